@@ -1,0 +1,5 @@
+from core.errors import Conflict
+
+
+class NotOnSale(Conflict):
+    code = "not_on_sale"

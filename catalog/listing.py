@@ -1,0 +1,21 @@
+"""The copies on `Product` that lists sort and search by."""
+
+from collections.abc import Collection
+
+from django.contrib.postgres.aggregates import StringAgg
+from django.db.models import Func, Min, OuterRef, Subquery, TextField, Value
+from django.db.models.functions import Coalesce, Lower
+
+from catalog.models import Brand, Product, Variant
+
+
+def refresh_listing(product_ids: Collection[int]) -> None:
+    """Call after changing a product, its variants or its brand, and before locking stock."""
+    variants = Variant.objects.filter(product=OuterRef("pk")).order_by().values("product")
+    skus = Subquery(variants.annotate(skus=StringAgg("sku", " ")).values("skus"))
+    brand = Subquery(Brand.objects.filter(pk=OuterRef("brand")).values("name"))
+    words = (Value(" "), "title", "handle", "category", "tags", brand, skus)
+    Product.objects.filter(pk__in=product_ids).update(
+        lowest_price=Coalesce(Subquery(variants.annotate(low=Min("price")).values("low")), 0),
+        search_text=Lower(Func(*words, function="CONCAT_WS", output_field=TextField())),
+    )

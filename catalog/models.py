@@ -1,0 +1,130 @@
+from django.contrib.postgres.indexes import GinIndex
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from core.money import MAX_AMOUNT
+from inventory.models import Stock
+
+URL_LENGTH = 2000
+
+
+class Brand(models.Model):
+    name = models.CharField(max_length=255, unique=True)
+    like_count = models.PositiveIntegerField(default=0, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Product(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        PUBLISHED = "published"
+        ARCHIVED = "archived"
+
+    handle = models.SlugField(max_length=255, unique=True, allow_unicode=True)
+    title = models.CharField(max_length=255)
+    description = models.TextField(blank=True, help_text="HTML. Scripts are never shown.")
+    brand = models.ForeignKey(Brand, models.PROTECT, null=True, blank=True, related_name="products")
+    category = models.CharField(max_length=255, blank=True)
+    tags = models.TextField(blank=True, help_text="Separated by commas.")
+    status = models.CharField(max_length=9, choices=Status, default=Status.PUBLISHED)
+    # jsonb does not keep the order of a variant's options, so it is kept here.
+    option_names = models.JSONField(default=list, editable=False)
+    like_count = models.PositiveIntegerField(default=0, editable=False)
+
+    sale_starts_at = models.DateTimeField(null=True, blank=True)
+    sale_ends_at = models.DateTimeField(null=True, blank=True)
+    paused = models.BooleanField(default=False, help_text="Refuses new orders until unticked.")
+    limit_per_customer = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Units over all variants and orders, unpaid ones too."
+    )
+    admit_per_minute = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Turns the waiting room on, letting this many through."
+    )
+
+    # Copies that let lists sort and search by an index; see `catalog.listing.refresh_listing`.
+    lowest_price = models.BigIntegerField(default=0, editable=False)
+    search_text = models.TextField(default="", editable=False)
+
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="product_sale_ends_after_start",
+                condition=Q(sale_ends_at__gt=F("sale_starts_at")),
+                violation_error_message="The sale must end after it starts.",
+            ),
+            models.CheckConstraint(
+                name="product_limit_from_one",
+                condition=Q(limit_per_customer__gte=1),
+                violation_error_message="The limit is at least 1. Leave it empty for no limit.",
+            ),
+            models.CheckConstraint(
+                name="product_admits_from_one",
+                condition=Q(admit_per_minute__gte=1),
+                violation_error_message="Admit at least 1 a minute, or leave the rate empty.",
+            ),
+        ]
+        indexes = [
+            models.Index(name="product_by_price", fields=["lowest_price", "id"]),
+            models.Index(name="product_by_age", fields=["created_at", "id"]),
+            GinIndex(name="product_search", fields=["search_text"], opclasses=["gin_trgm_ops"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Variant(models.Model):
+    product = models.ForeignKey(Product, models.CASCADE, related_name="variants")
+    options = models.JSONField(default=dict, blank=True)
+    sku = models.CharField("SKU", max_length=255, blank=True, db_index=True)
+    barcode = models.CharField(max_length=255, blank=True)
+    price = models.BigIntegerField()
+    compare_at_price = models.BigIntegerField(null=True, blank=True)
+    weight_grams = models.PositiveIntegerField(null=True, blank=True)
+    image_url = models.CharField("image URL", max_length=URL_LENGTH, blank=True)
+    position = models.PositiveIntegerField(default=0)
+    # None when the variant is not counted. Variants may share a row.
+    stock = models.ForeignKey(
+        Stock, models.PROTECT, null=True, blank=True, editable=False, related_name="variants"
+    )
+    # An import applies a quantity only where it differs from this, so sales are not undone.
+    imported_quantity = models.BigIntegerField(null=True, editable=False)
+
+    class Meta:
+        ordering = ["position", "id"]
+        constraints = [
+            models.CheckConstraint(
+                name="variant_price_in_range", condition=Q(price__range=(0, MAX_AMOUNT))
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.product.title} ({self.label})" if self.options else self.product.title
+
+    @property
+    def label(self) -> str:
+        """The option values in the product's order, such as "Black / 42"."""
+        return option_label(self.options, self.product.option_names)
+
+
+class ProductImage(models.Model):
+    product = models.ForeignKey(Product, models.CASCADE, related_name="images")
+    url = models.CharField("URL", max_length=URL_LENGTH)
+    alt = models.CharField("description", max_length=512, blank=True)
+    position = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position", "id"]
+
+    def __str__(self) -> str:
+        return self.url
+
+
+def option_label(options: dict[str, str], option_names: list[str]) -> str:
+    names = dict.fromkeys([*option_names, *options])
+    return " / ".join(options[name] for name in names if name in options)

@@ -1,0 +1,26 @@
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from core.money import MAX_AMOUNT
+
+MAX_ID = 2**63 - 1
+
+
+class IdField(serializers.IntegerField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(min_value=1, max_value=MAX_ID, **kwargs)
+
+
+class AmountField(serializers.IntegerField):
+    """Money in minor units."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(min_value=0, max_value=MAX_AMOUNT, **kwargs)
+
+
+def validated(shape: type[serializers.Serializer], request: Request, **kwargs: Any) -> Any:
+    serializer = shape(data=request.data, **kwargs)
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data

@@ -1,0 +1,30 @@
+"""The `Idempotency-Key` header."""
+
+import re
+
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.request import Request
+
+from core.errors import Invalid
+
+HEADER = "Idempotency-Key"
+MAX_LENGTH = 255
+
+IDEMPOTENCY_KEY = OpenApiParameter(
+    HEADER,
+    {"type": "string", "minLength": 1, "maxLength": MAX_LENGTH + 2},
+    location=OpenApiParameter.HEADER,
+    required=True,
+    description="Up to 255 characters, bare or quoted. Send the same key when you retry.",
+)
+
+
+def idempotency_key(request: Request) -> str:
+    key: str = request.META.get("HTTP_IDEMPOTENCY_KEY", "").strip()
+    if len(key) >= 2 and key[0] == key[-1] == '"':
+        key = re.sub(r'\\(["\\])', r"\1", key[1:-1])
+    if not key:
+        raise Invalid.field(HEADER, "This header is required.")
+    if len(key) > MAX_LENGTH or "\x00" in key:
+        raise Invalid.field(HEADER, f"Use up to {MAX_LENGTH} printable characters.")
+    return key

@@ -1,0 +1,108 @@
+"""Transactions whose waits are bounded. The rules are in docs/locking.md."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+import psycopg.errors
+from django.conf import settings
+from django.db import (
+    Error,
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    connection,
+    transaction,
+)
+from django.db.transaction import TransactionManagementError
+
+from core.errors import Busy, ShopError, Unavailable
+
+logger = logging.getLogger(__name__)
+
+_bounded = ContextVar("bounded", default=False)
+
+_WAITED_TOO_LONG = (psycopg.errors.LockNotAvailable, psycopg.errors.QueryCanceled)
+_RAN_TOO_LONG = (psycopg.errors.TransactionTimeout, psycopg.errors.IdleInTransactionSessionTimeout)
+
+
+@contextmanager
+def bounded_transaction(*, seconds: int | None = None) -> Iterator[None]:
+    """`atomic`, with limits on waiting. Raises `Busy` or `Unavailable` when one is passed.
+
+    `seconds` is for jobs such as imports, which may run and wait longer than a request. Inside
+    another bounded transaction this is a savepoint, and the outer limits stay.
+    """
+    nested = _bounded.get()
+    token = _bounded.set(True)
+    try:
+        with transaction.atomic():
+            if not nested:
+                _set_limits(seconds)
+            yield
+    except Error as error:
+        if not nested and (refusal := as_refusal(error)):
+            raise refusal from error
+        raise
+    finally:
+        _bounded.reset(token)
+
+
+def _set_limits(seconds: int | None) -> None:
+    lock_seconds = settings.SHOP_LOCK_WAIT_SECONDS
+    has_transaction_timeout = connection.pg_version >= 170000  # type: ignore[attr-defined]
+    overall = (
+        "transaction_timeout" if has_transaction_timeout else "idle_in_transaction_session_timeout"
+    )
+    with connection.cursor() as cursor:
+        # Local to the transaction, so that they hold behind PgBouncer. lock_timeout counts each
+        # lock by itself, which is why the statement is bounded as well.
+        cursor.execute(
+            "SELECT set_config('lock_timeout', %s, true),"
+            " set_config('statement_timeout', %s, true), set_config(%s, %s, true)",
+            [
+                f"{lock_seconds}s",
+                f"{seconds or lock_seconds + 1}s",
+                overall,
+                f"{seconds or settings.SHOP_TRANSACTION_SECONDS}s",
+            ],
+        )
+
+
+def as_refusal(error: BaseException) -> ShopError | None:
+    """What a database error means to the caller, or None if it is a fault in the code."""
+    cause = error.__cause__
+    if isinstance(cause, psycopg.errors.DeadlockDetected):
+        logger.error("Deadlock, so the lock order was broken somewhere: %s", cause)
+        return Busy()
+    if isinstance(cause, _WAITED_TOO_LONG):
+        logger.warning("Gave up waiting for a lock: %s", cause)
+        return Busy()
+    if isinstance(error, OperationalError | InterfaceError) or isinstance(cause, _RAN_TOO_LONG):
+        logger.warning("The database is unavailable: %s", error)
+        return Unavailable()
+    return None
+
+
+def violated_constraint(error: IntegrityError) -> str | None:
+    cause = error.__cause__
+    return cause.diag.constraint_name if isinstance(cause, psycopg.Error) else None
+
+
+def require_transaction() -> None:
+    if not connection.in_atomic_block:
+        raise TransactionManagementError("A lock outside a transaction protects nothing.")
+
+
+def check_foreign_keys_now() -> None:
+    """Take the share locks of deferred foreign keys now, not at commit while holding stock."""
+    with connection.cursor() as cursor:
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+
+
+def release_connection() -> None:
+    """Hand this thread's connection back to the pool before waiting on anything else."""
+    if connection.in_atomic_block:
+        raise TransactionManagementError("Never wait on the network inside a transaction.")
+    connection.close()

@@ -1,0 +1,32 @@
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from unfold.widgets import UnfoldAdminDecimalFieldWidget
+
+from core.money import decimal_places, to_major, to_minor
+
+
+class MoneyField(forms.DecimalField):
+    """Shows and reads 12.50 for a model field that holds 1250."""
+
+    widget = UnfoldAdminDecimalFieldWidget
+
+    def __init__(self, **kwargs: Any) -> None:
+        kwargs.setdefault("help_text", f"In {settings.SHOP_CURRENCY}.")
+        super().__init__(min_value=0, **kwargs)
+        self.widget.attrs["step"] = str(Decimal(1).scaleb(-decimal_places()))
+
+    def prepare_value(self, value: Any) -> Any:
+        return to_major(value) if isinstance(value, int) else value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+    def clean(self, value: Any) -> int | None:
+        amount = super().clean(value)
+        try:
+            return None if amount is None else to_minor(amount)
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from error

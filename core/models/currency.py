@@ -1,0 +1,14 @@
+from django.db import models
+
+
+class StoredCurrency(models.Model):
+    """One row, naming the currency that stored prices are in."""
+
+    id = models.BooleanField(primary_key=True, default=True)
+    code = models.CharField(max_length=3)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.code

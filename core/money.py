@@ -1,0 +1,56 @@
+"""Money is a whole number of minor units. Only people see decimals."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from math import floor
+
+from babel.numbers import format_currency, get_currency_precision
+from django.conf import settings
+
+# The largest whole number that every JSON client reads exactly.
+MAX_AMOUNT = 2**53 - 1
+
+
+def decimal_places(currency: str | None = None) -> int:
+    return get_currency_precision(currency or settings.SHOP_CURRENCY)
+
+
+def to_minor(amount: Decimal, currency: str | None = None) -> int:
+    """12.50 as 1250. Raises ValueError for an amount that the currency cannot express."""
+    currency = currency or settings.SHOP_CURRENCY
+    places = decimal_places(currency)
+    if not amount.is_finite() or amount.copy_abs() > to_major(MAX_AMOUNT, currency):
+        raise ValueError(f"{amount} is too large an amount.")
+    if amount != round(amount, places):
+        raise ValueError(f"{amount} has more decimals than the {places} of {currency}.")
+    return int(amount.scaleb(places))
+
+
+def to_major(amount: int, currency: str | None = None) -> Decimal:
+    return Decimal(amount).scaleb(-decimal_places(currency))
+
+
+def format_money(amount: int, currency: str | None = None) -> str:
+    currency = currency or settings.SHOP_CURRENCY
+    return format_currency(to_major(amount, currency), currency, locale="en_US")
+
+
+def round_half_up(amount: Fraction) -> int:
+    return floor(amount + Fraction(1, 2))
+
+
+def percent_of(amount: int, percent: Decimal | int) -> int:
+    return round_half_up(amount * Fraction(percent) / 100)
+
+
+def split(amount: int, weights: Sequence[int]) -> list[int]:
+    """Parts in proportion to `weights` that add up to `amount`, by the largest remainder."""
+    if amount == 0:
+        return [0] * len(weights)
+    whole = sum(weights)
+    parts = [amount * weight // whole for weight in weights]
+    by_remainder = sorted(range(len(weights)), key=lambda i: -(amount * weights[i] % whole))
+    for index in by_remainder[: amount - sum(parts)]:
+        parts[index] += 1
+    return parts

@@ -1,0 +1,38 @@
+"""Redis speeds the shop up, but no request depends on it."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import redis
+from django_redis import get_redis_connection
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_REST_SECONDS = 2
+
+
+class ImpatientRedis(redis.Redis):
+    """Fails at once for a while after a timeout, so a frozen server costs a request one wait."""
+
+    _resting_until = 0.0
+
+    def execute_command(self, *args: Any, **options: Any) -> Any:
+        if time.monotonic() < ImpatientRedis._resting_until:
+            raise redis.ConnectionError("Redis timed out a moment ago.")
+        try:
+            return super().execute_command(*args, **options)
+        except redis.TimeoutError:
+            logger.warning("Redis timed out; going on without it.")
+            ImpatientRedis._resting_until = time.monotonic() + _REST_SECONDS
+            raise
+
+
+def try_redis(work: Callable[[redis.Redis], T], *, otherwise: T) -> T:
+    try:
+        return work(get_redis_connection())
+    except redis.RedisError:
+        return otherwise

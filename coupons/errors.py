@@ -1,0 +1,15 @@
+from core.errors import Conflict
+
+
+class CouponExhausted(Conflict):
+    code = "coupon_exhausted"
+    default_detail = "All of these coupons have been claimed."
+
+
+class CouponAlreadyClaimed(Conflict):
+    code = "coupon_already_claimed"
+    default_detail = "You already have this coupon."
+
+
+class CouponNotUsable(Conflict):
+    code = "coupon_not_usable"

@@ -1,0 +1,74 @@
+from decimal import Decimal
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Upper
+from django.utils import timezone
+
+from core.money import percent_of
+
+
+class Coupon(models.Model):
+    code = models.CharField(max_length=64, help_text="Customers may type it in any case.")
+    amount_off = models.BigIntegerField(null=True, blank=True)
+    percent_off = models.DecimalField(max_digits=5, decimal_places=2, null=True, blank=True)
+    min_subtotal = models.BigIntegerField("minimum subtotal", null=True, blank=True)
+    starts_at = models.DateTimeField(null=True, blank=True)
+    ends_at = models.DateTimeField(null=True, blank=True)
+    quantity = models.PositiveIntegerField(
+        null=True, blank=True, help_text="How many may be claimed. Empty for no limit."
+    )
+    issued = models.PositiveIntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Upper("code"),
+                name="coupon_code_any_case",
+                violation_error_message="A coupon with this code exists.",
+            ),
+            models.CheckConstraint(
+                name="coupon_not_overissued", condition=Q(issued__lte=F("quantity"))
+            ),
+            models.CheckConstraint(
+                name="coupon_amount_or_percent",
+                condition=Q(amount_off__isnull=False, amount_off__gt=0, percent_off=None)
+                | Q(percent_off__isnull=False, percent_off__gt=0, amount_off=None)
+                & Q(percent_off__lte=Decimal(100)),
+                violation_error_message="Give either an amount or a percentage up to 100.",
+            ),
+            models.CheckConstraint(
+                name="coupon_ends_after_start",
+                condition=Q(ends_at__gt=F("starts_at")),
+                violation_error_message="The coupon must end after it starts.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+    def discount_on(self, subtotal: int) -> int:
+        if self.percent_off is not None:
+            return percent_of(subtotal, self.percent_off)
+        return min(self.amount_off or 0, subtotal)
+
+
+class Claim(models.Model):
+    """A customer's coupon. It is spent for as long as a live order points at it."""
+
+    # A deleted customer's claim stays, so that `issued` still counts rows.
+    customer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="claims", db_index=False
+    )
+    coupon = models.ForeignKey(Coupon, models.PROTECT, related_name="claims")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_claim_per_customer", fields=["customer", "coupon"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Claim {self.pk}"

@@ -1,0 +1,89 @@
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+
+class Stock(models.Model):
+    """Counters for one thing on a shelf. Only `inventory.services` changes them."""
+
+    total = models.BigIntegerField(default=0)
+    reserved = models.BigIntegerField(default=0)
+    sold = models.BigIntegerField(default=0, help_text="Includes what has been shipped.")
+    shipped = models.BigIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "stock"
+        constraints = [
+            models.CheckConstraint(
+                name="stock_not_negative",
+                condition=Q(total__gte=0, reserved__gte=0, sold__gte=0, shipped__gte=0),
+            ),
+            models.CheckConstraint(
+                name="stock_not_oversold", condition=Q(total__gte=F("reserved") + F("sold"))
+            ),
+            models.CheckConstraint(
+                name="stock_shipped_within_sold", condition=Q(shipped__lte=F("sold"))
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Stock {self.pk}"
+
+    @property
+    def available(self) -> int:
+        return self.total - self.reserved - self.sold
+
+    @property
+    def on_shelf(self) -> int:
+        return self.total - self.shipped
+
+
+class Operation(models.TextChoices):
+    RESERVE = "reserve"
+    RELEASE = "release"
+    CONFIRM = "confirm"
+    UNSELL = "unsell"
+    SHIP = "ship"
+    RESTOCK = "restock"
+    ADJUST = "adjust"
+
+
+# What one unit of each operation adds to each counter.
+EFFECTS: dict[Operation, dict[str, int]] = {
+    Operation.RESERVE: {"reserved": +1},
+    Operation.RELEASE: {"reserved": -1},
+    Operation.CONFIRM: {"reserved": -1, "sold": +1},
+    Operation.UNSELL: {"sold": -1},
+    Operation.SHIP: {"shipped": +1},
+    Operation.RESTOCK: {"sold": -1, "shipped": -1},
+    Operation.ADJUST: {"total": +1},
+}
+
+
+class LedgerEntry(models.Model):
+    """One change to one stock row. The entries add up to the counters."""
+
+    # The unique constraint's index starts with this column.
+    stock = models.ForeignKey(Stock, models.PROTECT, related_name="ledger", db_index=False)
+    operation = models.CharField(max_length=8, choices=Operation)
+    quantity = models.BigIntegerField()
+    cause = models.CharField(max_length=300, help_text="An opaque reference, such as order:12.")
+    actor = models.CharField(max_length=254)
+    reason = models.CharField(max_length=500, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "ledger entries"
+        constraints = [
+            models.UniqueConstraint(
+                name="ledger_once_per_cause", fields=["stock", "operation", "cause"]
+            ),
+        ]
+        indexes = [
+            models.Index(
+                name="ledger_adjustment_cause", fields=["cause"], condition=Q(operation="adjust")
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.operation} {self.quantity} for {self.cause}"

@@ -1,0 +1,11 @@
+from inventory.counters import Quantities, apply_delta, lock_stock
+from inventory.models import Operation
+from inventory.strategies.base import Strategy, require_available
+
+
+class RowLock(Strategy):
+    """Sorted `select_for_update`, then check, then write."""
+
+    def reserve(self, quantities: Quantities) -> None:
+        require_available(lock_stock(quantities), quantities)
+        apply_delta(Operation.RESERVE, quantities)

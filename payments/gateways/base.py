@@ -1,0 +1,101 @@
+"""What the shop asks of a payment gateway. Name a subclass of `Gateway` in `SHOP_GATEWAY`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any, ClassVar
+from uuid import UUID
+
+# What the buyer's client sent with a payment, or brought back from the gateway's page.
+Details = Mapping[str, Any]
+
+
+class NoAnswer(Exception):
+    """The gateway did not say what happened. Any other exception is taken to mean the same."""
+
+
+class State(StrEnum):
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"  # No money moved, and none will.
+    PENDING = "pending"  # Ask again later.
+    NOT_FOUND = "not_found"  # The gateway has never heard of it.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """The gateway's own record. A successful charge must carry its amount and currency."""
+
+    state: State
+    reference: str = ""
+    amount: int | None = None  # In the shop's minor units.
+    currency: str = ""
+    redirect_url: str = ""  # Set while the buyer has something to do there.
+    reason: str = ""  # Why it failed, in words fit for the buyer.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Charge:
+    id: UUID  # The idempotency key.
+    amount: int
+    currency: str
+    reference: str  # From the latest outcome; empty if none has arrived.
+    description: str
+    return_url: str  # Where to send the buyer afterwards. Its query string reaches `resume`.
+    created_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Repayment:
+    id: UUID  # The idempotency key.
+    amount: int
+    reference: str
+    charge: Charge
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notice:
+    """What a webhook is about. The shop believes nothing else in it, and asks the gateway."""
+
+    charge_id: UUID | None = None
+    refund_id: UUID | None = None
+
+
+class Gateway(ABC):
+    """Methods are called outside any transaction, from many threads, and possibly twice."""
+
+    # How long after its creation a charge could still reach the gateway. Only then does
+    # "not found" mean failed.
+    send_window: ClassVar[timedelta] = timedelta(minutes=5)
+
+    def validate(self, details: Details, *, amount: int, currency: str) -> None:  # noqa: B027
+        """Raise `core.errors.Invalid` for a payment that cannot start. No network calls."""
+
+    @abstractmethod
+    def charge(self, charge: Charge, details: Details) -> Outcome:
+        """Take the money, or answer PENDING with the page where the buyer pays. Sent once."""
+
+    def resume(self, charge: Charge, details: Details) -> Outcome:
+        """Go on with a charge that was waiting for the buyer. `details` cannot be trusted."""
+        return self.find_charge(charge)
+
+    @abstractmethod
+    def find_charge(self, charge: Charge) -> Outcome:
+        """Ask, changing nothing. A charge stays SUCCEEDED after it has been refunded."""
+
+    def void(self, charge: Charge) -> Outcome:
+        """Close a charge that is waiting for the buyer. SUCCEEDED if they paid first."""
+        return self.find_charge(charge)
+
+    @abstractmethod
+    def refund(self, repayment: Repayment) -> Outcome:
+        """Send money back. Sent again only after `find_refund` answered NOT_FOUND."""
+
+    @abstractmethod
+    def find_refund(self, repayment: Repayment) -> Outcome:
+        """Ask, changing nothing. The reference is empty if the first answer was lost."""
+
+    @abstractmethod
+    def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Notice | None:
+        """None for an event of no interest. Raise `core.errors.Invalid` for a forged one."""

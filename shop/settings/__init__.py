@@ -1,0 +1,18 @@
+"""Settings, one module a topic. Environment variables are described in docs/configuration.md."""
+
+import django_stubs_ext
+
+from shop.settings.accounts import *
+from shop.settings.admin import *
+from shop.settings.api import *
+from shop.settings.base import *
+from shop.settings.events import *
+from shop.settings.gateways import *
+from shop.settings.monitoring import *
+from shop.settings.security import *
+from shop.settings.selling import *
+from shop.settings.services import *
+from shop.settings.storefront import *
+from shop.settings.tasks import *
+
+django_stubs_ext.monkeypatch()

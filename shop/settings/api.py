@@ -1,0 +1,32 @@
+from shop.settings.environment import whole_number
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "core.api.pagination.KeysetPagination",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["core.api.throttling.RequestRate"],
+    "EXCEPTION_HANDLER": "core.api.problems.handle_exception",
+    "NUM_PROXIES": whole_number("SHOP_PROXY_COUNT", 0, minimum=0),
+    "PAGE_SIZE": 50,
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+    "URL_FORMAT_OVERRIDE": None,
+}
+
+# Requests a minute, for each customer or anonymous address.
+SHOP_REQUEST_RATES = {
+    "read": whole_number("SHOP_READS_PER_MINUTE", 600),
+    "write": whole_number("SHOP_WRITES_PER_MINUTE", 120),
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Rushcart API",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SCHEMA_PATH_PREFIX": "/api/v1/",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}

@@ -1,0 +1,26 @@
+"""Reads environment variables, naming the variable when its value is wrong."""
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+env = environ.Env()
+
+
+def whole_number(name: str, default: int, *, minimum: int = 1) -> int:
+    text = env.str(name, "").strip()
+    if not text:
+        return default
+    if not text.isdecimal() or int(text) < minimum:
+        raise ImproperlyConfigured(f"{name} must be a whole number from {minimum}, not {text!r}.")
+    return int(text)
+
+
+def switch(name: str, *, default: bool) -> bool:
+    text = env.str(name, "").strip().lower()
+    if not text:
+        return default
+    if text in {"on", "true", "yes", "1"}:
+        return True
+    if text in {"off", "false", "no", "0"}:
+        return False
+    raise ImproperlyConfigured(f"{name} must be on or off, not {text!r}.")

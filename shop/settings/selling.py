@@ -1,0 +1,34 @@
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from babel.numbers import is_currency
+from django.core.exceptions import ImproperlyConfigured
+
+from shop.settings.environment import env, switch, whole_number
+
+SHOP_NAME = env.str("SHOP_NAME", "Rushcart")
+# Where buyers reach the shop: links in e-mails and a gateway's way back start with it.
+SHOP_URL = env.str("SHOP_URL", "http://127.0.0.1:8000").rstrip("/")
+
+SHOP_CURRENCY = env.str("SHOP_CURRENCY", "USD").upper()
+if not is_currency(SHOP_CURRENCY):
+    raise ImproperlyConfigured(f"SHOP_CURRENCY must be an ISO 4217 code, not {SHOP_CURRENCY!r}.")
+
+TIME_ZONE = env.str("SHOP_TIME_ZONE", "UTC")
+try:
+    ZoneInfo(TIME_ZONE)
+except (ZoneInfoNotFoundError, ValueError, OSError):
+    raise ImproperlyConfigured(
+        f"SHOP_TIME_ZONE must be a name such as Europe/Berlin, not {TIME_ZONE!r}."
+    ) from None
+
+SHOP_HOLD_SECONDS = whole_number("SHOP_HOLD_SECONDS", 600)
+SHOP_PAYMENT_GRACE_SECONDS = whole_number("SHOP_PAYMENT_GRACE_SECONDS", 300)
+SHOP_SWEEP_SECONDS = whole_number("SHOP_SWEEP_SECONDS", 5)
+
+SHOP_STOCK_STRATEGY = env.str("SHOP_STOCK_STRATEGY", "row_lock")
+SHOP_LOCK_WAIT_SECONDS = whole_number("SHOP_LOCK_WAIT_SECONDS", 3)
+SHOP_TRANSACTION_SECONDS = whole_number("SHOP_TRANSACTION_SECONDS", 40)
+
+SHOP_RATE_LIMITS = switch("SHOP_RATE_LIMITS", default=True)
+SHOP_MAX_UNPAID_ORDERS = whole_number("SHOP_MAX_UNPAID_ORDERS", 10)
+SHOP_MAX_PAYMENT_ATTEMPTS = whole_number("SHOP_MAX_PAYMENT_ATTEMPTS", 10)

@@ -1,0 +1,24 @@
+from django.conf import settings
+from django.contrib import admin
+from django.urls import URLPattern, URLResolver, include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
+
+api = [
+    path("", include("orders.api.urls")),
+    path("", include("catalog.api.urls")),
+    path("", include("waiting_room.api.urls")),
+    path("", include("coupons.api.urls")),
+    path("", include("likes.api.urls")),
+]
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("api/v1/", include((api, "api"))),
+    path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("api/docs/", SpectacularSwaggerView.as_view(url_name="api-schema"), name="api-docs"),
+    path("admin/", admin.site.urls),
+    path("", include("accounts.urls")),
+    path("", include("orders.urls")),
+    path("", include("payments.urls")),
+]
+if settings.SHOP_STOREFRONT:
+    urlpatterns.append(path("", include("storefront.urls")))

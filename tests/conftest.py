@@ -1,0 +1,73 @@
+from pathlib import Path
+
+import pytest
+from django.db import connection
+from django_redis import get_redis_connection
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from core.redis import ImpatientRedis
+from tests.support.database import empty_database
+from tests.support.factories import api_client, make_customer, make_staff
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+hypothesis_settings.load_profile("seeded")
+
+REAL_FILES = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(autouse=True)
+def db(django_db_setup, django_db_blocker):
+    """Every test commits for real: a wrapping transaction would hide a missing one."""
+    with django_db_blocker.unblock():
+        ImpatientRedis._resting_until = 0.0
+        get_redis_connection().flushdb()
+        yield
+        empty_database()
+        connection.close()
+
+
+@pytest.fixture
+def redis_down(settings):
+    """Points the shop at a socket where nothing listens."""
+    settings.CACHES = {
+        "default": {**settings.CACHES["default"], "LOCATION": "unix:///nonexistent/redis.sock"}
+    }
+
+
+@pytest.fixture
+def real_files():
+    if not REAL_FILES.is_dir():
+        pytest.skip("The real sample files are not beside this checkout.")
+    return REAL_FILES
+
+
+@pytest.fixture
+def customer():
+    return make_customer()
+
+
+@pytest.fixture
+def staff():
+    return make_staff()
+
+
+@pytest.fixture
+def api(customer):
+    return api_client(customer)
+
+
+@pytest.fixture
+def staff_api(staff):
+    return api_client(staff)
+
+
+@pytest.fixture
+def admin_client(client, staff):
+    client.force_login(staff)
+    return client
