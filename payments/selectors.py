@@ -1,0 +1,42 @@
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from payments.models import Payment, Refund, Status
+
+
+def payments_for(subjects: Collection[int]) -> QuerySet[Payment]:
+    return Payment.objects.filter(subject__in=subjects).prefetch_related("refunds")
+
+
+def open_payment(subject: int) -> Payment | None:
+    return Payment.objects.filter(subject=subject, status=Status.PROCESSING).first()
+
+
+def applied_payment(subject: int) -> Payment | None:
+    return Payment.objects.filter(subject=subject, applied=True).first()
+
+
+def gateway_in_use(name: str) -> bool:
+    """The current gateway, or an earlier one whose payments may still be refunded."""
+    earlier = Payment.objects.filter(gateway=name).exclude(reference="")
+    return name == settings.SHOP_GATEWAY or earlier.exists()
+
+
+def payments_needing_attention() -> QuerySet[Payment]:
+    """Money that could not be applied, and attempts whose outcome stays unknown."""
+    nobody_is_paying = Q(redirect_url="") | Q(deadline__lt=timezone.now())
+    return Payment.objects.filter(~Q(attention="") | _unresolved() & nobody_is_paying)
+
+
+def refunds_needing_attention() -> QuerySet[Refund]:
+    """Refunds that failed, or that the gateway is slow to confirm."""
+    return Refund.objects.filter(~Q(attention="") | _unresolved())
+
+
+def _unresolved() -> Q:
+    a_while_ago = timezone.now() - timedelta(seconds=settings.SHOP_PAYMENT_GRACE_SECONDS)
+    return Q(status=Status.PROCESSING, ask_at__isnull=False, created_at__lt=a_while_ago)
