@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from django.db.models import BigIntegerField, Value
+
+ZERO = Value(0, BigIntegerField())
+
 
 @dataclass(frozen=True)
 class Difference:

@@ -9,6 +9,7 @@ from hypothesis import settings as hypothesis_settings
 from core.redis import ImpatientRedis
 from tests.support.database import empty_database
 from tests.support.factories import api_client, make_customer, make_staff
+from tests.support.services import own_services
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -19,6 +20,13 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 REAL_FILES = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
+    """Starts this process's own PostgreSQL and Valkey before the test database is made."""
+    with own_services():
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -1,10 +1,29 @@
+"""Never the developer's own shop: its settings are dropped, and tests get services of their own.
+
+TEST_DATABASE_URL and TEST_REDIS_URL name outside services instead. The tests flush that Redis.
+"""
+
 import os
+import tempfile
+import uuid
 
-os.environ["DATABASE_URL"] = os.environ["TEST_DATABASE_URL"]
-os.environ["REDIS_URL"] = os.environ["TEST_REDIS_URL"]
-os.environ["SECRET_KEY"] = "for-tests-only-" + "x" * 50
-os.environ["SHOP_RATE_LIMITS"] = "off"
+from shop.runtime.scratch import environment_without_settings
 
-from shop.settings import *  # noqa: F403
+_clean = environment_without_settings()
+os.environ.clear()
+os.environ.update(
+    _clean,
+    DJANGO_SETTINGS_MODULE="tests.settings",
+    SHOP_DATA_DIR=f"{tempfile.gettempdir()}/rushcart-test-{uuid.uuid4().hex[:8]}",
+    DATABASE_URL=_clean.get("TEST_DATABASE_URL", ""),
+    REDIS_URL=_clean.get("TEST_REDIS_URL", ""),
+    SECRET_KEY="for-tests-only-" + "x" * 50,
+    SHOP_RATE_LIMITS="off",
+    SHOP_STOCK_STRATEGY=_clean.get("TEST_STOCK_STRATEGY", "row_lock"),
+    RUSHCART_DEFAULT_POOL_SIZE="40",
+)
+
+from shop.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+SHOP_CATALOG_CACHE_SECONDS = 0

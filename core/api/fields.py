@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 from rest_framework import serializers
@@ -21,6 +22,18 @@ class AmountField(serializers.IntegerField):
 
 
 def validated(shape: type[serializers.Serializer], request: Request, **kwargs: Any) -> Any:
+    if not kwargs and request.data is not None:
+        return _shared(shape).run_validation(request.data)
     serializer = shape(data=request.data, **kwargs)
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
+
+
+def represent(shape: type[serializers.Serializer], instance: Any) -> Any:
+    return _shared(shape).to_representation(instance)
+
+
+@cache
+def _shared(shape: type[serializers.Serializer]) -> serializers.Serializer:
+    """Building a serializer's fields costs more than using them, and using them changes nothing."""
+    return shape()

@@ -1,0 +1,40 @@
+"""Periodic work that shares one Celery worker without crowding expiry out."""
+
+import threading
+from collections.abc import Callable
+from functools import wraps
+
+from django.db import Error
+
+from core.db import as_refusal
+from core.errors import Unavailable
+
+Task = Callable[[], None]
+
+
+def sweep(*, at_most: int) -> Callable[[Task], Task]:
+    """Skip a run while `at_most` are still going in this worker, or the database is down.
+
+    So a slow gateway, endpoint or mail server ties up only its own share of the threads.
+    """
+
+    def decorate(task: Task) -> Task:
+        places = threading.Semaphore(at_most)
+
+        @wraps(task)
+        def run() -> None:
+            if not places.acquire(blocking=False):
+                return
+            try:
+                task()
+            except Unavailable:
+                pass  # Logged where it was raised.
+            except Error as error:
+                if not as_refusal(error):
+                    raise
+            finally:
+                places.release()
+
+        return run
+
+    return decorate

@@ -1,0 +1,95 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from core.api.fields import AmountField, IdField
+from orders.basket import MAX_LINES, MAX_QUANTITY, Line, Terms
+from orders.countries import validate_country
+from orders.services.fulfilment import MAX_TRACKING_LENGTH
+
+
+class CountryField(serializers.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(min_length=2, max_length=2, validators=[validate_country], **kwargs)
+
+    def to_internal_value(self, data: Any) -> str:
+        return super().to_internal_value(data).upper()
+
+
+def _optional_text(max_length: int) -> serializers.CharField:
+    return serializers.CharField(
+        max_length=max_length, required=False, allow_blank=True, allow_null=True
+    )
+
+
+class AddressSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=200)
+    line1 = serializers.CharField(max_length=200)
+    line2 = _optional_text(200)
+    city = serializers.CharField(max_length=100)
+    region = _optional_text(100)
+    postal_code = _optional_text(20)
+    country = CountryField()
+    phone = _optional_text(40)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return {name: text for name, text in attrs.items() if text}
+
+
+class QuantitySerializer(serializers.Serializer[Any]):
+    quantity = serializers.IntegerField(min_value=1, max_value=MAX_QUANTITY)
+
+
+class LineSerializer(QuantitySerializer):
+    variant = IdField()
+
+
+class CheckoutSerializer(serializers.Serializer[Any]):
+    coupon = _optional_text(64)
+    expected_total = AmountField(required=False, allow_null=True)
+    address = AddressSerializer(required=False, allow_null=True)
+    shipping_method = IdField(required=False, allow_null=True)
+
+
+class NewOrderSerializer(CheckoutSerializer):
+    lines = serializers.ListSerializer[Any](
+        child=LineSerializer(), allow_empty=False, max_length=MAX_LINES
+    )
+
+
+class PaySerializer(serializers.Serializer[Any]):
+    """Describes the sandbox's body. Other gateways read their own keys."""
+
+    token = serializers.CharField(required=False)
+
+
+class ReturnedUnitsSerializer(QuantitySerializer):
+    line = IdField()
+
+
+class NewReturnSerializer(serializers.Serializer[Any]):
+    lines = serializers.ListSerializer[Any](
+        child=ReturnedUnitsSerializer(), allow_empty=False, max_length=MAX_LINES
+    )
+    reason = serializers.CharField(max_length=500, allow_blank=True, default="")
+
+
+class ShipSerializer(serializers.Serializer[Any]):
+    tracking_number = _optional_text(MAX_TRACKING_LENGTH)
+
+
+class ApproveSerializer(serializers.Serializer[Any]):
+    restock = serializers.BooleanField(default=False)
+
+
+def lines_in(data: dict[str, Any]) -> list[Line]:
+    return [Line(line["variant"], line["quantity"]) for line in data["lines"]]
+
+
+def terms_in(data: dict[str, Any]) -> Terms:
+    return Terms(
+        coupon=data.get("coupon") or "",
+        expected_total=data.get("expected_total"),
+        address=data.get("address"),
+        shipping_method=data.get("shipping_method"),
+    )

@@ -1,0 +1,122 @@
+"""A customer's orders and returns."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.authentication import signed_in_user
+from core.api.fields import represent, validated
+from core.api.idempotency import IDEMPOTENCY_KEY, idempotency_key
+from core.errors import Invalid
+from orders import selectors, services
+from orders.api import inputs
+from orders.api.base import ReplaysFirst
+from orders.api.outputs import OrderSerializer, QuoteSerializer, ReturnSerializer
+from orders.models import Order, Return
+from orders.services.placing import find_by_request
+from orders.services.returns import find_return
+
+PLACED = {201: OrderSerializer, 200: OrderSerializer}
+
+
+def order_response(order: Order, status: int = 200) -> Response:
+    return Response(represent(OrderSerializer, order), status=status)
+
+
+class OrderList(ReplaysFirst, ListAPIView[Order]):
+    queryset = Order.objects.none()
+    serializer_class = OrderSerializer
+    find_earlier = staticmethod(find_by_request)
+
+    def get_queryset(self) -> Any:
+        return Order.objects.filter(customer=signed_in_user(self.request)).order_by("-id")
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        page = super().paginate_queryset(queryset) or []
+        selectors.load_details(page)
+        return page
+
+    @extend_schema(
+        request=inputs.NewOrderSerializer, responses=PLACED, parameters=[IDEMPOTENCY_KEY]
+    )
+    def post(self, request: Request) -> Response:
+        """Place an order, holding its stock until `expires_at`."""
+        key, data = idempotency_key(request), validated(inputs.NewOrderSerializer, request)
+        order, created = services.place_order(
+            customer=signed_in_user(request),
+            request_id=key,
+            lines=inputs.lines_in(data),
+            terms=inputs.terms_in(data),
+        )
+        return order_response(order, 201 if created else 200)
+
+
+class OrderQuote(APIView):
+    @extend_schema(request=inputs.NewOrderSerializer, responses=QuoteSerializer)
+    def post(self, request: Request) -> Response:
+        """What this order would cost. Holds nothing."""
+        data = validated(inputs.NewOrderSerializer, request)
+        quote = services.quote_order(
+            customer=signed_in_user(request),
+            lines=inputs.lines_in(data),
+            terms=inputs.terms_in(data),
+        )
+        return Response(represent(QuoteSerializer, quote))
+
+
+class OrderDetail(APIView):
+    @extend_schema(responses=OrderSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return order_response(selectors.get_order(id, customer=signed_in_user(request)))
+
+
+class OrderPay(APIView):
+    @extend_schema(
+        request=inputs.PaySerializer, responses={200: OrderSerializer, 202: OrderSerializer}
+    )
+    def post(self, request: Request, id: int) -> Response:
+        """Pay. After a 202, send the buyer to any `redirect_url`, and poll the order."""
+        if not isinstance(request.data, dict):
+            raise Invalid.field("body", "Send a JSON object.")
+        order = services.pay_order(
+            customer=signed_in_user(request), order_id=id, details=request.data
+        )
+        return order_response(order, 200 if order.is_paid else 202)
+
+
+class OrderCancel(APIView):
+    @extend_schema(request=None, responses=OrderSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Cancel, refunding a paid order."""
+        return order_response(services.cancel_order(customer=signed_in_user(request), order_id=id))
+
+
+class OrderReturns(ReplaysFirst, ListAPIView[Return]):
+    queryset = Return.objects.none()
+    serializer_class = ReturnSerializer
+    find_earlier = staticmethod(find_return)
+
+    def get_queryset(self) -> Any:
+        order = selectors.get_order(self.kwargs["id"], customer=signed_in_user(self.request))
+        return order.returns.prefetch_related("lines").order_by("-id")
+
+    @extend_schema(
+        request=inputs.NewReturnSerializer,
+        responses={201: ReturnSerializer, 200: ReturnSerializer},
+        parameters=[IDEMPOTENCY_KEY],
+    )
+    def post(self, request: Request, id: int) -> Response:
+        """Ask to return units of a shipped order."""
+        key, data = idempotency_key(request), validated(inputs.NewReturnSerializer, request)
+        return_, created = services.request_return(
+            customer=signed_in_user(request),
+            order_id=id,
+            request_id=key,
+            lines=[services.ReturnedUnits(**line) for line in data["lines"]],
+            reason=data["reason"],
+        )
+        return Response(represent(ReturnSerializer, return_), status=201 if created else 200)

@@ -1,0 +1,92 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from orders.api.inputs import AddressSerializer
+from orders.models import Order, OrderLine, Return, ReturnLine, TimelineEntry
+from payments.models import Payment, Refund
+
+
+class QuoteLineSerializer(serializers.ModelSerializer[OrderLine]):
+    variant = serializers.IntegerField(source="variant_id")
+    options = serializers.CharField(source="label", allow_blank=True)
+
+    class Meta:
+        model = OrderLine
+        fields = [
+            *("variant", "title", "options", "sku", "quantity"),
+            *("unit_price", "discount", "tax", "total"),
+        ]
+
+
+class OrderLineSerializer(QuoteLineSerializer):
+    class Meta(QuoteLineSerializer.Meta):
+        fields = ["id", *QuoteLineSerializer.Meta.fields]
+
+
+class PaymentSerializer(serializers.ModelSerializer[Payment]):
+    class Meta:
+        model = Payment
+        fields = ["id", "status", "amount", "failure_reason", "created_at"]
+
+
+class RefundSerializer(serializers.ModelSerializer[Refund]):
+    class Meta:
+        model = Refund
+        fields = ["id", "status", "amount", "created_at"]
+
+
+class QuoteSerializer(serializers.ModelSerializer[Order]):
+    lines: Any = QuoteLineSerializer(source="items", many=True)
+    coupon = serializers.CharField(source="coupon_code", allow_blank=True)
+
+    class Meta:
+        model = Order
+        fields = [
+            *("currency", "lines", "subtotal", "discount", "shipping", "tax", "total"),
+            *("tax_included", "coupon", "shipping_method_name"),
+        ]
+
+
+class OrderSerializer(QuoteSerializer):
+    lines = OrderLineSerializer(source="items", many=True)
+    address = AddressSerializer(allow_null=True)
+    refunded = serializers.IntegerField()
+    payments = PaymentSerializer(many=True)
+    refunds = RefundSerializer(many=True)
+    redirect_url = serializers.CharField(allow_null=True)
+
+    class Meta(QuoteSerializer.Meta):
+        fields = [
+            *("id", "request_id", "status", *QuoteSerializer.Meta.fields, "refunded"),
+            *("address", "tracking_number", "payments", "refunds", "redirect_url"),
+            *("created_at", "updated_at", "expires_at"),
+        ]
+
+
+class ReturnLineSerializer(serializers.ModelSerializer[ReturnLine]):
+    class Meta:
+        model = ReturnLine
+        fields = ["line", "quantity", "amount"]
+
+
+class ReturnSerializer(serializers.ModelSerializer[Return]):
+    lines = ReturnLineSerializer(many=True)
+
+    class Meta:
+        model = Return
+        fields = ["id", "order", "status", "amount", "reason", "restocked", "lines", "created_at"]
+
+
+class TimelineEntrySerializer(serializers.ModelSerializer[TimelineEntry]):
+    class Meta:
+        model = TimelineEntry
+        fields = ["created_at", "actor", "text"]
+
+
+class StaffOrderSerializer(OrderSerializer):
+    returns = ReturnSerializer(many=True)
+    timeline = TimelineEntrySerializer(many=True)
+
+    class Meta(OrderSerializer.Meta):
+        fields = [*OrderSerializer.Meta.fields, "customer", "email", "returns", "timeline"]

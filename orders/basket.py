@@ -1,0 +1,120 @@
+"""What a customer asks for, beside what the catalogue offers. Nothing here takes a lock."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import F
+
+from catalog.models import Variant
+from core.errors import Invalid
+from inventory.errors import OutOfStock
+from orders.models.order import units_by_stock
+
+MAX_LINES = 2_000
+MAX_QUANTITY = 1_000_000
+
+
+class Line(NamedTuple):
+    variant: int
+    quantity: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """All of an order but its lines."""
+
+    coupon: str = ""
+    expected_total: int | None = None
+    address: Mapping[str, str] | None = None
+    shipping_method: int | None = None
+
+
+class Offer(NamedTuple):
+    """A variant with what ordering needs of its product and stock."""
+
+    variant_id: int
+    sku: str
+    options: dict[str, str]
+    price: int
+    stock_id: int | None
+    available: int | None
+    product_id: int
+    title: str
+    option_names: list[str]
+    status: str
+    paused: bool
+    sale_starts_at: datetime | None
+    sale_ends_at: datetime | None
+    limit_per_customer: int | None
+    admit_per_minute: int | None
+
+
+class Item(NamedTuple):
+    offer: Offer
+    quantity: int
+
+    @property
+    def stock_id(self) -> int | None:
+        return self.offer.stock_id
+
+    @property
+    def subtotal(self) -> int:
+        return self.offer.price * self.quantity
+
+
+def read_items(lines: Sequence[Line]) -> list[Item]:
+    _validate(lines)
+    offers = read_offers([line.variant for line in lines])
+    if unknown := [index for index, line in enumerate(lines) if line.variant not in offers]:
+        raise Invalid.fields({f"lines.{i}.variant": ["There is no such variant."] for i in unknown})
+    return [Item(offers[line.variant], line.quantity) for line in lines]
+
+
+def read_offers(variant_ids: Sequence[int]) -> dict[int, Offer]:
+    available = F("stock__total") - F("stock__reserved") - F("stock__sold")
+    of_product = [f"product__{name}" for name in Offer._fields[Offer._fields.index("title") :]]
+    rows = (
+        Variant.objects.filter(pk__in=variant_ids)
+        .order_by()
+        .values_list(
+            "pk", "sku", "options", "price", "stock_id", available, "product_id", *of_product
+        )
+    )
+    return {row[0]: Offer(*row) for row in rows}
+
+
+def _validate(lines: Sequence[Line]) -> None:
+    if not 1 <= len(lines) <= MAX_LINES:
+        raise Invalid.field("lines", f"An order has from 1 to {MAX_LINES:,} lines.")
+    for index, line in enumerate(lines):
+        if type(line.quantity) is not int or not 1 <= line.quantity <= MAX_QUANTITY:
+            message = f"Use a whole number from 1 to {MAX_QUANTITY:,}."
+            raise Invalid.field(f"lines.{index}.quantity", message)
+
+
+def short_stock(items: Sequence[Item]) -> dict[int, int]:
+    """What is available of each stock row that cannot cover the items, as last read."""
+    wanted = units_by_stock(items)
+    return {
+        offer.stock_id: offer.available
+        for offer, _ in items
+        if offer.stock_id
+        and offer.available is not None
+        and offer.available < wanted[offer.stock_id]
+    }
+
+
+def out_of_stock(items: Sequence[Item], short: Mapping[int, int]) -> OutOfStock:
+    """The refusal for these short stock rows, naming each variant that draws on one."""
+    lines: dict[int, dict[str, int]] = {}
+    reasons = []
+    for offer, quantity in items:
+        if offer.stock_id and (left := short.get(offer.stock_id)) is not None:
+            blank = {"variant": offer.variant_id, "requested": 0, "available": left}
+            lines.setdefault(offer.variant_id, blank)["requested"] += quantity
+            reasons.append(
+                f"{offer.title}: only {left} left." if left else f"{offer.title} is sold out."
+            )
+    return OutOfStock(reasons[0], lines=list(lines.values()))

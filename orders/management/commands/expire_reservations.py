@@ -1,0 +1,12 @@
+from typing import Any
+
+from orders.management.sweep_command import SweepCommand
+from orders.services import expire_reservations
+
+
+class Command(SweepCommand):
+    help = "Release the stock of orders that were not paid in time. Needs no Redis."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        sweep = expire_reservations()
+        self.report(sweep, f"Holds released: {sweep.done}.")

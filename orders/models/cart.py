@@ -1,0 +1,26 @@
+from django.conf import settings
+from django.db import models
+
+from catalog.models import Variant
+
+
+class CartLine(models.Model):
+    """A wish. It holds no stock and no price."""
+
+    customer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
+    )
+    variant = models.ForeignKey(Variant, models.CASCADE, related_name="+")
+    quantity = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["id"]
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                name="one_cart_line_per_variant", fields=["customer", "variant"]
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.quantity} of variant {self.variant_id}"

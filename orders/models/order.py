@@ -1,0 +1,210 @@
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Protocol
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from catalog.models import Product, Variant
+from coupons.models import Claim
+from inventory.models import Stock
+from payments.models import Payment, Refund
+from payments.models import Status as TransferStatus
+from payments.selectors import payments_for
+
+
+class OrderStatus(models.TextChoices):
+    PENDING = "pending"
+    PAID = "paid"
+    PACKING = "packing"
+    SHIPPED = "shipped"
+    CANCELLED = "cancelled"
+    EXPIRED = "expired"
+
+
+PAID_STATUSES = (OrderStatus.PAID, OrderStatus.PACKING, OrderStatus.SHIPPED)
+# A live order holds its stock, its share of a purchase limit, and its coupon.
+LIVE_STATUSES = (OrderStatus.PENDING, *PAID_STATUSES)
+
+
+class Order(models.Model):
+    """Keeps its own copy of names, prices, discount and tax, so later edits never change it."""
+
+    Status = OrderStatus
+
+    customer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="orders", db_index=False
+    )
+    email = models.EmailField()
+    # The client's idempotency key, and a digest of what it asked for under that key.
+    request_id = models.CharField(max_length=255)
+    request_digest = models.CharField(max_length=32)
+    status = models.CharField(max_length=9, choices=OrderStatus, default=OrderStatus.PENDING)
+
+    currency = models.CharField(max_length=3)
+    subtotal = models.BigIntegerField()
+    discount = models.BigIntegerField(default=0)
+    shipping = models.BigIntegerField(default=0)
+    tax = models.BigIntegerField(default=0)
+    total = models.BigIntegerField()
+    tax_percent = models.DecimalField(max_digits=6, decimal_places=3, default=0)
+    tax_included = models.BooleanField(default=False)
+
+    coupon_claim = models.ForeignKey(
+        Claim, models.PROTECT, null=True, blank=True, related_name="orders", db_index=False
+    )
+    coupon_code = models.CharField(max_length=64, blank=True)
+    address = models.JSONField(null=True, blank=True)
+    shipping_method_name = models.CharField("shipping method", max_length=100, blank=True)
+    tracking_number = models.CharField(max_length=100, blank=True)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+    paid_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_order_per_request", fields=["customer", "request_id"]
+            ),
+            models.UniqueConstraint(
+                name="one_live_order_per_claim",
+                fields=["coupon_claim"],
+                condition=Q(coupon_claim__isnull=False, status__in=LIVE_STATUSES),
+            ),
+        ]
+        indexes = [
+            models.Index(name="order_by_customer", fields=["customer", "id"]),
+            models.Index(name="order_by_status", fields=["status", "id"]),
+            models.Index(name="order_by_update", fields=["updated_at", "id"]),
+            models.Index(
+                name="order_holds", fields=["expires_at"], condition=Q(status=OrderStatus.PENDING)
+            ),
+            models.Index(
+                name="order_by_payday", fields=["paid_at"], condition=Q(paid_at__isnull=False)
+            ),
+            models.Index(
+                name="order_by_claim",
+                fields=["coupon_claim"],
+                condition=Q(coupon_claim__isnull=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Order {self.pk}"
+
+    @property
+    def is_paid(self) -> bool:
+        return self.status in PAID_STATUSES
+
+    @property
+    def is_payable(self) -> bool:
+        return self.status == OrderStatus.PENDING and timezone.now() < self.expires_at
+
+    @property
+    def cause(self) -> str:
+        """How the stock ledger refers to this order."""
+        return f"order:{self.pk}"
+
+    # `orders.selectors.load_details` fills the next two for many orders at once.
+
+    @cached_property
+    def items(self) -> list["OrderLine"]:
+        return list(self.lines.all())
+
+    @cached_property
+    def payments(self) -> list[Payment]:
+        return list(payments_for([self.pk]))
+
+    @property
+    def refunds(self) -> list[Refund]:
+        charged = (p for p in self.payments if p.status == TransferStatus.SUCCEEDED)
+        return [refund for payment in charged for refund in payment.refunds.all()]
+
+    @property
+    def refunded(self) -> int:
+        return sum(r.amount for r in self.refunds if r.status == TransferStatus.SUCCEEDED)
+
+    @property
+    def redirect_url(self) -> str | None:
+        """The gateway's page, while the buyer has something to do there."""
+        waiting = (payment.redirect_url for payment in self.payments if payment.awaits_buyer)
+        return next(waiting, None) if self.is_payable else None
+
+
+class OrderLine(models.Model):
+    order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
+    variant = models.ForeignKey(Variant, models.PROTECT, related_name="order_lines")
+    # The row that the line drew on, whatever its variant points to later.
+    stock = models.ForeignKey(Stock, models.PROTECT, null=True, related_name="+", db_index=False)
+    title = models.CharField(max_length=255)
+    label = models.TextField("options", blank=True)
+    sku = models.CharField("SKU", max_length=255, blank=True)
+    quantity = models.PositiveIntegerField()
+    unit_price = models.BigIntegerField()
+    # This line's parts of the order's discount and tax, and what was paid for all its units.
+    discount = models.BigIntegerField(default=0)
+    tax = models.BigIntegerField(default=0)
+    total = models.BigIntegerField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.label})" if self.label else self.title
+
+
+class PurchaseLimit(models.Model):
+    """A row to lock, so that one customer's orders for a limited product take turns."""
+
+    customer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
+    )
+    product = models.ForeignKey(Product, models.CASCADE, related_name="+")
+    checked_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(name="one_limit_row", fields=["customer", "product"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Limit of customer {self.customer_id} on product {self.product_id}"
+
+
+class TimelineEntry(models.Model):
+    """Who did what to an order after it was placed."""
+
+    order = models.ForeignKey(Order, models.CASCADE, related_name="timeline")
+    actor = models.CharField(max_length=254)
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        default_permissions = ()
+        verbose_name_plural = "timeline"
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class _DrawsOnStock(Protocol):
+    @property
+    def stock_id(self) -> int | None: ...
+    @property
+    def quantity(self) -> int: ...
+
+
+def units_by_stock(lines: Iterable[_DrawsOnStock]) -> Counter[int]:
+    """Variants may share a stock row, and one variant may stand on several lines."""
+    units: Counter[int] = Counter()
+    for line in lines:
+        if line.stock_id is not None:
+            units[line.stock_id] += line.quantity
+    return units

@@ -1,0 +1,53 @@
+from django.db import models
+from django.utils import timezone
+
+from orders.models.order import Order, OrderLine
+
+
+class Return(models.Model):
+    class Status(models.TextChoices):
+        REQUESTED = "requested"
+        APPROVED = "approved"
+        REJECTED = "rejected"
+
+    order = models.ForeignKey(Order, models.CASCADE, related_name="returns", db_index=False)
+    request_id = models.CharField(max_length=255)
+    request_digest = models.CharField(max_length=32)
+    status = models.CharField(max_length=9, choices=Status, default=Status.REQUESTED, db_index=True)
+    reason = models.CharField(max_length=500, blank=True)
+    amount = models.BigIntegerField()
+    restocked = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(name="one_return_per_request", fields=["order", "request_id"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Return {self.pk}"
+
+    @property
+    def cause(self) -> str:
+        """How the stock ledger and refunds refer to this return."""
+        return f"return:{self.pk}"
+
+
+class ReturnLine(models.Model):
+    returned_in = models.ForeignKey(Return, models.CASCADE, related_name="lines")
+    line = models.ForeignKey(OrderLine, models.CASCADE, related_name="return_lines")
+    quantity = models.PositiveIntegerField()
+    amount = models.BigIntegerField()
+    tax = models.BigIntegerField()
+
+    class Meta:
+        ordering = ["id"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.quantity} of line {self.line_id}"
+
+    @property
+    def stock_id(self) -> int | None:
+        return self.line.stock_id

@@ -1,0 +1,61 @@
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db.models import (
+    Case,
+    Exists,
+    OuterRef,
+    Prefetch,
+    Q,
+    QuerySet,
+    Value,
+    When,
+    prefetch_related_objects,
+)
+from django.utils import timezone
+
+from accounts.models import User
+from core.errors import NotFound
+from coupons.models import Claim
+from orders.models import Order, ShippingMethod
+from orders.models.order import LIVE_STATUSES
+from payments.selectors import payments_for
+
+
+def get_order(order_id: int, *, customer: User | None = None) -> Order:
+    """With `customer`, someone else's order is not found."""
+    orders = Order.objects.all() if customer is None else Order.objects.filter(customer=customer)
+    try:
+        return orders.get(pk=order_id)
+    except Order.DoesNotExist:
+        raise NotFound("There is no such order.") from None
+
+
+def load_details(orders: Sequence[Order]) -> None:
+    """Read the lines, payments and refunds of many orders in three queries."""
+    prefetch_related_objects(orders, Prefetch("lines", to_attr="items"))
+    payments = defaultdict(list)
+    for payment in payments_for([order.pk for order in orders]):
+        payments[payment.subject].append(payment)
+    for order in orders:
+        order.payments = payments[order.pk]
+
+
+def overdue_orders() -> QuerySet[Order]:
+    return Order.objects.filter(status=Order.Status.PENDING, expires_at__lte=timezone.now())
+
+
+def claims_of(customer: User) -> QuerySet[Claim]:
+    """Each with its coupon and a `status`: available, used or expired."""
+    spent = Order.objects.filter(coupon_claim=OuterRef("pk"), status__in=LIVE_STATUSES)
+    status = Case(
+        When(Exists(spent), then=Value("used")),
+        When(coupon__ends_at__lte=timezone.now(), then=Value("expired")),
+        default=Value("available"),
+    )
+    claims = Claim.objects.filter(customer=customer).select_related("coupon")
+    return claims.annotate(status=status).order_by("-id")
+
+
+def shipping_methods_to(country: str) -> QuerySet[ShippingMethod]:
+    return ShippingMethod.objects.filter(Q(countries=[]) | Q(countries__contains=[country]))

@@ -1,0 +1,46 @@
+"""Everything that changes an order. Import from here; the modules inside are private."""
+
+from orders.basket import Line, Terms
+from orders.services.cancelling import cancel_order, cancel_order_as_staff
+from orders.services.cart import Cart, check_out, get_cart, remove_cart_line, set_cart_line
+from orders.services.expiry import expire_reservations
+from orders.services.fulfilment import pack_order, ship_order
+from orders.services.paying import pay_order, return_from_gateway
+from orders.services.placing import Placed, place_order, quote_order
+from orders.services.reconciling import receive_webhook, reconcile_payments
+from orders.services.refunding import retry_refund
+from orders.services.returns import (
+    ReturnedUnits,
+    approve_return,
+    reject_return,
+    request_return,
+    returnable_units,
+)
+
+__all__ = [
+    "Cart",
+    "Line",
+    "Placed",
+    "ReturnedUnits",
+    "Terms",
+    "approve_return",
+    "cancel_order",
+    "cancel_order_as_staff",
+    "check_out",
+    "expire_reservations",
+    "get_cart",
+    "pack_order",
+    "pay_order",
+    "place_order",
+    "quote_order",
+    "receive_webhook",
+    "reconcile_payments",
+    "reject_return",
+    "remove_cart_line",
+    "request_return",
+    "retry_refund",
+    "return_from_gateway",
+    "returnable_units",
+    "set_cart_line",
+    "ship_order",
+]

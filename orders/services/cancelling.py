@@ -1,0 +1,53 @@
+from accounts.models import User
+from core.db import bounded_transaction
+from core.errors import WrongState
+from inventory import services as inventory
+from orders import events
+from orders.models import Order
+from orders.models.order import units_by_stock
+from orders.services.locks import lock_order
+from orders.services.refunding import owe_refund, send_refund
+from payments.models import Refund
+from payments.selectors import open_payment
+from payments.services import ask_soon
+
+
+def cancel_order(*, customer: User, order_id: int) -> Order:
+    with bounded_transaction():
+        order = lock_order(order_id, customer_id=customer.pk)
+        if order.status == Order.Status.PACKING:
+            raise WrongState("This order is being packed, so only the shop can cancel it.")
+        refund = _cancel(order, events.CUSTOMER)
+    if refund:
+        send_refund(refund)
+    return order
+
+
+def cancel_order_as_staff(*, order_id: int, actor: str) -> Order:
+    with bounded_transaction():
+        order = lock_order(order_id)
+        refund = _cancel(order, actor)
+    if refund:
+        send_refund(refund)
+    return order
+
+
+def _cancel(order: Order, actor: str) -> Refund | None:
+    """The coupon and the purchase limit come back with the status."""
+    if order.status == Order.Status.CANCELLED:
+        return None
+    if order.status == Order.Status.SHIPPED:
+        raise WrongState("This order has been shipped. It can be returned, but not cancelled.")
+    was_paid, was_held = order.is_paid, order.status == Order.Status.PENDING
+    order.status = Order.Status.CANCELLED
+    events.record(order, "Cancelled.", actor=actor, topic="order.cancelled")
+    units = units_by_stock(order.items)
+    if was_paid:
+        refund = owe_refund(order, amount=order.total, tax=order.tax, cause="cancel")
+        inventory.unsell(units, cause=order.cause, actor=actor)
+        return refund
+    if attempt := open_payment(order.pk):
+        ask_soon(attempt)  # To close the gateway's page, or refund money that is on its way.
+    if was_held:
+        inventory.release(units, cause=order.cause, actor=actor)
+    return None

@@ -1,0 +1,137 @@
+"""The cart holds nothing: its checks take no lock, and checkout makes them again."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db import IntegrityError
+from django.utils import timezone
+
+from accounts.models import User
+from catalog.models import option_label
+from catalog.sale_rules import require_on_sale
+from core.errors import Invalid, ShopError, WrongState
+from core.idempotency import fingerprint
+from core.money import MAX_AMOUNT
+from orders.basket import (
+    MAX_LINES,
+    MAX_QUANTITY,
+    Item,
+    Line,
+    Offer,
+    Terms,
+    out_of_stock,
+    read_offers,
+    short_stock,
+)
+from orders.models import CartLine, Order
+from orders.services.limits import require_within_limit, units_ordered
+from orders.services.locks import lock_cart
+from orders.services.placing import OrderRequest, Placed, create_order, place_once
+
+
+class CartItem(NamedTuple):
+    offer: Offer
+    quantity: int
+    problem: ShopError | None
+
+    @property
+    def label(self) -> str:
+        return option_label(self.offer.options, self.offer.option_names)
+
+    @property
+    def subtotal(self) -> int:
+        return self.offer.price * self.quantity
+
+
+@dataclass(frozen=True)
+class Cart:
+    items: list[CartItem]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [Line(item.offer.variant_id, item.quantity) for item in self.items]
+
+    @property
+    def total(self) -> int:
+        """At today's prices, before any discount, shipping or tax."""
+        return sum(item.subtotal for item in self.items)
+
+
+def get_cart(*, customer: User) -> Cart:
+    return _review(customer, _quantities(customer))
+
+
+def set_cart_line(*, customer: User, variant_id: int, quantity: int) -> Cart:
+    if not 1 <= quantity <= MAX_QUANTITY:
+        raise Invalid.field("quantity", f"Use a whole number from 1 to {MAX_QUANTITY:,}.")
+    cart = _review(customer, {**_quantities(customer), variant_id: quantity})
+    item = next((item for item in cart.items if item.offer.variant_id == variant_id), None)
+    if item is None:
+        raise Invalid.field("variant", "There is no such variant.")
+    if item.problem:
+        raise item.problem
+    if len(cart.items) > MAX_LINES or cart.total > MAX_AMOUNT:
+        raise Invalid.field("variant", "The cart is full.")
+    try:
+        CartLine.objects.bulk_create(
+            [CartLine(customer=customer, variant_id=variant_id, quantity=quantity)],
+            update_conflicts=True,
+            unique_fields=["customer", "variant"],
+            update_fields=["quantity"],
+        )
+    except IntegrityError:
+        raise Invalid.field("variant", "This variant has just been deleted.") from None
+    return cart
+
+
+def remove_cart_line(*, customer: User, variant_id: int) -> Cart:
+    CartLine.objects.filter(customer=customer, variant_id=variant_id).delete()
+    return get_cart(customer=customer)
+
+
+def check_out(*, customer: User, request_id: str, terms: Terms | None = None) -> Placed:
+    """Order what is in the cart, and empty it in the same transaction."""
+    terms = terms or Terms()
+    # Judged without the lines, because a retry finds the cart empty.
+    request = OrderRequest(customer, request_id, fingerprint("cart", vars(terms)))
+
+    def order_the_cart() -> Order:
+        lines = [Line(*line) for line in _quantities(customer).items()]
+        if not lines:
+            raise Invalid.field("cart", "The cart is empty.")
+        return create_order(request, lines, terms, first=lambda: _empty(customer, lines))
+
+    return place_once(request, order_the_cart)
+
+
+def _empty(customer: User, ordered: Sequence[Line]) -> None:
+    locked = lock_cart(customer.pk)
+    if [(line.variant_id, line.quantity) for line in locked] != ordered:
+        raise WrongState("The cart changed during checkout. Look at it again.")
+    CartLine.objects.filter(pk__in=[line.pk for line in locked]).delete()
+
+
+def _quantities(customer: User) -> dict[int, int]:
+    return dict(CartLine.objects.filter(customer=customer).values_list("variant_id", "quantity"))
+
+
+def _review(customer: User, quantities: dict[int, int]) -> Cart:
+    offers = read_offers(list(quantities))
+    items = [Item(offers[pk], quantity) for pk, quantity in quantities.items() if pk in offers]
+    short = short_stock(items)
+    limited = {offer.product_id for offer in offers.values() if offer.limit_per_customer}
+    units = Counter(units_ordered(customer.pk, limited))
+    for offer, quantity in items:
+        units[offer.product_id] += quantity
+    return Cart([CartItem(*item, _problem(item, short, units)) for item in items])
+
+
+def _problem(item: Item, short: dict[int, int], units: Counter[int]) -> ShopError | None:
+    try:
+        require_on_sale(item.offer, timezone.now())
+        require_within_limit(item.offer, units[item.offer.product_id])
+    except ShopError as refusal:
+        return refusal
+    return out_of_stock([item], short) if item.stock_id in short else None

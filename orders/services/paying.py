@@ -1,0 +1,124 @@
+"""Paying in three steps: store the attempt, call the gateway, record the outcome."""
+
+import logging
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.db import Error
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from core.db import bounded_transaction
+from core.errors import NotFound, ShopError, Throttled, WrongState
+from orders.errors import OrderExpired
+from orders.models import Order
+from orders.selectors import get_order
+from orders.services.locks import lock_order
+from orders.services.reconciling import inquire
+from orders.services.settling import settle_payment
+from payments import calls
+from payments.errors import PaymentDeclined, PaymentInProgress
+from payments.gateways.base import Details, Outcome
+from payments.models import Payment, Status
+from payments.selectors import payments_for
+from payments.services import start_payment
+
+logger = logging.getLogger(__name__)
+
+
+def pay_order(*, customer: User, order_id: int, details: Details) -> Order:
+    """The order, paid or still pending. A pending one is settled later, so poll it."""
+    order = get_order(order_id, customer=customer)
+    if order.is_paid:
+        return order
+    _require_payable(order)
+    calls.validate(details, amount=order.total, currency=order.currency)
+
+    with bounded_transaction():
+        order = lock_order(order_id)
+        if order.is_paid:
+            return order
+        _require_payable(order)
+        waiting = _attempt_to_resume(order)
+        payment = waiting or _start_attempt(order)
+        # Read now, so that there is an answer to give if step 3 finds no database.
+        order.items = list(order.lines.all())
+
+    outcome = calls.resume(payment, details) if waiting else calls.charge(payment, details)
+    order, payment = _conclude(order, payment, outcome)
+    if order.is_paid or payment.status == Status.PROCESSING:
+        return order
+    if payment.status == Status.FAILED:
+        raise PaymentDeclined(payment.failure_reason)
+    raise _refusal_of(order)
+
+
+def return_from_gateway(*, payment_id: UUID, details: Details) -> Order:
+    """The buyer is back from the gateway's page. Only the gateway's own word counts."""
+    payment = Payment.objects.filter(pk=payment_id).first()
+    if payment is None:
+        raise NotFound("There is no such payment.")
+    order = get_order(payment.subject)
+    if payment.status == Status.SUCCEEDED:
+        return order
+    may_go_on = payment.awaits_buyer and order.is_payable
+    outcome = calls.resume(payment, details) if may_go_on else inquire(payment, order)
+    return _conclude(order, payment, outcome)[0]
+
+
+def _conclude(order: Order, payment: Payment, outcome: Outcome | None) -> tuple[Order, Payment]:
+    """Both as they stand after step 3, or unchanged if it has to be left to reconciliation."""
+    if outcome is None:
+        return order, payment
+    try:
+        settled = settle_payment(order_id=order.pk, payment_id=payment.pk, outcome=outcome)
+        current = get_order(order.pk)
+        current.items, current.payments = order.items, list(payments_for([order.pk]))
+    except (ShopError, Error) as error:
+        # The gateway has been called, so "try again" would be the wrong answer.
+        logger.warning("Could not record the outcome of %s yet: %s", payment, error)
+        return order, payment
+    return current, settled
+
+
+def _require_payable(order: Order) -> None:
+    if not order.is_payable:
+        raise _refusal_of(order)
+
+
+def _refusal_of(order: Order) -> ShopError:
+    if order.status == Order.Status.CANCELLED:
+        return WrongState("This order was cancelled.")
+    if order.is_payable:
+        return PaymentDeclined("The payment could not be used for this order, and is refunded.")
+    return OrderExpired()
+
+
+def _attempt_to_resume(order: Order) -> Payment | None:
+    for payment in order.payments:
+        if payment.awaits_buyer:
+            return payment
+        if payment.status == Status.PROCESSING:
+            raise PaymentInProgress
+    return None
+
+
+def _start_attempt(order: Order) -> Payment:
+    if settings.SHOP_RATE_LIMITS and len(order.payments) >= settings.SHOP_MAX_PAYMENT_ATTEMPTS:
+        raise Throttled(
+            "Too many attempts to pay for this order.",
+            retry_after=int((order.expires_at - timezone.now()).total_seconds()) + 1,
+        )
+    payment_id = uuid4()
+    payment = start_payment(
+        payment_id=payment_id,
+        subject=order.pk,
+        amount=order.total,
+        currency=order.currency,
+        description=f"{settings.SHOP_NAME} order {order.pk}",
+        return_url=settings.SHOP_URL + reverse("payment-return", args=[payment_id]),
+        deadline=order.expires_at,
+    )
+    order.payments.append(payment)
+    return payment

@@ -1,0 +1,82 @@
+"""Asking gateways until every payment and refund has a known outcome."""
+
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from core.errors import NotFound, Unavailable
+from orders.models import Order
+from orders.selectors import get_order
+from orders.services.refunding import settle_refund
+from orders.services.settling import settle_payment
+from orders.services.sweeping import Sweep
+from payments import calls
+from payments.gateways.base import Outcome
+from payments.models import Payment, Refund, Status
+from payments.selectors import gateway_in_use
+from payments.services import claim_inquiry, stop_asking
+
+T = TypeVar("T", Payment, Refund)
+
+
+def reconcile_payments(*, only_due: bool = False) -> Sweep:
+    """One pass. Workers pass `only_due`, which spaces out the questions about each transfer."""
+    sweep = Sweep()
+    for payment in _unsettled(Payment.objects.all(), only_due):
+        sweep.attempt(str(payment), _reconcile_payment, payment)
+    for refund in _unsettled(Refund.objects.select_related("payment"), only_due):
+        sweep.attempt(str(refund), _reconcile_refund, refund)
+    return sweep
+
+
+def inquire(payment: Payment, order: Order) -> Outcome | None:
+    """Ask about an attempt, closing the gateway's page if the order can no longer be paid."""
+    if payment.awaits_buyer and not order.is_payable:
+        return calls.void(payment)
+    return calls.find_charge(payment)
+
+
+def receive_webhook(*, gateway: str, body: bytes, headers: Mapping[str, str]) -> None:
+    """A webhook only says what to ask about, so a repeated or late one can do no harm."""
+    if not gateway_in_use(gateway):
+        raise NotFound("This shop does not use that gateway.")
+    notice = calls.read_webhook(gateway, body, headers)
+    if notice is None:
+        return
+    payments = Payment.objects.filter(Q(pk=notice.charge_id), gateway=gateway)
+    refunds = Refund.objects.select_related("payment").filter(
+        Q(pk=notice.refund_id) | Q(payment=notice.charge_id), payment__gateway=gateway
+    )
+    answers: list[object] = [settle_refund(r) for r in refunds.exclude(status=Status.FAILED)]
+    for payment in payments.exclude(status=Status.SUCCEEDED):
+        answers.append(_settle(payment, calls.find_charge(payment)))
+    if None in answers:
+        raise Unavailable("The gateway did not answer. Send this webhook again.")
+
+
+def _unsettled(transfers: QuerySet[T], only_due: bool) -> Iterator[T]:
+    due = Q(ask_at__lte=timezone.now())
+    if not only_due:
+        due |= Q(status=Status.PROCESSING, ask_at__isnull=False)
+    # Claimed one by one, so that workers share the list.
+    return (row for row in transfers.filter(due).order_by("ask_at") if claim_inquiry(row))
+
+
+def _reconcile_payment(payment: Payment) -> bool:
+    settled = _settle(payment, inquire(payment, get_order(payment.subject)))
+    if settled and payment.status == Status.FAILED:
+        stop_asking(payment)
+    return settled is not None and settled.status != payment.status
+
+
+def _reconcile_refund(refund: Refund) -> bool:
+    settled = settle_refund(refund)
+    return settled is not None and settled.status != refund.status
+
+
+def _settle(payment: Payment, outcome: Outcome | None) -> Payment | None:
+    if outcome is None:
+        return None
+    return settle_payment(order_id=payment.subject, payment_id=payment.pk, outcome=outcome)

@@ -1,0 +1,44 @@
+"""Where gateways reach the shop: their webhooks, and the buyers whom they send back."""
+
+from uuid import UUID
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_GET, require_POST
+
+from core.api.problems import handle_exception
+from core.errors import ShopError
+from orders import services
+
+
+@csrf_exempt
+@require_POST
+def gateway_webhook(request: HttpRequest, gateway: str) -> HttpResponse:
+    try:
+        services.receive_webhook(gateway=gateway, body=request.body, headers=request.headers)
+    except (ShopError, Error, RequestDataTooBig) as error:
+        return _problem(error)
+    return JsonResponse({"received": True})
+
+
+@never_cache
+@require_GET
+def payment_return(request: HttpRequest, payment_id: UUID) -> HttpResponse:
+    """Needs no sign-in, as a banking app may open it in another browser. It reveals no order."""
+    try:
+        order = services.return_from_gateway(payment_id=payment_id, details=request.GET.dict())
+    except (ShopError, Error) as error:
+        return _problem(error)
+    if settings.SHOP_ORDER_URL:
+        return HttpResponseRedirect(settings.SHOP_ORDER_URL.replace("{order}", str(order.pk)))
+    return HttpResponse(f"{order} is {order.status}.", content_type="text/plain")
+
+
+def _problem(error: Exception) -> HttpResponse:
+    if response := handle_exception(error, {}):
+        return response
+    raise error

@@ -1,0 +1,22 @@
+import shutil
+from contextlib import ExitStack, contextmanager
+
+from django.conf import settings
+
+from shop.runtime import embedded
+from shop.runtime.folders import DataFolder
+
+
+@contextmanager
+def own_services():
+    folder = DataFolder(settings.SHOP_DATA_DIR)
+    folder.create()
+    with ExitStack() as stack:
+        stack.callback(shutil.rmtree, folder.path)
+        if settings.SHOP_EMBEDDED_POSTGRES:
+            server = embedded.postgres(folder, durable=False)
+            stack.enter_context(embedded.running(server, folder, embedded.postgres_answers))
+        if settings.SHOP_EMBEDDED_VALKEY:
+            server = embedded.valkey(folder)
+            stack.enter_context(embedded.running(server, folder, embedded.valkey_answers))
+        yield
