@@ -1,28 +1,53 @@
-"""PostgreSQL and Redis."""
+"""PostgreSQL and Redis: the ones named in the environment, or else the embedded ones."""
 
+from django.core.exceptions import ImproperlyConfigured
+
+from shop.runtime.folders import DataFolder
 from shop.settings.environment import env, whole_number
 
-DATABASE_URL = env.str("DATABASE_URL")
-REDIS_URL = env.str("REDIS_URL")
+_folder = DataFolder.from_environment()
+SHOP_DATA_DIR = _folder.path
+SHOP_EMBEDDED_POSTGRES = not env.str("DATABASE_URL", "")
+SHOP_EMBEDDED_VALKEY = not env.str("REDIS_URL", "")
 
-DATABASES = {"default": env.db_url_config(DATABASE_URL)}
+DATABASE_URL = env.str("DATABASE_URL", "") or _folder.database_url
+REDIS_URL = env.str("REDIS_URL", "") or _folder.redis_url
+if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
+    raise ImproperlyConfigured("DATABASE_URL must start with postgres://.")
+if not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
+    raise ImproperlyConfigured("REDIS_URL must start with redis://, rediss:// or unix://.")
+
+_database = env.db_url_config(DATABASE_URL)
 # A cursor that outlives its transaction does not survive PgBouncer's transaction mode.
-DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True
-DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
-    "min_size": 1,
-    "max_size": whole_number("SHOP_POOL_SIZE", 20),
-    "timeout": whole_number("SHOP_POOL_WAIT_SECONDS", 10),
-}
+_database["DISABLE_SERVER_SIDE_CURSORS"] = True
+_database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+if SHOP_EMBEDDED_POSTGRES:
+    _database["PORT"] = 5432  # Whatever PGPORT says.
+
+# Web and worker processes have a pool. A command connects directly, and so fails at once.
+if _default_size := whole_number("RUSHCART_DEFAULT_POOL_SIZE", 0, minimum=0):
+    _database["OPTIONS"]["pool"] = {
+        "min_size": 1,
+        "max_size": whole_number("SHOP_POOL_SIZE", _default_size),
+        "timeout": whole_number("SHOP_POOL_WAIT_SECONDS", 10),
+        # Past this many waiting requests, a process answers 503 at once.
+        "max_waiting": whole_number("SHOP_POOL_QUEUE", 480),
+        # Retries back off, so start afresh often: the shop must be back soon after the database.
+        "reconnect_timeout": 2,
+    }
+DATABASES = {"default": _database}
 
 CACHES = {
     "default": {
         "BACKEND": "django_redis.cache.RedisCache",
         "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "rushcart",
         "OPTIONS": {
             "IGNORE_EXCEPTIONS": True,
             "REDIS_CLIENT_CLASS": "core.redis.ImpatientRedis",
             "SOCKET_CONNECT_TIMEOUT": 0.5,
             "SOCKET_TIMEOUT": 0.5,
+            "CONNECTION_POOL_KWARGS": {"max_connections": 1000},
         },
     },
 }

@@ -1,3 +1,7 @@
-from shop.settings.environment import switch
+from shop.settings.environment import env, switch
+from shop.settings.selling import SHOP_URL
 
 SHOP_STOREFRONT = switch("SHOP_STOREFRONT", default=True)
+
+# Where a buyer sees an order. A headless shop names its own page, with {order} for the id.
+SHOP_ORDER_URL = env.str("SHOP_ORDER_URL", SHOP_URL + "/orders/{order}/" if SHOP_STOREFRONT else "")

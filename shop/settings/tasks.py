@@ -1,36 +1,31 @@
-"""Celery. Deadlines live in the database, so a lost or doubled task does no harm."""
+"""Celery. Work waits in the database and tasks sweep it, so a lost or doubled task does no harm."""
 
-from shop.settings.selling import SHOP_SWEEP_SECONDS
+from celery.schedules import crontab
+
+from shop.settings.selling import SHOP_SWEEP_SECONDS, TIME_ZONE
 from shop.settings.services import REDIS_URL
 
-CELERY_BROKER_URL = REDIS_URL
+CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 5}
+CELERY_TASK_DEFAULT_QUEUE = "rushcart"
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_PUBLISH_RETRY = False
-CELERY_BROKER_TRANSPORT_OPTIONS = {
-    "max_retries": 0,
-    "socket_timeout": 1,
-    "socket_connect_timeout": 1,
-}
-
-# Work that waits on other people's servers or on large files has queues of its own, so that it
-# never delays expiry.
-CELERY_TASK_DEFAULT_QUEUE = "stock"
-CELERY_TASK_ROUTES = {
-    "orders.tasks.reconcile_payments": {"queue": "payments"},
-    "core.tasks.*": {"queue": "events"},
-    "*.run_upload": {"queue": "files"},
-}
+CELERY_TIMEZONE = TIME_ZONE
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
 
 _SWEEPS = [
     "orders.tasks.expire_reservations",
     "orders.tasks.reconcile_payments",
-    "core.tasks.deliver_events",
 ]
+_SCHEDULES = {
+    **dict.fromkeys(_SWEEPS, SHOP_SWEEP_SECONDS),
+    "shop.tasks.audit": crontab(hour="3", minute="30"),
+}
 CELERY_BEAT_SCHEDULE = {
-    **{
-        # A sweep that waited for a worker is dropped: the next one does its work.
-        task: {"task": task, "schedule": SHOP_SWEEP_SECONDS, "options": {"expires": 60}}
-        for task in _SWEEPS
-    },
-    "core.tasks.prune_events": {"task": "core.tasks.prune_events", "schedule": 3600},
+    # A task that waited long for a worker is dropped: the next one does its work.
+    task: {"task": task, "schedule": schedule, "options": {"expires": 300}}
+    for task, schedule in _SCHEDULES.items()
 }

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: run test lint schema bench compare drill
+
+run: $(INSTALLED)
+	@exec $(BIN)/python manage.py up --demo
+
+test: $(INSTALLED)
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
+
+# Checks read the settings, which would otherwise make a data folder to keep a key in.
+lint schema: export SECRET_KEY = only-for-checks
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run
+	$(BIN)/python manage.py spectacular --validate --fail-on-warn | diff -u docs/openapi.yaml -
+
+schema: $(INSTALLED)
+	$(BIN)/python manage.py spectacular --validate --fail-on-warn --file docs/openapi.yaml
+
+bench compare drill: $(INSTALLED)
+	$(BIN)/python -m benchmarks.$@ $(ARGS)
+
+$(INSTALLED): requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --no-compile --requirement requirements.txt
+	touch $@

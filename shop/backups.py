@@ -1,0 +1,94 @@
+"""The whole database, through PostgreSQL's own tools."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from django.conf import settings
+from django.core.cache import cache
+from django.core.management import call_command
+from django.core.management.base import CommandError
+from django.db import connection
+
+from shop.runtime.binaries import program
+
+_CLEAR = "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public"
+_TRIES = 5
+
+
+def back_up(file: Path) -> None:
+    """An earlier backup of the same name is replaced only by a complete one."""
+    try:
+        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+            draft = Path(folder, "backup")
+            draft.touch(mode=0o600)
+            _run("pg_dump", "--format=custom", f"--file={draft}")
+            draft.replace(file)
+    except OSError as error:
+        raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
+
+
+def restore(file: Path) -> None:
+    source = str(file.absolute())
+    if not re.search(r"TABLE DATA \S+ inventory_stock ", _run("pg_restore", "--list", source)):
+        raise CommandError(f"{file} is not a backup of a Rushcart shop.")
+    with tempfile.NamedTemporaryFile() as script:
+        # Unpacked in full first, so that a damaged file is found before anything is dropped.
+        _run("pg_restore", "--no-owner", "--no-privileges", f"--file={script.name}", source)
+        _replace_everything(script.name)
+    call_command("migrate", verbosity=0)
+    cache.delete_pattern("*")  # type: ignore[attr-defined]
+
+
+def _replace_everything(script: str) -> None:
+    options = ["--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1"]
+    for tries_left in reversed(range(_TRIES)):
+        try:
+            _run("psql", *options, f"--command={_CLEAR}", f"--file={script}")
+        except CommandError as error:
+            # Dropping every table can deadlock with a shop that is still selling.
+            if "deadlock" not in str(error) or not tries_left:
+                raise
+        else:
+            return
+
+
+def _run(tool: str, *arguments: str) -> str:
+    finished = subprocess.run(
+        [_find(tool), *arguments], env=_libpq_environment(), capture_output=True, text=True
+    )
+    if finished.returncode:
+        raise CommandError(" ".join(finished.stderr.split())[:400])
+    return finished.stdout
+
+
+def _find(tool: str) -> str:
+    """The installed tool if it is as new as the server, or else the embedded one."""
+    server = connection.pg_version // 10000  # type: ignore[attr-defined]
+    if not settings.SHOP_EMBEDDED_POSTGRES and (installed := shutil.which(tool)):
+        version = re.search(r"\d+", subprocess.check_output([installed, "--version"], text=True))
+        if version and int(version[0]) >= server:
+            return installed
+    return program(tool)
+
+
+def _libpq_environment() -> dict[str, str]:
+    """In the environment, where other users cannot read the password as they could an argument."""
+    given = connection.get_connection_params()
+    names = {"dbname": "PGDATABASE"} | {
+        name: f"PG{name.upper()}"
+        for name in [
+            "host",
+            "port",
+            "user",
+            "password",
+            "sslmode",
+            "sslrootcert",
+            "sslcert",
+            "sslkey",
+        ]
+    }
+    return {**os.environ, **{names[name]: str(given[name]) for name in names if given.get(name)}}

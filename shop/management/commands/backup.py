@@ -1,0 +1,17 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from core.commands import ShopCommand
+from shop.backups import back_up
+
+
+class Command(ShopCommand):
+    help = "Write the whole database to a file. The shop can go on selling meanwhile."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        back_up(file)
+        self.stdout.write(f"Saved {file}.")

@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from shop.backups import restore
+
+
+class Command(BaseCommand):
+    help = "Replace the whole database with a backup, or fail and change nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--noinput", "--no-input", action="store_true", help="Do not ask.")
+
+    def handle(self, *args: Any, file: Path, noinput: bool, **options: Any) -> None:
+        if not noinput and not _confirmed():
+            raise CommandError("Nothing was restored. Answer yes, or pass --noinput.")
+        restore(file)
+        self.stdout.write(f"Restored {file}.")
+
+
+def _confirmed() -> bool:
+    try:
+        return input("This replaces everything in the shop. Type yes to go on: ").strip() == "yes"
+    except EOFError:
+        return False

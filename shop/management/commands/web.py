@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from core.commands import ShopCommand, whole_number
+from shop.runtime import programs
+from shop.runtime.network import LOOPBACK
+
+
+class Command(ShopCommand):
+    help = "Run only the web server."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default=LOOPBACK)
+        parser.add_argument("--port", type=whole_number(1, 65535), default=8000)
+        parser.add_argument(
+            "--workers", type=whole_number(1, 64), default=programs.default_web_workers()
+        )
+
+    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+        programs.web(host=host, port=port, workers=workers).replace_this_process()

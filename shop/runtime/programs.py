@@ -1,0 +1,99 @@
+"""The command line of each process in a shop."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, NoReturn
+
+import shop
+
+# Each request has a thread, so that payments waiting on a gateway hold nothing up. Threads are
+# made on demand; the connection pool is what limits the work that is done at once.
+WEB_THREADS = 512
+WEB_POOL_SIZE = 20
+# More than all tasks' `at_most` limits together, so that expiry always finds a thread.
+WORKER_THREADS = 16
+
+_ENTER = str(Path(__file__).with_name("enter.py"))
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    argv: list[str]
+    env: Mapping[str, str] = field(default_factory=dict)
+    cwd: Path | None = None
+    user: str | None = None
+    stop_signal: signal.Signals = signal.SIGTERM
+
+    def start(self, *, env: Mapping[str, str], log: IO[bytes]) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            self.command_line(),
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+
+    def command_line(self) -> list[str]:
+        variables = [f"{name}={value}" for name, value in self.env.items()]
+        entering = (
+            [sys.executable, "-I", _ENTER, str(self.cwd), self.user or ""] if self.cwd else []
+        )
+        return ["env", *variables, *entering, *self.argv]
+
+    def stop(self, process: subprocess.Popen[bytes]) -> None:
+        if process.poll() is None:
+            process.send_signal(self.stop_signal)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(15)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+    def replace_this_process(self) -> NoReturn:
+        os.execve(self.argv[0], self.argv, {**os.environ, **self.env})
+
+
+def default_web_workers() -> int:
+    return min(max(os.cpu_count() or 2, 2), 8)
+
+
+def web(*, host: str, port: int, workers: int) -> Program:
+    arguments = (
+        f"granian shop.wsgi:application --interface wsgi --http 1 --no-ws --log-level error"
+        f" --port {port} --workers {workers} --blocking-threads {WEB_THREADS}"
+        f" --backpressure 4096 --backlog 8192 --respawn-failed-workers --respawn-interval 0.5"
+        f" --workers-kill-timeout 8"
+    )
+    return python("web", *arguments.split(), "--host", host, pool_size=WEB_POOL_SIZE)
+
+
+def worker() -> Program:
+    arguments = (
+        f"celery --quiet --app shop.celery worker --pool threads --concurrency {WORKER_THREADS}"
+        " --without-gossip --without-mingle --without-heartbeat"
+    )
+    return python("worker", *arguments.split(), pool_size=WORKER_THREADS)
+
+
+def beat() -> Program:
+    # No schedule file: every task may run early, late or twice.
+    arguments = "celery --quiet --app shop.celery beat --scheduler celery.beat:Scheduler"
+    return python("beat", *arguments.split())
+
+
+def python(name: str, module: str, *arguments: str, pool_size: int = 0) -> Program:
+    project = str(Path(shop.__file__).parents[1])
+    env = {
+        "PYTHONPATH": os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), project])),
+        "PYTHONUNBUFFERED": "1",
+        "RUSHCART_DEFAULT_POOL_SIZE": str(pool_size),
+    }
+    return Program(name, [sys.executable, "-P", "-m", module, *arguments], env)
