@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from payments import views
+
+urlpatterns = [
+    path("payments/<uuid:payment_id>/toss/", views.toss_window, name="toss-window"),
+]

@@ -27,3 +27,6 @@ from shop.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SHOP_CATALOG_CACHE_SECONDS = 0
+
+# No test can reach a real gateway: the fixtures that start the fakes fill these in.
+STRIPE_API_URL = TOSS_API_URL = ""

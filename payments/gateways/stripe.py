@@ -1,0 +1,227 @@
+"""Stripe's hosted Checkout. A charge is a Checkout Session, whose id is the reference."""
+
+import json
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import cache
+from typing import TYPE_CHECKING
+
+import stripe
+from django.conf import settings
+from stripe.checkout import Session
+
+from core.errors import Invalid
+from payments.gateways.base import (
+    Charge,
+    Details,
+    Gateway,
+    NoAnswer,
+    Notice,
+    Outcome,
+    Repayment,
+    State,
+)
+from payments.gateways.ids import own_id
+from payments.gateways.stripe_amounts import InexpressibleAmount, from_stripe, to_stripe
+
+if TYPE_CHECKING:
+    from stripe.params.checkout import SessionCreateParams
+
+logger = logging.getLogger(__name__)
+
+_CHARGE_LABEL = "rushcart_charge"
+_REFUND_LABEL = "rushcart_refund"
+_CLOCK_SKEW = timedelta(minutes=1)
+
+# Stripe turned the request away without acting on it.
+_NOT_STARTED = (
+    stripe.AuthenticationError,
+    stripe.InvalidRequestError,
+    stripe.PermissionError,
+    stripe.RateLimitError,
+)
+_REASONS = {
+    "amount_too_small": "The total is too small to be paid by card.",
+    "amount_too_large": "The total is too large to be paid by card.",
+}
+_REFUND_STATES = {"succeeded": State.SUCCEEDED, "failed": State.FAILED, "canceled": State.FAILED}
+
+
+class StripeGateway(Gateway):
+    # Can be short: a session that the shop never heard of has a URL that no buyer has seen.
+    send_window = timedelta(minutes=1)
+
+    def __init__(self) -> None:
+        self._api = _client(
+            settings.STRIPE_SECRET_KEY, settings.STRIPE_API_URL, settings.STRIPE_TIMEOUT_SECONDS
+        ).v1
+
+    def validate(self, details: Details, *, amount: int, currency: str) -> None:
+        try:
+            to_stripe(amount, currency)
+        except InexpressibleAmount as error:
+            raise Invalid.field("total", str(error)) from None
+
+    def charge(self, charge: Charge, details: Details) -> Outcome:
+        with _unknown_on_error():
+            try:
+                session = self._api.checkout.sessions.create(
+                    _session_for(charge), {"idempotency_key": str(charge.id)}
+                )
+            except _NOT_STARTED as refusal:
+                logger.error("Stripe refused to start charge %s: %s", charge.id, refusal)
+                reason = _REASONS.get(refusal.code or "", "The payment could not start. Try again.")
+                return Outcome(state=State.FAILED, reason=reason)
+        return _charge_outcome(session)
+
+    def find_charge(self, charge: Charge) -> Outcome:
+        with _unknown_on_error():
+            session_id = charge.reference or self._lost_session_id(charge)
+            if session_id is None:
+                return Outcome(state=State.NOT_FOUND)
+            return _charge_outcome(self._session(session_id))
+
+    def void(self, charge: Charge) -> Outcome:
+        """Stripe would keep the page open for at least 30 minutes, far longer than a hold."""
+        found = self.find_charge(charge)
+        if not found.redirect_url:
+            return found
+        with _unknown_on_error():
+            try:
+                return _charge_outcome(self._api.checkout.sessions.expire(found.reference))
+            except stripe.InvalidRequestError:
+                return self.find_charge(charge)  # It closed in between, perhaps by being paid.
+
+    def refund(self, repayment: Repayment) -> Outcome:
+        with _unknown_on_error():
+            intent_id = self._intent_id(repayment.charge)
+            try:
+                refund = self._api.refunds.create(
+                    {
+                        "payment_intent": intent_id,
+                        "amount": to_stripe(repayment.amount, repayment.charge.currency),
+                        "metadata": {_REFUND_LABEL: str(repayment.id)},
+                    },
+                    {"idempotency_key": str(repayment.id)},
+                )
+            except (InexpressibleAmount, stripe.InvalidRequestError, stripe.CardError) as refusal:
+                return Outcome(state=State.FAILED, reason=str(refusal))
+        return _refund_outcome(refund)
+
+    def find_refund(self, repayment: Repayment) -> Outcome:
+        with _unknown_on_error():
+            if repayment.reference:
+                return _refund_outcome(self._api.refunds.retrieve(repayment.reference))
+            refunds = self._api.refunds.list(
+                {"payment_intent": self._intent_id(repayment.charge), "limit": 100}
+            )
+            for refund in refunds.auto_paging_iter():
+                if (refund.to_dict()["metadata"] or {}).get(_REFUND_LABEL) == str(repayment.id):
+                    return _refund_outcome(refund)
+        return Outcome(state=State.NOT_FOUND)
+
+    def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Notice | None:
+        try:
+            stripe.WebhookSignature.verify_header(
+                body,
+                headers.get("Stripe-Signature"),
+                settings.STRIPE_WEBHOOK_SECRET,
+                tolerance=stripe.Webhook.DEFAULT_TOLERANCE,
+            )
+        # Bytes that are not UTF-8 raise ValueError, and a signature that is not ASCII TypeError.
+        except (stripe.SignatureVerificationError, ValueError, TypeError):
+            raise Invalid("The Stripe-Signature header is missing, wrong or too old.") from None
+        labels = json.loads(body).get("data", {}).get("object", {}).get("metadata") or {}
+        charge_id, refund_id = own_id(labels.get(_CHARGE_LABEL)), own_id(labels.get(_REFUND_LABEL))
+        return Notice(charge_id=charge_id, refund_id=refund_id) if charge_id or refund_id else None
+
+    def _session(self, session_id: str) -> Session:
+        return self._api.checkout.sessions.retrieve(session_id, {"expand": ["payment_intent"]})
+
+    def _intent_id(self, charge: Charge) -> str:
+        intent = self._session(charge.reference).payment_intent
+        if not isinstance(intent, stripe.PaymentIntent):
+            raise NoAnswer(f"Stripe shows no payment for {charge.reference}.")
+        return intent.id
+
+    def _lost_session_id(self, charge: Charge) -> str | None:
+        """Sessions cannot be searched, so go through those of the minutes around the attempt."""
+        start = charge.created_at - _CLOCK_SKEW
+        end = charge.created_at + self.send_window + _CLOCK_SKEW
+        sessions = self._api.checkout.sessions.list(
+            {"created": {"gte": int(start.timestamp()), "lte": int(end.timestamp())}, "limit": 100}
+        )
+        ours = (
+            s.id for s in sessions.auto_paging_iter() if s.client_reference_id == str(charge.id)
+        )
+        return next(ours, None)
+
+
+@cache
+def _client(secret_key: str, url: str, timeout: float) -> stripe.StripeClient:
+    """Shared, to keep connections open. It never retries, so a refusal is of the only try."""
+    return stripe.StripeClient(
+        secret_key,
+        base_addresses={"api": url},
+        http_client=stripe.RequestsClient(timeout=timeout),
+        max_network_retries=0,
+    )
+
+
+@contextmanager
+def _unknown_on_error() -> Iterator[None]:
+    try:
+        yield
+    except stripe.StripeError as error:
+        raise NoAnswer(f"{type(error).__name__}: {error}") from error
+
+
+def _session_for(charge: Charge) -> "SessionCreateParams":
+    labels = {_CHARGE_LABEL: str(charge.id)}
+    return {
+        "mode": "payment",
+        "client_reference_id": str(charge.id),
+        "metadata": labels,
+        "payment_intent_data": {"metadata": labels, "description": charge.description},
+        "line_items": [
+            {
+                "quantity": 1,
+                "price_data": {
+                    "currency": charge.currency.lower(),
+                    "unit_amount": to_stripe(charge.amount, charge.currency),
+                    "product_data": {"name": charge.description},
+                },
+            }
+        ],
+        # A bank debit takes days to clear, and stock is held for minutes.
+        "allowed_payment_method_types": ["card"],
+        "adaptive_pricing": {"enabled": False},
+        "success_url": charge.return_url,
+        "cancel_url": charge.return_url,
+    }
+
+
+def _charge_outcome(session: Session) -> Outcome:
+    if session.payment_status == "paid":
+        currency = (session.currency or "").upper()
+        amount = from_stripe(session.amount_total or 0, currency)
+        return Outcome(
+            state=State.SUCCEEDED, reference=session.id, amount=amount, currency=currency
+        )
+    if session.status == "open":
+        # Also after a decline: Stripe's page asks for another card.
+        return Outcome(state=State.PENDING, reference=session.id, redirect_url=session.url or "")
+    if session.status == "expired":
+        return Outcome(state=State.FAILED, reference=session.id, reason="The payment page expired.")
+    if getattr(session.payment_intent, "status", "") in {"canceled", "requires_payment_method"}:
+        return Outcome(state=State.FAILED, reference=session.id, reason="The payment was declined.")
+    return Outcome(state=State.PENDING, reference=session.id)
+
+
+def _refund_outcome(refund: stripe.Refund) -> Outcome:
+    state = _REFUND_STATES.get(refund.status or "", State.PENDING)
+    cause = getattr(refund, "failure_reason", None) or refund.status
+    reason = f"Stripe reports: {cause}." if state == State.FAILED else ""
+    return Outcome(state=state, reference=refund.id, reason=reason)

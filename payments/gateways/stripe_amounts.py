@@ -1,0 +1,38 @@
+"""Stripe counts some currencies in other units than the shop does."""
+
+from core.money import decimal_places, format_money
+
+# Any other has two, also where nobody uses them: ISK 500 and UGX 500 are sent as 50000.
+_DECIMAL_PLACES = {
+    **dict.fromkeys(["BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA"], 0),
+    **dict.fromkeys(["PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF"], 0),
+    **dict.fromkeys(["BHD", "JOD", "KWD", "OMR", "TND"], 3),
+}
+
+
+class InexpressibleAmount(ValueError):
+    """Rounding is no way out: the shop's books would differ from Stripe's."""
+
+
+def smallest_step(currency: str) -> int:
+    """In the shop's minor units. Stripe takes no third decimal other than 0."""
+    return 10 ** max(decimal_places(currency) - min(_places(currency), 2), 0)
+
+
+def to_stripe(amount: int, currency: str) -> int:
+    step = smallest_step(currency)
+    if amount % step:
+        raise InexpressibleAmount(
+            f"Stripe cannot move {format_money(amount, currency)}, "
+            f"only multiples of {format_money(step, currency)}."
+        )
+    return amount * 10 ** _places(currency) // 10 ** decimal_places(currency)
+
+
+def from_stripe(amount: int, currency: str) -> int:
+    """Rounded down, so that the shop never counts more than it was paid."""
+    return amount * 10 ** decimal_places(currency) // 10 ** _places(currency)
+
+
+def _places(currency: str) -> int:
+    return _DECIMAL_PLACES.get(currency, 2)

@@ -1,0 +1,48 @@
+from uuid import UUID
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from payments.gateways import load_gateway
+from payments.gateways.toss import TossGateway
+from payments.models import Payment
+
+_TOSS_WINDOW_HEADERS = {
+    # Toss's script goes on to the pages of card issuers, whose hosts cannot be listed.
+    "Content-Security-Policy": (
+        "script-src 'self' https://*.tosspayments.com; object-src 'none'; base-uri 'none';"
+        " frame-ancestors 'none'"
+    ),
+    # Some issuers authenticate in a pop-up, which has to report back.
+    "Cross-Origin-Opener-Policy": "same-origin-allow-popups",
+}
+
+
+@never_cache
+@require_safe
+def toss_window(request: HttpRequest, payment_id: UUID) -> HttpResponse:
+    """Opens Toss's payment window. Needs no sign-in, so that headless shops can link to it."""
+    payment = get_object_or_404(Payment, pk=payment_id)
+    if not isinstance(load_gateway(payment.gateway), TossGateway):
+        raise Http404
+    if not payment.awaits_buyer or payment.deadline <= timezone.now():
+        return HttpResponseRedirect(payment.return_url)
+    window = {
+        "clientKey": settings.TOSS_CLIENT_KEY,
+        "request": {
+            "method": "CARD",
+            "amount": {"currency": payment.currency, "value": payment.amount},
+            "orderId": str(payment.pk),
+            "orderName": payment.description[-100:],  # Toss's limit. The number is at the end.
+            "successUrl": payment.return_url,
+            "failUrl": payment.return_url,
+        },
+    }
+    response = render(request, "payments/toss_window.html", {"payment": payment, "window": window})
+    for name, value in _TOSS_WINDOW_HEADERS.items():
+        response[name] = value
+    return response

@@ -1,0 +1,180 @@
+"""Stripe's Checkout Sessions and refunds, as its documentation describes them."""
+
+import hmac
+import json
+import time
+from urllib.parse import parse_qsl
+from uuid import uuid4
+
+from tests.support.fake_service import FakeService, Refusal
+
+# What an amount must be a multiple of.
+STEPS = {"isk": 100, "ugx": 100, "bhd": 10, "jod": 10, "kwd": 10, "omr": 10, "tnd": 10}
+
+
+def error(status, code, kind="invalid_request_error"):
+    return status, {"error": {"type": kind, "code": code, "message": f"Refused: {code}"}}
+
+
+class FakeStripe(FakeService):
+    secret_key = "sk_test_fake"
+    webhook_secret = "whsec_fake"
+    server_error = error(500, None, "api_error")
+
+    def __init__(self):
+        super().__init__()
+        self.sessions, self.intents, self.refunds = {}, {}, {}
+        self.new_refund_status = "succeeded"
+        self.page_size = 100
+
+    def submit(self, url, *, result="succeeded"):
+        """The buyer presses Pay on Stripe's page. `result` is the PaymentIntent's new status."""
+        with self._lock:
+            session = self.sessions[url.rsplit("/", 1)[1]]
+            if session["status"] != "open":
+                return
+            intent_id = session["payment_intent"] = session["payment_intent"] or _new_id("pi")
+            self.intents[intent_id] = {"id": intent_id, "object": "payment_intent"}
+            self.intents[intent_id]["status"] = result
+            if result != "requires_payment_method":
+                paid = "paid" if result == "succeeded" else "unpaid"
+                session.update(status="complete", payment_status=paid, url=None)
+
+    def session_of(self, charge_id):
+        [session] = [
+            s for s in self.sessions.values() if s["client_reference_id"] == str(charge_id)
+        ]
+        return session
+
+    def event(self, kind, about, *, secret=None, age=0):
+        """The body and headers of a webhook."""
+        body = json.dumps({"object": "event", "type": kind, "data": {"object": about}}).encode()
+        sent_at = int(time.time()) - age
+        key = (self.webhook_secret if secret is None else secret).encode()
+        signature = hmac.new(key, b"%d.%s" % (sent_at, body), "sha256").hexdigest()
+        return body, {"Stripe-Signature": f"t={sent_at},v1={signature}"}
+
+    def authenticate(self, request):
+        if request.headers["Authorization"] != f"Bearer {self.secret_key}":
+            raise Refusal(*error(401, "invalid_api_key"))
+
+    def key_of(self, request):
+        return request.headers["Idempotency-Key"]
+
+    def replay(self, request, first_request, answer):
+        if (request.path, request.body) != (first_request.path, first_request.body):
+            return error(400, None, "idempotency_error")
+        return answer
+
+    def carry_out(self, request):
+        """A refusal is raised, and so is not kept under the idempotency key."""
+        params = dict(parse_qsl(request.body.decode() or request.query))
+        match request.method, request.path.split("/")[2:]:
+            case "POST", ["checkout", "sessions"]:
+                return 200, self._create_session(params)
+            case "GET", ["checkout", "sessions"]:
+                first, last = int(params["created[gte]"]), int(params["created[lte]"])
+                found = [s for s in self.sessions.values() if first <= s["created"] <= last]
+                return 200, self._page(found, params, request.path)
+            case "GET", ["checkout", "sessions", session_id]:
+                session = dict(_get(self.sessions, session_id))
+                if params.get("expand[0]") == "payment_intent":
+                    session["payment_intent"] = self.intents.get(session["payment_intent"])
+                return 200, session
+            case "POST", ["checkout", "sessions", session_id, "expire"]:
+                return 200, self._expire(_get(self.sessions, session_id))
+            case "POST", ["refunds"]:
+                return 200, self._create_refund(params)
+            case "GET", ["refunds"]:
+                return 200, self._page(self._refunds_of(params), params, request.path)
+            case "GET", ["refunds", refund_id]:
+                return 200, _get(self.refunds, refund_id)
+        raise Refusal(*error(404, "url_invalid"))
+
+    def _create_session(self, params):
+        if any(name.startswith("payment_method_types") for name in params):
+            raise Refusal(*error(400, "parameter_unknown"))
+        currency = params["line_items[0][price_data][currency]"]
+        amount = _amount(params["line_items[0][price_data][unit_amount]"], currency)
+        if amount < 50:
+            raise Refusal(*error(400, "amount_too_small"))
+        session_id = _new_id("cs")
+        self.sessions[session_id] = {
+            "id": session_id,
+            "object": "checkout.session",
+            "created": int(time.time()),
+            "amount_total": amount * int(params["line_items[0][quantity]"]),
+            "currency": currency,
+            "client_reference_id": params.get("client_reference_id"),
+            "metadata": _metadata(params),
+            "payment_intent": None,
+            "payment_status": "unpaid",
+            "status": "open",
+            "success_url": params["success_url"],
+            "url": f"{self.url}/pay/{session_id}",
+        }
+        return self.sessions[session_id]
+
+    def _expire(self, session):
+        if session["status"] != "open":
+            raise Refusal(*error(400, "checkout_session_not_open"))
+        session.update(status="expired", url=None)
+        return session
+
+    def _create_refund(self, params):
+        intent = _get(self.intents, params["payment_intent"])
+        [session] = [s for s in self.sessions.values() if s["payment_intent"] == intent["id"]]
+        amount = _amount(params["amount"], session["currency"])
+        taken = session["amount_total"] if intent["status"] == "succeeded" else 0
+        given = sum(r["amount"] for r in self._refunds_of(params) if r["status"] != "failed")
+        if given + amount > taken:
+            raise Refusal(*error(400, "amount_too_large"))
+        refund_id = _new_id("re")
+        self.refunds[refund_id] = {
+            "id": refund_id,
+            "object": "refund",
+            "amount": amount,
+            "metadata": _metadata(params),
+            "payment_intent": intent["id"],
+            "status": self.new_refund_status,
+        }
+        return self.refunds[refund_id]
+
+    def _refunds_of(self, params):
+        return [r for r in self.refunds.values() if r["payment_intent"] == params["payment_intent"]]
+
+    def _page(self, records, params, url):
+        records = records[::-1]
+        if after := params.get("starting_after"):
+            records = records[[record["id"] for record in records].index(after) + 1 :]
+        size = min(int(params.get("limit", 10)), self.page_size)
+        return {
+            "object": "list",
+            "url": url,
+            "data": records[:size],
+            "has_more": len(records) > size,
+        }
+
+
+def _new_id(prefix):
+    return f"{prefix}_test_{uuid4().hex}"
+
+
+def _get(records, record_id):
+    if record_id not in records:
+        raise Refusal(*error(404, "resource_missing"))
+    return records[record_id]
+
+
+def _amount(text, currency):
+    if not text.isdecimal() or int(text) % STEPS.get(currency, 1):
+        raise Refusal(*error(400, "parameter_invalid_integer"))
+    return int(text)
+
+
+def _metadata(params):
+    return {
+        name.removeprefix("metadata[").removesuffix("]"): value
+        for name, value in params.items()
+        if name.startswith("metadata[")
+    }

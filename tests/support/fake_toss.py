@@ -1,0 +1,122 @@
+"""Toss Payments' confirm, query and cancel, as its documentation describes them."""
+
+import json
+from base64 import b64encode
+from uuid import uuid4
+
+from django.utils import timezone
+
+from tests.support.fake_service import FakeService, Refusal
+
+APPROVED = {"DONE", "PARTIAL_CANCELED", "CANCELED"}
+
+
+def error(status, code):
+    return status, {"code": code, "message": f"Refused: {code}"}
+
+
+class FakeToss(FakeService):
+    client_key = "test_ck_fake"
+    secret_key = "test_sk_fake"
+    server_error = error(500, "FAILED_INTERNAL_SYSTEM_PROCESSING")
+
+    def __init__(self):
+        super().__init__()
+        self.payments = {}
+        self.new_cancel_status = "DONE"
+        # The documentation does not say whether a query finds a payment that was never approved.
+        self.shows_unapproved = True
+        self._declining = set()
+
+    def submit(self, order_id, amount, *, declines=False):
+        """The buyer authenticates in Toss's window. Returns what they bring back to the shop."""
+        key = f"tgen{uuid4().hex}"
+        with self._lock:
+            self.payments[key] = {
+                "paymentKey": key,
+                "orderId": str(order_id),
+                "status": "IN_PROGRESS",
+                "currency": "KRW",
+                "totalAmount": amount,
+                "approvedAt": None,
+                "cancels": None,
+                "failure": None,
+            }
+        if declines:
+            self._declining.add(key)
+        return {"paymentKey": key, "orderId": str(order_id), "amount": str(amount)}
+
+    def payment_of(self, order_id):
+        """The approved payment of an order, or else its latest."""
+        found = [p for p in self.payments.values() if p["orderId"] == str(order_id)]
+        approved = [p for p in found if p["status"] in APPROVED]
+        return (approved or found or [None])[-1]
+
+    def event(self, kind, about):
+        """The body and headers of a webhook."""
+        return json.dumps({"eventType": kind, "data": about}).encode(), {}
+
+    def authenticate(self, request):
+        credentials = b64encode(f"{self.secret_key}:".encode()).decode()
+        if request.headers["Authorization"] != f"Basic {credentials}":
+            raise Refusal(*error(401, "UNAUTHORIZED_KEY"))
+        if len(request.headers.get("Idempotency-Key", "")) > 300:
+            raise Refusal(*error(400, "INVALID_IDEMPOTENCY_KEY"))
+
+    def key_of(self, request):
+        return request.headers["Idempotency-Key"], request.method, request.path
+
+    def replay(self, request, first_request, answer):
+        """Whatever the body."""
+        return answer
+
+    def carry_out(self, request):
+        """A refusal is returned, and so is kept under the idempotency key like any answer."""
+        match request.method, request.path.split("/")[3:]:
+            case "POST", ["confirm"]:
+                return self._confirm(json.loads(request.body))
+            case "GET", ["orders", order_id]:
+                payment = self.payment_of(order_id)
+                if payment and (self.shows_unapproved or payment["status"] in APPROVED):
+                    return 200, payment
+            case "POST", [key, "cancel"] if key in self.payments:
+                return self._cancel(self.payments[key], json.loads(request.body))
+        return error(404, "NOT_FOUND_PAYMENT")
+
+    def _confirm(self, body):
+        payment = self.payments.get(body["paymentKey"])
+        if payment is None or payment["status"] in {"EXPIRED", "ABORTED"}:
+            return error(404, "NOT_FOUND_PAYMENT_SESSION")
+        if (payment["orderId"], payment["totalAmount"]) != (body["orderId"], body["amount"]):
+            return error(403, "FORBIDDEN_REQUEST")
+        if self.payment_of(body["orderId"])["status"] in APPROVED:
+            return error(400, "ALREADY_PROCESSED_PAYMENT")
+        if payment["paymentKey"] in self._declining:
+            status, failure = error(403, "REJECT_CARD_PAYMENT")
+            payment.update(status="ABORTED", failure=failure)
+            return status, failure
+        payment.update(status="DONE", approvedAt=timezone.now().isoformat())
+        return 200, payment
+
+    def _cancel(self, payment, body):
+        cancels = payment["cancels"] or []
+        given = sum(c["cancelAmount"] for c in cancels if c["cancelStatus"] != "ABORTED")
+        balance = payment["totalAmount"] - given
+        amount = body.get("cancelAmount", balance)
+        if not 0 < len(body.get("cancelReason", "")) <= 200:
+            return error(400, "INVALID_REQUEST")
+        if payment["status"] not in APPROVED:
+            return error(403, "NOT_CANCELABLE_PAYMENT")
+        if balance == 0:
+            return error(400, "ALREADY_CANCELED_PAYMENT")
+        if amount > balance:
+            return error(403, "NOT_CANCELABLE_AMOUNT")
+        cancel = {
+            "transactionKey": uuid4().hex,
+            "cancelReason": body["cancelReason"],
+            "cancelAmount": amount,
+            "cancelStatus": self.new_cancel_status,
+        }
+        status = "CANCELED" if amount == balance else "PARTIAL_CANCELED"
+        payment.update(status=status, cancels=[*cancels, cancel])
+        return 200, payment

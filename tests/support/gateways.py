@@ -1,0 +1,222 @@
+"""Each gateway behind the same few moves, as its buyer and its bookkeeper see it.
+
+`prepare` does all that comes before the last POST to `pay/`, and returns that request's body.
+`books` gives the gateway's own record: charges and refunds, each a sorted list of (id, amount).
+"""
+
+import json
+import re
+import threading
+from collections import Counter
+from contextlib import contextmanager
+
+from django.db import connection
+from django.test import Client
+
+from payments.gateways import load_gateway
+from payments.gateways.base import Gateway
+from payments.models import Payment, Refund, SandboxCharge, SandboxRefund
+from tests.support.fake_stripe import FakeStripe
+from tests.support.fake_toss import APPROVED, FakeToss
+from tests.support.shopping import post
+
+GATEWAYS = ["sandbox", "stripe", "toss"]
+GATEWAY_METHODS = {
+    name for name, member in vars(Gateway).items() if callable(member) and name[0] != "_"
+}
+
+
+@contextmanager
+def running_stripe(settings):
+    with FakeStripe() as fake:
+        settings.SHOP_GATEWAY, settings.STRIPE_API_URL = "stripe", fake.url
+        settings.STRIPE_SECRET_KEY = fake.secret_key
+        settings.STRIPE_WEBHOOK_SECRET = fake.webhook_secret
+        yield fake
+
+
+@contextmanager
+def running_toss(settings):
+    with FakeToss() as fake:
+        settings.SHOP_GATEWAY, settings.TOSS_API_URL = "toss", fake.url
+        settings.TOSS_CLIENT_KEY, settings.TOSS_SECRET_KEY = fake.client_key, fake.secret_key
+        settings.SHOP_CURRENCY = "KRW"
+        yield fake
+
+
+@contextmanager
+def impatience(settings):
+    """Short timeouts, only for the request that is meant to hang."""
+    usual = settings.STRIPE_TIMEOUT_SECONDS, settings.TOSS_TIMEOUT_SECONDS
+    settings.STRIPE_TIMEOUT_SECONDS = settings.TOSS_TIMEOUT_SECONDS = 0.3
+    try:
+        yield
+    finally:
+        settings.STRIPE_TIMEOUT_SECONDS, settings.TOSS_TIMEOUT_SECONDS = usual
+
+
+def shop_books():
+    return tuple(
+        _entries(model.objects.filter(status="succeeded").values_list("pk", "amount"))
+        for model in (Payment, Refund)
+    )
+
+
+def toss_window_of(response):
+    pattern = r'<script id="toss-window" type="application/json">(.*?)</script>'
+    return json.loads(re.search(pattern, response.text)[1])
+
+
+class Driver:
+    def __init__(self, fake=None):
+        self.fake = fake
+
+    def pay(self, api, order, card="ok"):
+        return post(api, f"orders/{order.pk}/pay/", self.prepare(api, order, card))
+
+    def pay_unheard(self, api, order):
+        """The money is taken, and the shop is not told."""
+        return self.submit_unheard(api, order, self.prepare(api, order), "drop")
+
+    def submit_unheard(self, api, order, details, how):
+        self.fake.trouble(how)
+        return post(api, f"orders/{order.pk}/pay/", details)
+
+    def forget_keys(self):
+        self.fake.forget_keys()
+
+    def deliver(self, body, headers):
+        url = f"/webhooks/{self.name}/"
+        return Client().post(url, body, content_type="application/json", headers=headers)
+
+    def _page_for(self, api, order):
+        started = post(api, f"orders/{order.pk}/pay/", {})
+        assert started.status_code == 202, started.json()
+        return started.json()["redirect_url"]
+
+
+class SandboxDriver(Driver):
+    name = "sandbox"
+
+    def prepare(self, api, order, card="ok"):
+        return {"token": card}
+
+    def submit_unheard(self, api, order, details, how):
+        return self.pay(api, order, "lost")
+
+    def forget_keys(self):
+        """Its keys are its primary keys."""
+
+    def change_amount(self, charge_id, amount):
+        SandboxCharge.objects.filter(pk=charge_id).update(amount=amount)
+
+    def announce(self, charge_id, *, forged=False):
+        return self.deliver(json.dumps({"charge": str(charge_id), "status": "paid"}), {})
+
+    def books(self):
+        charges = SandboxCharge.objects.exclude(token="decline")
+        return tuple(
+            _entries(rows.values_list("pk", "amount")) for rows in (charges, SandboxRefund.objects)
+        )
+
+
+class StripeDriver(Driver):
+    name = "stripe"
+
+    def prepare(self, api, order, card="ok"):
+        result = "succeeded" if card == "ok" else "requires_payment_method"
+        self.fake.submit(self._page_for(api, order), result=result)
+        return {}
+
+    def change_amount(self, charge_id, amount):
+        self.fake.session_of(charge_id)["amount_total"] = amount
+
+    def announce(self, charge_id, *, forged=False):
+        session = {**self.fake.session_of(charge_id), "payment_status": "paid"}
+        secret = "whsec_guessed" if forged else None
+        return self.deliver(*self.fake.event("checkout.session.completed", session, secret=secret))
+
+    def delay_refunds(self):
+        self.fake.new_refund_status = "pending"
+
+    def announce_refund(self, *, succeeded):
+        [refund] = self.fake.refunds.values()
+        refund["status"] = "succeeded" if succeeded else "failed"
+        return self.deliver(*self.fake.event("refund.updated", refund))
+
+    def books(self):
+        paid = [s for s in self.fake.sessions.values() if s["payment_status"] == "paid"]
+        refunds = [r for r in self.fake.refunds.values() if r["status"] == "succeeded"]
+        return (
+            _entries((s["client_reference_id"], s["amount_total"]) for s in paid),
+            _entries((r["metadata"]["rushcart_refund"], r["amount"]) for r in refunds),
+        )
+
+
+class TossDriver(Driver):
+    name = "toss"
+
+    def prepare(self, api, order, card="ok"):
+        request = toss_window_of(Client().get(self._page_for(api, order)))["request"]
+        amount = request["amount"]["value"]
+        return self.fake.submit(request["orderId"], amount, declines=card != "ok")
+
+    def change_amount(self, charge_id, amount):
+        self.fake.payment_of(charge_id)["totalAmount"] = amount
+
+    def announce(self, charge_id, *, forged=False):
+        payment = {**self.fake.payment_of(charge_id), "status": "DONE"}
+        return self.deliver(*self.fake.event("PAYMENT_STATUS_CHANGED", payment))
+
+    def delay_refunds(self):
+        self.fake.new_cancel_status = "IN_PROGRESS"
+
+    def announce_refund(self, *, succeeded):
+        [cancel] = [c for p in self.fake.payments.values() for c in p["cancels"]]
+        cancel["cancelStatus"] = "DONE" if succeeded else "ABORTED"
+        return self.deliver(*self.fake.event("CANCEL_STATUS_CHANGED", cancel))
+
+    def books(self):
+        paid = [p for p in self.fake.payments.values() if p["status"] in APPROVED]
+        cancels = [c for p in paid for c in p["cancels"] or [] if c["cancelStatus"] == "DONE"]
+        return (
+            _entries((p["orderId"], p["totalAmount"]) for p in paid),
+            _entries((c["cancelReason"].split()[1], c["cancelAmount"]) for c in cancels),
+        )
+
+
+class Watch:
+    """Sees every call that the shop makes to its gateway, and what it holds meanwhile."""
+
+    def __init__(self, gateway_name, monkeypatch):
+        self.calls, self.violations = Counter(), []
+        self.on_step = lambda name: None
+        self._thread = threading.local()
+        gateway_class = type(load_gateway(gateway_name))
+        for name in GATEWAY_METHODS:
+            monkeypatch.setattr(gateway_class, name, self._wrap(name, getattr(gateway_class, name)))
+
+    def _wrap(self, name, method):
+        def watched(*args, **kwargs):
+            if getattr(self._thread, "in_gateway", False):
+                return method(*args, **kwargs)
+            self.calls[name] += 1
+            # Noted, not raised: the shop would take an exception for a missing answer.
+            if connection.in_atomic_block:
+                self.violations.append(f"{name} inside a transaction")
+            elif connection.connection is not None:
+                self.violations.append(f"{name} with a connection held")
+            self.on_step(f"before {name}")
+            self._thread.in_gateway = True
+            try:
+                result = method(*args, **kwargs)
+            finally:
+                self._thread.in_gateway = False
+            self.on_step(f"after {name}")
+            return result
+
+        return watched
+
+
+def _entries(pairs):
+    return sorted((str(key), amount) for key, amount in pairs)
