@@ -1,12 +1,12 @@
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Protocol
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from catalog.models import Product, Variant
 from coupons.models import Claim

@@ -12,7 +12,7 @@ from urllib.parse import quote
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-# A socket's path may be 107 bytes on Linux and 103 on macOS, of which this leaves room for its name.
+# A socket's path may be 107 bytes on Linux and 103 on macOS. This leaves room for its name.
 _LONGEST_FOLDER = 75
 
 
