@@ -68,6 +68,14 @@ def adjust(deltas: Quantities, *, cause: str, actor: str, reason: str) -> None:
     apply_delta(Operation.ADJUST, deltas)
 
 
+def set_available(targets: Quantities, *, cause: str, actor: str, reason: str) -> None:
+    """Adjust so that this much is available. Read under the lock, so no sale is overwritten."""
+    if targets:
+        check_foreign_keys_now()
+        deltas = {row.pk: targets[row.pk] - row.available for row in lock_stock(targets)}
+        adjust({pk: n for pk, n in deltas.items() if n}, cause=cause, actor=actor, reason=reason)
+
+
 def create_stock(totals: Sequence[int], *, cause: str, actor: str, reason: str) -> list[Stock]:
     """New rows with their opening entries. Nobody else can see them yet, so nothing is locked."""
     require_transaction()

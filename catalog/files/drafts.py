@@ -1,0 +1,90 @@
+"""What a product file says, whichever shop it came from. What it leaves unsaid stays as it is."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from django.utils.text import slugify
+
+from catalog.models import URL_LENGTH
+from core.tables import Row
+from core.tables.reports import quoted
+from core.tables.rows import MAX_WHOLE
+
+NAME_LENGTH = 255
+MAX_OPTIONS = 20
+MAX_VARIANTS = 2048
+
+
+class Image(NamedTuple):
+    url: str
+    alt: str | None = None
+
+
+class Count(NamedTuple):
+    """How a counted variant's stock stands."""
+
+    quantity: int | None
+    # Variants with the same name here share a stock row. None if the file cannot express that.
+    pool: str | None = None
+    # The quantity is the one that this shop exported, so it is no news.
+    as_exported: bool = False
+
+
+@dataclass(slots=True)
+class VariantDraft:
+    row: Row
+    fields: dict[str, Any]
+    # In the order of the product's option names. None if the file has no option columns.
+    values: list[str] | None
+    counted: bool | None = None
+    count: Count = field(default_factory=lambda: Count(None))
+
+    @property
+    def sku(self) -> str:
+        return str(self.fields.get("sku", ""))
+
+
+@dataclass(slots=True)
+class ProductDraft:
+    row: Row
+    handle: str
+    fields: dict[str, Any] = field(default_factory=dict)
+    brand: str | None = None
+    # A blank name stands for the one that the product already has in that place.
+    option_names: list[str] = field(default_factory=list)
+    images: list[Image] | None = None
+    variants: list[VariantDraft] = field(default_factory=list)
+
+
+def handle_from(text: str) -> str:
+    return slugify(text, allow_unicode=True)[:200]
+
+
+def image_url(row: Row, column: str, url: str) -> str:
+    if url and (len(url) > URL_LENGTH or not url.lower().startswith(("http://", "https://", "/"))):
+        row.warn(f"{quoted(url)} is not a usable web address, so the image is left out.", column)
+        return ""
+    return url
+
+
+def quantity_in(row: Row, column: str) -> int | None:
+    quantity = row.whole(column, least=-MAX_WHOLE)
+    if quantity is not None and quantity < 0:
+        row.warn(f"The stock is negative ({quantity}), so it is imported as 0.", column)
+        return 0
+    return quantity
+
+
+def grams_in(row: Row, column: str, grams_per_unit: Decimal = Decimal(1)) -> int | None:
+    weight = row.decimal(column, places=0 if grams_per_unit == 1 else 3)
+    if weight is None:
+        return None
+    if not 0 <= (grams := round(weight * grams_per_unit)) <= MAX_WHOLE:
+        row.refuse(f"{quoted(row[column])} is not a possible weight.", column)
+    return grams
+
+
+def present(row: Row, cells: dict[str, tuple[str, Any]]) -> dict[str, Any]:
+    """From {field: (column, value)}, the fields whose column the file has."""
+    return {name: value for name, (column, value) in cells.items() if column in row.table}

@@ -1,0 +1,50 @@
+"""Which of a product's variants each row means."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+
+from catalog.files.drafts import VariantDraft
+from catalog.models import Variant
+from core.tables.guards import is_damaged
+
+Options = dict[str, str] | None
+
+
+def match_variants(
+    drafts: list[tuple[VariantDraft, Options]],
+    existing: list[Variant],
+    *,
+    old_names: list[str],
+    skus_are_unique: bool,
+) -> list[Variant | None]:
+    """The shop's variant for each draft, or None. The surest signs are tried first."""
+    matches: list[Variant | None] = [None] * len(drafts)
+    if not existing:
+        return matches
+    free = {variant.pk: variant for variant in existing}
+
+    def pair(of_variant: Callable[[Variant], Hashable], keys: list[Hashable]) -> None:
+        waiting = defaultdict(list)
+        for variant in free.values():
+            waiting[of_variant(variant)].append(variant)
+        for index, key in enumerate(keys):
+            if matches[index] is None and key is not None and waiting[key]:
+                matches[index] = free.pop(waiting[key].pop(0).pk)
+
+    skus = [d.sku if d.sku and not is_damaged(d.sku) else None for d, _ in drafts]
+    named = [None if options is None else frozenset(options.items()) for _, options in drafts]
+    by_sku = [s if skus_are_unique or not n else None for s, n in zip(skus, named, strict=True)]
+    pair(lambda v: (v.sku, frozenset(v.options.items())), list(zip(skus, named, strict=True)))
+    held_by = defaultdict(list)
+    for variant in existing:
+        held_by[variant.sku].append(variant)
+    pair(lambda v: v.sku, [sku if sku and len(held_by[sku]) == 1 else None for sku in by_sku])
+    pair(lambda v: frozenset(v.options.items()), list(named))
+    # An option was renamed, as from Color to Colour.
+    pair(
+        lambda v: tuple(v.options[name] for name in old_names if name in v.options),
+        [tuple(options.values()) if options else None for _, options in drafts],
+    )
+    if len(drafts) == len(existing) == 1 and drafts[0][1] is None:
+        return [existing[0]]
+    return matches

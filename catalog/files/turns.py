@@ -1,0 +1,31 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from zlib import crc32
+
+from django.db import OperationalError, connection
+from psycopg.errors import LockNotAvailable
+
+from core.db import bounded_transaction
+from core.errors import Busy
+
+IMPORT_SECONDS = 1800
+_LOCK = crc32(b"rushcart catalogue import")
+
+
+@contextmanager
+def import_transaction(*, dry_run: bool) -> Iterator[None]:
+    """Imports take turns, since each decides what to write from what the last one wrote."""
+    with bounded_transaction(seconds=IMPORT_SECONDS):
+        if not dry_run:
+            _wait_for_turn()
+        yield
+
+
+def _wait_for_turn() -> None:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
+    except OperationalError as error:
+        if isinstance(error.__cause__, LockNotAvailable):
+            raise Busy("Another import is running. Try again when it has finished.") from error
+        raise

@@ -1,0 +1,34 @@
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from core.errors import Invalid
+
+# Called with the stage's name, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """What a file cannot say about itself."""
+
+    encoding: str = "utf-8"
+    decimal_mark: str = ""  # "point" or "comma"
+    date_order: str = ""  # "day-first" or "month-first"
+    sheet: str = ""
+    # The file's own header for each column name that the shop expects.
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+def parse_column_mapping(pairs: Iterable[str]) -> dict[str, str]:
+    """["Name=Nom"] as {"Name": "Nom"}."""
+    mapping = {}
+    for pair in filter(str.strip, pairs):
+        expected, _, found = (part.strip() for part in pair.partition("="))
+        if not expected or not found:
+            raise Invalid(f'Map a column as "Expected name=Header in the file", not "{pair}".')
+        mapping[expected] = found
+    return mapping

@@ -1,0 +1,51 @@
+"""What an import says: its counts, changes and warnings, or why the file was refused."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.errors import Invalid
+
+MAX_ERRORS_SHOWN = 100
+MAX_CHANGES_SHOWN = 200
+
+
+class BadFile(Invalid):
+    """Nothing was written. Each problem names its row, column and cause where it has them."""
+
+    def __init__(self, *problems: str) -> None:
+        self.problems = list(problems[:MAX_ERRORS_SHOWN])
+        if len(problems) > MAX_ERRORS_SHOWN:
+            self.problems.append(f"And {len(problems) - MAX_ERRORS_SHOWN:,} more.")
+        super().__init__("\n".join(["Nothing was imported.", *self.problems]))
+
+
+@dataclass
+class Report:
+    counts: dict[str, int] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
+    # Rows that passed the checks and then failed, in an import that commits row by row.
+    failures: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(f"{name.replace('_', ' ')}: {n:,}" for name, n in self.counts.items())
+
+    def note_change(self, text: str) -> None:
+        if len(self.changes) < MAX_CHANGES_SHOWN:
+            self.changes.append(text)
+
+    def as_json(self) -> dict[str, Any]:
+        lists = {"warnings": self.warnings, "changes": self.changes, "failures": self.failures}
+        return {**self.counts, **lists}
+
+
+def in_row_order(notes: Sequence[tuple[int, str]]) -> list[str]:
+    return [text for _, text in sorted(dict.fromkeys(notes), key=lambda note: note[0])]
+
+
+def quoted(value: object) -> str:
+    """A cell for a message: on one line, short, and with no control characters."""
+    text = "".join(c if c.isprintable() else " " for c in str(value)[:61])
+    return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
