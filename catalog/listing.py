@@ -6,6 +6,7 @@ from django.contrib.postgres.aggregates import StringAgg
 from django.db.models import Func, Min, OuterRef, Subquery, TextField, Value
 from django.db.models.functions import Coalesce, Lower
 
+from catalog.cache import forget_on_commit
 from catalog.models import Brand, Product, Variant
 
 
@@ -19,3 +20,4 @@ def refresh_listing(product_ids: Collection[int]) -> None:
         lowest_price=Coalesce(Subquery(variants.annotate(low=Min("price")).values("low")), 0),
         search_text=Lower(Func(*words, function="CONCAT_WS", output_field=TextField())),
     )
+    forget_on_commit()

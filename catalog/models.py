@@ -1,3 +1,4 @@
+import nh3
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import F, Q
@@ -7,6 +8,9 @@ from core.money import MAX_AMOUNT
 from inventory.models import Stock
 
 URL_LENGTH = 2000
+
+# A product that opens at a set time or has a waiting room.
+IS_DROP = Q(sale_starts_at__isnull=False) | Q(admit_per_minute__isnull=False)
 
 
 class Brand(models.Model):
@@ -71,11 +75,20 @@ class Product(models.Model):
         indexes = [
             models.Index(name="product_by_price", fields=["lowest_price", "id"]),
             models.Index(name="product_by_age", fields=["created_at", "id"]),
+            models.Index(name="product_drops", fields=["id"], condition=IS_DROP),
             GinIndex(name="product_search", fields=["search_text"], opclasses=["gin_trgm_ops"]),
         ]
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def is_published(self) -> bool:
+        return self.status == self.Status.PUBLISHED
+
+    @property
+    def safe_description(self) -> str:
+        return nh3.clean(self.description)
 
 
 class Variant(models.Model):
@@ -110,6 +123,10 @@ class Variant(models.Model):
     def label(self) -> str:
         """The option values in the product's order, such as "Black / 42"."""
         return option_label(self.options, self.product.option_names)
+
+    @property
+    def available(self) -> int | None:
+        return self.stock.available if self.stock else None
 
 
 class ProductImage(models.Model):

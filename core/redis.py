@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import redis
 from django_redis import get_redis_connection
+from django_redis.cache import RedisCache
 
 logger = logging.getLogger(__name__)
 
@@ -36,3 +37,9 @@ def try_redis(work: Callable[[redis.Redis], T], *, otherwise: T) -> T:
         return work(get_redis_connection())
     except redis.RedisError:
         return otherwise
+
+
+class FailOpenCache(RedisCache):
+    def add(self, *args: Any, **kwargs: Any) -> bool:
+        """allauth's rate limits lock with `add`, and would refuse every sign-in without Redis."""
+        return super().add(*args, **kwargs) is not False

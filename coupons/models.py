@@ -1,16 +1,22 @@
 from decimal import Decimal
 
 from django.conf import settings
+from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import F, Q
 from django.db.models.functions import Upper
 from django.utils import timezone
 
-from core.money import percent_of
+from core.money import format_money, percent_of
+
+# A code is part of a URL.
+validate_code = RegexValidator(r"^[\w-]+\Z", "Use letters, digits, hyphens and underscores.")
 
 
 class Coupon(models.Model):
-    code = models.CharField(max_length=64, help_text="Customers may type it in any case.")
+    code = models.CharField(
+        max_length=64, validators=[validate_code], help_text="Customers may type it in any case."
+    )
     amount_off = models.BigIntegerField(null=True, blank=True)
     percent_off = models.DecimalField(max_digits=5, decimal_places=2, null=True, blank=True)
     min_subtotal = models.BigIntegerField("minimum subtotal", null=True, blank=True)
@@ -48,6 +54,16 @@ class Coupon(models.Model):
 
     def __str__(self) -> str:
         return self.code
+
+    @property
+    def worth(self) -> str:
+        if self.percent_off is not None:
+            return f"{Decimal(self.percent_off).normalize():f}% off"
+        return f"{format_money(self.amount_off or 0)} off"
+
+    @property
+    def left(self) -> int | None:
+        return None if self.quantity is None else self.quantity - self.issued
 
     def discount_on(self, subtotal: int) -> int:
         if self.percent_off is not None:

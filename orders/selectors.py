@@ -1,6 +1,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from django.conf import settings
 from django.db.models import (
     Case,
     Exists,
@@ -31,6 +32,11 @@ def get_order(order_id: int, *, customer: User | None = None) -> Order:
         raise NotFound("There is no such order.") from None
 
 
+def order_url(order: Order) -> str:
+    """Where the buyer sees it. Empty for a headless shop that names no page."""
+    return settings.SHOP_ORDER_URL.replace("{order}", str(order.pk))
+
+
 def load_details(orders: Sequence[Order]) -> None:
     """Read the lines, payments and refunds of many orders in three queries."""
     prefetch_related_objects(orders, Prefetch("lines", to_attr="items"))
@@ -45,7 +51,7 @@ def overdue_orders() -> QuerySet[Order]:
     return Order.objects.filter(status=Order.Status.PENDING, expires_at__lte=timezone.now())
 
 
-def claims_of(customer: User) -> QuerySet[Claim]:
+def claims_of(customer: User) -> QuerySet[Any]:
     """Each with its coupon and a `status`: available, used or expired."""
     spent = Order.objects.filter(coupon_claim=OuterRef("pk"), status__in=LIVE_STATUSES)
     status = Case(

@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
@@ -13,6 +12,7 @@ from django.views.decorators.http import require_GET, require_POST
 from core.api.problems import handle_exception
 from core.errors import ShopError
 from orders import services
+from orders.selectors import order_url
 
 
 @csrf_exempt
@@ -33,8 +33,8 @@ def payment_return(request: HttpRequest, payment_id: UUID) -> HttpResponse:
         order = services.return_from_gateway(payment_id=payment_id, details=request.GET.dict())
     except (ShopError, Error) as error:
         return _problem(error)
-    if settings.SHOP_ORDER_URL:
-        return HttpResponseRedirect(settings.SHOP_ORDER_URL.replace("{order}", str(order.pk)))
+    if url := order_url(order):
+        return HttpResponseRedirect(url)
     return HttpResponse(f"{order} is {order.status}.", content_type="text/plain")
 
 

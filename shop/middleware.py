@@ -2,12 +2,16 @@ from collections.abc import Callable
 from typing import cast
 
 from django.core.handlers.exception import convert_exception_to_response
-from django.http import HttpRequest, HttpResponseBase
+from django.db import DataError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.loader import render_to_string
 from django.template.response import SimpleTemplateResponse
 from django.urls import Resolver404, resolve
+from django.utils.deprecation import MiddlewareMixin
 
 from core.api.problems import problem_response
-from core.errors import NotFound
+from core.db import as_refusal
+from core.errors import Invalid, NotFound, ShopError
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -32,3 +36,18 @@ def _call_api_view(request: HttpRequest) -> HttpResponseBase:
         return problem_response(NotFound("There is no such route. Routes end with a slash."))
     response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
     return response.render() if isinstance(response, SimpleTemplateResponse) else response
+
+
+class RefusalPages(MiddlewareMixin):
+    """A page that meets a busy or absent database says so, instead of answering 500."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        refusal = error if isinstance(error, ShopError) else as_refusal(error)
+        if isinstance(error, DataError) and "NUL" in str(error):
+            refusal = Invalid("Text cannot contain NUL characters.")
+        if refusal is None:
+            return None
+        # Rendered without the request, whose user and cart would need the database.
+        page = render_to_string("shop/refusal.html", {"detail": refusal.detail})
+        headers = {"Retry-After": refusal.retry_after} if refusal.retry_after else {}
+        return HttpResponse(page, status=refusal.status, headers=headers)

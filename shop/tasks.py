@@ -1,11 +1,22 @@
 import logging
 
 from celery import shared_task
+from django.contrib.sessions.backends.db import SessionStore
 
+from core.outbox.dispatching import prune_events
 from core.sweeps import sweep
+from likes.services import prune_likes
 from shop.audit import find_differences, remember
 
 logger = logging.getLogger(__name__)
+
+
+@shared_task
+@sweep(at_most=1)
+def prune() -> None:
+    prune_events()
+    prune_likes()
+    SessionStore.clear_expired()
 
 
 @shared_task

@@ -1,3 +1,15 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from catalog.api import public, staff
+
+urlpatterns = [
+    path("products/", public.ProductList.as_view()),
+    path("products/<int:id>/", public.ProductDetail.as_view()),
+    path("brands/", public.BrandList.as_view()),
+    path("staff/products/", staff.StaffProductList.as_view()),
+    path("staff/products/<int:id>/", staff.StaffProductDetail.as_view()),
+    path("staff/products/<int:id>/variants/", staff.StaffProductVariants.as_view()),
+    path("staff/variants/<int:id>/", staff.StaffVariantDetail.as_view()),
+    path("staff/stock/<int:variant>/", staff.StaffStockDetail.as_view()),
+    path("staff/stock/<int:variant>/adjustments/", staff.StaffStockAdjustments.as_view()),
+]

@@ -1,6 +1,9 @@
+from datetime import datetime
 from functools import cache
 from typing import Any
 
+from django.forms.utils import from_current_timezone
+from django.utils.timezone import is_aware
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -37,3 +40,12 @@ def represent(shape: type[serializers.Serializer], instance: Any) -> Any:
 def _shared(shape: type[serializers.Serializer]) -> serializers.Serializer:
     """Building a serializer's fields costs more than using them, and using them changes nothing."""
     return shape()
+
+
+class MomentField(serializers.DateTimeField):
+    """With no offset a time is the shop's, and refused if a clock change skips or repeats it."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        if not 1970 <= value.year <= 9000:
+            raise serializers.ValidationError("Use a year from 1970 to 9000.")
+        return super().enforce_timezone(value if is_aware(value) else from_current_timezone(value))

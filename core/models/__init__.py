@@ -1,4 +1,6 @@
 from core.models.currency import StoredCurrency
+from core.models.deliveries import Delivery, DeliveryAttempt
 from core.models.events import Event
+from core.models.webhooks import WebhookEndpoint
 
-__all__ = ["Event", "StoredCurrency"]
+__all__ = ["Delivery", "DeliveryAttempt", "Event", "StoredCurrency", "WebhookEndpoint"]

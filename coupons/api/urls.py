@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from coupons.api import views
+
+urlpatterns = [
+    path("coupons/<str:code>/claim/", views.CouponClaim.as_view()),
+    path("staff/coupons/", views.StaffCouponList.as_view()),
+    path("staff/coupons/<str:code>/", views.StaffCouponDetail.as_view()),
+]

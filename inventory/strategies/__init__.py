@@ -7,11 +7,21 @@ from inventory.strategies.base import Strategy
 
 BUILT_IN = {
     "row_lock": "inventory.strategies.row_lock.RowLock",
+    "atomic": "inventory.strategies.atomic.Atomic",
+    "optimistic": "inventory.strategies.optimistic.Optimistic",
+    "redis_lock": "inventory.strategies.redis_lock.RedisLock",
 }
 
 
 def current_strategy() -> Strategy:
     return _load(settings.SHOP_STOCK_STRATEGY)
+
+
+def is_strategy(name: str) -> bool:
+    try:
+        return isinstance(_load(name), Strategy)
+    except (ImportError, TypeError, ValueError):
+        return False
 
 
 @cache

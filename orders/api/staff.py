@@ -8,10 +8,9 @@ from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from core.api.fields import represent, validated
-from core.api.permissions import StaffPermission
+from core.api.fields import MomentField, represent, validated
+from core.api.staff import StaffView
 from orders import selectors, services
 from orders.api import inputs
 from orders.api.outputs import ReturnSerializer, StaffOrderSerializer
@@ -20,7 +19,7 @@ from orders.models import Order, Return
 
 class OrderFilterSerializer(serializers.Serializer[Any]):
     status = serializers.ChoiceField(Order.Status.choices, required=False)
-    updated_since = serializers.DateTimeField(
+    updated_since = MomentField(
         required=False, help_text="Orders changed at or after this time, the oldest change first."
     )
 
@@ -35,8 +34,7 @@ def _staff_view_of(order: Order) -> Response:
 
 
 @extend_schema_view(get=extend_schema(parameters=[OrderFilterSerializer]))
-class StaffOrderList(ListAPIView[Order]):
-    permission_classes = [StaffPermission]
+class StaffOrderList(StaffView, ListAPIView[Order]):
     permissions = {"GET": "orders.view_order"}
     serializer_class = StaffOrderSerializer
 
@@ -53,8 +51,7 @@ class StaffOrderList(ListAPIView[Order]):
         return page
 
 
-class StaffOrderDetail(APIView):
-    permission_classes = [StaffPermission]
+class StaffOrderDetail(StaffView):
     permissions = {"GET": "orders.view_order"}
 
     @extend_schema(responses=StaffOrderSerializer)
@@ -62,8 +59,7 @@ class StaffOrderDetail(APIView):
         return _staff_view_of(selectors.get_order(id))
 
 
-class _OrderAction(APIView):
-    permission_classes = [StaffPermission]
+class _OrderAction(StaffView):
     permissions = {"POST": "orders.change_order"}
 
 
@@ -88,8 +84,7 @@ class StaffOrderCancel(_OrderAction):
 
 
 @extend_schema_view(get=extend_schema(parameters=[ReturnFilterSerializer]))
-class StaffReturnList(ListAPIView[Return]):
-    permission_classes = [StaffPermission]
+class StaffReturnList(StaffView, ListAPIView[Return]):
     permissions = {"GET": "orders.view_return"}
     serializer_class = ReturnSerializer
 
@@ -98,8 +93,7 @@ class StaffReturnList(ListAPIView[Return]):
         return Return.objects.filter(**wanted).prefetch_related("lines").order_by("-id")
 
 
-class _ReturnAction(APIView):
-    permission_classes = [StaffPermission]
+class _ReturnAction(StaffView):
     permissions = {"POST": "orders.change_return"}
 
 

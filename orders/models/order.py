@@ -110,6 +110,18 @@ class Order(models.Model):
         """How the stock ledger refers to this order."""
         return f"order:{self.pk}"
 
+    @property
+    def breakdown(self) -> list[tuple[str, int]]:
+        """The rows under an order's lines, as a receipt shows them."""
+        rows = [("Subtotal", self.subtotal)]
+        if self.discount:
+            rows.append((f"Coupon {self.coupon_code}", -self.discount))
+        if self.shipping_method_name:
+            rows.append((self.shipping_method_name, self.shipping))
+        if self.tax:
+            rows.append(("Included tax" if self.tax_included else "Tax", self.tax))
+        return [*rows, ("Total", self.total)]
+
     # `orders.selectors.load_details` fills the next two for many orders at once.
 
     @cached_property
@@ -156,6 +168,10 @@ class OrderLine(models.Model):
 
     def __str__(self) -> str:
         return f"{self.title} ({self.label})" if self.label else self.title
+
+    @property
+    def subtotal(self) -> int:
+        return self.unit_price * self.quantity
 
 
 class PurchaseLimit(models.Model):

@@ -25,6 +25,7 @@ from orders.models.order import LIVE_STATUSES, units_by_stock
 from orders.pricing import price_order
 from orders.services.limits import require_few_unpaid_orders, take_purchase_limits
 from orders.services.settling import mark_paid
+from waiting_room.services import require_admission
 
 _COUPON_SPENT = "This coupon is in use on another order."
 
@@ -119,6 +120,7 @@ def find_by_request(customer: User, request_id: str) -> Order | None:
 def _require_open_to(customer: User, items: Sequence[Item], now: datetime) -> None:
     for offer in {item.offer.product_id: item.offer for item in items}.values():
         require_on_sale(offer, now)
+        require_admission(customer.pk, offer)
 
 
 def _require_in_stock(items: Sequence[Item]) -> None:

@@ -17,7 +17,7 @@ import shop
 WEB_THREADS = 512
 WEB_POOL_SIZE = 20
 # More than all tasks' `at_most` limits together, so that expiry always finds a thread.
-WORKER_THREADS = 16
+WORKER_THREADS = 20
 
 _ENTER = str(Path(__file__).with_name("enter.py"))
 

@@ -43,7 +43,7 @@ def supervise(programs: Sequence[Program], folder: DataFolder, on_tick: Callable
     """Until SIGINT or SIGTERM. Programs start in the given order and stop in the reverse."""
     options = ServerOptions()
     options.realize(["--configuration", str(_write_config(programs, folder))])
-    options.first = True
+    options.first, options.test = True, False
     _Supervisor(options, _children_file(folder), on_tick).main()
     _end_leftovers(_children_file(folder))
 

@@ -1,3 +1,21 @@
 from shop.settings.selling import SHOP_NAME
+from shop.settings.storefront import SHOP_STOREFRONT
 
-UNFOLD = {"SITE_TITLE": SHOP_NAME, "SITE_HEADER": SHOP_NAME}
+_LIGHTNESS = {50: 97, 100: 94, 200: 89, 300: 82, 400: 73, 500: 65, 600: 56, 700: 49, 800: 42}
+
+UNFOLD = {
+    "SITE_TITLE": SHOP_NAME,
+    "SITE_HEADER": SHOP_NAME,
+    "SITE_SYMBOL": "bolt",
+    "SITE_URL": "/" if SHOP_STOREFRONT else None,
+    "SITE_FAVICONS": [{"rel": "icon", "href": "/static/storefront/icon.svg"}],
+    "DASHBOARD_CALLBACK": "shop.dashboard.add_dashboard",
+    "SIDEBAR": {"navigation": "shop.admin_menu.navigation"},
+    "STYLES": ["/static/shop/admin.css"],
+    "COLORS": {
+        "primary": {
+            str(shade): f"oklch({lightness}% {0.19 if shade > 300 else 0.04} 35)"
+            for shade, lightness in {**_LIGHTNESS, 900: 36, 950: 26}.items()
+        }
+    },
+}

@@ -1,4 +1,32 @@
 """The outbox, e-mail and outgoing webhooks."""
 
-# Topic to the dotted paths of the functions that are called with each such event.
-SHOP_EVENT_HANDLERS: dict[str, list[str]] = {}
+from django.core.exceptions import ImproperlyConfigured
+
+from shop.settings.environment import env, switch, whole_number
+
+_MAIL = "orders.emails.tell_customer"
+
+# Every topic, and the dotted paths of the functions that are called with each such event.
+SHOP_EVENT_HANDLERS: dict[str, list[str]] = {
+    "order.placed": [],
+    "order.paid": [_MAIL],
+    "order.packing": [],
+    "order.shipped": [_MAIL],
+    "order.cancelled": [_MAIL],
+    "order.expired": [],
+    "order.refunded": [_MAIL],
+    "return.requested": [],
+    "return.approved": [_MAIL],
+    "return.rejected": [_MAIL],
+}
+SHOP_EVENT_RETENTION_DAYS = whole_number("SHOP_EVENT_RETENTION_DAYS", 14)
+SHOP_WEBHOOKS_ALLOW_PRIVATE = switch("SHOP_WEBHOOKS_ALLOW_PRIVATE", default=False)
+
+try:
+    vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://"))
+except (ImproperlyConfigured, ValueError):
+    raise ImproperlyConfigured(
+        "EMAIL_URL must look like smtp+tls://user:password@host:587."
+    ) from None
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = env.str("DEFAULT_FROM_EMAIL", "shop@localhost")

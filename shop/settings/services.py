@@ -39,7 +39,7 @@ DATABASES = {"default": _database}
 
 CACHES = {
     "default": {
-        "BACKEND": "django_redis.cache.RedisCache",
+        "BACKEND": "core.redis.FailOpenCache",
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "rushcart",
         "OPTIONS": {

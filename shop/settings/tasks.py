@@ -19,9 +19,13 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 _SWEEPS = [
     "orders.tasks.expire_reservations",
     "orders.tasks.reconcile_payments",
+    "core.tasks.deliver_to_handlers",
+    "core.tasks.deliver_to_endpoints",
+    "waiting_room.tasks.post_rooms",
 ]
 _SCHEDULES = {
     **dict.fromkeys(_SWEEPS, SHOP_SWEEP_SECONDS),
+    "shop.tasks.prune": crontab(hour="3", minute="0"),
     "shop.tasks.audit": crontab(hour="3", minute="30"),
 }
 CELERY_BEAT_SCHEDULE = {

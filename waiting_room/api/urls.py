@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from waiting_room.api import views
+
+urlpatterns = [path("waiting-room/<int:product>/", views.WaitingRoom.as_view())]

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from core.commands import ShopCommand
+from likes.services import repair_like_counts
 from shop.audit import find_differences, remember
 
 
@@ -14,8 +15,13 @@ class Command(ShopCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true")
+        parser.add_argument(
+            "--repair-likes", action="store_true", help="First set wrong like counts right."
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["repair_likes"]:
+            self.stderr.write(f"Like counts repaired: {repair_like_counts()}.")
         differences = find_differences()
         remember(differences)
         if options["json"]:

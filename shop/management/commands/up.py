@@ -4,13 +4,13 @@ from argparse import ArgumentParser
 from contextlib import ExitStack
 from typing import Any
 
-from accounts.services import create_administrator
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand
 from django.db import connection
 
 from accounts.models import User
+from accounts.services import create_administrator
 from core.commands import refusals_as_messages, whole_number
 from core.currency import check_currency
 from shop.demo import load_demo

@@ -1,12 +1,11 @@
-from typing import Any
+from typing import Any, ClassVar
 
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
+from rest_framework.views import APIView
 
 
 class StaffPermission(BasePermission):
-    """Staff who hold the Django permission that the view's `permissions` names for the method."""
-
     def has_permission(self, request: Request, view: Any) -> bool:
         if not request.user.is_staff:
             return False
@@ -16,3 +15,10 @@ class StaffPermission(BasePermission):
             method = str(request.method).lower()
             return method == "options" or not hasattr(view, method)
         return request.user.has_perm(needed)
+
+
+class StaffView(APIView):
+    """For staff who hold the Django permission that `permissions` names for the method."""
+
+    permission_classes = [StaffPermission]
+    permissions: ClassVar[dict[str, str]]

@@ -1,0 +1,87 @@
+from typing import Any
+
+from allauth.account import admin as allauth_admin
+from allauth.account.models import EmailAddress
+from django.contrib import admin, messages
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
+from django.db.models import QuerySet
+from django.forms import ModelForm
+from django.http import HttpRequest
+from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
+
+from accounts.api_keys import issue_key, revoke_keys
+from accounts.models import ApiKey, User
+from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
+
+admin.site.unregister([Group, EmailAddress])
+
+
+@admin.register(EmailAddress)
+class EmailAddressAdmin(ReadOnlyMixin, LongListMixin, allauth_admin.EmailAddressAdmin, ShopAdmin):
+    actions = None
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("accounts.delete_user")  # They go with their user.
+
+
+@admin.register(Group)
+class GroupAdmin(auth_admin.GroupAdmin, ShopAdmin):
+    pass
+
+
+@admin.register(User)
+class UserAdmin(LongListMixin, auth_admin.UserAdmin, ShopAdmin):
+    form, add_form, change_password_form = UserChangeForm, UserCreationForm, AdminPasswordChangeForm
+    list_display = ["email", "is_active", "is_staff", "date_joined"]
+    list_filter = ["is_staff", "is_active"]
+    search_fields = ["email"]
+    ordering = ["-id"]
+    fieldsets = [
+        (None, {"fields": ["email", "password", "is_active", "date_joined", "last_login"]}),
+        ("Staff", {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]}),
+    ]
+    add_fieldsets = [(None, {"fields": ["email", "password1", "password2"]})]
+    readonly_fields = ["date_joined", "last_login"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        powers = ["is_staff", "is_superuser", "groups", "user_permissions"]
+        return [*self.readonly_fields, *([] if _is_superuser(request) else powers)]
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        # Whoever sets a colleague's password has that colleague's permissions.
+        may_touch = _is_superuser(request) or not (obj and obj.is_staff)
+        return may_touch and super().has_change_permission(request, obj)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: ModelForm, change: bool) -> None:
+        obj.email = obj.email.lower()
+        super().save_model(request, obj, form, change)
+
+
+@admin.register(ApiKey)
+class ApiKeyAdmin(ShopAdmin):
+    list_display = ["name", "user", "hint", "created_at", "revoked_at"]
+    list_select_related = ["user"]
+    actions = ["revoke"]
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        owners, own = User.objects.filter(is_staff=True), request.user.get_username()
+        kwargs["queryset"] = owners if _is_superuser(request) else owners.filter(email=own)
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: ApiKey | None = None) -> list[str]:
+        return ["user", "hint", "created_at", "revoked_at"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: Any, form: ModelForm, change: bool) -> None:
+        if change:
+            super().save_model(request, obj, form, change)
+        else:
+            messages.warning(request, f"Copy the key now. It is shown only once: {issue_key(obj)}")
+
+    @admin.action(description="Revoke", permissions=["change"])
+    def revoke(self, request: HttpRequest, keys: QuerySet[ApiKey]) -> None:
+        messages.success(request, f"Keys revoked: {revoke_keys(keys)}.")
+
+
+def _is_superuser(request: HttpRequest) -> bool:
+    return getattr(request.user, "is_superuser", False)

@@ -1,0 +1,67 @@
+import re
+from typing import Any
+from uuid import uuid4
+
+from django import forms
+from unfold.widgets import UnfoldAdminBigIntegerFieldWidget, UnfoldAdminTextInputWidget
+
+from inventory.services import MAX_UNITS
+
+
+class OptionsField(forms.CharField):
+    """Shows and reads {"Size": "42", "Colour": "Red"} as `Size: 42; Colour: Red`."""
+
+    widget = UnfoldAdminTextInputWidget(attrs={"placeholder": "Size: 42; Colour: Red"})
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return "; ".join(f"{name}: {text}" for name, text in value.items())
+        return value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+    def clean(self, value: Any) -> dict[str, str]:
+        # A semicolon starts another option only where a name and a colon follow.
+        parts = re.split(r";(?=[^;:]+:)", super().clean(value).strip("; "))
+        pairs = [part.partition(":") for part in parts if part]
+        if not all(name.strip() and text.strip() for name, _, text in pairs):
+            raise forms.ValidationError("Write each option as Name: value, with ; between them.")
+        return {name.strip(): text.strip() for name, _, text in pairs}
+
+
+class VariantForm(forms.ModelForm):
+    options = OptionsField(required=False)
+    opening_stock = forms.IntegerField(
+        min_value=0,
+        max_value=MAX_UNITS,
+        required=False,
+        widget=UnfoldAdminBigIntegerFieldWidget,
+        help_text="For a new variant. Leave it empty to sell without counting.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["opening_stock"].disabled = self.instance.pk is not None
+
+    def clean_options(self) -> dict[str, str]:
+        # Imported names may hold a colon, which reading the text again would split.
+        edited = "options" in self.changed_data
+        return self.cleaned_data["options"] if edited else self.instance.options
+
+
+class AdjustmentForm(forms.ModelForm):
+    delta = forms.IntegerField(
+        label="Change",
+        min_value=-MAX_UNITS,
+        max_value=MAX_UNITS,
+        widget=UnfoldAdminBigIntegerFieldWidget,
+        help_text="Such as 20 for a delivery, or -1 for a damaged one.",
+    )
+    reason = forms.CharField(max_length=500, widget=UnfoldAdminTextInputWidget)
+    # So that a double click or a reload adjusts once.
+    request_id = forms.CharField(max_length=255, widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["request_id"] = str(uuid4())

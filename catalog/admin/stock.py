@@ -1,0 +1,89 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.forms import ModelForm
+from django.http import HttpRequest
+
+from catalog import selectors
+from catalog.admin.forms import AdjustmentForm
+from catalog.models import Product, Variant
+from catalog.stock import adjust_stock, start_counting
+from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
+from inventory.models import LedgerEntry, Operation
+
+
+def _counter(name: str, label: str) -> Callable[[Variant], Any]:
+    @admin.display(description=label)
+    def column(variant: Variant) -> Any:
+        return getattr(variant.stock, name, None)
+
+    column.__name__ = name
+    return column
+
+
+_COUNTERS = [
+    _counter("available", "Available"),
+    _counter("reserved", "Held"),
+    _counter("sold", "Sold"),
+    _counter("on_shelf", "On the shelf"),
+]
+
+
+@admin.register(Variant)
+class StockAdmin(LongListMixin, ShopAdmin):
+    """Stock by variant. The form sends a change and a reason, never a number that it read."""
+
+    form = AdjustmentForm
+    list_display = ["__str__", "sku", *_COUNTERS]
+    search_fields = ["sku"]
+    ordering = ["-product_id", "position"]
+    fields = ["delta", "reason", "request_id"]
+    actions = None
+    empty_value_display = "Not counted"
+    change_form_before_template = "admin/catalog/counters.html"
+    change_form_after_template = "admin/catalog/adjustments.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Variant]:
+        return super().get_queryset(request).select_related("product", "stock")
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        if not search_term:
+            return queryset, False
+        products = selectors.matching(Product.objects.all(), search_term)
+        return queryset.filter(product__in=products), False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("inventory.view_stock") or self.has_change_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("inventory.change_stock")
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return self.fields if self.has_change_permission(request) else ["sku"]
+
+    def render_change_form(self, request: HttpRequest, context: Any, **kwargs: Any) -> Any:
+        ledger = LedgerEntry.objects.filter(stock=kwargs["obj"].stock_id or 0)
+        context["adjustments"] = ledger.filter(operation=Operation.ADJUST).order_by("-id")[:50]
+        context |= {"show_delete": False, "show_save_and_add_another": False}
+        return super().render_change_form(request, context, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: ModelForm, change: bool) -> None:
+        given, actor = form.cleaned_data, str(request.user)
+        if obj.stock_id:
+            adjust_stock(variant_id=obj.pk, actor=actor, **given)
+        else:
+            start_counting(
+                variant_id=obj.pk, units=given["delta"], reason=given["reason"], actor=actor
+            )
+
+
+@admin.register(LedgerEntry)
+class LedgerAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
+    list_display = ["created_at", "stock_id", "operation", "quantity", "cause", "actor", "reason"]
+    list_display_links = None
+    list_filter = ["operation"]

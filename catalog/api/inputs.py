@@ -1,0 +1,102 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from catalog.models import URL_LENGTH, Product
+from catalog.selectors import ORDERINGS
+from catalog.services import MAX_VARIANTS
+from core.api.fields import AmountField, MomentField
+from inventory.services import MAX_UNITS
+
+_MAX_COUNT = 2**31 - 1
+
+
+def _text(max_length: int, **kwargs: Any) -> serializers.CharField:
+    return serializers.CharField(max_length=max_length, required=False, allow_blank=True, **kwargs)
+
+
+def _count(least: int) -> serializers.IntegerField:
+    return serializers.IntegerField(
+        min_value=least, max_value=_MAX_COUNT, required=False, allow_null=True
+    )
+
+
+class ProductFilterSerializer(serializers.Serializer[Any]):
+    search = _text(200, help_text="Every word must be in the title, brand, tags or a SKU.")
+    handle = _text(255)
+    brand = _text(255, help_text="A name or an id.")
+    category = _text(255)
+    ordering = serializers.ChoiceField(list(ORDERINGS), required=False)
+
+
+class OptionsField(serializers.DictField):
+    child = serializers.CharField(max_length=255)
+
+    def to_internal_value(self, data: Any) -> dict[str, str]:
+        options = super().to_internal_value(data)
+        return {self.child.run_validation(name): value for name, value in options.items()}
+
+
+class VariantChangeSerializer(serializers.Serializer[Any]):
+    price = AmountField(required=False)
+    compare_at_price = AmountField(required=False, allow_null=True)
+    sku = _text(255)
+    barcode = _text(255)
+    options = OptionsField(required=False)
+    weight_grams = _count(0)
+    image_url = serializers.URLField(max_length=URL_LENGTH, required=False, allow_blank=True)
+
+
+class NewVariantSerializer(VariantChangeSerializer):
+    price = AmountField()
+    stock = serializers.IntegerField(
+        min_value=0, max_value=MAX_UNITS, allow_null=True, help_text="Null for not counted."
+    )
+
+
+class NewImageSerializer(serializers.Serializer[Any]):
+    url = serializers.URLField(max_length=URL_LENGTH)
+    alt = _text(512)
+
+
+class ProductChangeSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField(max_length=255, required=False)
+    handle = serializers.SlugField(max_length=255, allow_unicode=True, required=False)
+    description = _text(500_000)
+    brand = _text(255, allow_null=True, help_text="A name. A new one makes the brand.")
+    category = _text(255)
+    tags = _text(10_000)
+    images = serializers.ListSerializer[Any](
+        child=NewImageSerializer(), max_length=250, required=False
+    )
+    status = serializers.ChoiceField(Product.Status.choices, required=False)
+    published = serializers.BooleanField(required=False, help_text="Short for a status.")
+    paused = serializers.BooleanField(required=False)
+    sale_starts_at = MomentField(required=False, allow_null=True)
+    sale_ends_at = MomentField(required=False, allow_null=True)
+    limit_per_customer = _count(1)
+    admit_per_minute = _count(1)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if (published := attrs.pop("published", None)) is not None:
+            implied = Product.Status.PUBLISHED if published else Product.Status.DRAFT
+            if (attrs.setdefault("status", implied) == Product.Status.PUBLISHED) != published:
+                raise serializers.ValidationError({"published": "This contradicts `status`."})
+        return attrs
+
+
+class NewProductSerializer(ProductChangeSerializer):
+    title = serializers.CharField(max_length=255)
+    variants = serializers.ListSerializer[Any](
+        child=NewVariantSerializer(), allow_empty=False, max_length=MAX_VARIANTS
+    )
+
+
+class AdjustmentSerializer(serializers.Serializer[Any]):
+    delta = serializers.IntegerField(min_value=-MAX_UNITS, max_value=MAX_UNITS)
+    reason = serializers.CharField(max_length=500)
+
+    def validate_delta(self, delta: int) -> int:
+        if delta == 0:
+            raise serializers.ValidationError("Use a number other than 0.")
+        return delta

@@ -1,0 +1,76 @@
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from catalog.models import Brand, Product, ProductImage, Variant
+from catalog.sale_rules import SaleState, sale_state
+from inventory.models import Stock
+
+
+class BrandSerializer(serializers.ModelSerializer[Brand]):
+    class Meta:
+        model = Brand
+        fields = ["id", "name", "like_count"]
+
+
+class ImageSerializer(serializers.ModelSerializer[ProductImage]):
+    class Meta:
+        model = ProductImage
+        fields = ["url", "alt"]
+
+
+class VariantSerializer(serializers.ModelSerializer[Variant]):
+    options = serializers.DictField(child=serializers.CharField())
+    available = serializers.IntegerField(allow_null=True, help_text="Null when not counted.")
+
+    class Meta:
+        model = Variant
+        fields = [
+            *("id", "sku", "options", "price", "available"),
+            *("compare_at_price", "barcode", "weight_grams", "image_url"),
+        ]
+
+
+class ProductSerializer(serializers.ModelSerializer[Product]):
+    description = serializers.CharField(source="safe_description", help_text="Sanitised HTML.")
+    brand = BrandSerializer(allow_null=True)
+    option_names = serializers.ListField(child=serializers.CharField())
+    variants = VariantSerializer(many=True)
+    images = ImageSerializer(many=True)
+    currency = serializers.SerializerMethodField()
+    sale_state = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Product
+        fields = [
+            *("id", "handle", "title", "description", "brand", "category", "tags", "like_count"),
+            *("currency", "option_names", "variants", "images", "sale_state", "sale_starts_at"),
+            *("sale_ends_at", "limit_per_customer", "admit_per_minute", "created_at"),
+        ]
+
+    def get_currency(self, product: Product) -> str:
+        return settings.SHOP_CURRENCY
+
+    @extend_schema_field(serializers.ChoiceField([state.value for state in SaleState]))
+    def get_sale_state(self, product: Product) -> str:
+        return sale_state(product, timezone.now()).value
+
+
+class StaffProductSerializer(ProductSerializer):
+    description = serializers.CharField(help_text="HTML as it was stored, not sanitised.")
+    published = serializers.BooleanField(source="is_published")
+
+    class Meta(ProductSerializer.Meta):
+        fields = [*ProductSerializer.Meta.fields, "status", "published", "paused"]
+
+
+class StockSerializer(serializers.ModelSerializer[Stock]):
+    available: Any = serializers.IntegerField()
+    on_shelf: Any = serializers.IntegerField()
+
+    class Meta:
+        model = Stock
+        fields = ["total", "reserved", "sold", "shipped", "available", "on_shelf"]

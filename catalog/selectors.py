@@ -1,0 +1,64 @@
+from django.db.models import Prefetch, Q, QuerySet
+
+from catalog.models import Product, Variant
+from core.errors import NotFound
+
+ORDERINGS = {
+    "-created_at": "-created_at",
+    "price": "lowest_price",
+    "-price": "-lowest_price",
+    "-like_count": "-like_count",
+}
+
+
+def all_products() -> QuerySet[Product]:
+    """With everything that a page shows, in three queries."""
+    variants = Prefetch("variants", Variant.objects.select_related("stock"))
+    products = Product.objects.defer("search_text").select_related("brand")
+    return products.prefetch_related(variants, "images")
+
+
+def published_products() -> QuerySet[Product]:
+    return all_products().filter(status=Product.Status.PUBLISHED)
+
+
+def narrow(
+    products: QuerySet[Product],
+    *,
+    search: str = "",
+    handle: str = "",
+    brand: str = "",
+    category: str = "",
+    ordering: str = "",
+) -> QuerySet[Product]:
+    """`brand` is a name or an id."""
+    products = matching(products, search)
+    if handle:
+        products = products.filter(handle=handle)
+    if brand:
+        by_id = Q(brand__pk=int(brand)) if brand.isdecimal() and len(brand) < 19 else Q()
+        products = products.filter(Q(brand__name__iexact=brand) | by_id)
+    if category:
+        products = products.filter(category__iexact=category)
+    key = ORDERINGS[ordering or "-created_at"]
+    return products.order_by(key, "-id" if key.startswith("-") else "id")
+
+
+def matching(products: QuerySet[Product], search: str) -> QuerySet[Product]:
+    """Those that have every word."""
+    words = search.replace("\x00", " ").lower().split()[:20]
+    return products.filter(*(Q(search_text__contains=word) for word in words))
+
+
+def one_of(products: QuerySet[Product], **wanted: object) -> Product:
+    try:
+        return products.get(**wanted)
+    except Product.DoesNotExist:
+        raise NotFound("There is no such product.") from None
+
+
+def get_variant(variant_id: int) -> Variant:
+    try:
+        return Variant.objects.select_related("stock", "product").get(pk=variant_id)
+    except Variant.DoesNotExist:
+        raise NotFound("There is no such variant.") from None

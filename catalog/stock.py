@@ -1,0 +1,56 @@
+"""A variant's stock, as staff see and change it."""
+
+from catalog.cache import forget_on_commit
+from catalog.models import Variant
+from catalog.selectors import get_variant
+from catalog.services import lock_product
+from core.db import bounded_transaction
+from core.errors import IdempotencyKeyReused, NotFound, ShopError, Unavailable, WrongState
+from core.idempotency import fingerprint
+from inventory import services as inventory
+from inventory.errors import OutOfStock, Shortage
+from inventory.models import LedgerEntry, Operation, Stock
+
+
+def stock_of(variant_id: int) -> Stock:
+    stock = get_variant(variant_id).stock
+    if stock is None:
+        raise NotFound("This variant's stock is not counted.")
+    return stock
+
+
+def adjust_stock(*, variant_id: int, delta: int, reason: str, actor: str, request_id: str) -> bool:
+    """Add or take away units. False if this request had already done so."""
+    stock, cause = stock_of(variant_id), f"adjustment:{fingerprint(actor, request_id)}"
+    if _was_applied(cause, stock, delta, reason):
+        return False
+    try:
+        with bounded_transaction():
+            inventory.adjust({stock.pk: delta}, cause=cause, actor=actor, reason=reason)
+            forget_on_commit()
+    except Shortage as shortage:
+        line = {"variant": variant_id, "requested": -delta}
+        line["available"] = shortage.available[stock.pk]
+        raise OutOfStock(shortage.detail, lines=[line]) from None
+    except ShopError as refusal:
+        if isinstance(refusal, Unavailable) or not _was_applied(cause, stock, delta, reason):
+            raise
+        return False
+    return True
+
+
+def start_counting(*, variant_id: int, units: int, reason: str, actor: str) -> None:
+    """Earlier orders drew on no stock row, so they leave this one alone."""
+    with bounded_transaction():
+        lock_product(get_variant(variant_id).product_id)
+        [stock] = inventory.create_stock([units], cause="opening", actor=actor, reason=reason)
+        if not Variant.objects.filter(pk=variant_id, stock=None).update(stock=stock):
+            raise WrongState("This variant's stock is already counted.")
+        forget_on_commit()
+
+
+def _was_applied(cause: str, stock: Stock, delta: int, reason: str) -> bool:
+    entry = LedgerEntry.objects.filter(operation=Operation.ADJUST, cause=cause).first()
+    if entry and (entry.stock_id, entry.quantity, entry.reason) != (stock.pk, delta, reason):
+        raise IdempotencyKeyReused
+    return entry is not None

@@ -1,0 +1,63 @@
+import json
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html_join
+from django.utils.timezone import localtime
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
+
+from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
+from core.models import Delivery, WebhookEndpoint
+from core.outbox.delivering import resend
+
+
+class EndpointForm(forms.ModelForm):
+    topics = forms.MultipleChoiceField(
+        choices=[(topic, topic) for topic in settings.SHOP_EVENT_HANDLERS],
+        required=False,
+        widget=UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text="Tick none to get all.",
+    )
+
+
+@admin.register(WebhookEndpoint)
+class WebhookEndpointAdmin(ShopAdmin):
+    form = EndpointForm
+    list_display = ["url", "topics", "active"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["secret"] if obj and self.has_change_permission(request) else []
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
+    list_display = ["__str__", "event", "receiver", "status", "failures", "due_at"]
+    list_filter = ["status", "endpoint"]
+    list_select_related = ["event", "endpoint"]
+    fields = ["event", "payload", "receiver", "message_id", "status", "due_at", "log"]
+    actions = ["send_again"]
+
+    def receiver(self, delivery: Delivery) -> str:
+        return str(delivery.endpoint or delivery.handler)
+
+    def payload(self, delivery: Delivery) -> str:
+        return json.dumps(delivery.event.payload)
+
+    def log(self, delivery: Delivery) -> str:
+        attempts = delivery.attempts.all()
+        rows = ((f"{localtime(each.created_at):%F %T}", each.result) for each in attempts)
+        return format_html_join("", "<p>{} {}</p>", rows)
+
+    def has_resend_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("core.change_delivery")
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("core.delete_delivery")
+
+    @admin.action(description="Send again", permissions=["resend"])
+    def send_again(self, request: HttpRequest, deliveries: QuerySet[Delivery]) -> None:
+        messages.success(request, f"Queued again: {resend(deliveries)}.")

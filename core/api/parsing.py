@@ -1,0 +1,37 @@
+from typing import Any
+
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import BaseParser
+from rest_framework.utils import json
+
+MAX_DEPTH = 10
+
+
+class BoundedJSONParser(BaseParser):
+    """UTF-8 JSON, within Django's limit on a body's size and a limit on nesting."""
+
+    media_type = "application/json"
+
+    def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
+        try:
+            data = json.loads(parser_context["request"]._request.body)
+        except ValueError as error:
+            raise ParseError(f"The body is not valid JSON: {error}") from None
+        except RecursionError:
+            raise _too_deep() from None
+        _require_shallow(data)
+        return data
+
+
+def _require_shallow(data: Any) -> None:
+    level = [data]
+    for _ in range(MAX_DEPTH + 1):
+        containers = [each for each in level if isinstance(each, dict | list)]
+        if not containers:
+            return
+        level = [x for each in containers for x in (each.values() if type(each) is dict else each)]
+    raise _too_deep()
+
+
+def _too_deep() -> ParseError:
+    return ParseError(f"The body is nested more than {MAX_DEPTH} levels deep.")

@@ -1,0 +1,49 @@
+import uuid
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from core.models.events import Event
+from core.models.webhooks import WebhookEndpoint
+
+
+class Delivery(models.Model):
+    """One event on its way to one handler or endpoint."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        DELIVERED = "delivered"
+        FAILED = "failed"
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="deliveries")
+    handler = models.CharField(max_length=255, blank=True)
+    endpoint = models.ForeignKey(WebhookEndpoint, models.CASCADE, null=True, blank=True)
+    # The same at every attempt, so that the receiver can tell a repeat.
+    message_id = models.UUIDField(default=uuid.uuid4, editable=False)
+    status = models.CharField(max_length=9, choices=Status, default=Status.PENDING)
+    failures = models.PositiveIntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "deliveries"
+        indexes = [
+            models.Index(name="delivery_due", fields=["due_at"], condition=Q(status="pending")),
+            models.Index(name="delivery_failed", fields=["id"], condition=Q(status="failed")),
+        ]
+
+    def __str__(self) -> str:
+        return f"Delivery {self.pk}"
+
+
+class DeliveryAttempt(models.Model):
+    delivery = models.ForeignKey(Delivery, models.CASCADE, related_name="attempts")
+    result = models.CharField(max_length=500)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.result

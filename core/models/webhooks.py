@@ -1,0 +1,25 @@
+import base64
+import secrets
+
+from django.contrib.postgres.fields import ArrayField
+from django.core.validators import URLValidator
+from django.db import models
+
+
+def new_secret() -> str:
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+class WebhookEndpoint(models.Model):
+    url = models.CharField("URL", max_length=2000, validators=[URLValidator(["https", "http"])])
+    topics = ArrayField(
+        models.CharField(max_length=64), blank=True, default=list, help_text="None means all."
+    )
+    active = models.BooleanField(default=True)
+    secret = models.CharField(max_length=100, default=new_secret, editable=False)
+
+    def __str__(self) -> str:
+        return self.url
+
+    def wants(self, topic: str) -> bool:
+        return not self.topics or topic in self.topics

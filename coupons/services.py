@@ -1,0 +1,68 @@
+from typing import Any
+
+from django.db import IntegrityError
+from django.db.models import F, Q
+from django.utils import timezone
+
+from core.currency import fix_currency
+from core.db import bounded_transaction, violated_constraint
+from core.errors import Invalid, NotFound
+from core.validation import require_valid
+from coupons.cache import ClaimCache
+from coupons.errors import CouponAlreadyClaimed, CouponExhausted
+from coupons.models import Claim, Coupon
+from coupons.selectors import get_coupon, is_exhausted_for, require_in_date
+
+
+def claim_coupon(*, customer_id: int, code: str) -> Claim:
+    """First come, first served, and one a customer."""
+    known = ClaimCache(code, customer_id)
+    if known.is_claimed:
+        raise CouponAlreadyClaimed
+    if known.seems_exhausted and is_exhausted_for(customer_id, code):
+        raise CouponExhausted
+    coupon = get_coupon(code)
+    require_in_date(coupon, timezone.now())
+    try:
+        with bounded_transaction():
+            claim = Claim.objects.create(customer_id=customer_id, coupon=coupon)
+            _issue_one(coupon)  # Last, because everyone waits for this row until the commit.
+    except CouponExhausted:
+        known.note_exhausted()
+        raise
+    except IntegrityError as error:
+        if violated_constraint(error) == "one_claim_per_customer":
+            known.note_claimed()
+            raise CouponAlreadyClaimed from None
+        if "_fk_" in (violated_constraint(error) or ""):
+            raise NotFound("The coupon or the account has just been deleted.") from None
+        raise
+    known.note_claimed()
+    return claim
+
+
+def _issue_one(coupon: Coupon) -> None:
+    some_left = Q(quantity=None) | Q(issued__lt=F("quantity"))
+    if not Coupon.objects.filter(some_left, pk=coupon.pk).update(issued=F("issued") + 1):
+        raise CouponExhausted
+
+
+def create_coupon(**fields: Any) -> Coupon:
+    coupon = Coupon(**fields)
+    require_valid(coupon)
+    try:
+        with bounded_transaction():
+            fix_currency()
+            coupon.save()
+    except IntegrityError:
+        raise Invalid.field("code", "A coupon with this code exists.") from None
+    return coupon
+
+
+def change_quantity(*, code: str, quantity: int | None) -> Coupon:
+    coupons = Coupon.objects.filter(pk=get_coupon(code).pk)
+    with bounded_transaction():
+        allowed = coupons if quantity is None else coupons.filter(issued__lte=quantity)
+        if not allowed.update(quantity=quantity):
+            raise Invalid.field("quantity", f"{coupons.get().issued} have been claimed already.")
+    return coupons.get()

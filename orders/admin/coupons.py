@@ -1,0 +1,62 @@
+"""Coupons are shown here, because only orders know which claims are spent."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
+from coupons.models import Claim, Coupon
+from orders.admin.orders import order_link
+from orders.models import Order
+from orders.models.order import LIVE_STATUSES
+
+
+class CouponForm(forms.ModelForm):
+    def clean_quantity(self) -> int | None:
+        quantity = self.cleaned_data["quantity"]
+        if quantity is not None and quantity < self.instance.issued:
+            raise forms.ValidationError(f"{self.instance.issued} have been claimed already.")
+        return quantity
+
+
+@admin.register(Coupon)
+class CouponAdmin(ShopAdmin):
+    form = CouponForm
+    money_fields = ["amount_off", "min_subtotal"]
+    list_display = ["code", "worth", "quantity", "claimed", "used", "ends_at"]
+    search_fields = ["code"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Coupon]:
+        live = Q(claims__orders__status__in=LIVE_STATUSES)
+        return super().get_queryset(request).annotate(uses=Count("claims__orders", filter=live))
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["code", "claimed", "used"] if obj else []
+
+    def claimed(self, coupon: Coupon) -> str:
+        url = reverse("admin:coupons_claim_changelist", query={"coupon__id__exact": coupon.pk})
+        return format_html('<a class="shop-link" href="{}">{}</a>', url, coupon.issued)
+
+    def used(self, coupon: Any) -> int:
+        return coupon.uses
+
+
+@admin.register(Claim)
+class ClaimAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
+    list_display = ["coupon", "customer", "created_at", "used_on"]
+    list_display_links = None
+    list_filter = ["coupon"]
+    list_select_related = ["coupon", "customer"]
+    search_fields = ["=customer__email"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Claim]:
+        live = Order.objects.filter(coupon_claim=OuterRef("pk"), status__in=LIVE_STATUSES)
+        return super().get_queryset(request).annotate(order_id=Subquery(live.values("pk")))
+
+    def used_on(self, claim: Any) -> str | None:
+        return order_link(claim.order_id) if claim.order_id else None

@@ -1,0 +1,81 @@
+"""Payments and refunds, and above all those that need a person."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin, act_on_each
+from core.money import format_money
+from orders import services
+from orders.admin.orders import order_link
+from payments.models import Payment, Refund
+from payments.selectors import payments_needing_attention, refunds_needing_attention
+from payments.services import set_attention
+
+
+class AttentionFilter(admin.SimpleListFilter):
+    title, parameter_name = "attention", "attention"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("needed", "Needs a person")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if not self.value():
+            return queryset
+        if queryset.model is Payment:
+            return queryset & payments_needing_attention()
+        return queryset & refunds_needing_attention()
+
+
+class _TransferAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
+    list_display = ["created_at", "order", "money", "status", "reference", "attention"]
+    list_filter = [AttentionFilter, "status"]
+    ordering = ["-created_at"]
+    search_fields = ["reference__exact"]
+    search_help_text = "The gateway's reference."
+    fields = ["id", *list_display, "failure_reason", "ask_at"]
+
+    def has_act_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm(f"payments.change_{self.opts.model_name}")
+
+    @admin.action(description="Mark as dealt with", permissions=["act"])
+    def dismiss(self, request: HttpRequest, transfers: QuerySet[Any]) -> None:
+        def clear(transfer: Payment | Refund) -> None:
+            set_attention(transfer, "")
+            self.log_change(request, transfer, f"Dealt with: {transfer.attention}")
+
+        act_on_each(request, transfers.exclude(attention=""), clear, done="Dealt with")
+
+
+@admin.register(Payment)
+class PaymentAdmin(_TransferAdmin):
+    actions = ["dismiss"]
+
+    def order(self, payment: Payment) -> str:
+        return order_link(payment.subject)
+
+    @admin.display(description="Amount")
+    def money(self, payment: Payment) -> str:
+        return format_money(payment.amount, payment.currency)
+
+
+@admin.register(Refund)
+class RefundAdmin(_TransferAdmin):
+    list_select_related = ["payment"]
+    actions = ["send_again", "dismiss"]
+
+    def order(self, refund: Refund) -> str:
+        return order_link(refund.payment.subject)
+
+    @admin.display(description="Amount")
+    def money(self, refund: Refund) -> str:
+        return format_money(refund.amount, refund.payment.currency)
+
+    @admin.action(description="Send again", permissions=["act"])
+    def send_again(self, request: HttpRequest, refunds: QuerySet[Refund]) -> None:
+        def retry(refund: Refund) -> None:
+            services.retry_refund(refund_id=refund.pk, actor=str(request.user))
+
+        act_on_each(request, refunds, retry, done="Sent again")

@@ -1,0 +1,50 @@
+"""The admin's sidebar, in a merchant's words. Each entry shows only to staff who may open it."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+# Title, icon, model, and the permission where it is not the model's own.
+_SECTIONS = {
+    "Sales": [
+        ("Orders", "receipt_long", "orders.order", ""),
+        ("Returns", "assignment_return", "orders.return", ""),
+        ("Payments", "credit_card", "payments.payment", ""),
+        ("Refunds", "undo", "payments.refund", ""),
+        ("Coupons", "sell", "coupons.coupon", ""),
+    ],
+    "Catalogue": [
+        ("Products", "apparel", "catalog.product", ""),
+        ("Stock", "inventory_2", "catalog.variant", "inventory.view_stock"),
+        ("Stock ledger", "history", "inventory.ledgerentry", ""),
+        ("Brands", "verified", "catalog.brand", ""),
+        ("Likes", "favorite", "likes.like", ""),
+    ],
+    "Settings": [
+        ("Shipping", "local_shipping", "orders.shippingmethod", ""),
+        ("Tax", "percent", "orders.taxrate", ""),
+        ("Accounts", "person", "accounts.user", ""),
+        ("Staff groups", "group", "auth.group", ""),
+        ("API keys", "key", "accounts.apikey", ""),
+        ("Webhooks", "webhook", "core.webhookendpoint", ""),
+        ("Deliveries", "outbox", "core.delivery", ""),
+    ],
+}
+
+
+def navigation(request: HttpRequest) -> list[dict[str, Any]]:
+    home = [{"title": "Dashboard", "icon": "monitoring", "link": reverse("admin:index")}]
+    sections: list[dict[str, Any]] = [{"items": home}]
+    for heading, entries in _SECTIONS.items():
+        items = [
+            {"title": title, "icon": icon, "link": _list_of(model)}
+            for title, icon, model, permission in entries
+            if request.user.has_perm(permission or model.replace(".", ".view_"))
+        ]
+        sections += [{"title": heading, "items": items}] if items else []
+    return sections
+
+
+def _list_of(model: str) -> str:
+    return reverse(f"admin:{model.replace('.', '_')}_changelist")

@@ -1,0 +1,46 @@
+"""What is on sale now: stock, queues and coupons."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+
+from catalog.models import IS_DROP, Product, Variant
+from catalog.sale_rules import sale_state
+from coupons.models import Coupon
+from orders.models import OrderLine
+from waiting_room.queue import queue_length
+
+MOST_VARIANTS = 100
+
+
+def on_sale() -> dict[str, Any]:
+    now = timezone.now()
+    not_over = Q(sale_ends_at=None) | Q(sale_ends_at__gt=now)
+    products = Product.objects.filter(not_over, status=Product.Status.PUBLISHED)
+    drops = list(products.filter(IS_DROP).order_by("-id").values_list("pk", flat=True)[:20])
+    lately = OrderLine.objects.order_by("-id").values_list("variant__product_id", flat=True)[:200]
+    newest = products.order_by("-id").values_list("pk", flat=True)[:MOST_VARIANTS]
+    # Chosen by index, since sorting a whole catalogue every few seconds would slow a rush.
+    ranks = {pk: rank for rank, pk in enumerate(dict.fromkeys([*drops, *lately, *newest]))}
+    shown = products.filter(pk__in=list(ranks)[:MOST_VARIANTS])
+    variants = Variant.objects.filter(product__in=shown).select_related("product", "stock")
+    ranked = sorted(
+        variants.defer("product__description", "product__search_text"),
+        key=lambda variant: ranks[variant.product_id],
+    )
+    rooms = products.filter(pk__in=drops, admit_per_minute__isnull=False)
+    coupons = Coupon.objects.filter(Q(ends_at=None) | Q(ends_at__gt=now)).order_by("-id")
+    return {
+        "variants": [
+            {
+                "id": variant.pk,
+                "name": str(variant),
+                "state": sale_state(variant.product, now).value,
+                "stock": variant.stock,
+            }
+            for variant in ranked[:MOST_VARIANTS]
+        ],
+        "queues": [(room.title, queue_length(room.pk), room.admit_per_minute) for room in rooms],
+        "coupons": list(coupons[:10]),
+    }

@@ -1,0 +1,60 @@
+"""Orders and revenue over time."""
+
+from datetime import datetime, timedelta
+from typing import Any, Literal, NamedTuple
+
+from django.db.models import Count, Sum
+from django.db.models.functions import Trunc
+from django.utils import timezone
+
+from orders.models import Order
+from orders.models.order import PAID_STATUSES
+
+
+class Period(NamedTuple):
+    label: str
+    unit: Literal["minute", "hour", "day"]
+    steps: int
+    time_format: str
+    cache_seconds: int  # A longer period reads more orders, so it is read less often.
+
+
+PERIODS = {
+    "hour": Period("Last hour", "minute", 60, "%H:%M", 3),
+    "day": Period("Last 24 hours", "hour", 24, "%H:%M", 30),
+    "month": Period("Last 30 days", "day", 30, "%d %b", 300),
+}
+
+
+def sales_over(period: Period) -> dict[str, Any]:
+    """Paid orders that still stand, by when they were paid. Returns are not taken off."""
+    starts = _step_starts(period)
+    paid = Order.objects.filter(paid_at__gte=starts[0], status__in=PAID_STATUSES)
+    steps = paid.values_list(Trunc("paid_at", period.unit)).annotate(Count("*"), Sum("total"))
+    sums = {start.replace(tzinfo=None): (orders, int(total)) for start, orders, total in steps}
+    figures = [sums.get(start.replace(tzinfo=None), (0, 0)) for start in starts]
+    most_orders, most_revenue = (max(column) for column in zip(*figures, strict=True))
+    return {
+        "orders": sum(orders for orders, _ in figures),
+        "revenue": sum(revenue for _, revenue in figures),
+        "most_orders": most_orders,
+        "most_revenue": most_revenue,
+        "bars": [
+            {
+                "time": start.strftime(period.time_format),
+                "orders": orders,
+                "revenue": revenue,
+                "orders_height": round(100 * orders / (most_orders or 1)),
+                "revenue_height": round(100 * revenue / (most_revenue or 1)),
+            }
+            for start, (orders, revenue) in zip(starts, figures, strict=True)
+        ],
+    }
+
+
+def _step_starts(period: Period) -> list[datetime]:
+    current = timezone.localtime().replace(second=0, microsecond=0)
+    if period.unit != "minute":
+        current = current.replace(minute=0, hour=0 if period.unit == "day" else current.hour)
+    step = timedelta(**{f"{period.unit}s": 1})
+    return [current - step * back for back in reversed(range(period.steps))]

@@ -1,0 +1,81 @@
+"""A small catalogue with a drop and a coupon, for `up --demo`."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.templatetags.static import static
+from django.utils import timezone
+
+from catalog.models import Product
+from catalog.services import create_product
+from core.db import bounded_transaction
+from core.money import decimal_places
+from coupons.models import Coupon
+from coupons.services import create_coupon
+
+_SIZES = {"S": 20, "M": 40, "L": 40, "XL": 15}
+_SHOE_SIZES = {"39": 40, "40": 80, "41": 120, "42": 120, "43": 90, "44": 50}
+
+# Title, picture, brand, price, stock or stock by size, description.
+_GOODS: list[tuple[str, str, str, int, int | dict[str, int], str]] = [
+    ("Night Shift LP", "record", "Low Tide", 32, 3, "Ten tracks on 180 g vinyl, pressed once."),
+    ("Sunrise Print", "print", "Low Tide", 45, 25, "Four colours, screen-printed and numbered."),
+    ("Trail Bottle", "bottle", "Fieldnote", 28, 120, "Double-walled steel. Holds 750 ml."),
+    ("Market Tote", "tote", "Fieldnote", 24, 200, "Heavy canvas, with a pocket for your keys."),
+    ("Pacer Socks", "socks", "Emberline", 14, {"36-41": 90, "42-47": 90}, "Cushioned merino."),
+    ("Six-Panel Cap", "cap", "Emberline", 30, 60, "Washed cotton with a brass buckle."),
+    ("Studio Hoodie", "hoodie", "Fieldnote", 85, _SIZES, "Loopback cotton, cut roomy."),
+    ("Bolt Tee", "tee", "Emberline", 35, _SIZES, "Organic jersey with a printed bolt."),
+]
+
+
+def load_demo() -> None:
+    """Does nothing to a shop that has products."""
+    if Product.objects.exists():
+        return
+    with bounded_transaction():
+        _add(
+            *("Ember Runner 01", "shoe", "Emberline", 180, _SHOE_SIZES),
+            "Five hundred pairs, made once. The first 100 to claim <b>LAUNCH20</b> save 20.",
+            sale_starts_at=timezone.now() + timedelta(minutes=2),
+            limit_per_customer=1,
+            admit_per_minute=60,
+        )
+        for goods in _GOODS:
+            _add(*goods)
+        if not Coupon.objects.filter(code__iexact="LAUNCH20").exists():
+            create_coupon(code="LAUNCH20", amount_off=_minor(20), quantity=100)
+
+
+def _add(
+    title: str,
+    picture: str,
+    brand: str,
+    price: int,
+    stock: int | dict[str, int],
+    description: str,
+    **rules: Any,
+) -> None:
+    sizes = stock if isinstance(stock, dict) else {"": stock}
+    create_product(
+        title=title,
+        brand=brand,
+        description=f"<p>{description}</p>",
+        images=[{"url": static(f"shop/demo/{picture}.svg"), "alt": title}],
+        variants=[
+            {
+                "sku": f"{picture}-{size}".strip("-").upper(),
+                "options": {"Size": size} if size else {},
+                "price": _minor(price),
+                "stock": units,
+            }
+            for size, units in sizes.items()
+        ],
+        actor="demo",
+        **rules,
+    )
+
+
+def _minor(whole: int) -> int:
+    """Currencies without decimals have small units, so 180 becomes 18,000 there too."""
+    return int(whole * 10 ** (decimal_places() or 2))

@@ -1,0 +1,97 @@
+"""What every storefront view shares."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts.models import User
+from core.errors import Invalid, NotFound, ShopError
+from core.rate_limits import count_request
+from orders.models import CartLine
+
+View = Callable[..., HttpResponse]
+
+# Descriptions are sanitised. This is the second lock on that door.
+_POLICY = "default-src 'self'; img-src * data:; base-uri 'none'; frame-ancestors 'none'"
+
+
+def page(view: View) -> View:
+    @wraps(view)
+    def show(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        try:
+            response = view(request, **kwargs)
+        except NotFound:
+            raise Http404 from None
+        response.setdefault("Content-Security-Policy", _POLICY)
+        return response
+
+    return never_cache(show)
+
+
+def customer_page(view: View) -> View:
+    """The view is given the signed-in customer."""
+
+    @wraps(view)
+    def show(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        if not isinstance(request.user, User):
+            return redirect_to_login(request.get_full_path())
+        if request.method == "POST":
+            count_request(scope="write", client=f"user:{request.user.pk}")
+        return view(request, request.user, **kwargs)
+
+    return page(show)
+
+
+def action(view: Callable[..., HttpResponse | None]) -> View:
+    """A button. It leads back to the page that it is on, where a refusal is shown as a message."""
+
+    @wraps(view)
+    def act(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        if not isinstance(request.user, User):
+            return redirect_to_login(_page_before(request))
+        try:
+            count_request(scope="write", client=f"user:{request.user.pk}")
+            if response := view(request, request.user, **kwargs):
+                return response
+        except ShopError as refusal:
+            messages.error(request, in_words(refusal))
+        return HttpResponseRedirect(_page_before(request))
+
+    return require_POST(act)
+
+
+def in_words(refusal: ShopError) -> str:
+    """Without the field's name, which is for programs."""
+    if isinstance(refusal, Invalid) and (errors := refusal.extra.get("errors")):
+        return str(next(iter(errors.values()))[0])
+    return refusal.detail
+
+
+def site(request: HttpRequest) -> dict[str, Any]:
+    """A context processor."""
+
+    def count_cart() -> int:
+        user = request.user
+        return CartLine.objects.filter(customer=user).count() if isinstance(user, User) else 0
+
+    return {
+        "shop_name": settings.SHOP_NAME,
+        "has_storefront": settings.SHOP_STOREFRONT,
+        "cart_size": SimpleLazyObject(count_cart),
+        "server_time": timezone.now(),
+    }
+
+
+def _page_before(request: HttpRequest) -> str:
+    referrer = request.headers.get("Referer", "")
+    return referrer if url_has_allowed_host_and_scheme(referrer, request.get_host()) else "/"

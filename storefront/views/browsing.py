@@ -1,0 +1,103 @@
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from catalog import selectors
+from catalog.cache import cached
+from catalog.models import IS_DROP, Product
+from catalog.sale_rules import SaleState, sale_state
+from catalog.supply import Supply, supply_among
+from likes.models import Like
+from storefront.forms import BrowseForm
+from storefront.pages import page
+from waiting_room.services import poll
+
+_PAGE_SIZE = 24
+_SORTS = {
+    "-created_at": "Newest",
+    "-like_count": "Most liked",
+    "price": "Lowest price",
+    "-price": "Highest price",
+}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A product with what its card and page work out."""
+
+    product: Product
+
+    @property
+    def state(self) -> SaleState:
+        return sale_state(self.product, timezone.now())
+
+    @property
+    def supply(self) -> Supply:
+        return supply_among(self.product.variants.all())
+
+    @property
+    def prices_differ(self) -> bool:
+        return len({variant.price for variant in self.product.variants.all()}) > 1
+
+    @property
+    def image(self) -> Any:
+        return next(iter(self.product.images.all()), None)
+
+
+@page
+def product_list(request: HttpRequest) -> HttpResponse:
+    form = BrowseForm(request.GET)
+    form.is_valid()  # A bad part of the query is ignored.
+    wanted = dict(form.cleaned_data)
+    number = wanted.pop("page", None) or 1
+    products = selectors.narrow(selectors.published_products(), **wanted)
+    first = (number - 1) * _PAGE_SIZE
+    found = cached(f"page:{wanted}:{number}", lambda: list(products[first:][: _PAGE_SIZE + 1]))
+    is_home = number == 1 and not any(wanted.values())
+    context = {
+        **wanted,
+        "sorts": _SORTS,
+        "cards": [Shown(product) for product in found[:_PAGE_SIZE]],
+        "previous_page": number - 1,
+        "next_page": number + 1 if len(found) > _PAGE_SIZE else None,
+        "drop": cached("page:drop", _featured_drop) if is_home else None,
+    }
+    return render(request, "storefront/product_list.html", context)
+
+
+@page
+def product_detail(request: HttpRequest, handle: str) -> HttpResponse:
+    product = cached(
+        f"page:product:{handle}",
+        lambda: selectors.one_of(selectors.published_products(), handle=handle.replace("\0", " ")),
+    )
+    context: dict[str, Any] = {
+        "shown": Shown(product),
+        "product": product,
+        "must_queue": bool(product.admit_per_minute),
+    }
+    if customer_id := request.user.pk:
+        these = Q(target_type="product", target_id=product.pk)
+        these |= Q(target_type="brand", target_id=product.brand_id or 0)
+        likes = Like.objects.filter(these, user_id=customer_id)
+        context["liked"] = set(likes.values_list("target_type", flat=True))
+        if product.admit_per_minute:
+            context["standing"] = standing = poll(customer_id=customer_id, product_id=product.pk)
+            context["must_queue"] = not standing["admitted"]
+    return render(request, "storefront/product_detail.html", context)
+
+
+def _featured_drop() -> Shown | None:
+    now = timezone.now()
+    current = selectors.published_products().filter(
+        IS_DROP,
+        Q(sale_ends_at=None) | Q(sale_ends_at__gt=now),
+        Q(sale_starts_at=None) | Q(sale_starts_at__gt=now - timedelta(days=30)),
+    )
+    drops = (Shown(product) for product in current.order_by("-id")[:5])
+    return next((drop for drop in drops if drop.supply != Supply.SOLD_OUT), None)

@@ -1,0 +1,44 @@
+"""Likes and coupons."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.models import User
+from catalog.models import Brand
+from catalog.selectors import published_products
+from coupons.services import claim_coupon
+from likes import services as likes
+from orders.selectors import claims_of
+from storefront.forms import CouponForm, cleaned
+from storefront.pages import action, customer_page
+from storefront.views.browsing import Shown
+
+
+@action
+def set_like(request: HttpRequest, customer: User, target: str, target_id: str) -> None:
+    change = likes.like if request.POST.get("liked") == "yes" else likes.unlike
+    change(user_id=customer.pk, target_type=target, target_id=int(target_id))
+
+
+@customer_page
+def like_list(request: HttpRequest, customer: User) -> HttpResponse:
+    ids = customer.likes.order_by("-id").values("target_id")
+    products = published_products().filter(pk__in=ids.filter(target_type="product")[:200])
+    context = {
+        "cards": [Shown(product) for product in products],
+        "brands": Brand.objects.filter(pk__in=ids.filter(target_type="brand")[:200]),
+    }
+    return render(request, "storefront/likes.html", context)
+
+
+@customer_page
+def coupon_list(request: HttpRequest, customer: User) -> HttpResponse:
+    return render(request, "storefront/coupons.html", {"claims": claims_of(customer)[:200]})
+
+
+@action
+def claim(request: HttpRequest, customer: User) -> None:
+    code = cleaned(CouponForm(request.POST))["code"]
+    coupon = claim_coupon(customer_id=customer.pk, code=code).coupon
+    messages.success(request, f"{coupon.code} is yours: {coupon.worth}. Choose it at checkout.")

@@ -1,0 +1,47 @@
+from django.core import signing
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+
+from accounts.models import User
+from catalog.models import Product
+from catalog.selectors import one_of, published_products
+from catalog.supply import Supply
+from storefront.pages import action, customer_page, page
+from storefront.views.browsing import Shown
+from waiting_room import services as waiting_room
+
+_SALT = "waiting-room"
+
+
+@action
+def join(request: HttpRequest, customer: User, product_id: int) -> HttpResponse:
+    waiting_room.join(customer_id=customer.pk, product_id=product_id)
+    return redirect("storefront:queue", product_id)
+
+
+@customer_page
+def queue(request: HttpRequest, customer: User, product_id: int) -> HttpResponse:
+    product: Product = one_of(published_products(), pk=product_id)
+    standing = waiting_room.poll(customer_id=customer.pk, product_id=product_id)
+    if standing["admitted"] or standing["position"] is None:
+        return redirect("storefront:product", product.handle)
+    context = {
+        "shown": Shown(product),
+        "product": product,
+        "standing": standing,
+        "supply": Supply(standing["supply"]).label,
+        "ticket": signing.dumps([customer.pk, product_id], salt=_SALT),
+    }
+    return render(request, "storefront/queue.html", context)
+
+
+@page
+def position(request: HttpRequest, ticket: str) -> HttpResponse:
+    """The ticket says who asks, because reading their session would take SQL."""
+    try:
+        customer_id, product_id = signing.loads(ticket, salt=_SALT)
+    except signing.BadSignature:
+        raise Http404 from None
+    standing = waiting_room.poll(customer_id=customer_id, product_id=product_id)
+    shown = {"position": standing["position"], "supply": Supply(standing["supply"]).label}
+    return JsonResponse({"done": not standing["position"], "shown": shown})
