@@ -87,3 +87,20 @@ class LedgerEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.operation} {self.quantity} for {self.cause}"
+
+
+class AppliedCount(models.Model):
+    """A row of a count sheet whose difference is in the ledger, so that it goes in only once."""
+
+    stock = models.ForeignKey(Stock, models.CASCADE, related_name="+", db_index=False)
+    expected = models.BigIntegerField()
+    counted = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(name="count_applied_once", fields=["stock", "expected"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.counted} counted of {self.expected} expected"

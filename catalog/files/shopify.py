@@ -173,8 +173,6 @@ def _variant(row: Row, value_columns: list[str]) -> VariantDraft:
             "image_url": ("Variant Image", image_url(row, "Variant Image", row["Variant Image"])),
         },
     )
-    if (position := row.whole(POSITION)) is not None:
-        fields["position"] = position
     draft = VariantDraft(row, fields, values if value_columns else None)
     _read_stock(row, draft)
     return draft
@@ -202,6 +200,7 @@ def _refuse_repeats(variants: list[VariantDraft]) -> None:
     first: dict[object, Row] = {}
     for variant in variants:
         name = variant.sku if variant.values is None else tuple(variant.values)
+        # The shop's own export may hold variants that differ in nothing but their position.
         earlier = first.setdefault((name, variant.row[POSITION]), variant.row)
         if earlier is not variant.row:
             column = SKU if variant.values is None else OPTIONS[0][1]

@@ -1,6 +1,7 @@
 import re
-import warnings
-from datetime import datetime, time
+from contextlib import suppress
+from datetime import datetime, time, timedelta, timezone, tzinfo
+from functools import partial
 
 from dateutil import parser
 from django.core.exceptions import ValidationError
@@ -9,8 +10,9 @@ from django.forms.utils import from_current_timezone
 from core.tables.reports import quoted
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
-_YEAR_FIRST = re.compile(r"\d{4}")
+_YEAR_FIRST = re.compile(r"\d{4}(?:\D(\d{1,2}))?")
 _DOTTED = re.compile(r"\d{1,2}\.\s?\d{1,2}\.")
+_DEFAULTS = [datetime.fromisoformat(day) for day in ("2000-01-01", "2004-03-03")]
 
 
 def parse_moment(text: str, *, order: str = "", end_of_day: bool = False) -> datetime:
@@ -37,13 +39,18 @@ def parse_moment(text: str, *, order: str = "", end_of_day: bool = False) -> dat
 
 
 def _parse(text: str, *, dayfirst: bool) -> datetime:
-    # dateutil fills gaps from a default, so two defaults agree only on a complete date.
-    defaults = [datetime.fromisoformat(day) for day in ("2000-01-01", "2004-03-03")]
-    try:
-        with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
-            one, other = (parser.parse(text, default, dayfirst=dayfirst) for default in defaults)
-        if one == other and 1970 <= one.year < 9999 and one.isoformat():
+    parse = partial(parser.parse, text[:100], dayfirst=dayfirst, tzinfos=_offset)
+    with suppress(ValueError, ArithmeticError):
+        # dateutil fills gaps from a default, so two defaults agree only on a complete date.
+        one, other = (parse(default=default) for default in _DEFAULTS)
+        stated = _YEAR_FIRST.match(text)
+        swapped = stated and stated[1] and int(stated[1]) != one.month
+        if one == other and 1970 <= one.year < 9999 and not swapped:
             return one
-    except (ValueError, ArithmeticError, parser.UnknownTimezoneWarning):
-        pass
     raise ValueError(f"{quoted(text)} is not a date. Write it as YYYY-MM-DD HH:MM.")
+
+
+def _offset(name: str | None, seconds: int | None) -> tzinfo | None:
+    if name and seconds is None:
+        raise ValueError("Abbreviations such as IST stand for several time zones.")
+    return None if seconds is None else timezone(timedelta(seconds=seconds))

@@ -34,9 +34,12 @@ def csv_chunks(rows: Rows, *, bom: bool = True) -> Iterator[str]:
 def _cell(value: object) -> object:
     if isinstance(value, str):
         return value and guard(value)
-    if isinstance(value, datetime):
-        return timezone.localtime(value).strftime("%Y-%m-%d %H:%M:%S")
-    return value
+    return local_time(value) if isinstance(value, datetime) else value
+
+
+def local_time(moment: datetime) -> str:
+    """In the shop's time zone, and with no offset, which Excel would take for text."""
+    return moment.astimezone(timezone.get_default_timezone()).strftime("%Y-%m-%d %H:%M:%S")
 
 
 def in_batches(

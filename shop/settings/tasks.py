@@ -16,12 +16,15 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 
+CELERY_IMPORTS = ["shop.files.tasks"]
+
 _SWEEPS = [
     "orders.tasks.expire_reservations",
     "orders.tasks.reconcile_payments",
     "core.tasks.deliver_to_handlers",
     "core.tasks.deliver_to_endpoints",
     "waiting_room.tasks.post_rooms",
+    "shop.files.tasks.run_imports",
 ]
 _SCHEDULES = {
     **dict.fromkeys(_SWEEPS, SHOP_SWEEP_SECONDS),

@@ -76,7 +76,8 @@ def variant(sku):
 
 def catalogue():
     """Everything that a product file can say, without the ids."""
-    own = [f.name for f in Product._meta.concrete_fields if f.name not in {"id", "created_at"}]
+    not_in_files = {"id", "created_at", "search_text"}
+    own = [f.name for f in Product._meta.concrete_fields if f.name not in not_in_files]
     pools = {}
     return [
         (

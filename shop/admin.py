@@ -1,0 +1,1 @@
+import shop.files.admin  # noqa: F401
