@@ -24,30 +24,31 @@ class Outcome:
 
 
 def rehearse(
-    shop: ScratchShop, strategy: str, *, stock: int, buyers: int, concurrency: int
-) -> Outcome:
-    customers, staff = shop.tokens(buyers)
+    shop: ScratchShop, strategy: str, sales: Sequence[tuple[int, int]], *, concurrency: int = 32
+) -> list[Outcome]:
+    """One outcome for each (stock, buyers)."""
+    customers, staff = shop.tokens(max(buyers for _, buyers in sales))
     port = shop.start_web(SHOP_STOCK_STRATEGY=strategy)
-    client = Client(port)
     # The first requests of a process load code and open connections.
-    spares = client.new_product(staff, *[1] * 64)["variants"]
+    spares = Client(port).new_product(staff, *[1] * 64)["variants"]
     warm_up = [partial(_buy, customers[0], spare["id"]) for spare in spares]
     run_crowd(port, warm_up, concurrency=min(concurrency, 32))
 
-    variant, before = client.new_product(staff, stock)["variants"][0]["id"], len(shop.audit())
-    jobs = [partial(_buy, token, variant) for token in customers]
-    tally = run_crowd(port, jobs, concurrency=min(concurrency, buyers))
-    client.close()
-    left = client.call("GET", f"staff/stock/{variant}/", staff).json["available"]
-    client.close()
-    return _outcome(strategy, tally, stock, left, differences=len(shop.audit()) - before)
+    outcomes = []
+    for stock, buyers in sales:
+        variant = Client(port).new_product(staff, stock)["variants"][0]["id"]
+        jobs = [partial(_buy, token, variant) for token in customers[:buyers]]
+        tally = run_crowd(port, jobs, concurrency=min(concurrency, buyers))
+        left = Client(port).call("GET", f"staff/stock/{variant}/", staff).json["available"]
+        outcomes.append(_outcome(strategy, tally, stock, left, shop.new_differences()))
+    return outcomes
 
 
 def _buy(token: str, variant: int, client: Client) -> Answer:
     return client.order(token, variant)
 
 
-def _outcome(strategy: str, tally: Tally, stock: int, left: int, *, differences: int) -> Outcome:
+def _outcome(strategy: str, tally: Tally, stock: int, left: int, differences: int) -> Outcome:
     return Outcome(
         strategy=strategy,
         accepted=tally.codes["ok"],

@@ -33,7 +33,7 @@ def environment_without_settings() -> dict[str, str]:
 
 class ScratchShop:
     def __init__(self, folder: DataFolder, *, durable: bool, settings: dict[str, str]) -> None:
-        self.folder, self._durable = folder, durable
+        self.folder, self._durable, self._differences = folder, durable, 0
         self.env = {
             **environment_without_settings(),
             "SHOP_DATA_DIR": str(folder.path),
@@ -95,6 +95,11 @@ class ScratchShop:
             self.manage("audit", "--json", check=False).stdout
         )["differences"]
         return differences
+
+    def new_differences(self) -> int:
+        """How many more the audit finds than when this was last asked."""
+        before, self._differences = self._differences, len(self.audit())
+        return self._differences - before
 
 
 @contextmanager

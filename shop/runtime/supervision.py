@@ -44,8 +44,10 @@ def supervise(programs: Sequence[Program], folder: DataFolder, on_tick: Callable
     options = ServerOptions()
     options.realize(["--configuration", str(_write_config(programs, folder))])
     options.first, options.test = True, False
-    _Supervisor(options, _children_file(folder), on_tick).main()
-    _end_leftovers(_children_file(folder))
+    try:
+        _Supervisor(options, _children_file(folder), on_tick).main()
+    finally:
+        _end_leftovers(_children_file(folder))
 
 
 class _Supervisor(Supervisor):

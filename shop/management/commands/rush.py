@@ -30,10 +30,10 @@ class Command(BaseCommand):
     def handle(self, *args: Any, strategy: str, **options: Any) -> None:
         if strategy != "all" and not is_strategy(strategy):
             raise CommandError(f"{strategy} is no strategy. Use {', '.join(BUILT_IN)} or all.")
-        sale = {name: options[name] for name in ("stock", "buyers", "concurrency")}
+        sale, outcomes = (options["stock"], options["buyers"]), []
         with scratch_shop() as shop:
-            names = BUILT_IN if strategy == "all" else [strategy]
-            outcomes = [rehearse(shop, name, **sale) for name in names]
+            for name in BUILT_IN if strategy == "all" else [strategy]:
+                outcomes += rehearse(shop, name, [sale], concurrency=options["concurrency"])
         if options["json"]:
             self.stdout.write(json.dumps([asdict(outcome) for outcome in outcomes]))
         else:

@@ -1,0 +1,50 @@
+"""The four strategies that ship, beside four that do not, in three sales."""
+
+import argparse
+from statistics import median
+
+from rich.console import Console
+
+from benchmarks.support import print_table
+from shop.rehearsal.rush import as_table, rehearse
+from shop.runtime import programs
+from shop.runtime.scratch import scratch_shop
+
+_OTHERS = ["NoLock", "EarlyRelease", "OptimisticNoRetry", "CeleryQueue"]
+STRATEGIES = [
+    *("row_lock", "atomic", "optimistic", "redis_lock"),
+    *(f"benchmarks.strategies.{name}" for name in _OTHERS),
+]
+_CONSUMER = (
+    "celery --quiet --app shop.celery worker --pool solo --queues turns"
+    " --include benchmarks.strategies --without-gossip --without-mingle --without-heartbeat"
+)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    rounds = parser.parse_args().rounds
+    sales = [(100, 100), (10, 100), (1000, 1000)]
+    with scratch_shop() as shop:
+        shop.start("consumer", programs.python("consumer", *_CONSUMER.split()))
+        results = [
+            [rehearse(shop, name, sales if first else sales[2:]) for name in STRATEGIES]
+            for first in [True] + [False] * (rounds - 1)
+        ]
+    for index, (stock, buyers) in enumerate(sales[:2]):
+        print(f"Stock {stock}, {buyers} buyers")
+        Console(width=120).print(as_table([outcomes[index] for outcomes in results[0]]), "")
+    print(f"Stock 1,000, 1,000 buyers: medians of {rounds} rounds")
+    rows = []
+    for name, runs in zip(STRATEGIES, zip(*results, strict=True), strict=True):
+        figures = [
+            f"{median(getattr(outcomes[-1], figure) for outcomes in runs):,.0f}"
+            for figure in ("accepted", "per_second", "p50_ms", "p99_ms")
+        ]
+        rows.append([name.rpartition(".")[2], *figures])
+    print_table(["Strategy", "Accepted", "Answers a second", "p50 ms", "p99 ms"], rows)
+
+
+if __name__ == "__main__":
+    main()

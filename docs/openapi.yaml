@@ -1,0 +1,3164 @@
+openapi: 3.0.3
+info:
+  title: Rushcart API
+  version: '1'
+paths:
+  /api/v1/brands/:
+    get:
+      operationId: brands_list
+      description: Brands that have a published product, the most liked first.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - brands
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedBrandList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/cart/:
+    get:
+      operationId: cart_retrieve
+      description: The cart at today's prices. A line that went bad has an error code
+        in `problem`.
+      tags:
+      - cart
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Cart'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/cart/checkout/:
+    post:
+      operationId: cart_checkout_create
+      description: Order what is in the cart, and empty it.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      tags:
+      - cart
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CheckoutRequest'
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Order'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Order'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/cart/lines/{variant}/:
+    put:
+      operationId: cart_lines_update
+      description: Set a line's quantity. Stock is checked but not held.
+      parameters:
+      - in: path
+        name: variant
+        schema:
+          type: integer
+        required: true
+      tags:
+      - cart
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/QuantityRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Cart'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: cart_lines_destroy
+      parameters:
+      - in: path
+        name: variant
+        schema:
+          type: integer
+        required: true
+      tags:
+      - cart
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Cart'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/coupons/:
+    get:
+      operationId: coupons_list
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - coupons
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedOwnCouponList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/coupons/{code}/claim/:
+    post:
+      operationId: coupons_claim_create
+      description: First come, first served, and one a customer.
+      parameters:
+      - in: path
+        name: code
+        schema:
+          type: string
+        required: true
+      tags:
+      - coupons
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OwnCoupon'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/likes/:
+    get:
+      operationId: likes_list
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - likes
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedLikeList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/likes/{target}/{id}/:
+    put:
+      operationId: likes_update
+      description: Either may be repeated.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: target
+        schema:
+          type: string
+          enum:
+          - brand
+          - product
+        required: true
+      tags:
+      - likes
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Liked'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: likes_destroy
+      description: Either may be repeated.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: target
+        schema:
+          type: string
+          enum:
+          - brand
+          - product
+        required: true
+      tags:
+      - likes
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Liked'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/orders/:
+    get:
+      operationId: orders_list
+      description: A retry is answered even when its sender is over the request rate.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - orders
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedOrderList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    post:
+      operationId: orders_create
+      description: Place an order, holding its stock until `expires_at`.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      tags:
+      - orders
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewOrderRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Order'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Order'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/orders/{id}/:
+    get:
+      operationId: orders_retrieve
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - orders
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Order'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/orders/{id}/cancel/:
+    post:
+      operationId: orders_cancel_create
+      description: Cancel, refunding a paid order.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - orders
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Order'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/orders/{id}/pay/:
+    post:
+      operationId: orders_pay_create
+      description: Pay. After a 202, send the buyer to any `redirect_url`, and poll
+        the order.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - orders
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PayRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Order'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Order'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/orders/{id}/returns/:
+    get:
+      operationId: orders_returns_list
+      description: A retry is answered even when its sender is over the request rate.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - orders
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedReturnList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    post:
+      operationId: orders_returns_create
+      description: Ask to return units of a shipped order.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - orders
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewReturnRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Return'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Return'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/orders/quote/:
+    post:
+      operationId: orders_quote_create
+      description: What this order would cost. Holds nothing.
+      tags:
+      - orders
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewOrderRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Quote'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/products/:
+    get:
+      operationId: products_list
+      description: Published products. `available` and `like_count` may be up to 2
+        s old.
+      parameters:
+      - in: query
+        name: brand
+        schema:
+          type: string
+          maxLength: 255
+        description: A name or an id.
+      - in: query
+        name: category
+        schema:
+          type: string
+          maxLength: 255
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - in: query
+        name: handle
+        schema:
+          type: string
+          maxLength: 255
+      - in: query
+        name: ordering
+        schema:
+          enum:
+          - -created_at
+          - price
+          - -price
+          - -like_count
+          type: string
+          minLength: 1
+        description: |-
+          * `-created_at` - -created_at
+          * `price` - price
+          * `-price` - -price
+          * `-like_count` - -like_count
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: search
+        schema:
+          type: string
+          maxLength: 200
+        description: Every word must be in the title, brand, tags or a SKU.
+      tags:
+      - products
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedProductList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/products/{id}/:
+    get:
+      operationId: products_retrieve
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - products
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Product'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/shipping-methods/:
+    get:
+      operationId: shipping_methods_list
+      parameters:
+      - in: query
+        name: country
+        schema:
+          type: string
+          minLength: 2
+          maxLength: 2
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - shipping-methods
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedShippingMethodList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/coupons/:
+    get:
+      operationId: staff_coupons_list
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedCouponList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    post:
+      operationId: staff_coupons_create
+      description: Give either `amount_off` or `percent_off`.
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CouponRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Coupon'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/coupons/{code}/:
+    get:
+      operationId: staff_coupons_retrieve
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: code
+        schema:
+          type: string
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Coupon'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    patch:
+      operationId: staff_coupons_partial_update
+      description: Change how many may be claimed.
+      parameters:
+      - in: path
+        name: code
+        schema:
+          type: string
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedCouponQuantityRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Coupon'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/:
+    get:
+      operationId: staff_orders_list
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: status
+        schema:
+          enum:
+          - pending
+          - paid
+          - packing
+          - shipped
+          - cancelled
+          - expired
+          type: string
+          minLength: 1
+        description: |-
+          * `pending` - Pending
+          * `paid` - Paid
+          * `packing` - Packing
+          * `shipped` - Shipped
+          * `cancelled` - Cancelled
+          * `expired` - Expired
+      - in: query
+        name: updated_since
+        schema:
+          type: string
+          format: date-time
+        description: Orders changed at or after this time, the oldest change first.
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedStaffOrderList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/:
+    get:
+      operationId: staff_orders_retrieve
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/cancel/:
+    post:
+      operationId: staff_orders_cancel_create
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/pack/:
+    post:
+      operationId: staff_orders_pack_create
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/ship/:
+    post:
+      operationId: staff_orders_ship_create
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ShipRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/products/:
+    get:
+      operationId: staff_products_list
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: query
+        name: brand
+        schema:
+          type: string
+          maxLength: 255
+        description: A name or an id.
+      - in: query
+        name: category
+        schema:
+          type: string
+          maxLength: 255
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - in: query
+        name: handle
+        schema:
+          type: string
+          maxLength: 255
+      - in: query
+        name: ordering
+        schema:
+          enum:
+          - -created_at
+          - price
+          - -price
+          - -like_count
+          type: string
+          minLength: 1
+        description: |-
+          * `-created_at` - -created_at
+          * `price` - price
+          * `-price` - -price
+          * `-like_count` - -like_count
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: search
+        schema:
+          type: string
+          maxLength: 200
+        description: Every word must be in the title, brand, tags or a SKU.
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedStaffProductList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    post:
+      operationId: staff_products_create
+      description: Make a product, published unless told otherwise.
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewProductRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffProduct'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/products/{id}/:
+    get:
+      operationId: staff_products_retrieve
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffProduct'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    patch:
+      operationId: staff_products_partial_update
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedProductChangeRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffProduct'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/products/{id}/variants/:
+    post:
+      operationId: staff_products_variants_create
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewVariantRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Variant'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/returns/:
+    get:
+      operationId: staff_returns_list
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: status
+        schema:
+          enum:
+          - requested
+          - approved
+          - rejected
+          type: string
+          minLength: 1
+        description: |-
+          * `requested` - Requested
+          * `approved` - Approved
+          * `rejected` - Rejected
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedReturnList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/returns/{id}/approve/:
+    post:
+      operationId: staff_returns_approve_create
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ApproveRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Return'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/returns/{id}/reject/:
+    post:
+      operationId: staff_returns_reject_create
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Return'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/stock/{variant}/:
+    get:
+      operationId: staff_stock_retrieve
+      description: Never cached. 404 for a variant that is not counted.
+      parameters:
+      - in: path
+        name: variant
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Stock'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/stock/{variant}/adjustments/:
+    post:
+      operationId: staff_stock_adjustments_create
+      description: Add or take away units. Those that are held or sold cannot be taken.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      - in: path
+        name: variant
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AdjustmentRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Stock'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Stock'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/variants/{id}/:
+    patch:
+      operationId: staff_variants_partial_update
+      description: For staff who hold the Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedVariantChangeRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Variant'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/waiting-room/{product}/:
+    get:
+      operationId: waiting_room_retrieve
+      description: Where the customer stands. Cheap enough to ask every few seconds.
+      parameters:
+      - in: path
+        name: product
+        schema:
+          type: integer
+        required: true
+      tags:
+      - waiting-room
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Standing'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    post:
+      operationId: waiting_room_create
+      description: Take a place in the queue. Joining again keeps it.
+      parameters:
+      - in: path
+        name: product
+        schema:
+          type: integer
+        required: true
+      tags:
+      - waiting-room
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Standing'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+components:
+  schemas:
+    Address:
+      type: object
+      properties:
+        name:
+          type: string
+          maxLength: 200
+        line1:
+          type: string
+          maxLength: 200
+        line2:
+          type: string
+          nullable: true
+          maxLength: 200
+        city:
+          type: string
+          maxLength: 100
+        region:
+          type: string
+          nullable: true
+          maxLength: 100
+        postal_code:
+          type: string
+          nullable: true
+          maxLength: 20
+        country:
+          type: string
+          maxLength: 2
+          minLength: 2
+        phone:
+          type: string
+          nullable: true
+          maxLength: 40
+      required:
+      - city
+      - country
+      - line1
+      - name
+    AddressRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+        line1:
+          type: string
+          minLength: 1
+          maxLength: 200
+        line2:
+          type: string
+          nullable: true
+          maxLength: 200
+        city:
+          type: string
+          minLength: 1
+          maxLength: 100
+        region:
+          type: string
+          nullable: true
+          maxLength: 100
+        postal_code:
+          type: string
+          nullable: true
+          maxLength: 20
+        country:
+          type: string
+          minLength: 2
+          maxLength: 2
+        phone:
+          type: string
+          nullable: true
+          maxLength: 40
+      required:
+      - city
+      - country
+      - line1
+      - name
+    AdjustmentRequest:
+      type: object
+      properties:
+        delta:
+          type: integer
+          maximum: 1000000000000
+          minimum: -1000000000000
+          format: int64
+        reason:
+          type: string
+          minLength: 1
+          maxLength: 500
+      required:
+      - delta
+      - reason
+    ApproveRequest:
+      type: object
+      properties:
+        restock:
+          type: boolean
+          default: false
+    Brand:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        name:
+          type: string
+          maxLength: 255
+        like_count:
+          type: integer
+          readOnly: true
+      required:
+      - id
+      - like_count
+      - name
+    Cart:
+      type: object
+      properties:
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/CartLine'
+        total:
+          type: integer
+        currency:
+          type: string
+          readOnly: true
+      required:
+      - currency
+      - lines
+      - total
+    CartLine:
+      type: object
+      properties:
+        variant:
+          type: integer
+        product:
+          type: integer
+        title:
+          type: string
+        options:
+          type: string
+        quantity:
+          type: integer
+        unit_price:
+          type: integer
+        problem:
+          type: string
+          nullable: true
+      required:
+      - options
+      - problem
+      - product
+      - quantity
+      - title
+      - unit_price
+      - variant
+    CheckoutRequest:
+      type: object
+      properties:
+        coupon:
+          type: string
+          nullable: true
+          maxLength: 64
+        expected_total:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          format: int64
+          nullable: true
+        address:
+          allOf:
+          - $ref: '#/components/schemas/AddressRequest'
+          nullable: true
+        shipping_method:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+          nullable: true
+    Coupon:
+      type: object
+      properties:
+        quantity:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+          nullable: true
+        code:
+          type: string
+          pattern: ^[\w-]+$
+          maxLength: 64
+        amount_off:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          format: int64
+          nullable: true
+        percent_off:
+          type: number
+          format: double
+          maximum: 1000
+          minimum: 0
+          exclusiveMaximum: true
+          nullable: true
+        min_subtotal:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          format: int64
+          nullable: true
+        starts_at:
+          type: string
+          format: date-time
+          nullable: true
+        ends_at:
+          type: string
+          format: date-time
+          nullable: true
+        issued:
+          type: integer
+          readOnly: true
+      required:
+      - code
+      - issued
+    CouponRequest:
+      type: object
+      properties:
+        quantity:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+          nullable: true
+        code:
+          type: string
+          minLength: 1
+          pattern: ^[\w-]+$
+          maxLength: 64
+        amount_off:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          format: int64
+          nullable: true
+        percent_off:
+          type: number
+          format: double
+          maximum: 1000
+          minimum: 0
+          exclusiveMaximum: true
+          nullable: true
+        min_subtotal:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          format: int64
+          nullable: true
+        starts_at:
+          type: string
+          format: date-time
+          nullable: true
+        ends_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - code
+    CouponStatus:
+      enum:
+      - available
+      - used
+      - expired
+      type: string
+      description: |-
+        * `available` - available
+        * `used` - used
+        * `expired` - expired
+    Image:
+      type: object
+      properties:
+        url:
+          type: string
+          maxLength: 2000
+        alt:
+          type: string
+          title: Description
+          maxLength: 512
+      required:
+      - url
+    Like:
+      type: object
+      properties:
+        target_type:
+          $ref: '#/components/schemas/TargetTypeEnum'
+        target_id:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        name:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - name
+      - target_id
+      - target_type
+    Liked:
+      type: object
+      properties:
+        liked:
+          type: boolean
+        like_count:
+          type: integer
+      required:
+      - like_count
+      - liked
+    LineRequest:
+      type: object
+      properties:
+        quantity:
+          type: integer
+          maximum: 1000000
+          minimum: 1
+        variant:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+      required:
+      - quantity
+      - variant
+    NewImageRequest:
+      type: object
+      properties:
+        url:
+          type: string
+          format: uri
+          minLength: 1
+          maxLength: 2000
+        alt:
+          type: string
+          maxLength: 512
+      required:
+      - url
+    NewOrderRequest:
+      type: object
+      properties:
+        coupon:
+          type: string
+          nullable: true
+          maxLength: 64
+        expected_total:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          format: int64
+          nullable: true
+        address:
+          allOf:
+          - $ref: '#/components/schemas/AddressRequest'
+          nullable: true
+        shipping_method:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+          nullable: true
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/LineRequest'
+      required:
+      - lines
+    NewProductRequest:
+      type: object
+      properties:
+        title:
+          type: string
+          minLength: 1
+          maxLength: 255
+        handle:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[-\w]+$
+        description:
+          type: string
+          maxLength: 500000
+        brand:
+          type: string
+          nullable: true
+          description: A name. A new one makes the brand.
+          maxLength: 255
+        category:
+          type: string
+          maxLength: 255
+        tags:
+          type: string
+          maxLength: 10000
+        images:
+          type: array
+          items:
+            $ref: '#/components/schemas/NewImageRequest'
+        status:
+          $ref: '#/components/schemas/ProductStatus'
+        published:
+          type: boolean
+          description: Short for a status.
+        paused:
+          type: boolean
+        sale_starts_at:
+          type: string
+          format: date-time
+          nullable: true
+        sale_ends_at:
+          type: string
+          format: date-time
+          nullable: true
+        limit_per_customer:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+        admit_per_minute:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+        variants:
+          type: array
+          items:
+            $ref: '#/components/schemas/NewVariantRequest'
+      required:
+      - title
+      - variants
+    NewReturnRequest:
+      type: object
+      properties:
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReturnedUnitsRequest'
+        reason:
+          type: string
+          default: ''
+          maxLength: 500
+      required:
+      - lines
+    NewVariantRequest:
+      type: object
+      properties:
+        price:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          format: int64
+        compare_at_price:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          format: int64
+          nullable: true
+        sku:
+          type: string
+          maxLength: 255
+        barcode:
+          type: string
+          maxLength: 255
+        options:
+          type: object
+          additionalProperties:
+            type: string
+            minLength: 1
+            maxLength: 255
+        weight_grams:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+          nullable: true
+        image_url:
+          oneOf:
+          - type: string
+            format: uri
+            maxLength: 2000
+          - type: string
+            maxLength: 0
+        stock:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+          description: Null for not counted.
+      required:
+      - price
+      - stock
+    Order:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        request_id:
+          type: string
+          maxLength: 255
+        status:
+          $ref: '#/components/schemas/OrderStatus'
+        currency:
+          type: string
+          maxLength: 3
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/OrderLine'
+        subtotal:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        discount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        shipping:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        tax:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        total:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        tax_included:
+          type: boolean
+        coupon:
+          type: string
+        shipping_method_name:
+          type: string
+          title: Shipping method
+          maxLength: 100
+        refunded:
+          type: integer
+        address:
+          allOf:
+          - $ref: '#/components/schemas/Address'
+          nullable: true
+        tracking_number:
+          type: string
+          maxLength: 100
+        payments:
+          type: array
+          items:
+            $ref: '#/components/schemas/Payment'
+        refunds:
+          type: array
+          items:
+            $ref: '#/components/schemas/Refund'
+        redirect_url:
+          type: string
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+        expires_at:
+          type: string
+          format: date-time
+      required:
+      - address
+      - coupon
+      - currency
+      - expires_at
+      - id
+      - lines
+      - payments
+      - redirect_url
+      - refunded
+      - refunds
+      - request_id
+      - subtotal
+      - total
+    OrderLine:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        variant:
+          type: integer
+        title:
+          type: string
+          maxLength: 255
+        options:
+          type: string
+        sku:
+          type: string
+          maxLength: 255
+        quantity:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+        unit_price:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        discount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        tax:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        total:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+      required:
+      - id
+      - options
+      - quantity
+      - title
+      - total
+      - unit_price
+      - variant
+    OrderStatus:
+      enum:
+      - pending
+      - paid
+      - packing
+      - shipped
+      - cancelled
+      - expired
+      type: string
+      description: |-
+        * `pending` - Pending
+        * `paid` - Paid
+        * `packing` - Packing
+        * `shipped` - Shipped
+        * `cancelled` - Cancelled
+        * `expired` - Expired
+    OwnCoupon:
+      type: object
+      properties:
+        code:
+          type: string
+        status:
+          allOf:
+          - $ref: '#/components/schemas/CouponStatus'
+          default: available
+        amount_off:
+          type: integer
+          nullable: true
+        percent_off:
+          type: number
+          format: double
+          nullable: true
+        min_subtotal:
+          type: integer
+          nullable: true
+        ends_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - amount_off
+      - code
+      - ends_at
+      - min_subtotal
+      - percent_off
+    PaginatedBrandList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Brand'
+    PaginatedCouponList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Coupon'
+    PaginatedLikeList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Like'
+    PaginatedOrderList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Order'
+    PaginatedOwnCouponList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/OwnCoupon'
+    PaginatedProductList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Product'
+    PaginatedReturnList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Return'
+    PaginatedShippingMethodList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ShippingMethod'
+    PaginatedStaffOrderList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/StaffOrder'
+    PaginatedStaffProductList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/StaffProduct'
+    PatchedCouponQuantityRequest:
+      type: object
+      properties:
+        quantity:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+          nullable: true
+    PatchedProductChangeRequest:
+      type: object
+      properties:
+        title:
+          type: string
+          minLength: 1
+          maxLength: 255
+        handle:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[-\w]+$
+        description:
+          type: string
+          maxLength: 500000
+        brand:
+          type: string
+          nullable: true
+          description: A name. A new one makes the brand.
+          maxLength: 255
+        category:
+          type: string
+          maxLength: 255
+        tags:
+          type: string
+          maxLength: 10000
+        images:
+          type: array
+          items:
+            $ref: '#/components/schemas/NewImageRequest'
+        status:
+          $ref: '#/components/schemas/ProductStatus'
+        published:
+          type: boolean
+          description: Short for a status.
+        paused:
+          type: boolean
+        sale_starts_at:
+          type: string
+          format: date-time
+          nullable: true
+        sale_ends_at:
+          type: string
+          format: date-time
+          nullable: true
+        limit_per_customer:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+        admit_per_minute:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+    PatchedVariantChangeRequest:
+      type: object
+      properties:
+        price:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          format: int64
+        compare_at_price:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 0
+          format: int64
+          nullable: true
+        sku:
+          type: string
+          maxLength: 255
+        barcode:
+          type: string
+          maxLength: 255
+        options:
+          type: object
+          additionalProperties:
+            type: string
+            minLength: 1
+            maxLength: 255
+        weight_grams:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+          nullable: true
+        image_url:
+          oneOf:
+          - type: string
+            format: uri
+            maxLength: 2000
+          - type: string
+            maxLength: 0
+    PayRequest:
+      type: object
+      description: Describes the sandbox's body. Other gateways read their own keys.
+      properties:
+        token:
+          type: string
+          minLength: 1
+    Payment:
+      type: object
+      properties:
+        id:
+          type: string
+          format: uuid
+          readOnly: true
+        status:
+          $ref: '#/components/schemas/TransferStatus'
+        amount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        failure_reason:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - amount
+      - id
+    Product:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        handle:
+          type: string
+          pattern: ^[-\w]+$
+          maxLength: 255
+        title:
+          type: string
+          maxLength: 255
+        description:
+          type: string
+          description: Sanitised HTML.
+        brand:
+          allOf:
+          - $ref: '#/components/schemas/Brand'
+          nullable: true
+        category:
+          type: string
+          maxLength: 255
+        tags:
+          type: string
+          description: Separated by commas.
+        like_count:
+          type: integer
+          readOnly: true
+        currency:
+          type: string
+          readOnly: true
+        option_names:
+          type: array
+          items:
+            type: string
+        variants:
+          type: array
+          items:
+            $ref: '#/components/schemas/Variant'
+        images:
+          type: array
+          items:
+            $ref: '#/components/schemas/Image'
+        sale_state:
+          allOf:
+          - $ref: '#/components/schemas/SaleStateEnum'
+          readOnly: true
+        sale_starts_at:
+          type: string
+          format: date-time
+          nullable: true
+        sale_ends_at:
+          type: string
+          format: date-time
+          nullable: true
+        limit_per_customer:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+          nullable: true
+          description: Units over all variants and orders, unpaid ones too.
+        admit_per_minute:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+          nullable: true
+          description: Turns the waiting room on, letting this many through.
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - brand
+      - created_at
+      - currency
+      - description
+      - handle
+      - id
+      - images
+      - like_count
+      - option_names
+      - sale_state
+      - title
+      - variants
+    ProductStatus:
+      enum:
+      - draft
+      - published
+      - archived
+      type: string
+      description: |-
+        * `draft` - Draft
+        * `published` - Published
+        * `archived` - Archived
+    QuantityRequest:
+      type: object
+      properties:
+        quantity:
+          type: integer
+          maximum: 1000000
+          minimum: 1
+      required:
+      - quantity
+    Quote:
+      type: object
+      properties:
+        currency:
+          type: string
+          maxLength: 3
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/QuoteLine'
+        subtotal:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        discount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        shipping:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        tax:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        total:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        tax_included:
+          type: boolean
+        coupon:
+          type: string
+        shipping_method_name:
+          type: string
+          title: Shipping method
+          maxLength: 100
+      required:
+      - coupon
+      - currency
+      - lines
+      - subtotal
+      - total
+    QuoteLine:
+      type: object
+      properties:
+        variant:
+          type: integer
+        title:
+          type: string
+          maxLength: 255
+        options:
+          type: string
+        sku:
+          type: string
+          maxLength: 255
+        quantity:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+        unit_price:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        discount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        tax:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        total:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+      required:
+      - options
+      - quantity
+      - title
+      - total
+      - unit_price
+      - variant
+    Refund:
+      type: object
+      properties:
+        id:
+          type: string
+          format: uuid
+          readOnly: true
+        status:
+          $ref: '#/components/schemas/TransferStatus'
+        amount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - amount
+      - id
+    Return:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        order:
+          type: integer
+        status:
+          $ref: '#/components/schemas/ReturnStatus'
+        amount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        reason:
+          type: string
+          maxLength: 500
+        restocked:
+          type: boolean
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReturnLine'
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - amount
+      - id
+      - lines
+      - order
+    ReturnLine:
+      type: object
+      properties:
+        line:
+          type: integer
+        quantity:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+        amount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+      required:
+      - amount
+      - line
+      - quantity
+    ReturnStatus:
+      enum:
+      - requested
+      - approved
+      - rejected
+      type: string
+      description: |-
+        * `requested` - Requested
+        * `approved` - Approved
+        * `rejected` - Rejected
+    ReturnedUnitsRequest:
+      type: object
+      properties:
+        quantity:
+          type: integer
+          maximum: 1000000
+          minimum: 1
+        line:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+      required:
+      - line
+      - quantity
+    SaleStateEnum:
+      enum:
+      - unpublished
+      - upcoming
+      - open
+      - paused
+      - ended
+      type: string
+      description: |-
+        * `unpublished` - unpublished
+        * `upcoming` - upcoming
+        * `open` - open
+        * `paused` - paused
+        * `ended` - ended
+    ShipRequest:
+      type: object
+      properties:
+        tracking_number:
+          type: string
+          nullable: true
+          maxLength: 100
+    ShippingMethod:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        name:
+          type: string
+          maxLength: 100
+        countries:
+          type: array
+          items:
+            type: string
+            maxLength: 2
+          description: Leave empty to ship everywhere.
+        price:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        free_above:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+          nullable: true
+          description: Free from this subtotal, after any discount.
+      required:
+      - id
+      - name
+      - price
+    StaffOrder:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        request_id:
+          type: string
+          maxLength: 255
+        status:
+          $ref: '#/components/schemas/OrderStatus'
+        currency:
+          type: string
+          maxLength: 3
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/OrderLine'
+        subtotal:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        discount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        shipping:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        tax:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        total:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        tax_included:
+          type: boolean
+        coupon:
+          type: string
+        shipping_method_name:
+          type: string
+          title: Shipping method
+          maxLength: 100
+        refunded:
+          type: integer
+        address:
+          allOf:
+          - $ref: '#/components/schemas/Address'
+          nullable: true
+        tracking_number:
+          type: string
+          maxLength: 100
+        payments:
+          type: array
+          items:
+            $ref: '#/components/schemas/Payment'
+        refunds:
+          type: array
+          items:
+            $ref: '#/components/schemas/Refund'
+        redirect_url:
+          type: string
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+        expires_at:
+          type: string
+          format: date-time
+        customer:
+          type: integer
+          nullable: true
+        email:
+          type: string
+          format: email
+          maxLength: 254
+        returns:
+          type: array
+          items:
+            $ref: '#/components/schemas/Return'
+        timeline:
+          type: array
+          items:
+            $ref: '#/components/schemas/TimelineEntry'
+      required:
+      - address
+      - coupon
+      - currency
+      - email
+      - expires_at
+      - id
+      - lines
+      - payments
+      - redirect_url
+      - refunded
+      - refunds
+      - request_id
+      - returns
+      - subtotal
+      - timeline
+      - total
+    StaffProduct:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        handle:
+          type: string
+          pattern: ^[-\w]+$
+          maxLength: 255
+        title:
+          type: string
+          maxLength: 255
+        description:
+          type: string
+          description: HTML as it was stored, not sanitised.
+        brand:
+          allOf:
+          - $ref: '#/components/schemas/Brand'
+          nullable: true
+        category:
+          type: string
+          maxLength: 255
+        tags:
+          type: string
+          description: Separated by commas.
+        like_count:
+          type: integer
+          readOnly: true
+        currency:
+          type: string
+          readOnly: true
+        option_names:
+          type: array
+          items:
+            type: string
+        variants:
+          type: array
+          items:
+            $ref: '#/components/schemas/Variant'
+        images:
+          type: array
+          items:
+            $ref: '#/components/schemas/Image'
+        sale_state:
+          allOf:
+          - $ref: '#/components/schemas/SaleStateEnum'
+          readOnly: true
+        sale_starts_at:
+          type: string
+          format: date-time
+          nullable: true
+        sale_ends_at:
+          type: string
+          format: date-time
+          nullable: true
+        limit_per_customer:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+          nullable: true
+          description: Units over all variants and orders, unpaid ones too.
+        admit_per_minute:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+          nullable: true
+          description: Turns the waiting room on, letting this many through.
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+        status:
+          $ref: '#/components/schemas/ProductStatus'
+        published:
+          type: boolean
+        paused:
+          type: boolean
+          description: Refuses new orders until unticked.
+      required:
+      - brand
+      - created_at
+      - currency
+      - description
+      - handle
+      - id
+      - images
+      - like_count
+      - option_names
+      - published
+      - sale_state
+      - title
+      - variants
+    Standing:
+      type: object
+      properties:
+        admitted:
+          type: boolean
+        position:
+          type: integer
+          nullable: true
+          description: 1 is next. 0 once admitted. Null when not in the queue.
+        admitted_until:
+          type: string
+          format: date-time
+          nullable: true
+        supply:
+          $ref: '#/components/schemas/SupplyEnum'
+      required:
+      - admitted
+      - admitted_until
+      - position
+      - supply
+    Stock:
+      type: object
+      properties:
+        total:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        reserved:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        sold:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+          description: Includes what has been shipped.
+        shipped:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        available:
+          type: integer
+        on_shelf:
+          type: integer
+      required:
+      - available
+      - on_shelf
+    SupplyEnum:
+      enum:
+      - available
+      - all_held
+      - sold_out
+      type: string
+      description: |-
+        * `available` - In stock
+        * `all_held` - All held, may come back
+        * `sold_out` - Sold out
+    TargetTypeEnum:
+      enum:
+      - product
+      - brand
+      type: string
+      description: |-
+        * `product` - Product
+        * `brand` - Brand
+    TimelineEntry:
+      type: object
+      properties:
+        created_at:
+          type: string
+          format: date-time
+        actor:
+          type: string
+          maxLength: 254
+        text:
+          type: string
+      required:
+      - actor
+      - text
+    TransferStatus:
+      enum:
+      - processing
+      - succeeded
+      - failed
+      type: string
+      description: |-
+        * `processing` - Processing
+        * `succeeded` - Succeeded
+        * `failed` - Failed
+    Variant:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        sku:
+          type: string
+          maxLength: 255
+        options:
+          type: object
+          additionalProperties:
+            type: string
+        price:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        available:
+          type: integer
+          nullable: true
+          description: Null when not counted.
+        compare_at_price:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+          nullable: true
+        barcode:
+          type: string
+          maxLength: 255
+        weight_grams:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+          nullable: true
+        image_url:
+          type: string
+          maxLength: 2000
+      required:
+      - available
+      - id
+      - options
+      - price
+    Problem:
+      type: object
+      description: RFC 9457. Branch on `code`, and tolerate new codes and members.
+      required:
+      - type
+      - title
+      - status
+      - code
+      - detail
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        code:
+          type: string
+        detail:
+          type: string
+        status:
+          type: integer
+        errors:
+          type: object
+          description: 'With `invalid`: messages by field.'
+          additionalProperties:
+            type: array
+            items:
+              type: string
+        lines:
+          type: array
+          description: With `out_of_stock`.
+          items:
+            type: object
+            properties:
+              variant:
+                type: integer
+              requested:
+                type: integer
+              available:
+                type: integer
+        total:
+          type: integer
+          description: With `price_changed`.
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: An access token or API key.
+  responses:
+    Problem:
+      description: A refusal.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
