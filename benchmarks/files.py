@@ -97,14 +97,24 @@ def _copied(column: str, cell: str, copy: int) -> str:
     return f"{cell}-copy{copy}"
 
 
+def _repriced(rows: list[list[str]]) -> list[list[str]]:
+    header, *body = rows
+    at = header.index("Regular price")
+    return [header, *([*row[:at], row[at] and f"1{row[at]}", *row[at + 1 :]] for row in body)]
+
+
 def imports(rows: list[list[str]], folder: Path) -> Iterator[tuple[str, Run]]:
+    path = folder / "products.csv"
+    command = ("import_products", str(path), "--json")
     for copies in (1, 10):
-        write_copies(rows, copies, path := folder / "products.csv")
+        write_copies(rows, copies, path)
         with scratch_shop() as shop:
-            run = measure(shop, folder, "import_products", str(path), "--json")
+            run = measure(shop, folder, *command)
             variants = json.loads(run.output.read_text())["variants"]
             yield f"import_products: {path.stat().st_size / 1e6:.1f} MB, {variants:,} variants", run
-            yield "  the same again", measure(shop, folder, "import_products", str(path), "--json")
+            yield "  the same again", measure(shop, folder, *command)
+            write_copies(_repriced(rows), copies, path)
+            yield "  every price changed", measure(shop, folder, *command)
             yield "  export_products", measure(shop, folder, "export_products")
 
 

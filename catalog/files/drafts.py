@@ -1,5 +1,6 @@
 """What a product file says, whichever shop it came from. What it leaves unsaid stays as it is."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -13,7 +14,6 @@ from core.tables.rows import MAX_WHOLE
 
 NAME_LENGTH = 255
 MAX_OPTIONS = 20
-MAX_VARIANTS = 2048
 
 
 class Image(NamedTuple):
@@ -55,6 +55,11 @@ class ProductDraft:
     option_names: list[str] = field(default_factory=list)
     images: list[Image] | None = None
     variants: list[VariantDraft] = field(default_factory=list)
+
+
+def folded(name: str) -> str:
+    """Equal for names that differ only in case, spacing or the way their letters are encoded."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def handle_from(text: str) -> str:

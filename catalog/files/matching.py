@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 
-from catalog.files.drafts import VariantDraft
+from catalog.files.drafts import VariantDraft, folded
 from catalog.models import Variant
 from core.tables.guards import is_damaged
 
@@ -40,10 +40,10 @@ def match_variants(
         held_by[variant.sku].append(variant)
     pair(lambda v: v.sku, [sku if sku and len(held_by[sku]) == 1 else None for sku in by_sku])
     pair(lambda v: frozenset(v.options.items()), list(named))
-    # An option was renamed, as from Color to Colour.
+    # An option was renamed, as from Color to Colour, or its value retyped, as from XL to xl.
     pair(
-        lambda v: tuple(v.options[name] for name in old_names if name in v.options),
-        [tuple(options.values()) if options else None for _, options in drafts],
+        lambda v: tuple(folded(v.options[name]) for name in old_names if name in v.options),
+        [tuple(map(folded, options.values())) if options else None for _, options in drafts],
     )
     if len(drafts) == len(existing) == 1 and drafts[0][1] is None:
         return [existing[0]]

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from catalog.files.changes import Changes
-from catalog.files.drafts import MAX_VARIANTS, ProductDraft, VariantDraft
+from catalog.files.drafts import ProductDraft, VariantDraft, folded
 from catalog.files.matching import Options, match_variants
 from catalog.files.stock_planning import StockPlan, plan_stock
 from catalog.models import Brand, Product, ProductImage, Variant
+from catalog.services import MAX_VARIANTS
 from core.tables import Progress, Report, Row
 from core.tables.guards import is_damaged
 
@@ -32,6 +33,7 @@ class Planner:
         self.skus_are_unique, self.price_column = skus_are_unique, price_column
         self.plan = Plan(Changes(report))
         self.brands = {brand.name: brand for brand in Brand.objects.all()}
+        self.brands_alike = {folded(name): brand for name, brand in self.brands.items()}
         self.placed: list[tuple[VariantDraft, Variant]] = []
 
     def compare(self, drafts: list[ProductDraft], progress: Progress) -> Plan:
@@ -92,9 +94,9 @@ class Planner:
             draft.row.refuse("The sale must end after it starts.", "Sale Ends At")
 
     def _brand(self, name: str) -> Brand | None:
-        if name and name not in self.brands:
-            self.brands[name] = self.plan.new_brands[name] = Brand(name=name)
-        return self.brands.get(name)
+        if name and folded(name) not in self.brands_alike:
+            self.brands_alike[folded(name)] = self.plan.new_brands[name] = Brand(name=name)
+        return self.brands.get(name) or self.brands_alike.get(folded(name))
 
     def _compare_variants(
         self, draft: ProductDraft, product: Product, names: list[str], old: list[Variant]

@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from django.db.models import Exists, F, OuterRef, Q
 
+from catalog.cache import forget_on_commit
 from catalog.files.turns import import_transaction
 from catalog.models import Variant
 from core.tables import (
@@ -182,6 +183,7 @@ def _apply(counts: dict[int, _Count], deltas: dict[int, int], actor: str) -> Non
             for pk, left in shortage.available.items()
         )
         raise BadFile(*problems) from None
+    forget_on_commit()
 
 
 def _too_few(variant: Variant, missing: int, available: int) -> str:

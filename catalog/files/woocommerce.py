@@ -14,6 +14,7 @@ from catalog.files.drafts import (
     Image,
     ProductDraft,
     VariantDraft,
+    folded,
     grams_in,
     image_url,
     present,
@@ -113,7 +114,7 @@ def _variable(row: Row, children: list[Row]) -> ProductDraft:
             child.warn("Skipped: this variation is not enabled.", "Published")
         children = [child for child in children if not _hidden(child)]
     children.sort(key=lambda child: child.whole("Position", least=-(10**9)) or 0)
-    chosen = {child: _attributes(child) for child in children}
+    chosen = {child: _attributes_as_named_by(row, child) for child in children}
     used = dict.fromkeys(name for found in chosen.values() for name in found if found[name])
     draft.option_names = [name for name in _attributes(row) | used if name in used]
     shared = quantity_in(row, "Stock")
@@ -221,6 +222,14 @@ def _attributes(row: Row) -> dict[str, str]:
         for name, value in _ATTRIBUTES
         if row[name]
     }
+
+
+def _attributes_as_named_by(parent: Row, child: Row) -> dict[str, str]:
+    names = {folded(name): name for name in _attributes(parent)}
+    own = _attributes(child)
+    for name in (name for name in own if names and folded(name) not in names):
+        child.warn(f"Its parent in row {parent.number} has no attribute {quoted(name)}.")
+    return {names.get(folded(name), name): value for name, value in own.items()}
 
 
 def _items(cell: str) -> list[str]:

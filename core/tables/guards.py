@@ -10,6 +10,7 @@ _FRAGILE_NUMBER = r"(?:0\d+|\d{12,}|\d+[eE][+-]?\d+)\Z"
 _needs_guard = re.compile(rf"'*(?:{_FORMULA})|'+{_NUMBER}|{_FRAGILE_NUMBER}").match
 _is_guarded = re.compile(rf"'+(?:{_FORMULA}|{_NUMBER})").match
 _is_rounded = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d{2}").fullmatch
+_is_grouped = re.compile(r"\d{1,3}([,.\xa0\u202f])\d{3}(?:\1\d{3}){2,}").fullmatch
 
 
 def guard(text: str) -> str:
@@ -22,5 +23,5 @@ def unguard(text: str) -> str:
 
 
 def is_damaged(code: str) -> bool:
-    """Whether this is what a spreadsheet leaves of a long code, such as 8.80123E+12."""
-    return bool(_is_rounded(code))
+    """Whether a spreadsheet took a long code for a number, as 8.80123E+12 or 8,801,230,000."""
+    return bool(_is_rounded(code) or _is_grouped(code))

@@ -15,6 +15,7 @@ POINT, COMMA = "point", "comma"
 _LOCALES = [(POINT, "en_US", ","), (POINT, "en_IN", ","), (COMMA, "de_DE", ".")]
 # Decimal itself would also take NaN, 1e9 and 1_000.
 _PLAIN = re.compile(r"-?[\d.,\s'\u2019]{0,23}\d")
+_SCIENTIFIC = re.compile(r"-?[\d.,]+[eE][+-]?\d+")
 _OTHER_GROUP_MARKS = re.compile(r"[\s'\u2019]")
 
 
@@ -31,6 +32,8 @@ def parse_number(text: str, *, mark: str, insist: bool = False) -> Decimal:
     found = readings(text)
     if mark in found:
         return found[mark]
+    if _SCIENTIFIC.fullmatch(text):
+        raise ValueError(f"{quoted(text)} may have been rounded. Format the column as a number.")
     if not found:
         raise ValueError(f"{quoted(text)} is not a number.")
     if insist:

@@ -107,7 +107,7 @@ class Row:
         if is_damaged(code):
             tell = self.refuse if needed else self.warn
             tell(
-                f"{quoted(code)} was damaged by a spreadsheet, which rounded it. "
+                f"{quoted(code)} was damaged by a spreadsheet, which took it for a number. "
                 "Format the column as text and enter it again.",
                 column,
             )
@@ -151,7 +151,7 @@ class Row:
             return None
 
     def choice(self, column: str, meanings: Mapping[str, T]) -> T | None:
-        word = self[column].casefold()
+        word = self[column].casefold().replace("\u2212", "-").removesuffix(".0")
         if word and word not in meanings:
             expected = ", ".join(["true", "false"] if meanings is YES_OR_NO else meanings)
             self.refuse(f"{quoted(self[column])} is not one of: {expected}.", column)

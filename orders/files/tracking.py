@@ -73,7 +73,7 @@ def _read_parcels(table: Table) -> dict[int, _Parcel]:
     blank: dict[int, Row] = {}
     for row in table.rows:
         order_id = row.identifier("order")
-        number = row.code(TRACKING, MAX_TRACKING_LENGTH, needed=True)
+        number = row.code(TRACKING, MAX_TRACKING_LENGTH, needed=True).replace("\xa0", " ")
         if not row["order"] and number:
             row.refuse("It is blank.", "order")
         elif not number.isprintable():

@@ -165,3 +165,15 @@ def test_an_edited_export_does_not_undo_sales_made_since():
     send(as_csv(rows))
     assert (variant("0042").price, variant("0042").stock.available) == (15000, 38)
     assert variant("42").stock.available == 5
+
+
+def test_a_retyped_option_or_brand_is_the_same_one():
+    send(HEADER + "tee,Tee,Acme Co,Colour,Café Noir,,,,1\n")
+    send(HEADER + "tee,Tee,ACME\xa0CO,Colour,cafe\u0301 noir,,,,2\n")
+    only = Variant.objects.get()
+    assert (only.price, only.product.brand.name) == (200, "Acme Co")
+
+
+def test_a_barcode_with_thousands_marks_is_warned_of():
+    [warning] = send('Title,Price,Barcode\nCap,1,"4,006,381,333,931"\n').warnings
+    assert "damaged by a spreadsheet" in warning

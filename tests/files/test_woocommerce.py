@@ -83,3 +83,9 @@ def test_translated_headers_are_named_and_can_be_mapped():
     mapping = {"Name": "Nom", "SKU": "UGS", "Regular price": "Tarif régulier"}
     send(french, columns={**mapping, "Weight (kg)": "Poids (kg)"})
     assert (variant("T").price, variant("T").weight_grams) == (1990, 250)
+
+
+def test_attributes_take_their_parents_spelling_or_are_warned_of():
+    report = send(TEES.replace("Size,M", "SIZE,M").replace("Size,L", "Sise,L"))
+    assert variant("T-M").options == {"Size": "M"}
+    assert 'Row 5: Its parent in row 3 has no attribute "Sise".' in report.warnings
