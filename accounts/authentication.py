@@ -8,6 +8,9 @@ from rest_framework.request import Request
 from accounts import api_keys
 from accounts.models import User
 from accounts.tokens import user_id_in
+from core.compiled import Param, Select
+
+_ACTIVE_USER = Select(lambda: User.objects.filter(pk=Param("id"), is_active=True))
 
 
 class BearerAuthentication(TokenAuthentication):
@@ -36,7 +39,7 @@ class BearerAuthentication(TokenAuthentication):
 
 
 def active_user(user_id: int) -> User | None:
-    return User.objects.filter(pk=user_id, is_active=True).first()
+    return _ACTIVE_USER.first(id=user_id)
 
 
 class BearerScheme(OpenApiAuthenticationExtension):

@@ -1,5 +1,8 @@
 """Access tokens. allauth makes and checks them; only this module touches its internals."""
 
+import time
+from functools import lru_cache
+
 from allauth.headless.tokens.strategies.jwt import internal
 
 from accounts.models import User
@@ -13,5 +16,16 @@ def access_token_for(user: User, *, seconds: int = 3600) -> str:
 
 def user_id_in(token: str) -> int | None:
     """Whose token this is, by its signature alone, or None if it is forged or expired."""
-    claims = internal.decode_token(token, "access")
-    return int(claims["sub"]) if claims else None
+    try:
+        user_id, expires_at = _verified(token)
+    except ValueError:
+        return None
+    return user_id if time.time() < expires_at else None
+
+
+@lru_cache(maxsize=8192)
+def _verified(token: str) -> tuple[int, int]:
+    """A client sends the same token many times. A forged one raises, and so is not kept."""
+    if claims := internal.decode_token(token, "access"):
+        return int(claims["sub"]), claims["exp"]
+    raise ValueError

@@ -51,11 +51,16 @@ def main() -> None:
 
 def _report(tallies: dict[str, list[Tally]], ceiling: float) -> None:
     rate, p50, p99 = (
-        {name: median(getattr(tally, figure) for tally in rounds) for name, rounds in tallies.items()}
+        {
+            name: median(getattr(tally, figure) for tally in rounds)
+            for name, rounds in tallies.items()
+        }
         for figure in ("per_second", "p50_ms", "p99_ms")
     )
     rows = [[name, *(f"{column[name]:,.0f}" for column in (rate, p50, p99))] for name in tallies]
-    print_table(["", "A second", "p50 ms", "p99 ms"], [*rows, ["Ceiling", f"{ceiling:,.0f}", "", ""]])
+    print_table(
+        ["", "A second", "p50 ms", "p99 ms"], [*rows, ["Ceiling", f"{ceiling:,.0f}", "", ""]]
+    )
     hot, reads = "One hot item", "Product reads"
     print_table(
         ["Ratio", "Measured"],

@@ -9,7 +9,7 @@ from shop.runtime.scratch import ScratchShop
 
 _TABLES = """
 CREATE SCHEMA ceiling;
-CREATE TABLE ceiling.stock (id int PRIMARY KEY, total bigint, reserved bigint CHECK (reserved <= total));
+CREATE TABLE ceiling.stock (id int PRIMARY KEY, total int, reserved int CHECK (reserved <= total));
 CREATE TABLE ceiling.orders (id bigserial PRIMARY KEY, request_id uuid UNIQUE, total bigint);
 CREATE TABLE ceiling.lines (id bigserial PRIMARY KEY, order_id bigint REFERENCES ceiling.orders);
 CREATE TABLE ceiling.ledger (id bigserial PRIMARY KEY, stock_id int, cause text UNIQUE);

@@ -25,7 +25,9 @@ class Scenarios:
 
     def three_lines(self, count: int) -> Tally:
         variants, dice = self._variants(*[PLENTY] * 500), random.Random(1)
-        return self._run(count, lambda token, client: client.order(token, *dice.sample(variants, 3)))
+        return self._run(
+            count, lambda token, client: client.order(token, *dice.sample(variants, 3))
+        )
 
     def sold_out(self, count: int) -> Tally:
         [variant] = self._variants(0)

@@ -1,6 +1,7 @@
 """Transactions whose waits are bounded. The rules are in docs/locking.md."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -17,11 +18,13 @@ from django.db import (
 )
 from django.db.transaction import TransactionManagementError
 
+from core.compiled import run
 from core.errors import Busy, ShopError, Unavailable
 
 logger = logging.getLogger(__name__)
 
 _bounded = ContextVar("bounded", default=False)
+_waiting_since: ContextVar[float | None] = ContextVar("waiting_since", default=None)
 
 _WAITED_TOO_LONG = (psycopg.errors.LockNotAvailable, psycopg.errors.QueryCanceled)
 _RAN_TOO_LONG = (psycopg.errors.TransactionTimeout, psycopg.errors.IdleInTransactionSessionTimeout)
@@ -49,25 +52,35 @@ def bounded_transaction(*, seconds: int | None = None) -> Iterator[None]:
         _bounded.reset(token)
 
 
+@contextmanager
+def waiting_since(moment: float) -> Iterator[None]:
+    """Count a wait outside the database, from this monotonic time, against the next lock wait."""
+    token = _waiting_since.set(moment)
+    try:
+        yield
+    finally:
+        _waiting_since.reset(token)
+
+
 def _set_limits(seconds: int | None) -> None:
     lock_seconds = settings.SHOP_LOCK_WAIT_SECONDS
+    if since := _waiting_since.get():
+        lock_seconds = max(lock_seconds - (time.monotonic() - since), 0.25)
     has_transaction_timeout = connection.pg_version >= 170000  # type: ignore[attr-defined]
     overall = (
         "transaction_timeout" if has_transaction_timeout else "idle_in_transaction_session_timeout"
     )
-    with connection.cursor() as cursor:
-        # Local to the transaction, so that they hold behind PgBouncer. lock_timeout counts each
-        # lock by itself, which is why the statement is bounded as well.
-        cursor.execute(
-            "SELECT set_config('lock_timeout', %s, true),"
-            " set_config('statement_timeout', %s, true), set_config(%s, %s, true)",
-            [
-                f"{lock_seconds}s",
-                f"{seconds or lock_seconds + 1}s",
-                overall,
-                f"{seconds or settings.SHOP_TRANSACTION_SECONDS}s",
-            ],
-        )
+    # Local to the transaction, so that they hold behind PgBouncer. lock_timeout counts each lock
+    # by itself, which is why the statement is bounded as well.
+    run(
+        "SELECT set_config('lock_timeout', %s, true), set_config('statement_timeout', %s, true),"
+        f" set_config('{overall}', %s, true)",
+        [
+            f"{lock_seconds:.3f}s",
+            f"{seconds or lock_seconds + 1:.3f}s",
+            f"{seconds or settings.SHOP_TRANSACTION_SECONDS}s",
+        ],
+    )
 
 
 def as_refusal(error: BaseException) -> ShopError | None:
@@ -97,8 +110,7 @@ def require_transaction() -> None:
 
 def check_foreign_keys_now() -> None:
     """Take the share locks of deferred foreign keys now, not at commit while holding stock."""
-    with connection.cursor() as cursor:
-        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+    run("SET CONSTRAINTS ALL IMMEDIATE", [])
 
 
 def release_connection() -> None:

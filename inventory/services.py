@@ -1,10 +1,13 @@
 """The only operations that change stock. Each is the last lock that its transaction takes."""
 
+import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from django.db import IntegrityError
 
+from core.compiled import insert
 from core.db import (
     bounded_transaction,
     check_foreign_keys_now,
@@ -12,6 +15,7 @@ from core.db import (
     violated_constraint,
 )
 from core.errors import Invalid
+from core.metrics import LOCK_WAIT
 from inventory.counters import Quantities, apply_delta, lock_stock
 from inventory.errors import AlreadyApplied, InconsistentStock, Shortage
 from inventory.models import LedgerEntry, Operation, Stock
@@ -19,18 +23,29 @@ from inventory.strategies import current_strategy
 
 MAX_UNITS = 10**12
 
+# How long the strategy kept this order waiting before its transaction began.
+_queued_seconds = ContextVar("queued_seconds", default=0.0)
+
 
 @contextmanager
 def reserving_transaction(stock_ids: Collection[int]) -> Iterator[None]:
     """The strategy wraps the transaction: a lock given up before the commit protects nothing."""
-    with current_strategy().around_transaction(stock_ids), bounded_transaction():
-        yield
+    began = time.perf_counter()
+    with current_strategy().around_transaction(stock_ids):
+        _queued_seconds.set(time.perf_counter() - began)
+        with bounded_transaction():
+            yield
 
 
 def reserve(quantities: Quantities, *, cause: str, actor: str) -> None:
     if quantities:
         _record(Operation.RESERVE, quantities, cause, actor)
-        current_strategy().reserve(quantities)
+        began = time.perf_counter() - _queued_seconds.get()
+        try:
+            current_strategy().reserve(quantities)
+        finally:
+            LOCK_WAIT.observe(time.perf_counter() - began)
+            _queued_seconds.set(0)
 
 
 def release(quantities: Quantities, *, cause: str, actor: str) -> None:
@@ -118,18 +133,10 @@ def _validate(quantities: Collection[int], *, signed: bool) -> None:
 def _append_to_ledger(
     operation: Operation, quantities: Quantities, cause: str, actor: str, reason: str
 ) -> None:
+    shared = {"operation": operation, "cause": cause, "actor": actor, "reason": reason}
+    units = sorted(quantities.items())
     try:
-        LedgerEntry.objects.bulk_create(
-            LedgerEntry(
-                stock_id=stock_id,
-                operation=operation,
-                quantity=units,
-                cause=cause,
-                actor=actor,
-                reason=reason,
-            )
-            for stock_id, units in sorted(quantities.items())
-        )
+        insert([LedgerEntry(stock_id=pk, quantity=quantity, **shared) for pk, quantity in units])
     except IntegrityError as error:
         if violated_constraint(error) == "ledger_once_per_cause":
             raise AlreadyApplied from error

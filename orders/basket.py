@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from catalog.models import Variant
+from core.compiled import AnyOf, Param, Select, id_array
 from core.errors import Invalid
 from inventory.errors import OutOfStock
 from orders.models.order import units_by_stock
@@ -73,16 +74,17 @@ def read_items(lines: Sequence[Line]) -> list[Item]:
 
 
 def read_offers(variant_ids: Sequence[int]) -> dict[int, Offer]:
+    return {row[0]: Offer(*row) for row in _offers.rows(ids=id_array(variant_ids))}
+
+
+@Select
+def _offers() -> QuerySet[Variant, Any]:
     available = F("stock__total") - F("stock__reserved") - F("stock__sold")
     of_product = [f"product__{name}" for name in Offer._fields[Offer._fields.index("title") :]]
-    rows = (
-        Variant.objects.filter(pk__in=variant_ids)
-        .order_by()
-        .values_list(
-            "pk", "sku", "options", "price", "stock_id", available, "product_id", *of_product
-        )
+    variants = Variant.objects.filter(AnyOf(F("pk"), Param("ids"))).order_by()
+    return variants.values_list(
+        "pk", "sku", "options", "price", "stock_id", available, "product_id", *of_product
     )
-    return {row[0]: Offer(*row) for row in rows}
 
 
 def _validate(lines: Sequence[Line]) -> None:

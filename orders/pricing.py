@@ -7,13 +7,18 @@ from decimal import Decimal
 from fractions import Fraction
 
 from django.conf import settings
+from django.db.models import TextField
 
 from catalog.models import option_label
+from core.compiled import Param, Select
 from core.errors import Invalid
 from core.money import MAX_AMOUNT, round_half_up, split
 from coupons.selectors import usable_claim
 from orders.basket import Item, Terms
 from orders.models import Order, OrderLine, ShippingMethod, TaxRate
+
+_SHIPPING_METHODS = Select(lambda: ShippingMethod.objects.order_by())
+_TAX_RATE = Select(lambda: TaxRate.objects.filter(country=Param("country", TextField())))
 
 
 @dataclass(frozen=True)
@@ -78,11 +83,11 @@ def _price_lines(order: Order, items: Sequence[Item]) -> list[OrderLine]:
 
 def _choose_delivery(terms: Terms) -> _Delivery:
     country = terms.address["country"] if terms.address else None
-    methods = {method.pk: method for method in ShippingMethod.objects.all()}
+    methods = {method.pk: method for method in _SHIPPING_METHODS.objects()}
     method = methods.get(terms.shipping_method or 0)
     if methods or terms.shipping_method:
         _require_shipping(terms, method, country)
-    rate = TaxRate.objects.filter(country=country).first() if country else None
+    rate = _TAX_RATE.first(country=country) if country else None
     return _Delivery(method, rate.percent if rate else Decimal(0), bool(rate and rate.included))
 
 

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from core.redis import ImpatientRedis
+from inventory.strategies import BUILT_IN
 from tests.support.database import empty_database
 from tests.support.factories import api_client, make_customer, make_staff
 from tests.support.services import own_services
@@ -48,6 +49,12 @@ def redis_down(settings):
     settings.CACHES = {
         "default": {**settings.CACHES["default"], "LOCATION": "unix:///nonexistent/redis.sock"}
     }
+
+
+@pytest.fixture(params=BUILT_IN)
+def strategy(request, settings):
+    settings.SHOP_STOCK_STRATEGY = request.param
+    return request.param
 
 
 @pytest.fixture

@@ -19,7 +19,6 @@ os.environ.update(
     REDIS_URL=_clean.get("TEST_REDIS_URL", ""),
     SECRET_KEY="for-tests-only-" + "x" * 50,
     SHOP_RATE_LIMITS="off",
-    SHOP_STOCK_STRATEGY=_clean.get("TEST_STOCK_STRATEGY", "row_lock"),
     RUSHCART_DEFAULT_POOL_SIZE="40",
 )
 
@@ -27,6 +26,11 @@ from shop.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SHOP_CATALOG_CACHE_SECONDS = 0
+# Threads stand in for many processes here, so all of them must meet in the database.
+SHOP_BUYERS_PER_ROW = 1000
 
 # No test can reach a real gateway: the fixtures that start the fakes fill these in.
 STRIPE_API_URL = TOSS_API_URL = ""
+
+# Generated requests for each API operation.
+FUZZ_EXAMPLES = int(os.environ.get("TEST_FUZZ_EXAMPLES", "8"))

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from core.compiled import insert
 from core.db import require_transaction
 from core.models import Event
 
 
 def publish(topic: str, payload: dict[str, Any]) -> None:
     require_transaction()
-    Event.objects.create(topic=topic, payload=payload)
+    insert([Event(topic=topic, payload=payload)])

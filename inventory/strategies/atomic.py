@@ -1,15 +1,14 @@
-from django.db import connection
-
+from core.compiled import id_array, run
 from inventory.counters import Quantities
 from inventory.strategies.row_lock import RowLock
 
 # An UPDATE takes its rows in any order, so the subquery takes them first, by key.
 _TAKE_IF_AVAILABLE = """
 UPDATE inventory_stock AS stock SET reserved = reserved + wanted.units
-FROM unnest(%(ids)s::bigint[], %(units)s::bigint[]) AS wanted (id, units)
+FROM unnest(%s::bigint[], %s::bigint[]) AS wanted (id, units)
 WHERE stock.id = wanted.id AND total - reserved - sold >= wanted.units
   AND stock.id = ANY(ARRAY(
-    SELECT id FROM inventory_stock WHERE id = ANY(%(ids)s::bigint[]) ORDER BY id FOR NO KEY UPDATE
+    SELECT id FROM inventory_stock WHERE id = ANY(%s::bigint[]) ORDER BY id FOR NO KEY UPDATE
   ))
 RETURNING stock.id
 """
@@ -19,9 +18,7 @@ class Atomic(RowLock):
     """One conditional UPDATE, so the check costs no round trip while the row is held."""
 
     def reserve(self, quantities: Quantities) -> None:
-        wanted = {"ids": list(quantities), "units": list(quantities.values())}
-        with connection.cursor() as cursor:
-            cursor.execute(_TAKE_IF_AVAILABLE, wanted)
-            taken = {pk for (pk,) in cursor}
+        ids, wanted = id_array(quantities), id_array(quantities.values())
+        taken = {pk for (pk,) in run(_TAKE_IF_AVAILABLE, [ids, wanted, ids])}
         if missed := {pk: units for pk, units in quantities.items() if pk not in taken}:
             super().reserve(missed)  # Says how short each is, or takes what has just come back.

@@ -9,7 +9,7 @@ from django_redis import get_redis_connection
 from redis import RedisError
 from redis_lock import Lock, NotAcquired
 
-from core.db import release_connection
+from core.db import release_connection, waiting_since
 from core.errors import Busy
 from core.redis import ImpatientRedis
 from inventory.strategies.row_lock import RowLock
@@ -28,8 +28,9 @@ class RedisLock(RowLock):
     def around_transaction(self, stock_ids: Collection[int]) -> Iterator[None]:
         release_connection()
         client = _UntilDeadline(connection_pool=get_redis_connection().connection_pool)
-        client.deadline = time.monotonic() + settings.SHOP_LOCK_WAIT_SECONDS
-        with ExitStack() as held:
+        arrived_at = time.monotonic()
+        client.deadline = arrived_at + settings.SHOP_LOCK_WAIT_SECONDS
+        with ExitStack() as held, waiting_since(arrived_at):
             with suppress(RedisError):
                 for stock_id in sorted(stock_ids) if len(stock_ids) <= _MOST_LOCKS else []:
                     name = f"rushcart:stock:{stock_id}"

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
+from typing import Any
 
 from django.conf import settings
-from django.db.models import Sum
+from django.db.models import F, QuerySet, Sum
 
+from core.compiled import AnyOf, Param, Select, id_array
 from core.errors import Throttled
 from orders.basket import Offer
 from orders.errors import LimitReached
@@ -35,22 +37,31 @@ def require_within_limit(offer: Offer, units: int) -> None:
 
 def units_ordered(customer_id: int, product_ids: Collection[int]) -> dict[int, int]:
     """Counted from the orders, so cancelling or expiring one gives its share back by itself."""
+    rows = _units_by_product.rows(customer=customer_id, products=id_array(product_ids))
+    return {row[0]: row[1] for row in rows}
+
+
+@Select
+def _units_by_product() -> QuerySet[OrderLine, Any]:
     lines = OrderLine.objects.filter(
-        order__customer_id=customer_id,
+        AnyOf(F("variant__product_id"), Param("products")),
+        order__customer_id=Param("customer"),
         order__status__in=LIVE_STATUSES,
-        variant__product_id__in=product_ids,
     )
-    return dict(lines.order_by().values_list("variant__product_id").annotate(Sum("quantity")))
+    return lines.order_by().values_list("variant__product_id").annotate(Sum("quantity"))
+
+
+@Select
+def _unpaid_deadlines() -> QuerySet[Order, Any]:
+    unpaid = Order.objects.filter(customer_id=Param("customer"), status=Order.Status.PENDING)
+    return unpaid.values_list("expires_at")
 
 
 def require_few_unpaid_orders(customer_id: int, now: datetime) -> None:
     """Slows hoarding. It takes no lock, so parallel requests can pass it together."""
     if not settings.SHOP_RATE_LIMITS:
         return
-    unpaid = Order.objects.filter(
-        customer_id=customer_id, status=Order.Status.PENDING, expires_at__gt=now
-    )
-    deadlines = list(unpaid.values_list("expires_at", flat=True))
+    deadlines = [at for (at,) in _unpaid_deadlines.rows(customer=customer_id) if at > now]
     if len(deadlines) >= settings.SHOP_MAX_UNPAID_ORDERS:
         raise Throttled(
             "You have too many unpaid orders. Pay or cancel one first.",

@@ -6,21 +6,24 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db import IntegrityError
+from django.db.models import TextField
 from django.utils import timezone
 
 from accounts.models import User
 from catalog.models import Product
 from catalog.sale_rules import require_on_sale
+from core.compiled import Param, Select, insert
 from core.db import violated_constraint
 from core.errors import IdempotencyKeyReused, Invalid, ShopError, Unavailable
 from core.idempotency import fingerprint
+from core.metrics import ORDERS
 from coupons.errors import CouponNotUsable
 from inventory import services as inventory
 from inventory.errors import Shortage
 from orders import events
 from orders.basket import Item, Line, Terms, out_of_stock, read_items, short_stock
 from orders.errors import PriceChanged
-from orders.models import Order, OrderLine
+from orders.models import Order
 from orders.models.order import LIVE_STATUSES, units_by_stock
 from orders.pricing import price_order
 from orders.services.limits import require_few_unpaid_orders, take_purchase_limits
@@ -28,6 +31,11 @@ from orders.services.settling import mark_paid
 from waiting_room.services import require_admission
 
 _COUPON_SPENT = "This coupon is in use on another order."
+_BY_REQUEST = Select(
+    lambda: Order.objects.filter(
+        customer=Param("customer"), request_id=Param("request_id", TextField())
+    )
+)
 
 
 class Placed(NamedTuple):
@@ -51,6 +59,16 @@ def place_order(
 
 
 def place_once(request: OrderRequest, create: Callable[[], Order]) -> Placed:
+    try:
+        placed = _create_or_replay(request, create)
+    except ShopError as refusal:
+        ORDERS.labels(refusal.code).inc()
+        raise
+    ORDERS.labels("placed" if placed.created else "replayed").inc()
+    return placed
+
+
+def _create_or_replay(request: OrderRequest, create: Callable[[], Order]) -> Placed:
     try:
         return Placed(create(), created=True)
     except Unavailable:
@@ -114,7 +132,7 @@ def quote_order(*, customer: User, lines: Sequence[Line], terms: Terms | None = 
 
 
 def find_by_request(customer: User, request_id: str) -> Order | None:
-    return Order.objects.filter(customer=customer, request_id=request_id).first()
+    return _BY_REQUEST.first(customer=customer.pk, request_id=request_id)
 
 
 def _require_open_to(customer: User, items: Sequence[Item], now: datetime) -> None:
@@ -135,10 +153,10 @@ def _insert(order: Order, request: OrderRequest, now: datetime) -> None:
     order.created_at = order.updated_at = now
     order.expires_at = now + timedelta(seconds=settings.SHOP_HOLD_SECONDS)
     order.payments = []
-    order.save(force_insert=True)
+    insert([order])
     for line in order.items:
-        line.order = order
-    OrderLine.objects.bulk_create(order.items)
+        line.order_id = order.pk
+    insert(order.items)
 
 
 def _explain(error: IntegrityError) -> Exception:

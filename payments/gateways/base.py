@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Any, ClassVar
+from typing import Any
 from uuid import UUID
 
 # What the buyer's client sent with a payment, or brought back from the gateway's page.
@@ -67,7 +67,7 @@ class Gateway(ABC):
 
     # How long after its creation a charge could still reach the gateway. Only then does
     # "not found" mean failed.
-    send_window: ClassVar[timedelta] = timedelta(minutes=5)
+    send_window: timedelta = timedelta(minutes=5)
 
     def validate(self, details: Details, *, amount: int, currency: str) -> None:  # noqa: B027
         """Raise `core.errors.Invalid` for a payment that cannot start. No network calls."""

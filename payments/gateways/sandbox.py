@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from uuid import UUID
 
+from django.conf import settings
 from django.db.models import Sum
 from django.utils import timezone
 
@@ -28,8 +29,9 @@ TOKENS = {"ok": 0, "decline": 0, "slow": 5, "lost": 0, "late": 10}
 
 
 class SandboxGateway(Gateway):
-    # Longer than a charge can wait for a pooled connection.
-    send_window = timedelta(seconds=20)
+    def __init__(self) -> None:
+        # Longer than a charge can wait for a pooled connection.
+        self.send_window = timedelta(seconds=2 * settings.SHOP_POOL_WAIT_SECONDS)
 
     def validate(self, details: Details, *, amount: int, currency: str) -> None:
         token = details.get("token")

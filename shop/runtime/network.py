@@ -1,5 +1,7 @@
 import http.client
 import socket
+import time
+from contextlib import suppress
 
 from shop.runtime.errors import CannotStart
 
@@ -12,14 +14,11 @@ def free_port() -> int:
 
 
 def require_free(port: int) -> None:
-    try:
-        socket.create_server((LOOPBACK, port)).close()
-    except OverflowError:
-        raise CannotStart("A port is a number up to 65535.") from None
-    except OSError:
-        raise CannotStart(
-            f"Port {port} is taken or not allowed. Choose another with --port."
-        ) from None
+    for _ in range(10):  # A server that has just been killed takes a moment to let go.
+        with suppress(OSError):
+            return socket.create_server((LOOPBACK, port)).close()
+        time.sleep(0.1)
+    raise CannotStart(f"Port {port} is taken or not allowed. Choose another with --port.")
 
 
 def is_healthy(port: int) -> bool:

@@ -1,12 +1,13 @@
 """The command line of each process in a shop."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, NoReturn
 
@@ -65,14 +66,19 @@ def default_web_workers() -> int:
     return min(max(os.cpu_count() or 2, 2), 8)
 
 
-def web(*, host: str, port: int, workers: int) -> Program:
+def web(*, host: str, port: int, workers: int, scratch: Path) -> Program:
+    """Its processes add up their metrics through files in a folder under `scratch`."""
+    metrics = scratch / f"metrics-{port}"
+    shutil.rmtree(metrics, ignore_errors=True)
+    metrics.mkdir()
     arguments = (
         f"granian shop.wsgi:application --interface wsgi --http 1 --no-ws --log-level error"
         f" --port {port} --workers {workers} --blocking-threads {WEB_THREADS}"
         f" --backpressure 4096 --backlog 8192 --respawn-failed-workers --respawn-interval 0.5"
         f" --workers-kill-timeout 8"
     )
-    return python("web", *arguments.split(), "--host", host, pool_size=WEB_POOL_SIZE)
+    server = python("web", *arguments.split(), "--host", host, pool_size=WEB_POOL_SIZE)
+    return replace(server, env={**server.env, "PROMETHEUS_MULTIPROC_DIR": str(metrics)})
 
 
 def worker() -> Program:

@@ -70,7 +70,7 @@ class ScratchShop:
         self, name: str = "web", *, workers: int = 2, port: int = 0, **settings: str
     ) -> int:
         chosen = port or free_port()
-        server = programs.web(host=LOOPBACK, port=chosen, workers=workers)
+        server = programs.web(host=LOOPBACK, port=chosen, workers=workers, scratch=self.folder.path)
         settings = {"SHOP_URL": f"http://{LOOPBACK}:{chosen}", **settings}
         self.start(name, server, lambda: is_healthy(chosen), **settings)
         return chosen

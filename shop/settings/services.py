@@ -4,6 +4,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from shop.runtime.folders import DataFolder
 from shop.settings.environment import env, whole_number
+from shop.settings.selling import SHOP_POOL_WAIT_SECONDS
 
 _folder = DataFolder.from_environment()
 SHOP_DATA_DIR = _folder.path
@@ -17,7 +18,7 @@ if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
 if not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
     raise ImproperlyConfigured("REDIS_URL must start with redis://, rediss:// or unix://.")
 
-_database = env.db_url_config(DATABASE_URL)
+_database = env.db_url_config(DATABASE_URL, engine="core.postgres")
 # A cursor that outlives its transaction does not survive PgBouncer's transaction mode.
 _database["DISABLE_SERVER_SIDE_CURSORS"] = True
 _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
@@ -29,7 +30,7 @@ if _default_size := whole_number("RUSHCART_DEFAULT_POOL_SIZE", 0, minimum=0):
     _database["OPTIONS"]["pool"] = {
         "min_size": 1,
         "max_size": whole_number("SHOP_POOL_SIZE", _default_size),
-        "timeout": whole_number("SHOP_POOL_WAIT_SECONDS", 10),
+        "timeout": SHOP_POOL_WAIT_SECONDS,
         # Past this many waiting requests, a process answers 503 at once.
         "max_waiting": whole_number("SHOP_POOL_QUEUE", 480),
         # Retries back off, so start afresh often: the shop must be back soon after the database.

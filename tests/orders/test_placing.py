@@ -235,7 +235,8 @@ def test_orders_go_on_with_redis_down(api, settings, redis_down):
 
 
 @pytest.mark.parametrize("lines", [1, 100])
-def test_an_order_takes_at_most_twelve_statements(api, lines):
+def test_an_order_takes_at_most_twelve_statements(api, settings, lines):
+    settings.SHOP_RATE_LIMITS = True
     variants = [(make_variant(), 1 + n % 3) for n in range(lines)]
     with statements() as sql:
         assert post_order(api, *variants).status_code == 201

@@ -29,3 +29,28 @@ def statements():
     with CaptureQueriesContext(connection) as captured:
         yield found
     found += [q["sql"] for q in captured if q["sql"] not in {"BEGIN", "COMMIT", "ROLLBACK"}]
+
+
+@contextmanager
+def without_constraint(model, name, *, instead=None):
+    """For controls: the guard is really gone from the database. Empties it afterwards."""
+    [constraint] = [each for each in model._meta.constraints if each.name == name]
+    with connection.schema_editor() as editor:
+        editor.remove_constraint(model, constraint)
+        if instead:
+            editor.add_constraint(model, instead)
+    try:
+        yield
+    finally:
+        empty_database()
+        with connection.schema_editor() as editor:
+            if instead:
+                editor.remove_constraint(model, instead)
+            editor.add_constraint(model, constraint)
+
+
+def statements_of(call):
+    with statements() as sql:
+        response = call()
+    assert response.status_code < 300
+    return len(sql)

@@ -45,7 +45,7 @@ class Command(BaseCommand):
             services = self._embedded_services(folder, workers)
             self._prepare(folder, services, demo=demo)
             os.environ.setdefault("SHOP_URL", f"http://{LOOPBACK}:{port}")
-            web = programs.web(host=LOOPBACK, port=port, workers=workers)
+            web = programs.web(host=LOOPBACK, port=port, workers=workers, scratch=folder.path)
             self._announced = False
             supervise(
                 [*services.values(), programs.worker(), programs.beat(), web],

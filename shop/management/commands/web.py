@@ -1,4 +1,6 @@
+import tempfile
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from core.commands import ShopCommand, whole_number
@@ -17,4 +19,5 @@ class Command(ShopCommand):
         )
 
     def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
-        programs.web(host=host, port=port, workers=workers).replace_this_process()
+        scratch = Path(tempfile.mkdtemp(prefix="rushcart-web-"))
+        programs.web(host=host, port=port, workers=workers, scratch=scratch).replace_this_process()

@@ -1,0 +1,121 @@
+"""ORM statements for the order path, compiled once.
+
+Building a queryset and its SQL costs several times more than running it. Here a queryset is built
+with `Param`s in place of its values, and its SQL is kept and prepared on the server.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from typing import Any, Generic, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import BigIntegerField, Expression, Field, Lookup, Model, QuerySet
+from django.db.models.sql import UpdateQuery
+
+M = TypeVar("M", bound=Model)
+
+
+class Param(Expression):
+    """A value that is given by name each time the statement runs."""
+
+    def __init__(self, name: str, output_field: Field | None = None) -> None:
+        super().__init__(output_field or BigIntegerField())
+        self.name = name
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return f"%s::{self.output_field.cast_db_type(connection)}", [self]
+
+
+class AnyOf(Lookup):
+    """`AnyOf(F("pk"), Param("ids"))` is `pk__in`, with the same SQL for any number of ids."""
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        column, params = compiler.compile(self.lhs)
+        return f"{column} = ANY(%s::bigint[])", [*params, self.rhs]
+
+
+def id_array(ids: Iterable[int]) -> str:
+    """The value for `AnyOf`."""
+    return "{" + ",".join([str(int(pk)) for pk in ids]) + "}"
+
+
+class Select(Generic[M]):
+    """Takes a function, since a queryset cannot be built before the apps have loaded."""
+
+    def __init__(self, build: Callable[[], QuerySet[M, Any]]) -> None:
+        self._build = build
+
+    def rows(self, **values: Any) -> list[Sequence[Any]]:
+        sql, params, convert = self._compiled
+        return convert(run(sql, _bind(params, values)))
+
+    def objects(self, **values: Any) -> list[M]:
+        """For a queryset of whole rows of one model."""
+        model = self._model
+        return [model.from_db(DEFAULT_DB_ALIAS, (), row) for row in self.rows(**values)]
+
+    def first(self, **values: Any) -> M | None:
+        return next(iter(self.objects(**values)), None)
+
+    @cached_property
+    def _model(self) -> type[M]:
+        return self._build().model
+
+    @cached_property
+    def _compiled(self) -> tuple[str, Sequence[Any], Callable[[list[Any]], list[Any]]]:
+        compiler: Any = self._build().query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, params = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select])
+        if not converters:
+            return sql, params, list
+        return sql, params, lambda rows: list(compiler.apply_converters(rows, converters))
+
+
+class Update:
+    """Takes a function that gives a queryset and the arguments for its `update`."""
+
+    def __init__(self, build: Callable[[], tuple[QuerySet[Any], dict[str, Any]]]) -> None:
+        self._build = build
+
+    def run(self, **values: Any) -> None:
+        sql, params = self._compiled
+        run(sql, _bind(params, values))
+
+    @cached_property
+    def _compiled(self) -> tuple[str, Sequence[Any]]:
+        rows, changes = self._build()
+        query: Any = rows.query.chain(UpdateQuery)
+        query.add_update_values(changes)
+        return query.get_compiler(DEFAULT_DB_ALIAS).as_sql()
+
+
+def insert(rows: Sequence[Model]) -> None:
+    """Like `bulk_create`, in one statement whose SQL is the same for any number of rows."""
+    if not rows:
+        return
+    sql, columns = _insert_statement(type(rows[0]))
+    records = [{column: vars(row)[column] for column in columns} for row in rows]
+    for row, (pk,) in zip(rows, run(sql, [json.dumps(records, default=str)]), strict=True):
+        row.pk = pk
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+@cache
+def _insert_statement(model: type[Model]) -> tuple[str, list[str]]:
+    meta = model._meta
+    columns = [field.attname for field in meta.concrete_fields if field is not meta.auto_field]
+    names, table = ", ".join(f'"{column}"' for column in columns), f'"{meta.db_table}"'
+    source = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s::json)"
+    return f'INSERT INTO {table} ({names}) {source} RETURNING "{meta.pk.column}"', columns
+
+
+def run(sql: str, params: Sequence[Any]) -> list[Any]:
+    """Run a statement that is prepared on the server where that is safe, and return its rows."""
+    with connections[DEFAULT_DB_ALIAS].prepared_cursor() as cursor:  # type: ignore[attr-defined]
+        cursor.execute(sql, params)
+        return cursor.cursor.fetchall() if cursor.cursor.pgresult.nfields else []
+
+
+def _bind(params: Sequence[Any], values: dict[str, Any]) -> list[Any]:
+    return [values[param.name] if type(param) is Param else param for param in params]

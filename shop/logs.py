@@ -1,0 +1,46 @@
+"""Gives each request an id, which its log lines and its answer carry."""
+
+import logging
+import re
+import time
+from collections.abc import Callable
+from contextvars import ContextVar
+from random import getrandbits
+
+from django.http import HttpRequest, HttpResponseBase
+
+logger = logging.getLogger("shop.requests")
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+_request_id = ContextVar("request_id", default="")
+_USABLE_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+# Paths whose last part lets its holder in: sign-in links and queue tickets.
+_SECRET_PATH = re.compile(r"(/accounts/(?:confirm-email|password/reset/key)|/queue/position)/\S+")
+
+
+def with_request_id(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        given = request.META.get("HTTP_X_REQUEST_ID", "")
+        request_id = given if _USABLE_ID.fullmatch(given) else f"{getrandbits(64):016x}"
+        _request_id.set(request_id)  # Left set, as Django logs a 5xx after the middleware ends.
+        began = time.perf_counter()
+        response = get_response(request)
+        response["X-Request-ID"] = request_id
+        if logger.isEnabledFor(logging.INFO):
+            milliseconds = round(1000 * (time.perf_counter() - began))
+            facts = {"status": response.status_code, "milliseconds": milliseconds}
+            logger.info("%s %s", request.method, request.path, extra=facts)
+        return response
+
+    return middleware
+
+
+class RequestContext(logging.Filter):
+    def filter(self, record: logging.LogRecord) -> bool:
+        record.request_id = _request_id.get()
+        record.msg, record.args = _SECRET_PATH.sub(r"\1/…", record.getMessage()), None
+        # Django attaches the request, with its query string, and Celery a task's arguments.
+        for attached in ("request", "data"):
+            vars(record).pop(attached, None)
+        return True

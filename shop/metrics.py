@@ -1,0 +1,70 @@
+"""`/metrics`: counters summed over this server's processes, and gauges read when asked."""
+
+import os
+from collections.abc import Iterator
+
+from django.conf import settings
+from django.db import Error
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from accounts.authentication import BearerAuthentication
+from core.api.problems import problem_response
+from core.errors import Forbidden, NotAuthenticated
+from core.heartbeat import last_beat
+from core.outbox.dispatching import outbox_lag
+from orders.selectors import overdue_orders
+from payments.selectors import payments_needing_attention, refunds_needing_attention
+from shop.audit import differences_last_found
+
+
+@never_cache
+@require_safe
+def metrics(request: HttpRequest) -> HttpResponse:
+    token, given = settings.SHOP_METRICS_TOKEN, request.headers.get("Authorization", "")
+    if not (token and constant_time_compare(given, f"Bearer {token}")):
+        try:
+            user, _ = BearerAuthentication().authenticate(Request(request)) or (request.user, None)
+        except AuthenticationFailed:
+            return problem_response(NotAuthenticated("The token is invalid or has expired."))
+        if not user.is_authenticated:
+            return problem_response(NotAuthenticated("Send SHOP_METRICS_TOKEN as a bearer token."))
+        if not user.is_staff:
+            return problem_response(Forbidden())
+    registry = CollectorRegistry()
+    registry.register(_ShopGauges())
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        MultiProcessCollector(registry)
+    else:
+        registry.register(REGISTRY)
+    return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
+
+
+class _ShopGauges(Collector):
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        heard_at = last_beat()
+        silence = (timezone.now() - heard_at).total_seconds() if heard_at else float("inf")
+        yield _gauge("worker_silence_seconds", "Since a worker last swept.", silence)
+        yield _gauge("audit_differences", "Found by the last audit.", differences_last_found())
+        try:
+            attention = payments_needing_attention().count() + refunds_needing_attention().count()
+            yield _gauge("money_needing_attention", "Payments and refunds for staff.", attention)
+            yield _gauge("overdue_holds", "Not yet released.", overdue_orders().count())
+            yield _gauge("outbox_lag_seconds", "Age of the oldest waiting event.", outbox_lag())
+        except Error:
+            yield _gauge("database_up", "Whether PostgreSQL answers.", 0)
+        else:
+            yield _gauge("database_up", "Whether PostgreSQL answers.", 1)
+
+
+def _gauge(name: str, description: str, value: float) -> GaugeMetricFamily:
+    return GaugeMetricFamily(f"rushcart_{name}", description, value)

@@ -1,0 +1,103 @@
+import json
+import re
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.core import mail
+from django.core.management import CommandError, call_command
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import ApiKey, User
+from tests.support.admin import act, said, submit
+from tests.support.factories import make_staff
+
+AUTH = "/_allauth/app/v1/"
+BUYER = {"email": "Buyer@Example.com", "password": "a long passphrase"}
+
+
+def call(route, body=None, *, method="post", token=None):
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    return getattr(Client(), method)(AUTH + route, body, "application/json", headers=headers)
+
+
+def status_with(token, route="orders/"):
+    return (
+        Client().get(f"/api/v1/{route}", headers={"Authorization": f"Bearer {token}"}).status_code
+    )
+
+
+def test_refresh_tokens_rotate_and_signing_out_revokes_them():
+    first = call("auth/signup", BUYER).json()["meta"]
+    assert status_with(first["access_token"]) == 200
+    assert status_with(first["refresh_token"]) == 401
+    second = call("tokens/refresh", {"refresh_token": first["refresh_token"]}).json()["data"]
+    assert call("tokens/refresh", {"refresh_token": first["refresh_token"]}).status_code == 400
+    call("auth/session", method="delete", token=second["access_token"])
+    assert call("tokens/refresh", {"refresh_token": second["refresh_token"]}).status_code == 400
+
+
+def test_a_token_ends_with_its_time_or_its_account():
+    token = call("auth/signup", BUYER).json()["meta"]["access_token"]
+    assert (status_with(token), status_with(token[:-2] + "xx")) == (200, 401)
+    with time_machine.travel(timezone.now() + timedelta(minutes=16)):
+        assert status_with(token) == 401
+    User.objects.update(is_active=False)
+    assert status_with(token) == 401
+
+
+def test_an_address_in_another_case_is_the_same_account():
+    call("auth/signup", BUYER)
+    shouted = {**BUYER, "email": BUYER["email"].upper()}
+    assert call("auth/signup", shouted).status_code == 400
+    assert call("auth/login", shouted).status_code == 200
+
+
+def test_a_password_is_reset_through_the_mailed_link():
+    refresh_token = call("auth/signup", BUYER).json()["meta"]["refresh_token"]
+    call("auth/password/request", {"email": BUYER["email"]})
+    key = re.search(r"reset/key/([^/\s]+)", mail.outbox[-1].body)[1]
+    call("auth/password/reset", {"key": key, "password": "another passphrase"})
+    assert call("auth/login", BUYER).status_code == 400
+    assert call("auth/login", {**BUYER, "password": "another passphrase"}).status_code == 200
+    assert call("tokens/refresh", {"refresh_token": refresh_token}).status_code == 400
+
+
+def test_signing_up_and_in_needs_neither_redis_nor_a_mail_server(settings, redis_down, monkeypatch):
+    def refuse(*args, **kwargs):
+        raise ConnectionRefusedError
+
+    settings.ACCOUNT_RATE_LIMITS = {}
+    monkeypatch.setattr(mail.EmailMessage, "send", refuse)
+    assert [call(f"auth/{route}", BUYER).status_code for route in ["signup", "login"]] == [200, 200]
+
+
+def test_issue_tokens_makes_fresh_accounts_for_the_sandbox_only(capsys, settings):
+    call_command("issue_tokens", "--customers", "2", "--staff", "--json")
+    tokens = json.loads(capsys.readouterr().out)
+    everyone = [*tokens["customers"], tokens["staff"]]
+    assert [status_with(token, "staff/orders/") for token in everyone] == [403, 403, 200]
+    assert not any(user.has_usable_password() for user in User.objects.all())
+    settings.SHOP_GATEWAY = "stripe"
+    with pytest.raises(CommandError, match="sandbox"):
+        call_command("issue_tokens")
+
+
+def test_an_api_key_has_its_users_permissions_until_it_is_revoked(admin_client):
+    warehouse = make_staff(["orders.view_order"])
+    made = submit(admin_client, "/admin/accounts/apikey/add/", name="Warehouse", user=warehouse.pk)
+    secret = re.search(r"rck_\S+", said(made)[0])[0]
+    assert secret not in str(ApiKey.objects.values().get())
+    assert [status_with(secret, f"staff/{what}/") for what in ["orders", "products"]] == [200, 403]
+    act(admin_client, "/admin/accounts/apikey/", "revoke", ApiKey.objects.get())
+    assert status_with(secret, "staff/orders/") == 401
+
+
+def test_staff_cannot_raise_their_own_powers(client, staff):
+    clerk = make_staff(["accounts.change_user", "accounts.add_apikey"])
+    client.force_login(clerk)
+    submit(client, "/admin/accounts/apikey/add/", name="Mine", user=staff.pk)
+    assert not ApiKey.objects.exists()
+    assert client.get(f"/admin/accounts/user/{staff.pk}/password/").status_code == 403
+    assert client.post(f"/admin/accounts/user/{clerk.pk}/change/").status_code == 403

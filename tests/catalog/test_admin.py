@@ -1,0 +1,113 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from catalog.models import Product, Variant
+from inventory.models import LedgerEntry
+from likes.services import like
+from tests.support.admin import act, open_form, said, submit
+from tests.support.factories import counters, make_customers, make_variant
+from tests.support.shopping import audit, pay, place, post_order
+
+
+def page_of(variant):
+    return f"/admin/catalog/product/{variant.product_id}/change/"
+
+
+def add_likes(product, how_many):
+    for customer in make_customers(how_many):
+        like(user_id=customer.pk, target_type="product", target_id=product.pk)
+
+
+def test_saving_an_old_form_keeps_the_sales_and_likes_made_since(admin_client):
+    variant = make_variant(stock=50)
+    add_likes(variant.product, 3)
+    form = open_form(admin_client, page_of(variant))
+    pay(place((variant, 12)))
+    add_likes(variant.product, 4)
+    submit(admin_client, page_of(variant), form, title="Renamed")
+    product = Product.objects.get()
+    assert (product.title, product.like_count) == ("Renamed", 7)
+    assert Variant.objects.get().available == 38
+
+
+def test_a_product_is_added_with_prices_options_and_stock(admin_client):
+    variant = {"price": "179.90", "options": "Size: 42; Colour: Red", "opening_stock": "7"}
+    fields = {f"variants-0-{name}": value for name, value in variant.items()}
+    submit(admin_client, "/admin/catalog/product/add/", title="Shoe", handle="shoe", **fields)
+    made = Variant.objects.get()
+    assert (made.price, made.label, made.available) == (17990, "42 / Red", 7)
+    assert made.product.lowest_price == 17990
+    assert audit() == []
+
+
+def test_a_price_that_the_currency_cannot_express_is_refused(admin_client, settings):
+    settings.SHOP_CURRENCY = "JPY"
+    variant = make_variant(price=1990)
+    page = submit(admin_client, page_of(variant), **{"variants-0-price": "19.50"})
+    assert "more decimals than the 0 of JPY" in page.text
+    assert Variant.objects.get().price == 1990
+
+
+def test_a_variant_that_was_ordered_cannot_be_deleted(admin_client):
+    variant = make_variant()
+    make_variant(product=variant.product)
+    place(variant)
+    assert submit(admin_client, page_of(variant), **{"variants-0-DELETE": "on"}).status_code == 200
+    assert Variant.objects.count() == 2
+
+
+@pytest.mark.parametrize(
+    ("day", "time", "in_utc"),
+    [
+        ("2027-03-27", "10:00", datetime(2027, 3, 27, 9, tzinfo=UTC)),
+        ("2027-03-28", "10:00", datetime(2027, 3, 28, 8, tzinfo=UTC)),
+        ("2027-03-28", "02:30", None),
+        ("2027-10-31", "02:30", None),
+    ],
+)
+def test_sale_times_are_in_the_shops_zone(admin_client, staff_api, settings, day, time, in_utc):
+    settings.TIME_ZONE = "Europe/Berlin"
+    by_form, by_api = make_variant(), make_variant()
+    page = submit(admin_client, page_of(by_form), sale_starts_at_0=day, sale_starts_at_1=time)
+    answer = staff_api.patch(
+        f"/api/v1/staff/products/{by_api.product_id}/", {"sale_starts_at": f"{day}T{time}"}
+    )
+    assert [product.sale_starts_at for product in Product.objects.all()] == [in_utc] * 2
+    assert (page.status_code, answer.status_code) == ((302, 200) if in_utc else (200, 400))
+
+
+def test_pausing_stops_orders_until_it_is_resumed(admin_client, api):
+    variant = make_variant()
+    assert act(admin_client, "/admin/catalog/product/", "pause", variant.product) == ["Paused: 1."]
+    assert post_order(api, variant).json()["code"] == "not_on_sale"
+    act(admin_client, "/admin/catalog/product/", "resume", variant.product)
+    assert post_order(api, variant).status_code == 201
+
+
+def test_an_adjustment_sent_twice_is_made_once_with_who_and_why(admin_client, staff):
+    variant = make_variant(stock=10)
+    url = f"/admin/catalog/variant/{variant.pk}/change/"
+    form = open_form(admin_client, url)
+    for _ in range(2):
+        submit(admin_client, url, form, delta=-1, reason="Torn box")
+    assert counters(variant) == (9, 0, 0, 0)
+    assert LedgerEntry.objects.get(quantity=-1).actor == staff.email
+    assert "Torn box" in admin_client.get(url).text
+
+
+def test_an_adjustment_below_what_is_held_is_explained(admin_client):
+    variant = make_variant(stock=3)
+    place((variant, 3))
+    url = f"/admin/catalog/variant/{variant.pk}/change/"
+    assert "3 are held" in said(submit(admin_client, url, delta=-2, reason="Lost"))[0]
+    assert counters(variant) == (3, 3, 0, 0)
+
+
+def test_counting_can_start_after_uncounted_sales(admin_client):
+    variant = make_variant(stock=None)
+    order = place(variant)
+    submit(admin_client, f"/admin/catalog/variant/{variant.pk}/change/", delta=5, reason="Count")
+    pay(order)
+    assert Variant.objects.get().available == 5
+    assert audit() == []

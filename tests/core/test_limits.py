@@ -1,0 +1,76 @@
+import pytest
+from django.db import connection
+from django.test import Client
+from psycopg_pool import PoolTimeout
+
+from core.rate_limits import count_request
+from tests.support.database import other_connection
+from tests.support.factories import make_variant
+from tests.support.racing import race, tally
+from tests.support.shopping import post_order
+
+
+@pytest.fixture
+def five_a_minute(settings):
+    settings.SHOP_RATE_LIMITS, settings.SHOP_REQUEST_RATES = True, {"read": 5, "write": 5}
+
+
+def fifty_at_once():
+    return tally(race([lambda: count_request(scope="write", client="one")] * 50))
+
+
+def test_parallel_requests_cannot_slip_past_the_rate(five_a_minute):
+    assert fifty_at_once() == {"ok": 5, "throttled": 45}
+
+
+def test_without_redis_all_requests_pass(five_a_minute, redis_down):
+    assert fifty_at_once() == {"ok": 50}
+
+
+def test_a_forwarded_address_is_not_believed_without_a_proxy(five_a_minute, client):
+    for number in range(6):
+        answer = client.get("/api/v1/products/", headers={"X-Forwarded-For": f"10.0.0.{number}"})
+    assert answer.status_code == 429
+    assert 0 < int(answer["Retry-After"]) <= 60
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "words"),
+    [
+        (b" " * (2**20 + 1), 413, "too large"),
+        (b"[" * 11 + b"]" * 11, 400, "nested"),
+        (b"[" * 100_000, 400, "nested"),
+        (b'{"lines": NaN}', 400, "not valid JSON"),
+        (b'{"lines": ' + b"9" * 5000 + b"}", 400, "not valid JSON"),
+        (b"\xff\xfe\xfd", 400, "not valid JSON"),
+    ],
+    ids=["large", "deep", "bottomless", "nan", "long number", "not text"],
+)
+def test_a_body_past_a_limit_is_refused(api, body, status, words):
+    answer = api.post("/api/v1/orders/quote/", body, content_type="application/json")
+    assert (answer.status_code, words in answer.json()["detail"]) == (status, True)
+
+
+@pytest.mark.parametrize("path", ["/api/v1/products/", "/healthz", "/", "/webhooks/stripe/"])
+def test_an_exhausted_pool_answers_503_at_every_door(monkeypatch, path):
+    def time_out():
+        raise PoolTimeout
+
+    connection.close()
+    with monkeypatch.context() as patched:
+        patched.setattr(connection.pool, "getconn", time_out)
+        answer = (Client().post if "webhooks" in path else Client().get)(path)
+    assert (answer.status_code, answer["Retry-After"]) == (503, "2")
+
+
+@pytest.mark.direct_connection
+def test_pooled_connections_that_the_server_closed_are_never_used(api):
+    variant = make_variant()
+    race([make_variant] * 5)
+    connection.close()
+    with other_connection() as other:
+        other.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
+            " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        )
+    assert post_order(api, variant).status_code == 201

@@ -1,0 +1,64 @@
+import time
+from functools import partial
+
+import pytest
+from django_redis import get_redis_connection
+from redis_lock import Lock
+
+from inventory.strategies import redis_lock
+from inventory.strategies.redis_lock import RedisLock
+from tests.support.factories import counters, make_variant
+from tests.support.racing import in_background, race, tally
+from tests.support.shopping import audit, place
+
+
+@pytest.fixture(autouse=True)
+def use_the_redis_lock(settings):
+    settings.SHOP_STOCK_STRATEGY = "redis_lock"
+
+
+def lock_of(variant, **options):
+    return Lock(get_redis_connection(), f"rushcart:stock:{variant.stock_id}", **options)
+
+
+def test_the_wait_is_bounded_and_leaves_the_holders_lock_alone(settings):
+    settings.SHOP_LOCK_WAIT_SECONDS = 1
+    variant = make_variant()
+    with lock_of(variant) as held:
+        assert in_background(partial(place, variant)).result().code == "busy"
+        assert held.get_owner_id() == held.id
+    assert place(variant).status == "pending"
+
+
+def test_a_dead_holders_lease_runs_out():
+    variant = make_variant()
+    lock_of(variant, expire=1).acquire()
+    assert place(variant).status == "pending"
+
+
+def test_the_lease_is_renewed_while_its_holder_lives(monkeypatch):
+    monkeypatch.setattr(redis_lock, "LEASE_SECONDS", 1)
+    variant = make_variant()
+    with RedisLock().around_transaction([variant.stock_id]):
+        time.sleep(1.4)
+        assert lock_of(variant).locked()
+    assert not lock_of(variant).locked()
+
+
+def test_lost_leases_do_not_oversell(monkeypatch):
+    reserve = RedisLock.reserve
+
+    def lose_the_lease_first(self, quantities):
+        get_redis_connection().flushdb()
+        reserve(self, quantities)
+
+    monkeypatch.setattr(RedisLock, "reserve", lose_the_lease_first)
+    variant = make_variant(stock=10)
+    assert tally(race([partial(place, variant)] * 40)) == {"ok": 10, "out_of_stock": 30}
+    assert audit() == []
+
+
+def test_without_redis_it_is_the_row_lock(redis_down):
+    variant = make_variant(stock=10)
+    assert tally(race([partial(place, variant)] * 40)) == {"ok": 10, "out_of_stock": 30}
+    assert counters(variant) == (10, 10, 0, 0)

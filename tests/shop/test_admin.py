@@ -1,0 +1,136 @@
+import pytest
+from django.contrib import admin
+from django.urls import reverse
+
+from core import tasks
+from core.models import WebhookEndpoint
+from likes.services import like
+from orders import services
+from orders import tasks as order_tasks
+from orders.models import Order, Return, ShippingMethod, TaxRate
+from payments.models import Payment
+from shop.demo import load_demo
+from tests.support.admin import act, said, submit
+from tests.support.database import statements, statements_of
+from tests.support.factories import counters, make_coupon, make_customer, make_staff, make_variant
+from tests.support.shopping import audit, cancel, expire, fresh, pay, place, ship
+
+ORDERS = "/admin/orders/order/"
+
+
+def trade():
+    customer, variant = make_customer(), make_variant()
+    coupon = make_coupon(claimed_by=[customer])
+    order = ship(pay(place(variant, customer=customer, coupon=coupon.code)))
+    lines = [services.ReturnedUnits(order.items[0].pk, 1)]
+    services.request_return(customer=customer, order_id=order.pk, request_id="k", lines=lines)
+    cancel(pay(place(variant)))
+    like(user_id=customer.pk, target_type="product", target_id=variant.product_id)
+    tasks.deliver_to_handlers()
+    return order, variant
+
+
+def page(model, name, *args):
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{name}", args=args)
+
+
+def test_every_page_opens_and_no_list_costs_more_for_being_longer(admin_client):
+    def costs():
+        lists = (page(model, "changelist") for model in admin.site._registry)
+        return {url: statements_of(lambda url=url: admin_client.get(url)) for url in lists}
+
+    trade()
+    WebhookEndpoint.objects.create(url="https://example.com/", active=False)
+    before = costs()
+    for _ in range(2):
+        trade()
+    assert costs() == before
+    for model in admin.site._registry:
+        assert admin_client.get(page(model, "add")).status_code in {200, 403}
+        assert admin_client.get(page(model, "changelist"), {"q": "x y"}).status_code == 200
+        assert admin_client.get(page(model, "changelist"), {"q": "\0"}).status_code < 500
+        if record := model.objects.first():
+            assert admin_client.get(page(model, "change", record.pk)).status_code == 200
+
+
+def test_staff_without_permissions_see_and_do_nothing(client):
+    order, _ = trade()
+    client.force_login(make_staff([]))
+    for model in admin.site._registry:
+        assert client.get(page(model, "changelist")).status_code == 403
+    assert client.get(page(Order, "change", order.pk)).status_code == 403
+    assert "Revenue" not in client.get("/admin/").text
+    client.force_login(make_staff(["orders.view_order"]))
+    assert client.post(page(Order, "change", order.pk), {"act": "ship"}).status_code == 403
+
+
+def test_one_refused_order_does_not_stop_an_action_on_the_rest(admin_client, staff):
+    variant = make_variant()
+    paid, unpaid = pay(place(variant)), place(variant)
+    assert act(admin_client, ORDERS, "pack", paid, unpaid) == [
+        f"Order {unpaid.pk} is pending, so it cannot be packed.",
+        "Now packing: 1.",
+    ]
+    admin_client.post(page(Order, "change", paid.pk), {"act": "ship", "tracking_number": "T1"})
+    assert (fresh(paid).tracking_number, paid.timeline.last().actor) == ("T1", staff.email)
+    act(admin_client, ORDERS, "cancel", unpaid)
+    assert counters(variant) == (10, 0, 1, 1)
+
+
+def test_an_order_is_found_by_number_or_address(admin_client):
+    wanted, _ = place(make_variant()), place(make_variant())
+    for query in [f"#{wanted.pk}", str(wanted), wanted.email.upper()]:
+        assert list(admin_client.get(ORDERS, {"q": query}).context["cl"].result_list) == [wanted]
+
+
+def test_a_return_is_approved_and_restocked(admin_client):
+    order, variant = trade()
+    act(admin_client, "/admin/orders/return/", "approve_and_restock", Return.objects.get())
+    assert (fresh(order).refunded, counters(variant)) == (500, (10, 0, 0, 0))
+
+
+def test_shipping_and_tax_are_set_up(admin_client):
+    method = {"name": "Post", "price": "4.90", "countries": ["DE", "AT"], "free_above": "50"}
+    submit(admin_client, "/admin/orders/shippingmethod/add/", **method)
+    saved = submit(admin_client, "/admin/orders/taxrate/add/", country="DE", percent="19")
+    assert "was added" in said(saved)[-1]
+    stored = ShippingMethod.objects.values_list("price", "free_above", "countries").get()
+    assert (stored, str(TaxRate.objects.get())) == ((490, 5000, ["DE", "AT"]), "DE 19%")
+
+
+def test_the_dashboard_shows_the_sale_and_is_worked_out_once(admin_client):
+    load_demo()
+    variant = make_variant(stock=10, price=2500)
+    pay(place((variant, 2)))
+    place((variant, 3))
+    order_tasks.expire_reservations()
+    shown = admin_client.get("/admin/").context
+    assert (shown["sales"]["orders"], shown["sales"]["revenue"], shown["concerns"]) == (1, 5000, [])
+    stock = next(row["stock"] for row in shown["live"]["variants"] if row["id"] == variant.pk)
+    assert (stock.available, stock.reserved, stock.sold) == (5, 3, 2)
+    assert shown["live"]["queues"] == [("Ember Runner 01", 0, 60)]
+    with statements() as sql:
+        assert "100 of 100 left" in admin_client.get("/admin/").text
+    assert len(sql) == 2  # The session and its user.
+    assert audit() == []
+
+
+@pytest.mark.parametrize("period", ["day", "month"])
+def test_longer_periods_add_up_in_the_shops_zone(admin_client, settings, period):
+    settings.TIME_ZONE = "Asia/Kolkata"
+    pay(place(make_variant(price=2500)))
+    sales = admin_client.get("/admin/", {"period": period}).context["sales"]
+    assert (sales["revenue"], sales["bars"][-1]["orders"]) == (2500, 1)
+
+
+def test_late_money_and_a_silent_worker_need_attention_until_dealt_with(admin_client):
+    variant = make_variant(stock=1)
+    late = pay(place(variant), "lost")
+    expire(late)
+    place(variant)
+    services.reconcile_payments()
+    money, worker = admin_client.get("/admin/").context["concerns"]
+    assert (money.text, "silent" in worker.text) == ("Payments to look at: 1", True)
+    assert "the stock was gone" in admin_client.get(money.url).text
+    act(admin_client, "/admin/payments/payment/", "dismiss", Payment.objects.get())
+    assert not admin_client.get(money.url).context["cl"].result_list

@@ -1,0 +1,120 @@
+import pytest
+from django.test import Client
+
+from orders import services
+from orders.models import Order, ShippingMethod, TaxRate
+from tests.support.admin import open_form, said
+from tests.support.database import statements, statements_of
+from tests.support.factories import make_coupon, make_customers, make_product, make_variant
+from tests.support.racing import race
+from tests.support.shopping import ADDRESS, fresh, pay, place
+from waiting_room.services import join
+
+
+@pytest.fixture
+def shopper(client, customer):
+    client.force_login(customer)
+    return client
+
+
+def fill_cart(customer, variant=None):
+    variant = variant or make_variant(price=1000)
+    services.set_cart_line(customer=customer, variant_id=variant.pk, quantity=1)
+    return variant
+
+
+def test_imported_html_never_runs(client):
+    hostile = '<b>Soft</b><script>alert(1)</script><img src=x onerror="alert(2)">'
+    hostile += '<a href="javascript:alert(3)">x</a>'
+    product = make_variant(product=make_product(title="<i>Tee", description=hostile)).product
+    page = client.get(f"/products/{product.handle}/")
+    assert ("<b>Soft</b>" in page.text, "alert" in page.text) == (True, False)
+    assert "<i>Tee" not in page.text + client.get("/", {"search": "<i>Tee"}).text
+    assert "default-src 'self'" in page["Content-Security-Policy"]
+    assert "alert" not in client.get(f"/api/v1/products/{product.pk}/").text
+
+
+@pytest.mark.parametrize("query", ["page=0", "page=x", "ordering=id", "search=%00", "page=9"])
+def test_a_bad_query_still_shows_the_shop(client, query):
+    assert client.get(f"/?{query}").status_code == 200
+
+
+def test_a_draft_and_another_customers_order_are_not_found(shopper):
+    assert shopper.get(f"/products/{make_product(status='draft').handle}/").status_code == 404
+    assert shopper.get(f"/orders/{place(make_variant()).pk}/").status_code == 404
+
+
+@pytest.mark.parametrize("path", ["/", "/cart/", "/orders/", "/likes/", "/coupons/"])
+def test_a_page_costs_no_more_for_being_longer(shopper, customer, path):
+    costs = set()
+    for _ in range(3):
+        variant = fill_cart(customer)
+        pay(place(variant, customer=customer))
+        shopper.post(f"/likes/product/{variant.product_id}/", {"liked": "yes"})
+        shopper.post("/coupons/claim/", {"code": make_coupon().code})
+        costs.add(statements_of(lambda: shopper.get(path)))
+    assert len(costs) == 1
+
+
+def test_a_double_click_and_a_reload_order_once(shopper, customer):
+    fill_cart(customer)
+    coupon = make_coupon(claimed_by=[customer])
+    form = {**open_form(shopper, "/checkout/"), "coupon": coupon.code, "place": "500"}
+
+    def click():
+        tab = Client()
+        tab.cookies = shopper.cookies
+        return tab.post("/checkout/", form).url
+
+    assert {*race([click] * 4), click()} == {f"/orders/{Order.objects.get().pk}/"}
+
+
+def test_nobody_orders_at_a_total_that_they_have_not_seen(shopper, customer):
+    fill_cart(customer)
+    method = ShippingMethod.objects.create(name="Post", price=500)
+    TaxRate.objects.create(country="DE", percent=10)
+    assert "Place order" not in shopper.get("/checkout/").text
+    form = {**open_form(shopper, "/checkout/"), **ADDRESS, "shipping_method": method.pk}
+    page = shopper.post("/checkout/", {**form, "place": "1000"})
+    assert ("The total has changed" in page.text, "$16.50" in page.text) == (True, True)
+    assert not Order.objects.exists()
+    shopper.post("/checkout/", {**form, "place": "1650"})
+    assert Order.objects.values_list("total", "address").get() == (1650, ADDRESS)
+
+
+def test_a_refusal_is_shown_on_the_page_it_came_from(shopper):
+    variant = make_variant(stock=1)
+    line = {"variant": variant.pk, "quantity": 2}
+    answer = shopper.post("/cart/line/", line, headers={"Referer": "http://testserver/here/"})
+    assert answer.url == "http://testserver/here/"
+    assert said(answer) == [f"{variant.product.title}: only 1 left."]
+    assert shopper.post("/cart/line/", line, headers={"Referer": "//other.example/"}).url == "/"
+
+
+def test_the_order_page_pays_through_each_gateway(gateway, shopper, customer):
+    order = place(make_variant(price=5000), customer=customer)
+    form = open_form(shopper, f"/orders/{order.pk}/")
+    token = {"token": "ok"} if gateway.name == "sandbox" else {}
+    answer = shopper.post(f"/orders/{order.pk}/pay/", {**form, **token})
+    if token:
+        assert fresh(order).status == "paid"
+    else:
+        assert answer.url == fresh(order).redirect_url
+
+
+def test_an_unknown_outcome_asks_the_buyer_to_wait(shopper, customer):
+    order = pay(place(make_variant(), customer=customer), "lost")
+    assert "no need to pay again" in shopper.get(f"/orders/{order.pk}/").text
+    assert shopper.get(f"/orders/{order.pk}/progress/").json() == {"done": False}
+    services.reconcile_payments()
+    assert shopper.get(f"/orders/{order.pk}/progress/").json() == {"done": True}
+
+
+def test_the_queue_page_polls_without_sql(shopper):
+    product = make_variant(product=make_product(admit_per_minute=1)).product
+    join(customer_id=make_customers(1)[0].pk, product_id=product.pk)
+    ticket = shopper.post(f"/queue/{product.pk}/join/", follow=True).context["ticket"]
+    with statements() as sql:
+        seen = shopper.get(f"/queue/position/{ticket}/").json()
+    assert (sql, seen) == ([], {"done": False, "shown": {"position": 1, "supply": "In stock"}})
+    assert shopper.get(f"/queue/position/{ticket}x/").status_code == 404
