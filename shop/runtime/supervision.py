@@ -71,7 +71,8 @@ class _Supervisor(Supervisor):
 
     def _clear_up_after(self, event: Any) -> None:
         print(f"{event.process.config.name} died, and is being restarted.", file=sys.stderr)
-        _kill_group(event.process.pid)  # Web workers would otherwise keep the port.
+        if event.process.pid in self._children:  # Never 0, which would mean this process's group.
+            _kill_group(event.process.pid)  # Web workers would otherwise keep the port.
 
 
 def _echo(event: Any) -> None:
