@@ -23,16 +23,16 @@ class Param(Expression):
         super().__init__(output_field or BigIntegerField())
         self.name = name
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return f"%s::{self.output_field.cast_db_type(connection)}", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return f"%s::{self.output_field.cast_db_type(connection)}", (self,)
 
 
 class AnyOf(Lookup):
     """`AnyOf(F("pk"), Param("ids"))` is `pk__in`, with the same SQL for any number of ids."""
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         column, params = compiler.compile(self.lhs)
-        return f"{column} = ANY(%s::bigint[])", [*params, self.rhs]
+        return f"{column} = ANY(%s::bigint[])", (*params, self.rhs)
 
 
 def id_array(ids: Iterable[int]) -> str:

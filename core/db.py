@@ -63,7 +63,7 @@ def waiting_since(moment: float) -> Iterator[None]:
 
 
 def _set_limits(seconds: int | None) -> None:
-    lock_seconds = settings.SHOP_LOCK_WAIT_SECONDS
+    lock_seconds: float = settings.SHOP_LOCK_WAIT_SECONDS
     if since := _waiting_since.get():
         lock_seconds = max(lock_seconds - (time.monotonic() - since), 0.25)
     has_transaction_timeout = connection.pg_version >= 170000  # type: ignore[attr-defined]

@@ -5,6 +5,9 @@ from typing import Any
 from django.http import HttpRequest
 from django.urls import reverse
 
+from shop.files.downloads import downloads_open_to
+from shop.files.kinds import kinds_open_to
+
 # Title, icon, model, and the permission where it is not the model's own.
 _SECTIONS = {
     "Sales": [
@@ -43,7 +46,21 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
             if request.user.has_perm(permission or model.replace(".", ".view_"))
         ]
         sections += [{"title": heading, "items": items}] if items else []
+    if files := _file_pages(request):
+        sections.insert(3, {"title": "Files", "items": files})
     return sections
+
+
+def _file_pages(request: HttpRequest) -> list[dict[str, str]]:
+    pages = [
+        ("Import", "upload", _list_of("shop.fileimport"), kinds_open_to(request)),
+        ("Export", "download", reverse("admin:shop_exports"), downloads_open_to(request)),
+    ]
+    return [
+        {"title": title, "icon": icon, "link": link}
+        for title, icon, link, allowed in pages
+        if allowed
+    ]
 
 
 def _list_of(model: str) -> str:

@@ -32,7 +32,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """A cursor that binds on the server. The ORM's own do not, and so are never prepared."""
         self.ensure_connection()
         with self.wrap_database_errors:
-            return self._prepare_cursor(base.ServerBindingCursor(self.connection))  # type: ignore[attr-defined]
+            return self._prepare_cursor(base.ServerBindingCursor(self.connection))  # type: ignore[attr-defined, call-arg]
 
     def _configure_connection(self, connection: Any) -> Any:
         # A pooler such as PgBouncer makes up the id that it reports, and may give each

@@ -54,4 +54,8 @@ class _UntilDeadline(ImpatientRedis):
 
 def _release(lock: Lock) -> None:
     with suppress(RedisError, NotAcquired):  # The lease ends by itself.
-        lock.release()
+        try:
+            lock.release()
+        except NotAcquired:  # The lease was lost, and only a release wakes the next in line.
+            if lock.acquire(blocking=False):
+                lock.release()

@@ -30,7 +30,7 @@ def sales_over(period: Period) -> dict[str, Any]:
     """Paid orders that still stand, by when they were paid. Returns are not taken off."""
     starts = _step_starts(period)
     paid = Order.objects.filter(paid_at__gte=starts[0], status__in=PAID_STATUSES)
-    steps = paid.values_list(Trunc("paid_at", period.unit)).annotate(Count("*"), Sum("total"))
+    steps = paid.values_list(Trunc("paid_at", period.unit)).annotate(Count("pk"), Sum("total"))
     sums = {start.replace(tzinfo=None): (orders, int(total)) for start, orders, total in steps}
     figures = [sums.get(start.replace(tzinfo=None), (0, 0)) for start in starts]
     most_orders, most_revenue = (max(column) for column in zip(*figures, strict=True))

@@ -34,7 +34,9 @@ def test_refresh_tokens_rotate_and_signing_out_revokes_them():
     assert status_with(first["refresh_token"]) == 401
     second = call("tokens/refresh", {"refresh_token": first["refresh_token"]}).json()["data"]
     assert call("tokens/refresh", {"refresh_token": first["refresh_token"]}).status_code == 400
-    call("auth/session", method="delete", token=second["access_token"])
+    assert (
+        call("auth/session", {}, method="delete", token=second["access_token"]).status_code == 401
+    )
     assert call("tokens/refresh", {"refresh_token": second["refresh_token"]}).status_code == 400
 
 
