@@ -15,6 +15,7 @@ from typing import Any
 
 import psutil
 from supervisor import events
+from supervisor.medusa.asyncore_25 import ExitNow
 from supervisor.options import ServerOptions
 from supervisor.supervisord import Supervisor
 
@@ -59,7 +60,8 @@ class _Supervisor(Supervisor):
     def runforever(self) -> None:
         events.subscribe(events.ProcessLogEvent, _echo)
         events.subscribe(events.ProcessStateExitedEvent, self._clear_up_after)
-        super().runforever()
+        with suppress(ExitNow):  # How Supervisor says that everything has stopped.
+            super().runforever()
 
     def tick(self, now: float | None = None) -> None:
         pids = {p.pid for group in self.process_groups.values() for p in group.processes.values()}
