@@ -2,7 +2,8 @@
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
@@ -11,7 +12,7 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from core.db import bounded_transaction, release_connection
-from core.errors import Invalid
+from core.errors import Busy, Invalid, Unavailable
 from payments.gateways.base import (
     Charge,
     Details,
@@ -30,8 +31,9 @@ TOKENS = {"ok": 0, "decline": 0, "slow": 5, "lost": 0, "late": 10}
 
 class SandboxGateway(Gateway):
     def __init__(self) -> None:
-        # Longer than a charge can wait for a pooled connection.
-        self.send_window = timedelta(seconds=2 * settings.SHOP_POOL_WAIT_SECONDS)
+        # As long as a charge can wait for a pooled connection, and then for its statement.
+        longest_wait = max(settings.SHOP_POOL_WAIT_SECONDS, settings.SHOP_LOCK_WAIT_SECONDS + 1)
+        self.send_window = timedelta(seconds=2 * longest_wait)
 
     def validate(self, details: Details, *, amount: int, currency: str) -> None:
         token = details.get("token")
@@ -47,7 +49,8 @@ class SandboxGateway(Gateway):
             token=token,
             known_at=timezone.now() + timedelta(seconds=TOKENS[token]),
         )
-        SandboxCharge.objects.bulk_create([record], ignore_conflicts=True)
+        with _own_books():
+            SandboxCharge.objects.bulk_create([record], ignore_conflicts=True)
         if token in {"lost", "late"}:
             raise NoAnswer("The sandbox lost this answer on purpose.")
         if token == "slow":
@@ -56,7 +59,8 @@ class SandboxGateway(Gateway):
         return _outcome_of(record)
 
     def find_charge(self, charge: Charge) -> Outcome:
-        record = SandboxCharge.objects.filter(pk=charge.id).first()
+        with _own_books():
+            record = SandboxCharge.objects.filter(pk=charge.id).first()
         if record is None:
             return Outcome(state=State.NOT_FOUND)
         if record.known_at > timezone.now():
@@ -64,7 +68,7 @@ class SandboxGateway(Gateway):
         return _outcome_of(record)
 
     def refund(self, repayment: Repayment) -> Outcome:
-        with bounded_transaction():
+        with _own_books():
             charges = SandboxCharge.objects.exclude(token="decline").select_for_update()
             charge = charges.filter(pk=repayment.charge.id).first()
             others = SandboxRefund.objects.filter(charge=charge).exclude(pk=repayment.id)
@@ -77,8 +81,9 @@ class SandboxGateway(Gateway):
         return self.find_refund(repayment)
 
     def find_refund(self, repayment: Repayment) -> Outcome:
-        if not SandboxRefund.objects.filter(pk=repayment.id).exists():
-            return Outcome(state=State.NOT_FOUND)
+        with _own_books():
+            if not SandboxRefund.objects.filter(pk=repayment.id).exists():
+                return Outcome(state=State.NOT_FOUND)
         return Outcome(state=State.SUCCEEDED, reference=f"sandbox_refund_{repayment.id.hex}")
 
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Notice | None:
@@ -87,6 +92,16 @@ class SandboxGateway(Gateway):
             return Notice(charge_id=UUID(str(json.loads(body)["charge"])))
         except (ValueError, KeyError, TypeError, RecursionError):
             raise Invalid('Send {"charge": "<the payment\'s id>"}.') from None
+
+
+@contextmanager
+def _own_books() -> Iterator[None]:
+    """Times out as a real gateway's client does, so no charge lands after its send window."""
+    try:
+        with bounded_transaction():
+            yield
+    except (Busy, Unavailable) as refusal:
+        raise NoAnswer("The sandbox could not reach its books.") from refusal
 
 
 def _outcome_of(record: SandboxCharge) -> Outcome:
