@@ -15,12 +15,25 @@ from django.db import connection
 
 from shop.runtime.binaries import program
 
-_CLEAR = "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public"
+_BEFORE = """
+    SET client_min_messages = error;
+    CREATE TEMPORARY TABLE issued AS
+        SELECT format('public.%I', sequencename) AS name, last_value FROM pg_sequences
+        WHERE schemaname = 'public';
+    DROP SCHEMA public CASCADE;
+    CREATE SCHEMA public"""
+# Ids given out since the backup are not given out again. A token names its user by id, and
+# buyers and the gateway know an order by its number.
+_AFTER = """
+    SELECT setval(name, last_value) FROM pg_temp.issued
+    WHERE last_value > coalesce(pg_sequence_last_value(to_regclass(name)), 0)
+        AND to_regclass(name) IS NOT NULL"""
 _TRIES = 5
 
 
 def back_up(file: Path) -> None:
     """An earlier backup of the same name is replaced only by a complete one."""
+    _require_direct_connection()
     try:
         with tempfile.TemporaryDirectory(dir=file.parent) as folder:
             draft = Path(folder, "backup")
@@ -32,6 +45,7 @@ def back_up(file: Path) -> None:
 
 
 def restore(file: Path) -> None:
+    _require_direct_connection()
     source = str(file.absolute())
     if not re.search(r"TABLE DATA \S+ inventory_stock ", _run("pg_restore", "--list", source)):
         raise CommandError(f"{file} is not a backup of a Rushcart shop.")
@@ -43,11 +57,21 @@ def restore(file: Path) -> None:
     cache.delete_pattern("*")  # type: ignore[attr-defined]
 
 
+def _require_direct_connection() -> None:
+    """The tools empty their session's search path, and a pooler would hand that to the shop."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_backend_pid()")
+        if cursor.fetchone()[0] != connection.connection.info.backend_pid:
+            raise CommandError("Point DATABASE_URL at PostgreSQL itself for this, not at a pooler.")
+
+
 def _replace_everything(script: str) -> None:
     options = ["--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1"]
     for tries_left in reversed(range(_TRIES)):
         try:
-            _run("psql", *options, f"--command={_CLEAR}", f"--file={script}")
+            _run(
+                "psql", *options, f"--command={_BEFORE}", f"--file={script}", f"--command={_AFTER}"
+            )
         except CommandError as error:
             # Dropping every table can deadlock with a shop that is still selling.
             if "deadlock" not in str(error) or not tries_left:
