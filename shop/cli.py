@@ -3,40 +3,42 @@
 import os
 import signal
 import sys
-
-import psycopg.errors
-from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
-from django.db import OperationalError, ProgrammingError
-
-from core.errors import Unavailable
+from types import FrameType
+from typing import Any
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")
-    # Unwinding lets a command stop the services that it started.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interruption = _Interruption()
     try:
-        settings.INSTALLED_APPS  # noqa: B018 - Django itself would hide a bad setting until later.
-        execute_from_command_line(sys.argv)
-    except ImproperlyConfigured as error:
-        sys.exit(str(error))
-    except (OperationalError, Unavailable) as error:
-        sys.exit(_explain_outage(error))
-    except ProgrammingError as error:
-        if not isinstance(error.__cause__, psycopg.errors.UndefinedTable):
+        # Imported this late so that Ctrl-C is already quiet while Django loads.
+        from shop.runtime.commands import run_command
+
+        run_command(sys.argv)
+    except BaseException:
+        # Code that is cut short can raise anything while it unwinds.
+        if not interruption.signal:
             raise
-        sys.exit("The database is not set up. Run `migrate`, or start the shop with `up`.")
-    except KeyboardInterrupt:
-        sys.exit(128 + signal.SIGINT)
-    except BrokenPipeError:  # As in `export_orders | head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(128 + signal.SIGPIPE)
+        sys.exit(128 + interruption.signal)
 
 
-def _explain_outage(error: Exception) -> str:
-    if settings.SHOP_EMBEDDED_POSTGRES:
-        return f"The database in {settings.SHOP_DATA_DIR} is down. Start the shop with `up`."
-    cause = str(error.__cause__ or error).strip().splitlines()[0]
-    return f"The database at DATABASE_URL is down or refused us: {cause}"
+class _Interruption:
+    """Turns SIGINT and SIGTERM into unwinding, which lets a command stop what it has started."""
+
+    def __init__(self) -> None:
+        self.signal = 0
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._unwind)
+        sys.unraisablehook = self._try_again
+
+    def _unwind(self, number: int, frame: FrameType | None) -> None:
+        self.signal = self.signal or number
+        raise KeyboardInterrupt
+
+    def _try_again(self, unraisable: Any) -> None:
+        """Python drops an exception that lands in a finalizer, and the command would go on."""
+        if unraisable.exc_type is KeyboardInterrupt:
+            signal.signal(signal.SIGALRM, self._unwind)
+            signal.setitimer(signal.ITIMER_REAL, 0.01)
+        elif not self.signal:
+            sys.__unraisablehook__(unraisable)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psycopg
 
+from shop.runtime import children
 from shop.runtime.binaries import program
 from shop.runtime.errors import CannotStart
 from shop.runtime.folders import DataFolder, is_root
@@ -75,6 +76,7 @@ def launch(
     with log_path.open("ab") as log:
         process = server.start(env=env, log=log)
     try:
+        children.remember(folder, process.pid)
         deadline = time.monotonic() + 120
         while not ready():
             if process.poll() is not None or time.monotonic() > deadline:
@@ -111,7 +113,12 @@ def _initialise(folder: DataFolder) -> None:
     initdb = _postgres_program("initdb", draft, "-D", _as_postgres_sees(draft), *options.split())
     log_path = folder.path / "postgres.log"
     with log_path.open("ab") as log:
-        failed = initdb.start(env=os.environ, log=log).wait()
+        process = initdb.start(env=os.environ, log=log)
+    try:
+        children.remember(folder, process.pid)
+        failed = process.wait()
+    finally:
+        initdb.stop(process)
     if failed:
         raise CannotStart(f"Could not create the database: {_last_line(log_path)}")
     draft.rename(folder.postgres)

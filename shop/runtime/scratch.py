@@ -23,6 +23,8 @@ _OWN_SETTINGS = (
     "DEBUG",
     "EMAIL_",
     "DJANGO_",
+    "RUSHCART_",
+    "PROMETHEUS_",
 )
 
 

@@ -2,23 +2,21 @@
 
 import configparser
 import fcntl
-import json
 import os
 import shlex
 import signal
 import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import psutil
 from supervisor import events
 from supervisor.medusa.asyncore_25 import ExitNow
 from supervisor.options import ServerOptions
 from supervisor.supervisord import Supervisor
 
+from shop.runtime import children
 from shop.runtime.errors import CannotStart
 from shop.runtime.folders import DataFolder
 from shop.runtime.programs import Program
@@ -36,8 +34,11 @@ def sole_use_of(folder: DataFolder) -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise CannotStart(f"A shop is already running on the data in {folder.path}.") from None
-        _end_leftovers(_children_file(folder))
-        yield
+        children.end_leftovers(folder)
+        try:
+            yield
+        finally:
+            children.end_leftovers(folder)
 
 
 def supervise(programs: Sequence[Program], folder: DataFolder, on_tick: Callable[[], None]) -> None:
@@ -45,19 +46,21 @@ def supervise(programs: Sequence[Program], folder: DataFolder, on_tick: Callable
     options = ServerOptions()
     options.realize(["--configuration", str(_write_config(programs, folder))])
     options.first, options.test = True, False
-    try:
-        _Supervisor(options, _children_file(folder), on_tick).main()
-    finally:
-        _end_leftovers(_children_file(folder))
+    _Supervisor(options, folder, on_tick).main()
 
 
 class _Supervisor(Supervisor):
-    def __init__(self, options: ServerOptions, children: Path, on_tick: Callable[[], None]) -> None:
+    def __init__(
+        self, options: ServerOptions, folder: DataFolder, on_tick: Callable[[], None]
+    ) -> None:
         super().__init__(options)
-        self._children_file, self._on_tick = children, on_tick
-        self._children: dict[int, float] = {}
+        self._folder, self._on_tick = folder, on_tick
+        self._children: set[int] = set()
+        self._under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
 
     def runforever(self) -> None:
+        if self._under_nohup:  # Supervisor has just claimed the signal.
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
         events.subscribe(events.ProcessLogEvent, _echo)
         events.subscribe(events.ProcessStateExitedEvent, self._clear_up_after)
         with suppress(ExitNow):  # How Supervisor says that everything has stopped.
@@ -65,14 +68,14 @@ class _Supervisor(Supervisor):
 
     def tick(self, now: float | None = None) -> None:
         pids = {p.pid for group in self.process_groups.values() for p in group.processes.values()}
-        if started := pids - {0, *self._children}:
-            with suppress(psutil.NoSuchProcess):
-                self._children |= {pid: psutil.Process(pid).create_time() for pid in started}
-                self._children_file.write_text(json.dumps(self._children))
+        for pid in pids - {0, *self._children}:
+            children.remember(self._folder, pid)
+        self._children = pids - {0}
         self._on_tick()
 
     def _clear_up_after(self, event: Any) -> None:
-        print(f"{event.process.config.name} died, and is being restarted.", file=sys.stderr)
+        with suppress(OSError):
+            print(f"{event.process.config.name} died, and is being restarted.", file=sys.stderr)
         if event.process.pid in self._children:  # Never 0, which would mean this process's group.
             _kill_group(event.process.pid)  # Web workers would otherwise keep the port.
 
@@ -81,32 +84,6 @@ def _echo(event: Any) -> None:
     with suppress(OSError):  # Nobody is reading any more, which is no reason to stop selling.
         sys.stdout.buffer.write(event.data)
         sys.stdout.flush()
-
-
-def _children_file(folder: DataFolder) -> Path:
-    return folder.path / "children.json"
-
-
-def _end_leftovers(children_file: Path) -> None:
-    """End the children of an `up` that was killed. The start time tells a reused id apart."""
-    with suppress(FileNotFoundError, json.JSONDecodeError):
-        for pid, started in json.loads(children_file.read_text()).items():
-            with suppress(psutil.NoSuchProcess):
-                child = psutil.Process(int(pid))
-                if abs(child.create_time() - started) < 2:
-                    _kill_tree(child)
-    children_file.unlink(missing_ok=True)
-
-
-def _kill_tree(root: psutil.Process) -> None:
-    tree = [root, *root.children(recursive=True)]
-    for process in tree:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-    for process in tree:
-        with suppress(psutil.NoSuchProcess):
-            while process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.01)
 
 
 def _kill_group(leader: int) -> None:
