@@ -1,0 +1,76 @@
+"""One drill: sell through every fault, let the shop settle by itself, and check."""
+
+import time
+from dataclasses import dataclass
+
+from benchmarks.drill.books import Books, read_books
+from benchmarks.drill.buyers import crowd
+from benchmarks.drill.checks import broken_promises
+from benchmarks.drill.cluster import WORKERS, Cluster
+from benchmarks.drill.faults import Faults
+from benchmarks.drill.history import History
+from benchmarks.drill.sale import Sale
+from benchmarks.drill.waiting import GaveUp, wait_for
+from benchmarks.support import sql
+
+_UNFINISHED = """
+    SELECT 1 FROM orders_order WHERE status = 'pending'
+    UNION ALL SELECT 1 FROM payments_payment WHERE status = 'processing'
+    UNION ALL SELECT 1 FROM payments_refund WHERE status = 'processing'
+    UNION ALL SELECT 1 FROM payments_payment JOIN payments_sandboxcharge USING (id)
+        WHERE ask_at IS NOT NULL AND token <> 'decline'
+    UNION ALL SELECT 1 FROM core_event WHERE dispatched_at IS NULL"""
+
+
+@dataclass(frozen=True)
+class Result:
+    seed: int
+    faults: list[str]
+    history: History
+    books: Books
+    problems: list[str]
+    seconds: float
+    seconds_with_redis_frozen: float
+    seconds_after_postgres: float
+
+
+def run_drill(cluster: Cluster, seed: int, *, buyers: int = 16) -> Result:
+    began, problems, struck = time.monotonic(), [], []
+    sale = Sale(cluster, buyers)
+    faults = Faults(cluster, sale, seed)
+    plan = faults.shuffled()
+    try:
+        with crowd(sale, seed):
+            for fault in plan:
+                sale.winding_down = fault in plan[-3:]
+                time.sleep(0.3)
+                struck.append(fault.__name__)
+                fault()
+        _await_recovery(cluster)
+    except GaveUp as failure:
+        problems.append(str(failure))
+    books = read_books(cluster.shop.folder.database_url, sale.offered)
+    problems += broken_promises(sale.history, books)
+    problems += [f"Audit: {difference}" for difference in cluster.shop.audit()]
+    problems += [f"{name} died by itself." for name in cluster.dead()]
+    return Result(
+        seed=seed,
+        faults=struck,
+        history=sale.history,
+        books=books,
+        problems=problems,
+        seconds=time.monotonic() - began,
+        seconds_with_redis_frozen=faults.seconds_with_redis_frozen,
+        seconds_after_postgres=faults.seconds_after_postgres,
+    )
+
+
+def _await_recovery(cluster: Cluster) -> None:
+    [[now]] = sql(cluster.shop, "SELECT now()")
+    at_work = f"SELECT application_name FROM pg_stat_activity WHERE query_start > '{now}'"
+    wait_for(lambda: not sql(cluster.shop, _UNFINISHED), "holds, money and events to settle")
+    # One worker would cover for another that lives on but has lost its broker for good.
+    wait_for(
+        lambda: {name for [name] in sql(cluster.shop, at_work)} >= set(WORKERS),
+        "both workers to take tasks again",
+    )
