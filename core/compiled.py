@@ -101,6 +101,19 @@ def insert(rows: Sequence[Model]) -> None:
         row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
+def update(row: Model, *fields: str) -> None:
+    """Like `save(update_fields=...)`."""
+    record = json.dumps({name: vars(row)[name] for name in fields}, default=str)
+    run(_update_statement(type(row), fields), [record, row.pk])
+
+
+@cache
+def _update_statement(model: type[Model], columns: tuple[str, ...]) -> str:
+    names, table = ", ".join(f'"{column}"' for column in columns), f'"{model._meta.db_table}"'
+    source = f"SELECT {names} FROM json_populate_record(NULL::{table}, %s::json)"
+    return f'UPDATE {table} SET ({names}) = ({source}) WHERE "{model._meta.pk.column}" = %s'
+
+
 @cache
 def _insert_statement(model: type[Model]) -> tuple[str, list[str]]:
     meta = model._meta
@@ -112,9 +125,7 @@ def _insert_statement(model: type[Model]) -> tuple[str, list[str]]:
 
 def run(sql: str, params: Sequence[Any]) -> list[Any]:
     """Run a statement that is prepared on the server where that is safe, and return its rows."""
-    with connections[DEFAULT_DB_ALIAS].prepared_cursor() as cursor:  # type: ignore[attr-defined]
-        cursor.execute(sql, params)
-        return cursor.cursor.fetchall() if cursor.cursor.pgresult.nfields else []
+    return connections[DEFAULT_DB_ALIAS].run_prepared(sql, params)  # type: ignore[attr-defined]
 
 
 def _bind(params: Sequence[Any], values: dict[str, Any]) -> list[Any]:

@@ -26,6 +26,14 @@ logger = logging.getLogger(__name__)
 _bounded = ContextVar("bounded", default=False)
 _waiting_since: ContextVar[float | None] = ContextVar("waiting_since", default=None)
 
+# Local to the transaction, so that they hold behind PgBouncer. lock_timeout counts each lock by
+# itself, which is why the statement is bounded as well. transaction_timeout came in version 17.
+_SET_LIMITS = """
+SELECT set_config('lock_timeout', %s, true), set_config('statement_timeout', %s, true), set_config(
+  CASE WHEN current_setting('transaction_timeout', true) IS NULL
+    THEN 'idle_in_transaction_session_timeout' ELSE 'transaction_timeout' END, %s, true)
+"""
+
 _WAITED_TOO_LONG = (psycopg.errors.LockNotAvailable, psycopg.errors.QueryCanceled)
 _RAN_TOO_LONG = (psycopg.errors.TransactionTimeout, psycopg.errors.IdleInTransactionSessionTimeout)
 
@@ -66,15 +74,8 @@ def _set_limits(seconds: int | None) -> None:
     lock_seconds: float = settings.SHOP_LOCK_WAIT_SECONDS
     if since := _waiting_since.get():
         lock_seconds = max(lock_seconds - (time.monotonic() - since), 0.25)
-    has_transaction_timeout = connection.pg_version >= 170000  # type: ignore[attr-defined]
-    overall = (
-        "transaction_timeout" if has_transaction_timeout else "idle_in_transaction_session_timeout"
-    )
-    # Local to the transaction, so that they hold behind PgBouncer. lock_timeout counts each lock
-    # by itself, which is why the statement is bounded as well.
     run(
-        "SELECT set_config('lock_timeout', %s, true), set_config('statement_timeout', %s, true),"
-        f" set_config('{overall}', %s, true)",
+        _SET_LIMITS,
         [
             f"{lock_seconds:.3f}s",
             f"{seconds or lock_seconds + 1:.3f}s",

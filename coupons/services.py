@@ -7,6 +7,7 @@ from django.utils import timezone
 from core.currency import fix_currency
 from core.db import bounded_transaction, violated_constraint
 from core.errors import Invalid, NotFound
+from core.turnstile import turn_at
 from core.validation import require_valid
 from coupons.cache import ClaimCache
 from coupons.errors import CouponAlreadyClaimed, CouponExhausted
@@ -24,7 +25,7 @@ def claim_coupon(*, customer_id: int, code: str) -> Claim:
     coupon = get_coupon(code)
     require_in_date(coupon, timezone.now())
     try:
-        with bounded_transaction():
+        with turn_at("coupon", coupon.pk), bounded_transaction():
             claim = Claim.objects.create(customer_id=customer_id, coupon=coupon)
             _issue_one(coupon)  # Last, because everyone waits for this row until the commit.
     except CouponExhausted:

@@ -1,7 +1,8 @@
-"""The two statements that touch stock rows: the lock and the delta."""
+"""How a stock row is reached: a turn, the lock, and the delta."""
 
 import json
 from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.db.models import BigIntegerField, F, Func, JSONField, QuerySet, Valu
 
 from core.compiled import AnyOf, Param, Select, Update, id_array
 from core.db import require_transaction
+from core.turnstile import turn_at
 from inventory.models import EFFECTS, Operation, Stock
 
 # Units by stock id.
@@ -27,6 +29,11 @@ def _delta(operation: Operation) -> tuple[QuerySet[Stock], dict[str, Any]]:
 
 _LOCK = Select(lambda: _rows().order_by("pk").select_for_update(no_key=True))
 _DELTAS = {operation: Update(partial(_delta, operation)) for operation in Operation}
+
+
+def turn_at_stock(stock_ids: Collection[int]) -> AbstractContextManager[None]:
+    """Enter before a transaction that a crowd may run on the same rows."""
+    return turn_at("stock", min(stock_ids)) if stock_ids else nullcontext()
 
 
 def lock_stock(stock_ids: Collection[int]) -> list[Stock]:

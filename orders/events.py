@@ -4,6 +4,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from core.compiled import insert, update
 from core.outbox import publish
 from orders.models import Order, TimelineEntry
 
@@ -16,8 +17,8 @@ SYSTEM = "system"
 def record(order: Order, text: str, *, actor: str, topic: str | None = None, **facts: Any) -> None:
     """Save the locked order as it now stands, and say who changed it."""
     order.updated_at = timezone.now()
-    order.save(update_fields=["status", "paid_at", "tracking_number", "updated_at"])
-    TimelineEntry.objects.create(order=order, actor=actor, text=text)
+    update(order, "status", "paid_at", "tracking_number", "updated_at")
+    insert([TimelineEntry(order_id=order.pk, actor=actor, text=text)])
     if topic:
         announce(topic, order, **facts)
 

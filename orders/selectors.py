@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import (
+    BigIntegerField,
     Case,
     Exists,
     OuterRef,
@@ -14,9 +15,11 @@ from django.db.models import (
     When,
     prefetch_related_objects,
 )
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from accounts.models import User
+from core.compiled import Param, Select
 from core.errors import NotFound
 from coupons.models import Claim
 from orders.models import Order, ShippingMethod
@@ -24,13 +27,24 @@ from orders.models.order import LIVE_STATUSES
 from payments.selectors import payments_for
 
 
+def by_id_and_owner() -> QuerySet[Order]:
+    anyone = IsNull(Param("customer"), True)
+    return Order.objects.filter(Q(anyone) | Q(customer_id=Param("customer")), pk=Param("id"))
+
+
+_ORDER = Select(by_id_and_owner)
+
+
 def get_order(order_id: int, *, customer: User | None = None) -> Order:
     """With `customer`, someone else's order is not found."""
-    orders = Order.objects.all() if customer is None else Order.objects.filter(customer=customer)
-    try:
-        return orders.get(pk=order_id)
-    except Order.DoesNotExist:
-        raise NotFound("There is no such order.") from None
+    return one_order(_ORDER, order_id, customer.pk if customer else None)
+
+
+def one_order(select: Select[Order], order_id: int, customer_id: int | None) -> Order:
+    in_range = 0 < order_id <= BigIntegerField.MAX_BIGINT
+    if in_range and (order := select.first(id=order_id, customer=customer_id)):
+        return order
+    raise NotFound("There is no such order.")
 
 
 def order_url(order: Order) -> str:

@@ -5,9 +5,10 @@ from typing import TypeVar
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Sum
+from django.db.models import Sum, UUIDField
 from django.utils import timezone
 
+from core.compiled import Param, Update, insert, update
 from core.db import require_transaction
 from core.errors import WrongState
 from payments.gateways import load_gateway
@@ -18,6 +19,8 @@ T = TypeVar("T", Payment, Refund)
 
 _LONGEST_PAUSE = timedelta(hours=1)
 _PAUSE_FOR_BUYER = timedelta(seconds=30)
+_OUTCOME = ["status", "amount", "currency", "reference", "redirect_url", "failure_reason", "ask_at"]
+_APPLY = Update(lambda: (Payment.objects.filter(pk=Param("id", UUIDField())), {"applied": True}))
 
 
 def start_payment(
@@ -42,7 +45,7 @@ def start_payment(
         deadline=deadline,
     )
     payment.ask_at = _next_inquiry(payment)
-    payment.save(force_insert=True)
+    insert([payment])
     return payment
 
 
@@ -64,7 +67,7 @@ def record_charge(payment: Payment, outcome: Outcome) -> None:
         payment.failure_reason = outcome.reason or "The payment did not go through."
         # One more look later, in case a request was still on its way.
         payment.ask_at = timezone.now() + load_gateway(payment.gateway).send_window
-    payment.save()
+    update(payment, *_OUTCOME)
 
 
 def _record_success(payment: Payment, outcome: Outcome) -> None:
@@ -74,7 +77,7 @@ def _record_success(payment: Payment, outcome: Outcome) -> None:
     payment.amount, payment.currency = outcome.amount, outcome.currency.upper()
     payment.status, payment.ask_at = Status.SUCCEEDED, None
     payment.redirect_url = payment.failure_reason = ""
-    MoneyEntry.objects.create(kind=MoneyEntry.Kind.CHARGE, payment=payment, amount=payment.amount)
+    insert([MoneyEntry(kind=MoneyEntry.Kind.CHARGE, payment_id=payment.pk, amount=payment.amount)])
 
 
 def _can_no_longer_arrive(payment: Payment) -> bool:
@@ -82,7 +85,7 @@ def _can_no_longer_arrive(payment: Payment) -> bool:
 
 
 def apply_payment(payment: Payment) -> None:
-    Payment.objects.filter(pk=payment.pk).update(applied=True)
+    _APPLY.run(id=payment.pk)
 
 
 def start_refund(*, payment: Payment, amount: int, tax: int, cause: str) -> Refund:

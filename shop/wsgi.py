@@ -1,7 +1,26 @@
+import gc
 import os
+from collections.abc import Iterable
+from contextlib import closing
+from typing import Any
 
 from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")
 
-application = get_wsgi_application()
+_django = get_wsgi_application()
+
+
+def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+    response = _django(environ, start_response)
+    if response.streaming:
+        return response  # type: ignore[return-value]
+    # The server sends a list in one write, but streams any other iterable in chunks.
+    with closing(response):
+        return list(response)  # type: ignore[call-overload]
+
+
+# Load every view before the first buyer comes, and spare the collector what will never be freed.
+get_resolver().url_patterns  # noqa: B018
+gc.freeze()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 from uuid import uuid4
 
+from django.db import connection
 from django.db.models import Model
 
 from catalog.files.planning import Plan
@@ -14,6 +15,7 @@ from core.db import check_foreign_keys_now
 from core.errors import Busy
 from core.tables import Progress
 from inventory import services as inventory
+from inventory.models import Stock
 
 CHANGED_MEANWHILE = "The catalogue changed during the import, so nothing was written. Try again."
 _BATCH = 1000
@@ -26,10 +28,19 @@ def save_plan(plan: Plan, *, actor: str, progress: Progress) -> None:
     _create_brands(plan.new_brands)
     _create_stock(plan, cause, actor)
     _create(plan, progress)
+    if len(plan.new_variants) >= _BATCH:
+        _renew_query_plans()
     # No row that others use has been locked so far, so the slow part holds nobody up.
     check_foreign_keys_now()
     _update(plan)
     inventory.set_available(plan.stock.targets, cause=cause, actor=actor, reason=_REASON)
+
+
+def _renew_query_plans() -> None:
+    """The order path keeps its plans, and those made for a small catalogue scan all of it."""
+    tables = ", ".join(model._meta.db_table for model in (Product, Variant, Stock))
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE (SKIP_LOCKED) {tables}")
 
 
 def _create_brands(brands: dict[str, Brand]) -> None:

@@ -2,6 +2,7 @@
 
 import select
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.backends.postgresql import base, operations
@@ -28,17 +29,27 @@ class DatabaseWrapper(base.DatabaseWrapper):
         finally:
             POOL_WAIT.observe(time.perf_counter() - began)
 
-    def prepared_cursor(self) -> Any:
-        """A cursor that binds on the server. The ORM's own do not, and so are never prepared."""
-        self.ensure_connection()
-        with self.wrap_database_errors:
-            return self._prepare_cursor(base.ServerBindingCursor(self.connection))  # type: ignore[attr-defined, call-arg]
+    def run_prepared(self, sql: str, params: Sequence[Any]) -> list[Any]:
+        """Binds on the server. The ORM's own cursors do not, and so are never prepared."""
+        if self.connection is None:
+            self.ensure_connection()
+        # A cursor that sees only one statement keeps the adapters that it has looked up.
+        cursors = self.connection.cursors_by_sql
+        if sql not in cursors:
+            with self.wrap_database_errors:
+                cursors[sql] = base.ServerBindingCursor(self.connection)  # type: ignore[call-arg]
+        cursor = cursors[sql]
+        self._prepare_cursor(cursor).execute(sql, params)  # type: ignore[attr-defined]
+        return cursor.fetchall() if cursor.pgresult.nfields else []
 
     def _configure_connection(self, connection: Any) -> Any:
+        connection.cursors_by_sql = {}
         # A pooler such as PgBouncer makes up the id that it reports, and may give each
         # transaction to another server connection, where nothing has been prepared.
         [server_pid] = connection.execute("SELECT pg_backend_pid()").fetchone()
         if server_pid == connection.info.backend_pid:
+            # Otherwise a statement with a list of ids is planned anew on every run.
+            connection.execute("SET plan_cache_mode = force_generic_plan")
             connection.prepare_threshold = 0
         return super()._configure_connection(connection)  # type: ignore[misc]
 

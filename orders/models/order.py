@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from catalog.models import Product, Variant
+from core.compiled import Param, Select
 from coupons.models import Claim
 from inventory.models import Stock
 from payments.models import Payment, Refund
@@ -126,11 +127,11 @@ class Order(models.Model):
 
     @cached_property
     def items(self) -> list["OrderLine"]:
-        return list(self.lines.all())
+        return _LINES.objects(order=self.pk)
 
     @cached_property
     def payments(self) -> list[Payment]:
-        return list(payments_for([self.pk]))
+        return payments_for([self.pk])
 
     @property
     def refunds(self) -> list[Refund]:
@@ -172,6 +173,9 @@ class OrderLine(models.Model):
     @property
     def subtotal(self) -> int:
         return self.unit_price * self.quantity
+
+
+_LINES = Select(lambda: OrderLine.objects.filter(order_id=Param("order")))
 
 
 class PurchaseLimit(models.Model):

@@ -2,8 +2,12 @@
 
 from collections.abc import Collection
 
-from core.errors import NotFound
+from core.compiled import Select
+from core.db import require_transaction
 from orders.models import CartLine, Order, PurchaseLimit
+from orders.selectors import by_id_and_owner, one_order
+
+_LOCK_ORDER = Select(lambda: by_id_and_owner().select_for_update(no_key=True))
 
 
 def lock_cart(customer_id: int) -> list[CartLine]:
@@ -12,13 +16,8 @@ def lock_cart(customer_id: int) -> list[CartLine]:
 
 def lock_order(order_id: int, *, customer_id: int | None = None) -> Order:
     """Also guards the order's payments, refunds and returns. Check the status only after this."""
-    orders = Order.objects.select_for_update(no_key=True)
-    if customer_id is not None:
-        orders = orders.filter(customer_id=customer_id)
-    try:
-        return orders.get(pk=order_id)
-    except Order.DoesNotExist:
-        raise NotFound("There is no such order.") from None
+    require_transaction()
+    return one_order(_LOCK_ORDER, order_id, customer_id)
 
 
 def lock_order_unless_busy(order_id: int) -> Order | None:

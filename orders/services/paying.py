@@ -1,6 +1,7 @@
 """Paying in three steps: store the attempt, call the gateway, record the outcome."""
 
 import logging
+from collections.abc import Collection
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -11,8 +12,10 @@ from django.utils import timezone
 from accounts.models import User
 from core.db import bounded_transaction
 from core.errors import NotFound, ShopError, Throttled, WrongState
+from inventory.counters import turn_at_stock
 from orders.errors import OrderExpired
 from orders.models import Order
+from orders.models.order import units_by_stock
 from orders.selectors import get_order
 from orders.services.locks import lock_order
 from orders.services.reconciling import inquire
@@ -43,10 +46,10 @@ def pay_order(*, customer: User, order_id: int, details: Details) -> Order:
         waiting = _attempt_to_resume(order)
         payment = waiting or _start_attempt(order)
         # Read now, so that there is an answer to give if step 3 finds no database.
-        order.items = list(order.lines.all())
+        stock_ids = units_by_stock(order.items)
 
     outcome = calls.resume(payment, details) if waiting else calls.charge(payment, details)
-    order, payment = _conclude(order, payment, outcome)
+    order, payment = _conclude(order, payment, outcome, stock_ids)
     if order.is_paid or payment.status == Status.PROCESSING:
         return order
     if payment.status == Status.FAILED:
@@ -62,19 +65,23 @@ def return_from_gateway(*, payment_id: UUID, details: Details) -> Order:
     order = get_order(payment.subject)
     if payment.status == Status.SUCCEEDED:
         return order
+    stock_ids = units_by_stock(order.items)
     may_go_on = payment.awaits_buyer and order.is_payable
     outcome = calls.resume(payment, details) if may_go_on else inquire(payment, order)
-    return _conclude(order, payment, outcome)[0]
+    return _conclude(order, payment, outcome, stock_ids)[0]
 
 
-def _conclude(order: Order, payment: Payment, outcome: Outcome | None) -> tuple[Order, Payment]:
+def _conclude(
+    order: Order, payment: Payment, outcome: Outcome | None, stock_ids: Collection[int]
+) -> tuple[Order, Payment]:
     """Both as they stand after step 3, or unchanged if it has to be left to reconciliation."""
     if outcome is None:
         return order, payment
     try:
-        settled = settle_payment(order_id=order.pk, payment_id=payment.pk, outcome=outcome)
+        with turn_at_stock(stock_ids):
+            settled = settle_payment(order_id=order.pk, payment_id=payment.pk, outcome=outcome)
         current = get_order(order.pk)
-        current.items, current.payments = order.items, list(payments_for([order.pk]))
+        current.items, current.payments = order.items, payments_for([order.pk])
     except (ShopError, Error) as error:
         # The gateway has been called, so "try again" would be the wrong answer.
         logger.warning("Could not record the outcome of %s yet: %s", payment, error)

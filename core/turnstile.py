@@ -1,4 +1,4 @@
-"""Lets only a few of a process's buyers at one stock row into the database at a time.
+"""Lets only a few of a process's buyers at one busy row into the database at a time.
 
 It guards nothing: the row lock does. But PostgreSQL wakes the waiters for a busy row in no fair
 order and at a cost that grows with their number, and each holds a connection that buyers of other
@@ -9,7 +9,7 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
@@ -17,7 +17,6 @@ from django.conf import settings
 
 from core.db import release_connection, waiting_since
 from core.errors import Busy, Unavailable
-from inventory.errors import Shortage
 
 logger = logging.getLogger(__name__)
 
@@ -61,10 +60,10 @@ class _Turnstile:
             now = time.monotonic()
             stuck_at = self.stuck_since(arrived_at) + settings.SHOP_LOCK_WAIT_SECONDS
             if now >= stuck_at:
-                logger.warning("Gave up waiting for a lock on stock.")
+                logger.warning("Gave up waiting for a lock at a turnstile.")
                 raise Busy
             if now >= too_long_at:
-                raise Unavailable("Too many people are ordering this at once. Try again.")
+                raise Unavailable("Too many people want this at once. Try again.")
             if turn.acquire(timeout=min(stuck_at, too_long_at) - now):
                 return
 
@@ -76,21 +75,23 @@ class _Turnstile:
         self.leave()  # The turn came just then, so pass it on.
 
 
-_turnstiles: WeakValueDictionary[int, _Turnstile] = WeakValueDictionary()
+_turnstiles: WeakValueDictionary[Hashable, _Turnstile] = WeakValueDictionary()
 _turnstiles_lock = threading.Lock()
 
 
 @contextmanager
-def turn_at(stock_id: int) -> Iterator[None]:
+def turn_at(kind: str, pk: int) -> Iterator[None]:
     with _turnstiles_lock:
-        turnstile = _turnstiles.get(stock_id) or _turnstiles.setdefault(stock_id, _Turnstile())
+        turnstile = _turnstiles.get((kind, pk)) or _turnstiles.setdefault((kind, pk), _Turnstile())
     arrived_at = time.monotonic()
     turnstile.enter(arrived_at)
     try:
         with waiting_since(turnstile.stuck_since(arrived_at)):
             yield
         turnstile.moved_at = time.monotonic()
-    except Shortage:
+    except (Busy, Unavailable):
+        raise
+    except Exception:  # A refusal such as "sold out" moves the line as well.
         turnstile.moved_at = time.monotonic()
         raise
     finally:
