@@ -1,7 +1,7 @@
+import errno
 import http.client
 import socket
 import time
-from contextlib import suppress
 
 from shop.runtime.errors import CannotStart
 
@@ -13,10 +13,14 @@ def free_port() -> int:
         return int(server.getsockname()[1])
 
 
-def require_free(port: int) -> None:
+def require_free(port: int, host: str = LOOPBACK) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for _ in range(10):  # A server that has just been killed takes a moment to let go.
-        with suppress(OSError):
-            return socket.create_server((LOOPBACK, port)).close()
+        try:
+            return socket.create_server((host, port), family=family).close()
+        except OSError as error:
+            if error.errno not in {errno.EADDRINUSE, errno.EACCES}:
+                raise CannotStart(f"Cannot listen on {host}. Choose another --host.") from None
         time.sleep(0.1)
     raise CannotStart(f"Port {port} is taken or not allowed. Choose another with --port.")
 

@@ -86,7 +86,10 @@ def worker() -> Program:
         f"celery --quiet --app shop.celery worker --pool threads --concurrency {WORKER_THREADS}"
         " --without-gossip --without-mingle --without-heartbeat"
     )
-    return python("worker", *arguments.split(), pool_size=WORKER_THREADS)
+    program = python("worker", *arguments.split(), pool_size=WORKER_THREADS)
+    # Celery's advice names an option that `up` and `worker` do not have.
+    filters = [os.environ.get("PYTHONWARNINGS"), "ignore:You're running the worker with superuser"]
+    return replace(program, env={**program.env, "PYTHONWARNINGS": ",".join(filter(None, filters))})
 
 
 def beat() -> Program:

@@ -1,23 +1,26 @@
 import tempfile
 from argparse import ArgumentParser
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
 from core.commands import ShopCommand, whole_number
 from shop.runtime import programs
-from shop.runtime.network import LOOPBACK
+from shop.runtime.network import LOOPBACK, require_free
 
 
 class Command(ShopCommand):
     help = "Run only the web server."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default=LOOPBACK)
+        parser.add_argument("--host", type=ip_address, default=LOOPBACK)
         parser.add_argument("--port", type=whole_number(1, 65535), default=8000)
         parser.add_argument(
             "--workers", type=whole_number(1, 64), default=programs.default_web_workers()
         )
 
-    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+    def handle(self, *args: Any, port: int, workers: int, **options: Any) -> None:
+        host = str(options["host"])
+        require_free(port, host)
         scratch = Path(tempfile.mkdtemp(prefix="rushcart-web-"))
         programs.web(host=host, port=port, workers=workers, scratch=scratch).replace_this_process()

@@ -1,0 +1,56 @@
+"""What stands in a command's way is named in one line."""
+
+import socket
+
+import pytest
+
+from shop.runtime.network import LOOPBACK, free_port
+from tests.processes.support import manage, refusal
+
+
+@pytest.fixture
+def taken_port():
+    with socket.create_server((LOOPBACK, 0)) as server:
+        yield server.getsockname()[1]
+
+
+@pytest.mark.parametrize("command", ["up", "web"])
+def test_a_taken_port(shop, taken_port, tmp_path, command):
+    url = shop.folder.database_url
+    finished = manage(tmp_path, command, "--port", taken_port, DATABASE_URL=url)
+    assert f"Port {taken_port} is taken" in refusal(finished)
+
+
+def test_a_failed_download(channel, tmp_path):
+    settings, asked = channel
+    finished = manage(tmp_path, "up", "--port", free_port(), **settings)
+    notice, failure = finished.stderr.splitlines()
+    assert (finished.returncode, notice) == (1, "Downloading PostgreSQL and Valkey, once.")
+    assert "Could not download" in failure
+    assert asked
+
+
+def test_an_embedded_database_that_is_down(tmp_path):
+    assert "Start the shop with `up`" in refusal(manage(tmp_path, "audit"))
+
+
+def test_an_outside_database_that_is_down(tmp_path):
+    url = f"postgres://shop:hush@/shop?host={tmp_path}"
+    line = refusal(manage(tmp_path, "expire_reservations", DATABASE_URL=url))
+    assert "DATABASE_URL is down" in line
+    assert "hush" not in line
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "named"),
+    [
+        ("SHOP_HOLD_SECONDS", "0", "SHOP_HOLD_SECONDS"),
+        ("SHOP_CURRENCY", "dollars", "SHOP_CURRENCY"),
+        ("SHOP_TIME_ZONE", "Nowhere", "SHOP_TIME_ZONE"),
+        ("SHOP_RATE_LIMITS", "maybe", "SHOP_RATE_LIMITS"),
+        ("DATABASE_URL", "sqlite:///shop.db", "DATABASE_URL"),
+        ("ALLOWED_HOSTS", "shop.example", "SHOP_GATEWAY"),
+    ],
+)
+def test_a_bad_setting(tmp_path, name, value, named):
+    assert named in refusal(manage(tmp_path, "check", **{name: value}))
