@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test lint schema bench compare drill
+.PHONY: run test test-compatibility lint schema bench compare drill
 
 run: $(INSTALLED)
 	@exec $(BIN)/python manage.py up --demo
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
+
+# Needs PostgreSQL 15, redis-server and pgbouncer from the system's packages.
+test-compatibility: $(INSTALLED)
+	$(BIN)/python -m tests.compatibility $(ARGS)
 
 # Checks read the settings, which would otherwise make a data folder to keep a key in.
 lint schema: export SECRET_KEY = only-for-checks
