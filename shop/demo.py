@@ -27,6 +27,7 @@ _GOODS: list[tuple[str, str, str, int, int | dict[str, int], str]] = [
     ("Studio Hoodie", "hoodie", "Fieldnote", 85, _SIZES, "Loopback cotton, cut roomy."),
     ("Bolt Tee", "tee", "Emberline", 35, _SIZES, "Organic jersey with a printed bolt."),
 ]
+_FORMER_PRICES = {"hoodie": 110}
 
 
 def load_demo() -> None:
@@ -57,6 +58,7 @@ def _add(
     **rules: Any,
 ) -> None:
     sizes = stock if isinstance(stock, dict) else {"": stock}
+    former_price = _FORMER_PRICES.get(picture)
     create_product(
         title=title,
         brand=brand,
@@ -67,6 +69,7 @@ def _add(
                 "sku": f"{picture}-{size}".strip("-").upper(),
                 "options": {"Size": size} if size else {},
                 "price": _minor(price),
+                "compare_at_price": _minor(former_price) if former_price else None,
                 "stock": units,
             }
             for size, units in sizes.items()

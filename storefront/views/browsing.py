@@ -45,6 +45,14 @@ class Shown:
         return len({variant.price for variant in self.product.variants.all()}) > 1
 
     @property
+    def former_price(self) -> int | None:
+        """The cheapest variant's compare-at price, where it makes the price a reduction."""
+        cheapest = min(self.product.variants.all(), key=lambda each: each.price, default=None)
+        if cheapest and cheapest.compare_at_price and cheapest.compare_at_price > cheapest.price:
+            return cheapest.compare_at_price
+        return None
+
+    @property
     def image(self) -> Any:
         return next(iter(self.product.images.all()), None)
 
@@ -62,6 +70,7 @@ def product_list(request: HttpRequest) -> HttpResponse:
     context = {
         **wanted,
         "sorts": _SORTS,
+        "is_home": is_home,
         "cards": [Shown(product) for product in found[:_PAGE_SIZE]],
         "previous_page": number - 1,
         "next_page": number + 1 if len(found) > _PAGE_SIZE else None,

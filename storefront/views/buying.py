@@ -42,7 +42,7 @@ def set_line(request: HttpRequest, customer: User) -> HttpResponse:
 
 @customer_page
 def checkout(request: HttpRequest, customer: User) -> HttpResponse:
-    initial = {"request_id": uuid4().hex}
+    initial = {**_last_address(customer), "request_id": uuid4().hex}
     form = CheckoutForm(request.POST or None, customer=customer, initial=initial)
     shown_total = request.POST.get("place", "")
     placing = shown_total.isdecimal() and len(shown_total) < 19 and form.is_valid()
@@ -61,6 +61,11 @@ def checkout(request: HttpRequest, customer: User) -> HttpResponse:
         except ShopError as refusal:
             context["problem"] = in_words(refusal)
     return render(request, "storefront/checkout.html", context)
+
+
+def _last_address(customer: User) -> dict[str, str]:
+    """Offered again, because a turn in a drop is too short for typing."""
+    return customer.orders.order_by("-id").values_list("address", flat=True).first() or {}
 
 
 def _place(

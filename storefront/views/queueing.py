@@ -1,6 +1,7 @@
 from django.core import signing
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from accounts.models import User
 from catalog.models import Product
@@ -16,7 +17,7 @@ _SALT = "waiting-room"
 @action
 def join(request: HttpRequest, customer: User, product_id: int) -> HttpResponse:
     waiting_room.join(customer_id=customer.pk, product_id=product_id)
-    return redirect("storefront:queue", product_id)
+    return redirect(reverse("storefront:queue", args=[product_id], query=_choice(request.POST)))
 
 
 @customer_page
@@ -24,7 +25,8 @@ def queue(request: HttpRequest, customer: User, product_id: int) -> HttpResponse
     product: Product = one_of(published_products(), pk=product_id)
     standing = waiting_room.poll(customer_id=customer.pk, product_id=product_id)
     if standing["admitted"] or standing["position"] is None:
-        return redirect("storefront:product", product.handle)
+        chosen = _choice(request.GET)
+        return redirect(reverse("storefront:product", args=[product.handle], query=chosen))
     context = {
         "shown": Shown(product),
         "product": product,
@@ -45,3 +47,9 @@ def position(request: HttpRequest, ticket: str) -> HttpResponse:
     standing = waiting_room.poll(customer_id=customer_id, product_id=product_id)
     shown = {"position": standing["position"], "supply": Supply(standing["supply"]).label}
     return JsonResponse({"done": not standing["position"], "shown": shown})
+
+
+def _choice(given: QueryDict) -> dict[str, str]:
+    """A size picked before queueing is carried along, so it is still picked at one's turn."""
+    variant = given.get("variant")
+    return {"variant": variant[:20]} if variant else {}

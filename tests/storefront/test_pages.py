@@ -1,6 +1,10 @@
+from copy import deepcopy
+
 import pytest
+from django.template.loader import render_to_string
 from django.test import Client
 
+from catalog.services import update_product
 from orders import services
 from orders.models import Order, ShippingMethod, TaxRate
 from tests.support.admin import open_form, said
@@ -118,3 +122,55 @@ def test_the_queue_page_polls_without_sql(shopper):
         seen = shopper.get(f"/queue/position/{ticket}/").json()
     assert (sql, seen) == ([], {"done": False, "shown": {"position": 1, "supply": "In stock"}})
     assert shopper.get(f"/queue/position/{ticket}x/").status_code == 404
+
+
+@pytest.mark.parametrize(("former", "struck"), [(1500, True), (1000, False), (None, False)])
+def test_a_former_price_is_shown_only_for_a_reduction(client, former, struck):
+    product = make_variant(price=1000, compare_at_price=former).product
+    make_variant(product=product, price=2000, compare_at_price=3000)
+    for path in ["/", f"/products/{product.handle}/"]:
+        shown = client.get(path).text
+        assert ('class="was"' in shown, "$15.00</s>" in shown) == (struck, struck)
+
+
+def test_a_paused_drop_invites_nobody_to_order(shopper, customer):
+    product = make_variant(product=make_product(admit_per_minute=60)).product
+    join(customer_id=customer.pk, product_id=product.pk)
+    assert "It is your turn" in shopper.get(f"/products/{product.handle}/").text
+    update_product(product_id=product.pk, paused=True)
+    assert "It is your turn" not in shopper.get(f"/products/{product.handle}/").text
+    assert "Dropping now" not in shopper.get("/").text
+
+
+def test_checkout_offers_only_the_buyers_own_last_address(shopper, customer):
+    method = ShippingMethod.objects.create(name="Post", price=500)
+    delivery = {"address": ADDRESS, "shipping_method": method.pk}
+    variant = fill_cart(customer)
+    place(variant, **delivery)
+    assert open_form(shopper, "/checkout/")["name"] == ""
+    place(variant, customer=customer, **delivery)
+    assert open_form(shopper, "/checkout/").items() >= ADDRESS.items()
+
+
+def test_a_stale_form_is_explained_in_a_buyers_words():
+    answer = Client(enforce_csrf_checks=True).post("/cart/line/")
+    assert (answer.status_code, "This page is out of date" in answer.text) == (403, True)
+
+
+@pytest.mark.parametrize("name", ["429.html", "500.html"])
+def test_an_error_page_needs_no_database(name):
+    with statements() as sql:
+        assert "try again" in render_to_string(name)
+    assert sql == []
+
+
+def test_a_merchants_template_extends_the_one_it_replaces(client, settings, tmp_path):
+    (tmp_path / "storefront").mkdir()
+    (tmp_path / "storefront" / "base.html").write_text(
+        '{% extends "storefront/base.html" %}{% block extra_body %}Our terms{% endblock %}'
+    )
+    [engine] = deepcopy(settings.TEMPLATES)
+    settings.TEMPLATES = [{**engine, "DIRS": [tmp_path]}]
+    for path in ["/", "/accounts/login/"]:
+        shown = client.get(path).text
+        assert ("Our terms" in shown, "Skip to content" in shown) == (True, True)
