@@ -27,7 +27,7 @@ class EmailAddressAdmin(ReadOnlyMixin, LongListMixin, allauth_admin.EmailAddress
 
 @admin.register(Group)
 class GroupAdmin(auth_admin.GroupAdmin, ShopAdmin):
-    pass
+    compressed_fields = False  # The two lists of permissions need the whole width.
 
 
 @admin.register(User)
@@ -37,6 +37,7 @@ class UserAdmin(LongListMixin, auth_admin.UserAdmin, ShopAdmin):
     list_filter = ["is_staff", "is_active"]
     search_fields = ["email"]
     ordering = ["-id"]
+    compressed_fields = False
     fieldsets = [
         (None, {"fields": ["email", "password", "is_active", "date_joined", "last_login"]}),
         ("Staff", {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]}),

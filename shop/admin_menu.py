@@ -51,13 +51,15 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
     return sections
 
 
-def _file_pages(request: HttpRequest) -> list[dict[str, str]]:
+def _file_pages(request: HttpRequest) -> list[dict[str, Any]]:
     pages = [
         ("Import", "upload", _list_of("shop.fileimport"), kinds_open_to(request)),
         ("Export", "download", reverse("admin:shop_exports"), downloads_open_to(request)),
     ]
+    # The exports' address starts with the imports', so the theme would light both.
+    here = max((link for _, _, link, _ in pages if request.path.startswith(link)), default="")
     return [
-        {"title": title, "icon": icon, "link": link}
+        {"title": title, "icon": icon, "link": link, "active": link == here}
         for title, icon, link, allowed in pages
         if allowed
     ]

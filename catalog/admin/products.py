@@ -62,6 +62,7 @@ class ProductAdmin(LongListMixin, ShopAdmin):
     prepopulated_fields = {"handle": ["title"]}
     inlines = [VariantInline, ImageInline]
     actions = ["pause", "resume"]
+    compressed_fields = False  # Labels beside the fields leave no room for three in a row.
     fieldsets = [
         (None, {"fields": [("title", "handle"), ("status", "brand"), "description"]}),
         (
@@ -69,7 +70,8 @@ class ProductAdmin(LongListMixin, ShopAdmin):
             {
                 "description": f"Times are in {timezone.get_default_timezone_name()}.",
                 "fields": [
-                    ("sale_starts_at", "sale_ends_at"),
+                    "sale_starts_at",
+                    "sale_ends_at",
                     ("limit_per_customer", "admit_per_minute"),
                     "paused",
                 ],

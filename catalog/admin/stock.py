@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest
 
@@ -84,6 +84,16 @@ class StockAdmin(LongListMixin, ShopAdmin):
 
 @admin.register(LedgerEntry)
 class LedgerAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
-    list_display = ["created_at", "stock_id", "operation", "quantity", "cause", "actor", "reason"]
+    list_display = ["created_at", "item", "operation", "quantity", "cause", "actor", "reason"]
     list_display_links = None
     list_filter = ["operation"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[LedgerEntry]:
+        variants = Variant.objects.select_related("product").defer("product__description")
+        return super().get_queryset(request).prefetch_related(Prefetch("stock__variants", variants))
+
+    def item(self, entry: LedgerEntry) -> str:
+        variants = list(entry.stock.variants.all())
+        if not variants:
+            return f"Deleted (stock row {entry.stock_id})"
+        return f"{variants[0]} and others" if variants[1:] else str(variants[0])

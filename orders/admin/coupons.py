@@ -35,6 +35,10 @@ class CouponAdmin(ShopAdmin):
         live = Q(claims__orders__status__in=LIVE_STATUSES)
         return super().get_queryset(request).annotate(uses=Count("claims__orders", filter=live))
 
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        terms = ["amount_off", "percent_off", "min_subtotal", "starts_at", "ends_at", "quantity"]
+        return ["code", *terms, *(["claimed", "used"] if obj else [])]
+
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["code", "claimed", "used"] if obj else []
 

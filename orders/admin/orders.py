@@ -12,7 +12,7 @@ from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin, act_on_each
 from core.errors import Invalid
 from core.money import format_money
 from orders import services
-from orders.models import Order
+from orders.models import Order, Return
 
 _DONE = {"pack": "Now packing", "ship": "Shipped", "cancel": "Cancelled"}
 
@@ -22,16 +22,25 @@ def order_link(order_id: int) -> str:
     return format_html('<a class="shop-link" href="{}">Order {}</a>', url, order_id)
 
 
+def status_badge(record: Order | Return) -> str:
+    label = record.get_status_display()
+    return format_html('<span class="shop-badge {}">{}</span>', record.status, label)
+
+
 @admin.register(Order)
 class OrderAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
     """No form edits an order. Every change is an action, through the services."""
 
-    list_display = ["__str__", "email", "status", "amount", "created_at"]
+    list_display = ["__str__", "email", "state", "amount", "created_at"]
     list_filter = ["status"]
     search_fields = ["id"]
-    search_help_text = "An order number, or a customer's e-mail address."
+    search_help_text = "Order number or e-mail address"
     sortable_by = ()
     actions = ["pack", "ship", "cancel"]
+
+    @admin.display(description="Status")
+    def state(self, order: Order) -> str:
+        return status_badge(order)
 
     @admin.display(description="Total")
     def amount(self, order: Order) -> str:

@@ -30,12 +30,12 @@ class AttentionFilter(admin.SimpleListFilter):
 
 
 class _TransferAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
-    list_display = ["created_at", "order", "money", "status", "reference", "attention"]
+    list_display = ["created_at", "order", "money", "status", "attention"]
     list_filter = [AttentionFilter, "status"]
     ordering = ["-created_at"]
     search_fields = ["reference__exact"]
     search_help_text = "The gateway's reference."
-    fields = ["id", *list_display, "failure_reason", "ask_at"]
+    fields = ["id", *list_display, "reference", "failure_reason", "ask_at"]
 
     def has_act_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(f"payments.change_{self.opts.model_name}")

@@ -8,13 +8,13 @@ from django.http import HttpRequest
 from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin, act_on_each
 from core.money import format_money
 from orders import services
-from orders.admin.orders import order_link
+from orders.admin.orders import order_link, status_badge
 from orders.models import Return
 
 
 @admin.register(Return)
 class ReturnAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
-    list_display = ["__str__", "of", "items", "refund", "reason", "status", "restocked"]
+    list_display = ["__str__", "of", "items", "refund", "reason", "state", "restocked"]
     list_display_links = None
     list_filter = ["status"]
     ordering = ["-id"]
@@ -26,6 +26,10 @@ class ReturnAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
     @admin.display(description="Order")
     def of(self, return_: Return) -> str:
         return order_link(return_.order_id)
+
+    @admin.display(description="Status")
+    def state(self, return_: Return) -> str:
+        return status_badge(return_)
 
     def items(self, return_: Return) -> str:
         return ", ".join(f"{each.quantity} x {each.line}" for each in return_.lines.all())

@@ -22,7 +22,9 @@ class ShippingMethodForm(forms.ModelForm):
 
 
 class TaxRateForm(forms.ModelForm):
-    country = forms.ChoiceField(choices=_countries, widget=UnfoldAdminSelectWidget)
+    country = forms.ChoiceField(
+        choices=lambda: [("", "Choose…"), *_countries()], widget=UnfoldAdminSelectWidget
+    )
 
 
 @admin.register(ShippingMethod)
@@ -43,4 +45,11 @@ class ShippingMethodAdmin(ShopAdmin):
 @admin.register(TaxRate)
 class TaxRateAdmin(ShopAdmin):
     form = TaxRateForm
-    list_display = ["country", "percent", "included"]
+    list_display = ["country_name", "rate", "included"]
+
+    @admin.display(description="Country", ordering="country")
+    def country_name(self, rate: TaxRate) -> str:
+        return country_names().get(rate.country, rate.country)
+
+    def rate(self, rate: TaxRate) -> str:
+        return f"{rate.percent.normalize():f}%"

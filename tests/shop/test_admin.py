@@ -10,7 +10,7 @@ from orders import tasks as order_tasks
 from orders.models import Order, Return, ShippingMethod, TaxRate
 from payments.models import Payment
 from shop.demo import load_demo
-from tests.support.admin import act, said, submit
+from tests.support.admin import act, open_form, said, submit
 from tests.support.database import statements, statements_of
 from tests.support.factories import counters, make_coupon, make_customer, make_staff, make_variant
 from tests.support.shopping import audit, cancel, expire, fresh, pay, place, ship
@@ -96,6 +96,24 @@ def test_shipping_and_tax_are_set_up(admin_client):
     assert "was added" in said(saved)[-1]
     stored = ShippingMethod.objects.values_list("price", "free_above", "countries").get()
     assert (stored, str(TaxRate.objects.get())) == ((490, 5000, ["DE", "AT"]), "DE 19%")
+
+
+def test_a_tax_rate_has_no_country_until_one_is_chosen(admin_client):
+    assert open_form(admin_client, "/admin/orders/taxrate/add/")["country"] == ""
+
+
+def test_the_ledger_names_each_item_even_after_it_is_deleted(admin_client):
+    kept, deleted = make_variant(), make_variant()
+    deleted.product.delete()
+    shown = admin_client.get("/admin/inventory/ledgerentry/").text
+    assert f">{kept}<" in shown
+    assert f"Deleted (stock row {deleted.stock_id})" in shown
+
+
+@pytest.mark.parametrize(("path", "lit"), [("add/", "Import"), ("exports/", "Export")])
+def test_the_menu_lights_one_entry(admin_client, path, lit):
+    menu = admin_client.get(f"/admin/shop/fileimport/{path}").context["sidebar_navigation"]
+    assert [item["title"] for part in menu for item in part["items"] if item["active"]] == [lit]
 
 
 def test_the_dashboard_shows_the_sale_and_is_worked_out_once(admin_client):
