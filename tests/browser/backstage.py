@@ -1,0 +1,43 @@
+"""Sets the scene and checks the books through the API, beside what the browser does."""
+
+from contextlib import closing
+from uuid import uuid4
+
+from shop.rehearsal.client import Client
+from shop.runtime.network import LOOPBACK
+from tests.support.shopping import ADDRESS
+
+
+class Backstage:
+    def __init__(self, shop):
+        [self.rival], self.staff = shop.tokens(1)
+        self.port = shop.start_web(workers=1)
+        self.url = f"http://{LOOPBACK}:{self.port}"
+
+    def call(self, method, route, body=None, *, token=None):
+        with closing(Client(self.port)) as client:
+            answer = client.call(method, route, token or self.staff, body, key=uuid4().hex)
+        assert answer.code == "ok", answer
+        return answer.json
+
+    def new_product(self, **rules):
+        """$180.00, with five each of sizes 1 and 2."""
+        with closing(Client(self.port)) as client:
+            return client.new_product(self.staff, 5, 5, title=f"Drop {uuid4().hex[:6]}", **rules)
+
+    def rival_buys(self, variant):
+        [post] = self.call("GET", "shipping-methods/?country=DE", token=self.rival)["results"]
+        lines = [{"variant": variant["id"], "quantity": 1}]
+        terms = {"lines": lines, "address": ADDRESS, "shipping_method": post["id"]}
+        order = self.call("POST", "orders/", terms, token=self.rival)
+        return self.call("POST", f"orders/{order['id']}/pay/", {"token": "ok"}, token=self.rival)
+
+    def orders_for(self, product):
+        variants = {variant["id"] for variant in product["variants"]}
+        orders = self.call("GET", "staff/orders/?page_size=200")["results"]
+        return [order for order in orders if order["lines"][0]["variant"] in variants]
+
+    def stock(self, variant):
+        """(available, held, sold)"""
+        counted = self.call("GET", f"staff/stock/{variant['id']}/")
+        return counted["available"], counted["reserved"], counted["sold"]

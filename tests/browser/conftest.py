@@ -1,0 +1,81 @@
+"""A real shop and a real Chromium. Every test fails on a console error or a foreign request."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from shop.runtime.network import LOOPBACK
+from shop.runtime.scratch import scratch_shop
+from tests.browser.backstage import Backstage
+from tests.browser.visitors import MERCHANT, PASSWORD, PATIENCE_MS, Visitors, press, sign_up
+
+_BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+
+_OPEN_SHOP = f"""
+from accounts.services import create_administrator
+from orders.models import ShippingMethod, TaxRate
+from shop.demo import load_demo
+
+load_demo()
+create_administrator(email={MERCHANT!r}, password={PASSWORD!r})
+ShippingMethod.objects.create(name="Post", price=500)
+TaxRate.objects.create(country="DE", percent=10)
+"""
+
+
+@pytest.fixture(autouse=True)
+def db():
+    """These tests reach their shop from outside."""
+
+
+# Not for the session: while Playwright's event loop runs, Django refuses other tests' queries.
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        found = [*map(shutil.which, _BROWSERS), playwright.chromium.executable_path]
+        path = next((path for path in found if path and Path(path).exists()), None)
+        if path is None:
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up("There is no Chromium. Put it on PATH, or run `playwright install chromium`.")
+        only_loopback = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"
+        browser = playwright.chromium.launch(executable_path=path, args=[only_loopback])
+        expect.set_options(timeout=PATIENCE_MS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="package")
+def backstage(browser):
+    """Asks for the browser first, so that no shop is started only to be skipped."""
+    with scratch_shop(durable=False, SHOP_TIME_ZONE="Europe/Berlin") as shop:
+        shop.manage("shell", "--command", _OPEN_SHOP)
+        yield Backstage(shop)
+        assert shop.audit() == []
+
+
+@pytest.fixture
+def visitors(browser, backstage):
+    visitors = Visitors(browser, backstage.url)
+    yield visitors
+    visitors.leave()
+    assert visitors.faults == []
+
+
+@pytest.fixture
+def buyer(visitors):
+    page = visitors.arrive("/accounts/signup/")
+    sign_up(page)
+    return page
+
+
+@pytest.fixture
+def merchant(visitors):
+    page = visitors.arrive("/admin/")
+    page.get_by_label("Email").fill(MERCHANT)
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Log in")
+    expect(page.get_by_role("heading", name="Paid orders")).to_be_visible()
+    return page

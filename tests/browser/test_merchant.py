@@ -1,0 +1,85 @@
+import re
+from datetime import UTC, datetime
+
+from playwright.sync_api import expect
+
+from tests.browser.visitors import button, link, press, shows
+
+
+def open_from_menu(page, title):
+    with page.expect_navigation():
+        page.locator("#nav-sidebar").get_by_role("link", name=re.compile(rf"{title}\s*$")).click()
+
+
+def save(page):
+    press(page, re.compile(r"^\s*Save\s*$"))
+
+
+def act_on(page, title, action):
+    page.get_by_role("row", name=title).get_by_role("checkbox").check()
+    page.locator("select[name=action]").select_option(label=action)
+    press(page, "Run")
+
+
+def test_a_merchant_schedules_a_drop_in_the_shops_time(merchant, visitors, backstage):
+    year = datetime.now(UTC).year + 1
+    merchant.goto("/admin/catalog/product/add/")
+    merchant.get_by_label("Title").press_sequentially("Ice Parka")
+    merchant.locator("[name=sale_starts_at_0]").fill(f"{year}-07-01")
+    merchant.locator("[name=sale_starts_at_1]").fill("10:00")
+    merchant.get_by_label("Limit per customer").fill("2")
+    merchant.get_by_label("Admit per minute").fill("120")
+    merchant.locator("[name=variants-0-price]").fill("249.50")
+    merchant.locator("[name=variants-0-opening_stock]").fill("30")
+    save(merchant)
+    expect(merchant.get_by_role("row", name="Ice Parka")).to_contain_text("Upcoming")
+
+    [stored] = backstage.call("GET", "products/?handle=ice-parka")["results"]
+    assert datetime.fromisoformat(stored["sale_starts_at"]) == datetime(year, 7, 1, 8, tzinfo=UTC)
+    assert backstage.stock(stored["variants"][0]) == (30, 0, 0)
+    onlooker = visitors.arrive("/products/ice-parka/")
+    for text in ["$249.50", "1 July, 10:00 CEST", "Limited to 2", "Join the queue"]:
+        shows(onlooker, text)
+
+
+def test_a_merchant_pauses_adjusts_ships_and_approves_a_return(merchant, visitors, backstage):
+    product = backstage.new_product()
+    variant, name = product["variants"][0], f"{product['title']} (1)"
+    order = backstage.rival_buys(variant)
+    # The dashboard was open before the product existed, and is not reloaded.
+    figures = merchant.get_by_role("row", name=name).locator(".number")
+    expect(figures).to_have_text(["4", "0", "1"])
+
+    open_from_menu(merchant, "Products")
+    act_on(merchant, product["title"], "Pause the sale")
+    onlooker = visitors.arrive(f"/products/{product['handle']}/")
+    shows(onlooker, "The sale is paused")
+    expect(button(onlooker, "Buy now")).to_have_count(0)
+    act_on(merchant, product["title"], "Resume the sale")
+    onlooker.reload()
+    expect(button(onlooker, "Buy now")).to_be_visible()
+
+    open_from_menu(merchant, "Stock")
+    link(merchant, name).click()
+    for change, said in [("-5", "Cannot take away 5"), ("-1", "was changed successfully")]:
+        merchant.get_by_label("Change").fill(change)
+        merchant.get_by_label("Reason").fill("Water damage")
+        save(merchant)
+        shows(merchant, said)
+    assert backstage.stock(variant) == (3, 0, 1)
+
+    open_from_menu(merchant, "Orders")
+    merchant.get_by_role("link", name=f"Order {order['id']}", exact=True).click()
+    press(merchant, "Start packing")
+    merchant.get_by_label("Tracking number").fill("TRACK-2")
+    press(merchant, "Ship")
+    shows(merchant, "Shipped. Tracking number: TRACK-2")
+
+    lines = {"lines": [{"line": order["lines"][0]["id"], "quantity": 1}]}
+    backstage.call("POST", f"orders/{order['id']}/returns/", lines, token=backstage.rival)
+    merchant.reload()
+    press(merchant, "Approve and restock")
+    shows(merchant, "Approved: 1.")
+    [order] = backstage.orders_for(product)
+    assert (order["status"], order["refunded"]) == ("shipped", 19800)
+    assert backstage.stock(variant) == (4, 0, 0)
