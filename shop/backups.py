@@ -38,7 +38,7 @@ def back_up(file: Path) -> None:
         with tempfile.TemporaryDirectory(dir=file.parent) as folder:
             draft = Path(folder, "backup")
             draft.touch(mode=0o600)
-            _run("pg_dump", "--format=custom", f"--file={draft}")
+            _run(_find("pg_dump"), "--format=custom", f"--file={draft}")
             draft.replace(file)
     except OSError as error:
         raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
@@ -47,11 +47,12 @@ def back_up(file: Path) -> None:
 def restore(file: Path) -> None:
     _require_direct_connection()
     source = str(file.absolute())
-    if not re.search(r"TABLE DATA \S+ inventory_stock ", _run("pg_restore", "--list", source)):
+    if not re.search(r"TABLE DATA \S+ inventory_stock ", _unpack("--list", source)):
         raise CommandError(f"{file} is not a backup of a Rushcart shop.")
     with tempfile.NamedTemporaryFile() as script:
         # Unpacked in full first, so that a damaged file is found before anything is dropped.
-        _run("pg_restore", "--no-owner", "--no-privileges", f"--file={script.name}", source)
+        _unpack("--no-owner", "--no-privileges", f"--file={script.name}", source)
+        _suit_older_servers(Path(script.name))
         _replace_everything(script.name)
     call_command("migrate", verbosity=0)
     cache.delete_pattern("*")  # type: ignore[attr-defined]
@@ -65,13 +66,30 @@ def _require_direct_connection() -> None:
             raise CommandError("Point DATABASE_URL at PostgreSQL itself for this, not at a pooler.")
 
 
+def _unpack(*arguments: str) -> str:
+    try:
+        return _run(_find("pg_restore"), *arguments)
+    except CommandError as error:
+        if "unsupported version" not in str(error):
+            raise
+    return _run(program("pg_restore"), *arguments)  # A newer tool wrote this backup.
+
+
+def _suit_older_servers(script: Path) -> None:
+    """Newer tools begin with a setting that PostgreSQL before 17 refuses."""
+    setting = b"SET transaction_timeout = 0;"
+    with script.open("r+b") as file:
+        opening = file.read(1024)
+        file.seek(0)
+        file.write(opening.replace(setting, b" " * len(setting), 1))
+
+
 def _replace_everything(script: str) -> None:
     options = ["--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1"]
+    steps = [f"--command={_BEFORE}", f"--file={script}", f"--command={_AFTER}"]
     for tries_left in reversed(range(_TRIES)):
         try:
-            _run(
-                "psql", *options, f"--command={_BEFORE}", f"--file={script}", f"--command={_AFTER}"
-            )
+            _run(_find("psql"), *options, *steps)
         except CommandError as error:
             # Dropping every table can deadlock with a shop that is still selling.
             if "deadlock" not in str(error) or not tries_left:
@@ -82,7 +100,7 @@ def _replace_everything(script: str) -> None:
 
 def _run(tool: str, *arguments: str) -> str:
     finished = subprocess.run(
-        [_find(tool), *arguments], env=_libpq_environment(), capture_output=True, text=True
+        [tool, *arguments], env=_libpq_environment(), capture_output=True, text=True
     )
     if finished.returncode:
         raise CommandError(" ".join(finished.stderr.split())[:400])
@@ -115,4 +133,5 @@ def _libpq_environment() -> dict[str, str]:
             "sslkey",
         ]
     }
-    return {**os.environ, **{names[name]: str(given[name]) for name in names if given.get(name)}}
+    connecting = {names[name]: str(given[name]) for name in names if given.get(name)}
+    return {**os.environ, **connecting, "LANGUAGE": "en"}  # Their errors are told apart by text.

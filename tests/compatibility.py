@@ -17,6 +17,10 @@ from shop.runtime.programs import Program
 
 USER = "nobody" if is_root() else None  # Neither PostgreSQL nor PgBouncer runs as root.
 DIRECT, POOLED = 5432, 6432  # Only the names of Unix sockets: nothing listens on TCP.
+TESTS = [
+    "tests/races",
+    "tests/processes/test_backups.py::test_a_backup_moves_to_an_outside_server",
+]
 PGBOUNCER = """
 [databases]
 * = host={folder} port={direct} user=rushcart
@@ -90,7 +94,7 @@ def main():
                 "TEST_DATABASE_URL": f"postgres://rushcart@:{port}/postgres?host={folder}",
                 "TEST_REDIS_URL": f"unix://{folder}/redis.sock",
             }
-            pytest = [sys.executable, "-m", "pytest", "-q", *selection, *(tests or ["tests/races"])]
+            pytest = [sys.executable, "-m", "pytest", "-q", *selection, *(tests or TESTS)]
             failed |= subprocess.run(pytest, env=os.environ | urls).returncode != 0
     sys.exit(failed)
 

@@ -1,6 +1,9 @@
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
+import psycopg
 import pytest
 
 from benchmarks.support import sql
@@ -49,6 +52,24 @@ def test_a_backup_taken_in_a_rush_restores_into_an_empty_shop_and_passes_the_aud
         assert empty.audit() == []
         paid = sql(empty, "SELECT id FROM orders_order WHERE status = 'paid'")
     assert {order_id for [order_id] in paid} >= paid_before
+
+
+@pytest.mark.direct_connection
+def test_a_backup_moves_to_an_outside_server(shop, backup, tmp_path):
+    """Which is older than the embedded one, with older tools, under `make test-compatibility`."""
+    server = os.environ.get("TEST_DATABASE_URL") or shop.folder.database_url
+    urls = {
+        "DATABASE_URL": urlsplit(server)._replace(path="/moved").geturl(),
+        "REDIS_URL": shop.folder.redis_url,
+    }
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute("CREATE DATABASE moved")
+        try:
+            restored = manage(tmp_path, "restore", backup, "--noinput", **urls)
+            assert restored.returncode == 0, restored.stderr
+            assert manage(tmp_path, "audit", **urls).returncode == 0
+        finally:
+            connection.execute("DROP DATABASE moved WITH (FORCE)")
 
 
 def test_only_its_owner_can_read_a_backup(backup):
