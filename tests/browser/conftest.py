@@ -15,11 +15,16 @@ from tests.browser.visitors import MERCHANT, PASSWORD, PATIENCE_MS, Visitors, pr
 _BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
 
 _OPEN_SHOP = f"""
+from datetime import timedelta
+from django.db.models import F
 from accounts.services import create_administrator
+from catalog.models import Product
 from orders.models import ShippingMethod, TaxRate
 from shop.demo import load_demo
 
 load_demo()
+# A countdown that ran out would reload its page in the middle of a test.
+Product.objects.update(sale_starts_at=F("sale_starts_at") + timedelta(days=1))
 create_administrator(email={MERCHANT!r}, password={PASSWORD!r})
 ShippingMethod.objects.create(name="Post", price=500)
 TaxRate.objects.create(country="DE", percent=10)

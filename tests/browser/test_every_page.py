@@ -47,6 +47,12 @@ def test_storefront_pages_fit_a_phone_and_a_desktop(buyer, backstage):
         fits_both_screens(buyer)
 
 
+def test_a_description_without_paragraphs_reads_as_one_line(visitors, backstage):
+    product = backstage.new_product(description="Made of <b>wool</b> and <i>silk</i>.")
+    page = visitors.arrive(f"/products/{product['handle']}/")
+    assert page.locator(".description").inner_text() == "Made of wool and silk."
+
+
 def test_admin_pages_fit_a_phone_and_a_desktop(merchant, backstage):
     order = backstage.rival_buys(backstage.new_product()["variants"][0])
     for path in [*ADMIN, f"orders/order/{order['id']}/change/"]:
