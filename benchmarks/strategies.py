@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from uuid import uuid4
 
-from celery import shared_task
 from django_redis import get_redis_connection
 
 from core.db import release_connection
@@ -14,6 +13,7 @@ from inventory.counters import Quantities
 from inventory.models import Stock
 from inventory.strategies.base import Strategy, require_available
 from inventory.strategies.optimistic import compare_and_set
+from shop.celery import app
 
 
 class NoLock(Strategy):
@@ -64,7 +64,7 @@ class CeleryQueue(NoLock):
             get_redis_connection().lpush(f"{ticket}:done", 1)
 
 
-@shared_task
+@app.task
 def give_turn(ticket: str) -> None:
     get_redis_connection().lpush(f"{ticket}:go", 1)
     _wait_for(f"{ticket}:done")

@@ -12,6 +12,18 @@ def sql(shop: ScratchShop, statement: str) -> list[Any]:
         return cursor.fetchall() if cursor.description else []
 
 
+def multiply(shop: ScratchShop, table: str, rows: int, **differing: str) -> None:
+    """Copy the table's first row until it has this many. `differing` is SQL in the row number n."""
+    columns = f"SELECT column_name FROM information_schema.columns WHERE table_name = '{table}'"
+    values = {name: name for (name,) in sql(shop, columns) if name != "id"} | differing
+    sql(
+        shop,
+        f"""INSERT INTO {table} ({", ".join(values)}) SELECT {", ".join(values.values())}
+        FROM (SELECT * FROM {table} ORDER BY id LIMIT 1) AS first,
+        generate_series((SELECT count(*) + 1 FROM {table}), {rows}) AS n""",
+    )
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """In Markdown, ready for the docs."""
     for row in [headings, ["---"] * len(headings), *rows]:

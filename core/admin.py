@@ -12,7 +12,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
 from core.models import Delivery, WebhookEndpoint
-from core.outbox.delivering import resend
+from core.outbox.dispatching import resend
 
 
 class EndpointForm(forms.ModelForm):

@@ -20,6 +20,8 @@ from core.errors import Busy, Unavailable
 
 logger = logging.getLogger(__name__)
 
+_CROWDED = "Too many people want this at once. Try again."
+
 
 class _Turnstile:
     def __init__(self) -> None:
@@ -33,6 +35,8 @@ class _Turnstile:
             if self.inside < settings.SHOP_BUYERS_PER_ROW:
                 self.inside += 1
                 return
+            if len(self.waiting) >= settings.SHOP_POOL_QUEUE:
+                raise Unavailable(_CROWDED)
             turn = threading.Lock()
             turn.acquire()
             self.waiting.append(turn)
@@ -63,7 +67,7 @@ class _Turnstile:
                 logger.warning("Gave up waiting for a lock at a turnstile.")
                 raise Busy
             if now >= too_long_at:
-                raise Unavailable("Too many people want this at once. Try again.")
+                raise Unavailable(_CROWDED)
             if turn.acquire(timeout=min(stuck_at, too_long_at) - now):
                 return
 

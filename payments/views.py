@@ -8,7 +8,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from payments.gateways import load_gateway
-from payments.gateways.toss import TossGateway
 from payments.models import Payment
 
 _TOSS_WINDOW_HEADERS = {
@@ -26,6 +25,8 @@ _TOSS_WINDOW_HEADERS = {
 @require_safe
 def toss_window(request: HttpRequest, payment_id: UUID) -> HttpResponse:
     """Opens Toss's payment window. Needs no sign-in, so that headless shops can link to it."""
+    from payments.gateways.toss import TossGateway  # Other shops are spared its HTTP client.
+
     payment = get_object_or_404(Payment, pk=payment_id)
     if not isinstance(load_gateway(payment.gateway), TossGateway):
         raise Http404

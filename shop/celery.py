@@ -1,9 +1,35 @@
+"""Work waits in the database and tasks sweep it, so a lost or doubled task does no harm.
+
+No request sends a task, so web processes never load Celery.
+"""
+
 import os
 
 from celery import Celery
+from celery.schedules import crontab
+from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")
 
 app = Celery("rushcart")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+
+_SWEEPS = [
+    "orders.tasks.expire_reservations",
+    "orders.tasks.reconcile_payments",
+    "core.tasks.deliver_to_handlers",
+    "core.tasks.deliver_to_endpoints",
+    "waiting_room.tasks.post_rooms",
+    "shop.files.tasks.run_imports",
+]
+_SCHEDULES = {
+    **dict.fromkeys(_SWEEPS, settings.SHOP_SWEEP_SECONDS),
+    "shop.tasks.prune": crontab(hour="3", minute="0"),
+    "shop.tasks.audit": crontab(hour="3", minute="30"),
+}
+app.conf.beat_schedule = {
+    # A task that waited long for a worker is dropped: the next one does its work.
+    task: {"task": task, "schedule": schedule, "options": {"expires": 300}}
+    for task, schedule in _SCHEDULES.items()
+}

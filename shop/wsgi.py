@@ -23,4 +23,5 @@ def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]
 
 # Load every view before the first buyer comes, and spare the collector what will never be freed.
 get_resolver().url_patterns  # noqa: B018
+gc.collect()
 gc.freeze()

@@ -1,9 +1,12 @@
 """django-oscar at its best: no debugging, no middleware, token sign-in and lasting connections."""
 
 import os
+import warnings
 
 import oscar
 from oscar.defaults import *  # noqa: F403
+
+warnings.filterwarnings("ignore", module="haystack")  # It has no search index to update here.
 
 SECRET_KEY = "for-a-benchmark-on-loopback"
 ALLOWED_HOSTS = ["127.0.0.1"]

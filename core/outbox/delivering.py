@@ -4,7 +4,7 @@ import logging
 import random
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -26,10 +26,6 @@ def deliver_to_handlers() -> None:
 
 def deliver_to_endpoints() -> None:
     _deliver_due(Q(endpoint__isnull=False))
-
-
-def resend(deliveries: QuerySet[Delivery]) -> int:
-    return deliveries.update(status=Delivery.Status.PENDING, failures=0, due_at=timezone.now())
 
 
 def _deliver_due(wanted: Q) -> None:

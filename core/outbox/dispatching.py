@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Min
+from django.db.models import Min, QuerySet
 from django.utils import timezone
 
 from core.db import bounded_transaction
@@ -32,6 +32,10 @@ def _dispatch_batch() -> int:
         Delivery.objects.bulk_create(deliveries)
         Event.objects.filter(pk__in=[e.pk for e in events]).update(dispatched_at=timezone.now())
     return len(events)
+
+
+def resend(deliveries: QuerySet[Delivery]) -> int:
+    return deliveries.update(status=Delivery.Status.PENDING, failures=0, due_at=timezone.now())
 
 
 def prune_events() -> None:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
-from typing import Any, Protocol
+from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 from rich.console import Console
@@ -14,19 +14,13 @@ from rich.progress import TaskID
 
 from core.commands import ShopCommand
 from core.tables.dates import DAY_FIRST, MONTH_FIRST
+from core.tables.importers import Importer
 from core.tables.numbers import COMMA, POINT
 from core.tables.options import Progress, ReadOptions, parse_column_mapping
 from core.tables.reports import BadFile, Report
-from core.tables.sources import Source
 from core.tables.writer import Rows, csv_chunks
 
 ACTOR = "command line"
-
-
-class Importer(Protocol):
-    def __call__(
-        self, source: Source, *, actor: str, dry_run: bool, options: ReadOptions, progress: Progress
-    ) -> Report: ...
 
 
 class ImportCommand(ShopCommand):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.http import HttpRequest
 
 from catalog.files import import_products, import_stock
-from core.tables.commands import Importer
+from core.tables.importers import Importer
 from orders.files import import_tracking
 from shop.models import FileImport
 

@@ -20,6 +20,12 @@ WEB_POOL_SIZE = 20
 # More than all tasks' `at_most` limits together, so that expiry always finds a thread.
 WORKER_THREADS = 20
 
+# The threads take turns at the interpreter, so heaps of their own would only cost memory.
+_FRUGAL = {
+    "MALLOC_ARENA_MAX": "2",
+    "_RJEM_MALLOC_CONF": "narenas:1,tcache:false,dirty_decay_ms:1000",  # Granian's allocator.
+    "PYTHONNODEBUGRANGES": "1",
+}
 _ENTER = str(Path(__file__).with_name("enter.py"))
 
 
@@ -78,7 +84,7 @@ def web(*, host: str, port: int, workers: int, scratch: Path) -> Program:
         f" --workers-kill-timeout 8"
     )
     server = python("web", *arguments.split(), "--host", host, pool_size=WEB_POOL_SIZE)
-    return replace(server, env={**server.env, "PROMETHEUS_MULTIPROC_DIR": str(metrics)})
+    return replace(server, env={**server.env, **_FRUGAL, "PROMETHEUS_MULTIPROC_DIR": str(metrics)})
 
 
 def worker() -> Program:

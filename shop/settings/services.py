@@ -4,7 +4,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from shop.runtime.folders import DataFolder
 from shop.settings.environment import env, whole_number
-from shop.settings.selling import SHOP_POOL_WAIT_SECONDS
+from shop.settings.selling import SHOP_POOL_QUEUE, SHOP_POOL_WAIT_SECONDS
 
 _folder = DataFolder.from_environment()
 SHOP_DATA_DIR = _folder.path
@@ -31,8 +31,7 @@ if _default_size := whole_number("RUSHCART_DEFAULT_POOL_SIZE", 0, minimum=0):
         "min_size": 1,
         "max_size": whole_number("SHOP_POOL_SIZE", _default_size),
         "timeout": SHOP_POOL_WAIT_SECONDS,
-        # Past this many waiting requests, a process answers 503 at once.
-        "max_waiting": whole_number("SHOP_POOL_QUEUE", 480),
+        "max_waiting": SHOP_POOL_QUEUE,
         # Retries back off, so start afresh often: the shop must be back soon after the database.
         "reconnect_timeout": 2,
     }

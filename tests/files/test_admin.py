@@ -11,6 +11,7 @@ from catalog.files import saving
 from catalog.models import Product
 from core.errors import Busy
 from inventory.models import LedgerEntry
+from shop.celery import app
 from shop.files import jobs
 from shop.files.downloads import DOWNLOADS
 from shop.files.tasks import run_imports
@@ -96,7 +97,7 @@ def test_a_long_file_waits_for_the_worker_and_shows_its_progress(admin_client, m
 
 
 def test_the_worker_is_told_of_the_sweep(settings):
-    assert run_imports.name in settings.CELERY_BEAT_SCHEDULE
+    assert run_imports.name in app.conf.beat_schedule
     assert run_imports.__module__ in settings.CELERY_IMPORTS
 
 

@@ -13,7 +13,7 @@ from orders import services
 from orders.models import Order
 from tests.support.database import other_connection, without_constraint
 from tests.support.factories import api_client, counters, make_customers, make_variant
-from tests.support.racing import in_background, race, tally, wait_for_lock_waiters
+from tests.support.racing import in_background, race, tally, wait_for_lock_waiters, wait_until
 from tests.support.shopping import audit, cancel, fresh, lapse, pay, place, post_order
 
 LOCK = "SELECT 1 FROM inventory_stock WHERE id = %s FOR NO KEY UPDATE"
@@ -163,6 +163,17 @@ def test_a_crowd_at_a_locked_row_leaves_the_pool_to_others(settings):
         assert other.execute("SELECT count(*) FROM pg_locks WHERE NOT granted").fetchone()[0] <= 2
         assert tally(crowd.result()) == {"busy": 60}
     assert place(stuck).status == "pending"
+
+
+def test_buyers_past_the_longest_line_are_refused_without_waiting(settings):
+    settings.SHOP_LOCK_WAIT_SECONDS = settings.SHOP_POOL_WAIT_SECONDS = 30
+    settings.SHOP_BUYERS_PER_ROW, settings.SHOP_POOL_QUEUE = 2, 3
+    stuck, customers = make_variant(), make_customers(9)
+    with other_connection() as other:
+        other.execute(LOCK, [stuck.stock_id])
+        buyers = [in_background(partial(place, stuck, customer=each)) for each in customers]
+        wait_until(lambda: sum(each.done() for each in buyers) == 4)
+    assert tally(each.result() for each in buyers) == {"unavailable": 4, "ok": 5}
 
 
 def test_paying_cancelling_and_expiring_at_once_leave_one_outcome(strategy):
