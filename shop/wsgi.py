@@ -15,10 +15,10 @@ _django = get_wsgi_application()
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
     response = _django(environ, start_response)
     if response.streaming:
-        return response  # type: ignore[return-value]
+        return response
     # The server sends a list in one write, but streams any other iterable in chunks.
     with closing(response):
-        return list(response)  # type: ignore[call-overload]
+        return list(response)
 
 
 # Load every view before the first buyer comes, and spare the collector what will never be freed.
