@@ -92,6 +92,80 @@ class Update:
 
 def insert(rows: Sequence[Model]) -> None:
     """Like `bulk_create`, in one statement whose SQL is the same for any number of rows."""
+    if rows:
+        _mark_saved(rows, run(_insert_sql(type(rows[0])), [_as_json(rows)]))
+
+
+def insert_family(parent: Model, children: Sequence[Model], *, link: str) -> None:
+    """A row and the rows that point at it by the column `link`, in one statement."""
+    sql = _family_sql(type(parent), type(children[0]), link)
+    _mark_saved([parent, *children], run(sql, [_as_json([parent]), _as_json(children)]))
+    for child in children:
+        setattr(child, link, parent.pk)
+
+
+def update(row: Model, *columns: str) -> None:
+    """Like `save(update_fields=...)`."""
+    run(_update_sql(type(row), columns), [_as_json([row]), row.pk])
+
+
+@cache
+def _insert_sql(model: type[Model], link: str = "") -> str:
+    names = ", ".join(f'"{column}"' for column in _columns(model))
+    values = names.replace(f'"{link}"', "(SELECT id FROM parent)")
+    table = model._meta.db_table
+    return f"INSERT INTO {table} ({names}) SELECT {values} FROM {_json_rows(table)} RETURNING id"
+
+
+@cache
+def _family_sql(parent: type[Model], child: type[Model], link: str) -> str:
+    return (
+        f"WITH parent AS ({_insert_sql(parent)}), children AS ({_insert_sql(child, link)})"
+        " SELECT id FROM parent UNION ALL SELECT id FROM children"
+    )
+
+
+@cache
+def _update_sql(model: type[Model], columns: tuple[str, ...]) -> str:
+    names, table = ", ".join(f'"{column}"' for column in columns), model._meta.db_table
+    return f"UPDATE {table} SET ({names}) = (SELECT {names} FROM {_json_rows(table)}) WHERE id = %s"
+
+
+def _json_rows(table: str) -> str:
+    return f"json_populate_recordset(NULL::{table}, %s::json)"
+
+
+@cache
+def _columns(model: type[Model]) -> list[str]:
+    meta = model._meta
+    return [field.attname for field in meta.concrete_fields if field is not meta.auto_field]
+
+
+def _as_json(rows: Sequence[Model]) -> str:
+    columns = _columns(type(rows[0]))
+    return json.dumps([{name: vars(row)[name] for name in columns} for row in rows], default=str)
+
+
+def _mark_saved(rows: Sequence[Model], keys: Sequence[Sequence[Any]]) -> None:
+    for row, (pk,) in zip(rows, keys, strict=True):
+        row.pk = pk
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def run(self, **values: Any) -> None:
+        sql, params = self._compiled
+        run(sql, _bind(params, values))
+
+    @cached_property
+    def _compiled(self) -> tuple[str, Sequence[Any]]:
+        rows, changes = self._build()
+        query: Any = rows.query.chain(UpdateQuery)
+        query.add_update_values(changes)
+        return query.get_compiler(DEFAULT_DB_ALIAS).as_sql()
+
+
+def insert(rows: Sequence[Model]) -> None:
+    """Like `bulk_create`, in one statement whose SQL is the same for any number of rows."""
     if not rows:
         return
     sql, columns = _insert_statement(type(rows[0]))

@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.models import User
 from catalog.models import Product
 from catalog.sale_rules import require_on_sale
-from core.compiled import Param, Select, insert
+from core.compiled import Param, Select, insert_family
 from core.db import violated_constraint
 from core.errors import IdempotencyKeyReused, Invalid, ShopError, Unavailable
 from core.idempotency import fingerprint
@@ -153,10 +153,7 @@ def _insert(order: Order, request: OrderRequest, now: datetime) -> None:
     order.created_at = order.updated_at = now
     order.expires_at = now + timedelta(seconds=settings.SHOP_HOLD_SECONDS)
     order.payments = []
-    insert([order])
-    for line in order.items:
-        line.order_id = order.pk
-    insert(order.items)
+    insert_family(order, order.items, link="order_id")
 
 
 def _explain(error: IntegrityError) -> Exception:

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from catalog.models import Product, Variant
 from core.models import Event
-from orders.models import Order
+from orders.models import Order, ShippingMethod, TaxRate
 from tests.support.database import statements
 from tests.support.factories import (
     api_client,
@@ -15,7 +15,7 @@ from tests.support.factories import (
     make_product,
     make_variant,
 )
-from tests.support.shopping import audit, cancel, expire, place, post, post_order
+from tests.support.shopping import ADDRESS, audit, cancel, expire, place, post, post_order
 
 
 def test_an_order_holds_its_quantity_and_is_priced_on_the_server(api):
@@ -238,8 +238,11 @@ def test_orders_go_on_with_redis_down(api, settings, redis_down):
 def test_an_order_takes_at_most_twelve_statements(api, settings, lines):
     settings.SHOP_RATE_LIMITS = True
     variants = [(make_variant(), 1 + n % 3) for n in range(lines)]
+    TaxRate.objects.create(country=ADDRESS["country"], percent=19)
+    method = ShippingMethod.objects.create(name="Post", price=490)
     with statements() as sql:
-        assert post_order(api, *variants).status_code == 201
+        placed = post_order(api, *variants, address=ADDRESS, shipping_method=method.pk)
+    assert placed.status_code == 201
     assert len(sql) <= 12
     # Only the write comes after the lock.
     assert sql[-2].endswith("FOR NO KEY UPDATE")
