@@ -152,51 +152,6 @@ def _mark_saved(rows: Sequence[Model], keys: Sequence[Sequence[Any]]) -> None:
         row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
-def run(self, **values: Any) -> None:
-        sql, params = self._compiled
-        run(sql, _bind(params, values))
-
-    @cached_property
-    def _compiled(self) -> tuple[str, Sequence[Any]]:
-        rows, changes = self._build()
-        query: Any = rows.query.chain(UpdateQuery)
-        query.add_update_values(changes)
-        return query.get_compiler(DEFAULT_DB_ALIAS).as_sql()
-
-
-def insert(rows: Sequence[Model]) -> None:
-    """Like `bulk_create`, in one statement whose SQL is the same for any number of rows."""
-    if not rows:
-        return
-    sql, columns = _insert_statement(type(rows[0]))
-    records = [{column: vars(row)[column] for column in columns} for row in rows]
-    for row, (pk,) in zip(rows, run(sql, [json.dumps(records, default=str)]), strict=True):
-        row.pk = pk
-        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
-
-
-def update(row: Model, *fields: str) -> None:
-    """Like `save(update_fields=...)`."""
-    record = json.dumps({name: vars(row)[name] for name in fields}, default=str)
-    run(_update_statement(type(row), fields), [record, row.pk])
-
-
-@cache
-def _update_statement(model: type[Model], columns: tuple[str, ...]) -> str:
-    names, table = ", ".join(f'"{column}"' for column in columns), f'"{model._meta.db_table}"'
-    source = f"SELECT {names} FROM json_populate_record(NULL::{table}, %s::json)"
-    return f'UPDATE {table} SET ({names}) = ({source}) WHERE "{model._meta.pk.column}" = %s'
-
-
-@cache
-def _insert_statement(model: type[Model]) -> tuple[str, list[str]]:
-    meta = model._meta
-    columns = [field.attname for field in meta.concrete_fields if field is not meta.auto_field]
-    names, table = ", ".join(f'"{column}"' for column in columns), f'"{meta.db_table}"'
-    source = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s::json)"
-    return f'INSERT INTO {table} ({names}) {source} RETURNING "{meta.pk.column}"', columns
-
-
 def run(sql: str, params: Sequence[Any]) -> list[Any]:
     """Run a statement that is prepared on the server where that is safe, and return its rows."""
     return connections[DEFAULT_DB_ALIAS].run_prepared(sql, params)  # type: ignore[attr-defined]
