@@ -77,9 +77,10 @@ def find(program):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, epilog="The rest goes to pytest.")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tests", nargs="*", default=TESTS, help="Folders, files or test ids.")
     parser.add_argument("--postgres-bin", type=Path, default="/usr/lib/postgresql/15/bin")
-    options, tests = parser.parse_known_args()
+    options = parser.parse_args()
     if not (options.postgres_bin / "initdb").exists():
         parser.error(f"there is no PostgreSQL in {options.postgres_bin}")
     failed = False
@@ -94,7 +95,7 @@ def main():
                 "TEST_DATABASE_URL": f"postgres://rushcart@:{port}/postgres?host={folder}",
                 "TEST_REDIS_URL": f"unix://{folder}/redis.sock",
             }
-            pytest = [sys.executable, "-m", "pytest", "-q", *selection, *(tests or TESTS)]
+            pytest = [sys.executable, "-m", "pytest", "-q", *selection, *options.tests]
             failed |= subprocess.run(pytest, env=os.environ | urls).returncode != 0
     sys.exit(failed)
 
