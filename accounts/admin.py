@@ -29,6 +29,9 @@ class EmailAddressAdmin(ReadOnlyMixin, LongListMixin, allauth_admin.EmailAddress
 class GroupAdmin(auth_admin.GroupAdmin, ShopAdmin):
     compressed_fields = False  # The two lists of permissions need the whole width.
 
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return _is_superuser(request)  # Or members could give their own group anything.
+
 
 @admin.register(User)
 class UserAdmin(LongListMixin, auth_admin.UserAdmin, ShopAdmin):
@@ -50,13 +53,16 @@ class UserAdmin(LongListMixin, auth_admin.UserAdmin, ShopAdmin):
         return [*self.readonly_fields, *([] if _is_superuser(request) else powers)]
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        # Whoever sets a colleague's password has that colleague's permissions.
-        may_touch = _is_superuser(request) or not (obj and obj.is_staff)
-        return may_touch and super().has_change_permission(request, obj)
+        return _may_touch(request, obj) and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return _may_touch(request, obj) and super().has_delete_permission(request, obj)
 
     def save_model(self, request: HttpRequest, obj: Any, form: ModelForm, change: bool) -> None:
         obj.email = obj.email.lower()
         super().save_model(request, obj, form, change)
+        if "email" in form.changed_data:  # allauth would still sign the old address in.
+            EmailAddress.objects.filter(user=obj).exclude(email=obj.email).delete()
 
 
 @admin.register(ApiKey)
@@ -82,6 +88,11 @@ class ApiKeyAdmin(ShopAdmin):
     @admin.action(description="Revoke", permissions=["change"])
     def revoke(self, request: HttpRequest, keys: QuerySet[ApiKey]) -> None:
         messages.success(request, f"Keys revoked: {revoke_keys(keys)}.")
+
+
+def _may_touch(request: HttpRequest, user: User | None) -> bool:
+    """Whoever sets a colleague's password has that colleague's permissions."""
+    return _is_superuser(request) or not (user and (user.is_staff or user.is_superuser))
 
 
 def _is_superuser(request: HttpRequest) -> bool:

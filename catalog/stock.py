@@ -21,7 +21,7 @@ def stock_of(variant_id: int) -> Stock:
 
 def adjust_stock(*, variant_id: int, delta: int, reason: str, actor: str, request_id: str) -> bool:
     """Add or take away units. False if this request had already done so."""
-    stock, cause = stock_of(variant_id), f"adjustment:{fingerprint(actor, request_id)}"
+    stock, cause = stock_of(variant_id), _cause(actor, request_id)
     if _was_applied(cause, stock, delta, reason):
         return False
     try:
@@ -39,14 +39,21 @@ def adjust_stock(*, variant_id: int, delta: int, reason: str, actor: str, reques
     return True
 
 
-def start_counting(*, variant_id: int, units: int, reason: str, actor: str) -> None:
+def start_counting(
+    *, variant_id: int, delta: int, reason: str, actor: str, request_id: str
+) -> None:
     """Earlier orders drew on no stock row, so they leave this one alone."""
     with bounded_transaction():
         lock_product(get_variant(variant_id).product_id)
-        [stock] = inventory.create_stock([units], cause="opening", actor=actor, reason=reason)
+        cause = _cause(actor, request_id)  # Sent again, it is an adjustment that was applied.
+        [stock] = inventory.create_stock([delta], cause=cause, actor=actor, reason=reason)
         if not Variant.objects.filter(pk=variant_id, stock=None).update(stock=stock):
             raise WrongState("This variant's stock is already counted.")
         forget_on_commit()
+
+
+def _cause(actor: str, request_id: str) -> str:
+    return f"adjustment:{fingerprint(actor, request_id)}"
 
 
 def _was_applied(cause: str, stock: Stock, delta: int, reason: str) -> bool:

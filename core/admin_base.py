@@ -19,20 +19,25 @@ from core.forms import MoneyField
 _COLLIDED = "Nothing was saved: it clashes with a change made a moment ago. Look again."
 
 
-class MoneyFieldsMixin:
-    """Edits the named fields as 12.50, though they hold 1250."""
+class ShopFieldsMixin:
+    """Edits `money_fields` as 12.50, though they hold 1250."""
 
     money_fields: Iterable[str] = ()
 
     def formfield_for_dbfield(self, db_field: Field, request: HttpRequest, **kwargs: Any) -> Any:
-        if db_field.name not in self.money_fields:
-            return super().formfield_for_dbfield(db_field, request, **kwargs)  # type: ignore[misc]
-        described = {"help_text": db_field.help_text} if db_field.help_text else {}
-        label = str(db_field.verbose_name).capitalize()
-        return MoneyField(label=label, required=not db_field.blank, **described)
+        if db_field.name in self.money_fields:
+            described = {"help_text": db_field.help_text} if db_field.help_text else {}
+            label = str(db_field.verbose_name).capitalize()
+            field = MoneyField(label=label, required=not db_field.blank, **described)
+        else:
+            field = super().formfield_for_dbfield(db_field, request, **kwargs)  # type: ignore[misc]
+        if field and not db_field.many_to_many:
+            # "Edited" then means against what the page showed, not against what a colleague saved.
+            field.show_hidden_initial = True
+        return field
 
 
-class ShopAdmin(MoneyFieldsMixin, ModelAdmin):
+class ShopAdmin(ShopFieldsMixin, ModelAdmin):
     """Bounds its waits, shows refusals as messages, and writes only the fields that were edited."""
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:

@@ -42,7 +42,7 @@ _RAN_TOO_LONG = (psycopg.errors.TransactionTimeout, psycopg.errors.IdleInTransac
 def bounded_transaction(*, seconds: int | None = None) -> Iterator[None]:
     """`atomic`, with limits on waiting. Raises `Busy` or `Unavailable` when one is passed.
 
-    `seconds` is for jobs such as imports, which may run and wait longer than a request. Inside
+    `seconds` is for jobs such as imports, whose statements may run longer than a request's. Inside
     another bounded transaction this is a savepoint, and the outer limits stay.
     """
     nested = _bounded.get()

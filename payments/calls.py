@@ -34,10 +34,12 @@ def charge(payment: Payment, details: Details) -> Outcome | None:
     return _call(payment, lambda gateway: gateway.charge(_as_charge(payment), details))
 
 
-def resume(payment: Payment, details: Details) -> Outcome | None:
-    return _call(
+def resume(payment: Payment, details: Details) -> Outcome:
+    """With no answer the buyer may have paid, so they are no longer sent to the gateway's page."""
+    outcome = _call(
         payment, lambda gateway: gateway.resume(_as_charge(payment), details), passing=Invalid
     )
+    return outcome or Outcome(state=State.PENDING)
 
 
 def find_charge(payment: Payment) -> Outcome | None:

@@ -66,7 +66,8 @@ def record_charge(payment: Payment, outcome: Outcome) -> None:
         payment.status, payment.redirect_url = Status.FAILED, ""
         payment.failure_reason = outcome.reason or "The payment did not go through."
         # One more look later, in case a request was still on its way.
-        payment.ask_at = timezone.now() + load_gateway(payment.gateway).send_window
+        last_look = timezone.now() + load_gateway(payment.gateway).send_window
+        payment.ask_at = None if outcome.never_started else last_look
     update(payment, *_OUTCOME)
 
 

@@ -15,13 +15,13 @@ from catalog.cache import forget_on_commit
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Product, ProductImage, Variant
 from catalog.sale_rules import sale_state
-from core.admin_base import LongListMixin, MoneyFieldsMixin, ShopAdmin, act_on_each, edited_fields
+from core.admin_base import LongListMixin, ShopAdmin, ShopFieldsMixin, act_on_each, edited_fields
 from core.currency import fix_currency
 from core.money import format_money
 from inventory.services import create_stock
 
 
-class VariantInline(MoneyFieldsMixin, StackedInline):
+class VariantInline(ShopFieldsMixin, StackedInline):
     model = Variant
     form = VariantForm
     extra = 0
@@ -47,7 +47,7 @@ class VariantInline(MoneyFieldsMixin, StackedInline):
         return format_html('{} <a class="shop-link" href="{}">Adjust</a>', shown, url)
 
 
-class ImageInline(TabularInline):
+class ImageInline(ShopFieldsMixin, TabularInline):
     model = ProductImage
     extra = 0
 

@@ -1,7 +1,8 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.db.models import Prefetch, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest
@@ -73,13 +74,11 @@ class StockAdmin(LongListMixin, ShopAdmin):
         return super().render_change_form(request, context, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Any, form: ModelForm, change: bool) -> None:
-        given, actor = form.cleaned_data, str(request.user)
-        if obj.stock_id:
-            adjust_stock(variant_id=obj.pk, actor=actor, **given)
-        else:
-            start_counting(
-                variant_id=obj.pk, units=given["delta"], reason=given["reason"], actor=actor
-            )
+        apply = adjust_stock if obj.stock_id else start_counting
+        apply(variant_id=obj.pk, actor=str(request.user), **form.cleaned_data)
+
+    def delete_view(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise PermissionDenied  # Variants are deleted on their product's page, which relists it.
 
 
 @admin.register(LedgerEntry)

@@ -4,17 +4,23 @@ from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
 from rest_framework.utils import json
 
+from core.errors import TooLarge
+
+MAX_BYTES = 2**20  # An order of 2,000 lines is about 100 kB.
 MAX_DEPTH = 10
 
 
 class BoundedJSONParser(BaseParser):
-    """UTF-8 JSON, within Django's limit on a body's size and a limit on nesting."""
+    """UTF-8 JSON, within limits on size and nesting."""
 
     media_type = "application/json"
 
     def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
+        body = parser_context["request"]._request.body
+        if len(body) > MAX_BYTES:
+            raise TooLarge
         try:
-            data = json.loads(parser_context["request"]._request.body)
+            data = json.loads(body)
         except ValueError as error:
             raise ParseError(f"The body is not valid JSON: {error}") from None
         except RecursionError:

@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.models import User
 from catalog.models import option_label
 from catalog.sale_rules import require_on_sale
+from core.db import bounded_transaction
 from core.errors import Invalid, ShopError, WrongState
 from core.idempotency import fingerprint
 from core.money import MAX_AMOUNT
@@ -75,19 +76,21 @@ def set_cart_line(*, customer: User, variant_id: int, quantity: int) -> Cart:
     if len(cart.items) > MAX_LINES or cart.total > MAX_AMOUNT:
         raise Invalid.field("variant", "The cart is full.")
     try:
-        CartLine.objects.bulk_create(
-            [CartLine(customer=customer, variant_id=variant_id, quantity=quantity)],
-            update_conflicts=True,
-            unique_fields=["customer", "variant"],
-            update_fields=["quantity"],
-        )
+        with bounded_transaction():
+            CartLine.objects.bulk_create(
+                [CartLine(customer=customer, variant_id=variant_id, quantity=quantity)],
+                update_conflicts=True,
+                unique_fields=["customer", "variant"],
+                update_fields=["quantity"],
+            )
     except IntegrityError:
         raise Invalid.field("variant", "This variant has just been deleted.") from None
     return cart
 
 
 def remove_cart_line(*, customer: User, variant_id: int) -> Cart:
-    CartLine.objects.filter(customer=customer, variant_id=variant_id).delete()
+    with bounded_transaction():
+        CartLine.objects.filter(customer=customer, variant_id=variant_id).delete()
     return get_cart(customer=customer)
 
 

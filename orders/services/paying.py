@@ -12,13 +12,12 @@ from django.utils import timezone
 from accounts.models import User
 from core.db import bounded_transaction
 from core.errors import NotFound, ShopError, Throttled, WrongState
-from inventory.counters import turn_at_stock
 from orders.errors import OrderExpired
 from orders.models import Order
 from orders.models.order import units_by_stock
 from orders.selectors import get_order
 from orders.services.locks import lock_order
-from orders.services.reconciling import inquire
+from orders.services.reconciling import inquire, limit_inquiries
 from orders.services.settling import settle_payment
 from payments import calls
 from payments.errors import PaymentDeclined, PaymentInProgress
@@ -65,6 +64,7 @@ def return_from_gateway(*, payment_id: UUID, details: Details) -> Order:
     order = get_order(payment.subject)
     if payment.status == Status.SUCCEEDED:
         return order
+    limit_inquiries(payment)
     stock_ids = units_by_stock(order.items)
     may_go_on = payment.awaits_buyer and order.is_payable
     outcome = calls.resume(payment, details) if may_go_on else inquire(payment, order)
@@ -78,8 +78,9 @@ def _conclude(
     if outcome is None:
         return order, payment
     try:
-        with turn_at_stock(stock_ids):
-            settled = settle_payment(order_id=order.pk, payment_id=payment.pk, outcome=outcome)
+        settled = settle_payment(
+            order_id=order.pk, payment_id=payment.pk, outcome=outcome, stock_ids=stock_ids
+        )
         current = get_order(order.pk)
         current.items, current.payments = order.items, payments_for([order.pk])
     except (ShopError, Error) as error:

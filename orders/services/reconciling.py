@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from core.errors import NotFound, Unavailable
+from core.rate_limits import count_request
 from orders.models import Order
 from orders.selectors import get_order
 from orders.services.refunding import settle_refund
@@ -33,9 +34,15 @@ def reconcile_payments(*, only_due: bool = False) -> Sweep:
 
 def inquire(payment: Payment, order: Order) -> Outcome | None:
     """Ask about an attempt, closing the gateway's page if the order can no longer be paid."""
-    if payment.awaits_buyer and not order.is_payable:
+    outcome = calls.find_charge(payment)
+    if outcome and outcome.redirect_url and not order.is_payable:
         return calls.void(payment)
-    return calls.find_charge(payment)
+    return outcome
+
+
+def limit_inquiries(transfer: Payment | Refund) -> None:
+    """Anyone who knows its id can make the shop ask, and gateways limit a shop's requests."""
+    count_request(scope="write", client=f"transfer:{transfer.pk}")
 
 
 def receive_webhook(*, gateway: str, body: bytes, headers: Mapping[str, str]) -> None:
@@ -49,8 +56,12 @@ def receive_webhook(*, gateway: str, body: bytes, headers: Mapping[str, str]) ->
     refunds = Refund.objects.select_related("payment").filter(
         Q(pk=notice.refund_id) | Q(payment=notice.charge_id), payment__gateway=gateway
     )
-    answers: list[object] = [settle_refund(r) for r in refunds.exclude(status=Status.FAILED)]
+    answers: list[object] = []
+    for refund in refunds.exclude(status=Status.FAILED):
+        limit_inquiries(refund)
+        answers.append(settle_refund(refund))
     for payment in payments.exclude(status=Status.SUCCEEDED):
+        limit_inquiries(payment)
         answers.append(_settle(payment, calls.find_charge(payment)))
     if None in answers:
         raise Unavailable("The gateway did not answer. Send this webhook again.")

@@ -1,5 +1,6 @@
 """Step 3 of a payment. The pay route, return URL, webhook and reconciliation all end here."""
 
+from collections.abc import Collection
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -8,6 +9,7 @@ from django.utils import timezone
 from core.db import bounded_transaction, violated_constraint
 from core.money import format_money
 from inventory import services as inventory
+from inventory.counters import turn_at_stock
 from inventory.errors import OutOfStock
 from orders import events
 from orders.basket import read_offers
@@ -26,10 +28,15 @@ class _CannotApply(Exception):
     """Why money that arrived does not pay for its order."""
 
 
-def settle_payment(*, order_id: int, payment_id: UUID, outcome: Outcome) -> Payment:
-    """Record what the gateway said. Money ends as a paid order or a refund, and only once."""
+def settle_payment(
+    *, order_id: int, payment_id: UUID, outcome: Outcome, stock_ids: Collection[int] = ()
+) -> Payment:
+    """Record what the gateway said. Money ends as a paid order or a refund, and only once.
+
+    A buyer's request passes `stock_ids`, to queue with the others at those rows.
+    """
     refund = None
-    with bounded_transaction():
+    with turn_at_stock(stock_ids), bounded_transaction():
         order = lock_order(order_id)
         attempts = {attempt.pk: attempt for attempt in Payment.objects.filter(subject=order_id)}
         payment = attempts.pop(payment_id)

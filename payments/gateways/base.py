@@ -33,6 +33,7 @@ class Outcome:
     currency: str = ""
     redirect_url: str = ""  # Set while the buyer has something to do there.
     reason: str = ""  # Why it failed, in words fit for the buyer.
+    never_started: bool = False  # It failed before the gateway kept a record to ask about.
 
 
 @dataclass(frozen=True, kw_only=True)

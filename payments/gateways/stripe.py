@@ -73,7 +73,7 @@ class StripeGateway(Gateway):
             except _NOT_STARTED as refusal:
                 logger.error("Stripe refused to start charge %s: %s", charge.id, refusal)
                 reason = _REASONS.get(refusal.code or "", "The payment could not start. Try again.")
-                return Outcome(state=State.FAILED, reason=reason)
+                return Outcome(state=State.FAILED, reason=reason, never_started=True)
         return _charge_outcome(session)
 
     def find_charge(self, charge: Charge) -> Outcome:

@@ -10,6 +10,7 @@ UNFOLD = {
     "SITE_URL": "/" if SHOP_STOREFRONT else None,
     "SITE_FAVICONS": [{"rel": "icon", "href": "/static/storefront/icon.svg"}],
     "DASHBOARD_CALLBACK": "shop.dashboard.add_dashboard",
+    "LOGIN": {"form": "accounts.forms.AdminSignInForm"},
     "SIDEBAR": {"navigation": "shop.admin_menu.navigation"},
     "STYLES": ["/static/shop/admin.css"],
     "COLORS": {

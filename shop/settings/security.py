@@ -35,7 +35,6 @@ CORS_URLS_REGEX = r"^/(api|_allauth/app)/"
 CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "x-session-token"]
 CORS_EXPOSE_HEADERS = ["retry-after", "x-request-id"]
 
-# An order of 2,000 lines is about 100 kB.
-DATA_UPLOAD_MAX_MEMORY_SIZE = 2**20
-# A product's admin form has about ten fields for each of up to 2,048 variants.
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 30_000
+# A product's admin form has about twenty fields for each of up to 2,048 variants.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 3 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000

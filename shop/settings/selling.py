@@ -1,3 +1,4 @@
+import re
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from babel.numbers import is_currency
@@ -8,6 +9,8 @@ from shop.settings.environment import env, switch, whole_number
 SHOP_NAME = env.str("SHOP_NAME", "Rushcart")
 # Where buyers reach the shop: links in e-mails and a gateway's way back start with it.
 SHOP_URL = env.str("SHOP_URL", "http://127.0.0.1:8000").rstrip("/")
+if not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?", SHOP_URL):
+    raise ImproperlyConfigured(f"SHOP_URL must look like https://example.com, not {SHOP_URL!r}.")
 
 SHOP_CURRENCY = env.str("SHOP_CURRENCY", "USD").upper()
 if not is_currency(SHOP_CURRENCY):

@@ -1,17 +1,21 @@
 import json
 import re
+import threading
 from datetime import timedelta
 
 import pytest
 import time_machine
+from django.contrib.auth.models import Group
 from django.core import mail
 from django.core.management import CommandError, call_command
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
 from accounts.models import ApiKey, User
 from tests.support.admin import act, said, submit
 from tests.support.factories import make_staff
+from tests.support.racing import race
 
 AUTH = "/_allauth/app/v1/"
 BUYER = {"email": "Buyer@Example.com", "password": "a long passphrase"}
@@ -103,3 +107,64 @@ def test_staff_cannot_raise_their_own_powers(client, staff):
     assert not ApiKey.objects.exists()
     assert client.get(f"/admin/accounts/user/{staff.pk}/password/").status_code == 403
     assert client.post(f"/admin/accounts/user/{clerk.pk}/change/").status_code == 403
+
+
+def test_only_a_superuser_edits_groups_or_deletes_staff(client, staff):
+    clerk = make_staff(["auth.change_group", "accounts.delete_user"])
+    group = Group.objects.create(name="Clerks")
+    client.force_login(clerk)
+    assert client.post(f"/admin/auth/group/{group.pk}/change/").status_code == 403
+    deleted = client.post(f"/admin/accounts/user/{staff.pk}/delete/", {"post": "yes"})
+    assert deleted.status_code == 403
+
+
+def test_wrong_passwords_at_the_admin_are_limited(settings, client):
+    settings.ACCOUNT_RATE_LIMITS = {}
+    User.objects.create_superuser(**BUYER)
+
+    def sign_in(password):
+        return Client().post("/admin/login/", {"username": BUYER["email"], "password": password})
+
+    assert sign_in(BUYER["password"]).status_code == 302
+    for _ in range(5):
+        assert "correct email and password" in sign_in("a guess").text
+    assert "Too many failed" in sign_in(BUYER["password"]).text
+
+
+def test_an_address_replaced_in_the_admin_can_no_longer_reset_the_password(admin_client):
+    call("auth/signup", BUYER)
+    user = User.objects.get(is_staff=False)
+    submit(admin_client, f"/admin/accounts/user/{user.pk}/change/", email="new@example.com")
+    mail.outbox.clear()
+    for address in [BUYER["email"], "new@example.com"]:
+        call("auth/password/request", {"email": address})
+    assert [each.to for each in mail.outbox if "reset/key" in each.body] == [["new@example.com"]]
+
+
+@pytest.mark.parametrize(
+    ("sign_up", "statuses"),
+    [
+        (lambda: call("auth/signup", BUYER), [200, 400]),
+        (
+            lambda: Client().post("/accounts/signup/", {**BUYER, "password1": BUYER["password"]}),
+            [302, 302],
+        ),
+    ],
+)
+def test_a_double_click_signs_up_once(monkeypatch, sign_up, statuses):
+    both_checked, set_password = threading.Barrier(2), User.set_password
+
+    def hash_together(user, password):
+        both_checked.wait(20)
+        set_password(user, password)
+
+    monkeypatch.setattr(User, "set_password", hash_together)
+    assert sorted(each.status_code for each in race([sign_up] * 2)) == statuses
+    assert User.objects.count() == 1
+
+
+def test_mail_is_sent_without_holding_a_connection(monkeypatch):
+    held = []
+    monkeypatch.setattr(mail.EmailMessage, "send", lambda _: held.append(connection.connection))
+    call("auth/signup", BUYER)
+    assert held == [None]

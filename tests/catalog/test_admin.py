@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from catalog.models import Product, Variant
+from catalog.services import update_product, update_variant
 from inventory.models import LedgerEntry
 from likes.services import like
 from tests.support.admin import act, open_form, said, submit
@@ -111,3 +112,29 @@ def test_counting_can_start_after_uncounted_sales(admin_client):
     pay(order)
     assert Variant.objects.get().available == 5
     assert audit() == []
+
+
+def test_a_stale_form_saves_only_what_was_edited_in_it(admin_client):
+    variant = make_variant(price=1000, options={"Size": "41"})
+    form = open_form(admin_client, page_of(variant))
+    closing = datetime(2040, 1, 1, tzinfo=UTC)
+    update_product(product_id=variant.product_id, paused=True, sale_ends_at=closing)
+    update_variant(variant_id=variant.pk, price=5000, options={"Size": "42"})
+    submit(admin_client, page_of(variant), form, title="Typo mended", **{"variants-0-sku": "A1"})
+    product, variant = Product.objects.get(), Variant.objects.get()
+    assert (product.title, product.paused, product.sale_ends_at) == ("Typo mended", True, closing)
+    assert (variant.sku, variant.price, variant.options) == ("A1", 5000, {"Size": "42"})
+
+
+def test_an_opening_count_sent_twice_is_booked_once(admin_client):
+    url = f"/admin/catalog/variant/{make_variant(stock=None).pk}/change/"
+    form = open_form(admin_client, url)
+    for _ in range(2):
+        submit(admin_client, url, form, delta=10, reason="Counted")
+    assert Variant.objects.get().stock.total == 10
+
+
+def test_a_variant_is_deleted_only_through_its_product(admin_client):
+    url = f"/admin/catalog/variant/{make_variant().pk}/delete/"
+    assert admin_client.post(url, {"post": "yes"}).status_code == 403
+    assert Variant.objects.exists()

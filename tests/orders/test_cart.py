@@ -1,5 +1,5 @@
 from catalog.models import Product, Variant
-from tests.support.database import statements
+from tests.support.database import other_connection, statements
 from tests.support.factories import counters, make_product, make_variant
 from tests.support.shopping import place, post
 
@@ -76,3 +76,12 @@ def test_a_refused_checkout_keeps_the_cart(api, customer):
     place(variant, customer=customer)
     assert post(api, "cart/checkout/", key="k").json()["code"] == "limit_reached"
     assert len(lines(api.get("/api/v1/cart/"))) == 1
+
+
+def test_a_cart_waits_only_so_long_for_a_lock(api, settings):
+    settings.SHOP_LOCK_WAIT_SECONDS, variant = 1, make_variant()
+    put(api, variant, 1)
+    with other_connection() as other:
+        other.execute("SELECT FROM orders_cartline FOR UPDATE")
+        answers = [put(api, variant, 2), api.delete(f"/api/v1/cart/lines/{variant.pk}/")]
+    assert [each.json()["code"] for each in answers] == ["busy", "busy"]

@@ -47,6 +47,7 @@ def test_an_outside_database_that_is_down(tmp_path):
         ("SHOP_HOLD_SECONDS", "0", "SHOP_HOLD_SECONDS"),
         ("SHOP_CURRENCY", "dollars", "SHOP_CURRENCY"),
         ("SHOP_TIME_ZONE", "Nowhere", "SHOP_TIME_ZONE"),
+        ("SHOP_URL", "shop.example", "SHOP_URL"),
         ("SHOP_RATE_LIMITS", "maybe", "SHOP_RATE_LIMITS"),
         ("DATABASE_URL", "sqlite:///shop.db", "DATABASE_URL"),
         ("ALLOWED_HOSTS", "shop.example", "SHOP_GATEWAY"),
