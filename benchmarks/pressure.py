@@ -2,9 +2,11 @@
 
 import argparse
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from statistics import median
 
 import psutil
 import psycopg
@@ -55,11 +57,19 @@ class Pressure:
             yield "`busy`, behind a stuck lock", _timed(partial(self._order, self._hot), "busy")
 
     def flood(self, clients: int) -> Iterator[Row]:
-        jobs = [lambda client: client.order(self._customer, self._hot)] * 2 * clients
-        tally = run_crowd(self._port, jobs, concurrency=clients)
-        require(set(tally.codes) <= {"ok", "unavailable"}, f"Unexpected answers: {tally.codes}")
-        codes = ", ".join(f"{count:,} {code}" for code, count in tally.codes.items())
-        yield f"{clients:,} clients at once", f"{codes}; p99 {tally.p99_ms:,.0f} ms"
+        seconds = defaultdict(list)
+
+        def order(client: Client) -> Answer:
+            began = time.perf_counter()
+            answer = client.order(self._customer, self._hot)
+            seconds[answer.code].append(time.perf_counter() - began)
+            return answer
+
+        run_crowd(self._port, [order] * clients, concurrency=clients)
+        require(set(seconds) <= {"ok", "unavailable"}, f"Unexpected answers: {set(seconds)}")
+        for code, times in sorted(seconds.items()):
+            spread = f"median {median(times):.1f} s, slowest {max(times):.1f} s"
+            yield f"{clients:,} orders at once: {len(times):,} `{code}`", spread
         yield "The next order", _timed(partial(self._order, self._hot), "ok")
 
     def _order(self, *variants: int) -> Answer:

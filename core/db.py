@@ -28,7 +28,7 @@ _waiting_since: ContextVar[float | None] = ContextVar("waiting_since", default=N
 
 # Local to the transaction, so that they hold behind PgBouncer. lock_timeout counts each lock by
 # itself, which is why the statement is bounded as well. transaction_timeout came in version 17.
-_SET_LIMITS = """
+_SET_LIMITS = """\
 SELECT set_config('lock_timeout', %s, true), set_config('statement_timeout', %s, true), set_config(
   CASE WHEN current_setting('transaction_timeout', true) IS NULL
     THEN 'idle_in_transaction_session_timeout' ELSE 'transaction_timeout' END, %s, true)

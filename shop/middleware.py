@@ -1,3 +1,4 @@
+import threading
 from collections.abc import Callable
 from typing import cast
 
@@ -11,9 +12,28 @@ from django.utils.deprecation import MiddlewareMixin
 
 from core.api.problems import problem_response
 from core.db import as_refusal
-from core.errors import Invalid, NotFound, ShopError
+from core.errors import Invalid, NotFound, ShopError, Unavailable
+from shop.runtime.programs import WEB_THREADS
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+
+MOST_AT_ONCE = WEB_THREADS - 32
+
+
+def shed_load(get_response: Handler) -> Handler:
+    """Keep a few threads free to refuse with. In the server's own queue, no wait is bounded."""
+    room = threading.Semaphore(MOST_AT_ONCE)
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not room.acquire(blocking=False):
+            refuse = problem_response if request.path_info.startswith("/api/") else _refusal_page
+            return refuse(Unavailable("The shop is very busy. Try again."))
+        try:
+            return get_response(request)
+        finally:
+            room.release()
+
+    return middleware
 
 
 def api_shortcut(get_response: Handler) -> Handler:
@@ -45,9 +65,13 @@ class RefusalPages(MiddlewareMixin):
         refusal = error if isinstance(error, ShopError) else as_refusal(error)
         if isinstance(error, DataError) and "NUL" in str(error):
             refusal = Invalid("Text cannot contain NUL characters.")
-        if refusal is None:
-            return None
-        # Rendered without the request, whose user and cart would need the database.
-        page = render_to_string("shop/refusal.html", {"detail": refusal.detail})
-        headers = {"Retry-After": refusal.retry_after} if refusal.retry_after else {}
-        return HttpResponse(page, status=refusal.status, headers=headers)
+        if isinstance(error, UnicodeEncodeError):  # JSON can spell half of a character.
+            refusal = Invalid("The text is not valid Unicode.")
+        return _refusal_page(refusal) if refusal else None
+
+
+def _refusal_page(refusal: ShopError) -> HttpResponse:
+    # Rendered without the request, whose user and cart would need the database.
+    page = render_to_string("shop/refusal.html", {"detail": refusal.detail})
+    headers = {"Retry-After": refusal.retry_after} if refusal.retry_after else {}
+    return HttpResponse(page, status=refusal.status, headers=headers)

@@ -2,8 +2,10 @@ import gc
 import os
 from collections.abc import Iterable
 from contextlib import closing
+from io import BytesIO
 from typing import Any
 
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
@@ -13,12 +15,20 @@ _django = get_wsgi_application()
 
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+    if "HTTP_TRANSFER_ENCODING" in environ:
+        _measure_body(environ)
     response = _django(environ, start_response)
     if response.streaming:
         return response
     # The server sends a list in one write, but streams any other iterable in chunks.
     with closing(response):
         return list(response)
+
+
+def _measure_body(environ: dict[str, Any]) -> None:
+    """Django takes a body without a length for an empty one. One byte too many gets its 413."""
+    body = environ["wsgi.input"].read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+    environ["wsgi.input"], environ["CONTENT_LENGTH"] = BytesIO(body), str(len(body))
 
 
 # Load every view before the first buyer comes, and spare the collector what will never be freed.

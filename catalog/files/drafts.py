@@ -11,6 +11,7 @@ from catalog.models import URL_LENGTH
 from core.tables import Row
 from core.tables.reports import quoted
 from core.tables.rows import MAX_WHOLE
+from inventory.services import MAX_UNITS
 
 NAME_LENGTH = 255
 MAX_OPTIONS = 20
@@ -74,7 +75,7 @@ def image_url(row: Row, column: str, url: str) -> str:
 
 
 def quantity_in(row: Row, column: str) -> int | None:
-    quantity = row.whole(column, least=-MAX_WHOLE)
+    quantity = row.whole(column, least=-MAX_UNITS, most=MAX_UNITS)
     if quantity is not None and quantity < 0:
         row.warn(f"The stock is negative ({quantity}), so it is imported as 0.", column)
         return 0

@@ -21,6 +21,7 @@ from catalog.models import Product
 from core.tables import Layout, Row, Table
 from core.tables.reports import quoted
 from core.tables.rows import YES_OR_NO
+from inventory.services import MAX_UNITS
 
 OPTIONS = [(f"Option{n} Name", f"Option{n} Value") for n in range(1, MAX_OPTIONS + 1)]
 SKU, PRICE, QUANTITY = "Variant SKU", "Variant Price", "Variant Inventory Qty"
@@ -190,7 +191,7 @@ def _read_stock(row: Row, draft: VariantDraft) -> None:
     draft.count = Count(
         quantity,
         pool=row[POOL] if POOL in row.table else None,
-        as_exported=quantity is not None and quantity == row.whole(EXPORTED),
+        as_exported=quantity is not None and quantity == row.whole(EXPORTED, most=MAX_UNITS),
     )
     if row.choice(POLICY, _OVERSELLS):
         row.warn("This shop never oversells, so selling stops when the stock is gone.", POLICY)

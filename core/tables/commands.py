@@ -2,6 +2,7 @@
 
 import json
 import sys
+from argparse import BooleanOptionalAction
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
@@ -94,7 +95,9 @@ def _progress_bars() -> Iterator[Progress]:
 class ExportCommand(ShopCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "--no-bom", action="store_true", help="leave out the byte-order mark that Excel needs"
+            "--bom",
+            action=BooleanOptionalAction,
+            help="the byte-order mark that Excel needs (default: in a file, but not in a pipe)",
         )
 
     def rows(self, options: dict[str, Any]) -> Rows:
@@ -103,5 +106,6 @@ class ExportCommand(ShopCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if isinstance(sys.stdout, TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")  # Whatever the locale says.
-        for chunk in csv_chunks(self.rows(options), bom=not options["no_bom"]):
+        bom = sys.stdout.seekable() if options["bom"] is None else options["bom"]
+        for chunk in csv_chunks(self.rows(options), bom=bom):
             self.stdout.write(chunk, ending="")

@@ -34,6 +34,7 @@ MIDDLEWARE = [
     "shop.health.healthz",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
+    "shop.middleware.shed_load",
     # Requests under /api/v1/ go straight to their view from here.
     "shop.middleware.api_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",

@@ -168,3 +168,9 @@ def test_mail_is_sent_without_holding_a_connection(monkeypatch):
     monkeypatch.setattr(mail.EmailMessage, "send", lambda _: held.append(connection.connection))
     call("auth/signup", BUYER)
     assert held == [None]
+
+
+@pytest.mark.parametrize("route", ["auth/signup", "auth/login", "tokens/refresh"])
+def test_half_a_character_is_refused(route):
+    half = "a long passphrase \ud800"
+    assert call(route, {**BUYER, "password": half, "refresh_token": half}).status_code == 400

@@ -76,7 +76,7 @@ def test_orders_export_a_row_a_line_with_text_kept_as_text():
 
 
 def test_only_the_option_leaves_out_the_mark_that_excel_needs():
-    assert run("export_orders") == "\ufeff" + run("export_orders", "--no-bom")
+    assert run("export_orders", "--bom") == "\ufeff" + run("export_orders", "--no-bom")
 
 
 def test_batches_that_end_inside_an_order_lose_and_repeat_nothing():

@@ -177,3 +177,9 @@ def test_a_retyped_option_or_brand_is_the_same_one():
 def test_a_barcode_with_thousands_marks_is_warned_of():
     [warning] = send('Title,Price,Barcode\nCap,1,"4,006,381,333,931"\n').warnings
     assert "damaged by a spreadsheet" in warning
+
+
+def test_the_largest_stock_exports_and_imports_back():
+    make_variant(stock=10**12)
+    round_trip()
+    assert Variant.objects.get().stock.total == 10**12
