@@ -7,18 +7,22 @@ from decimal import Decimal
 from fractions import Fraction
 
 from django.conf import settings
-from django.db.models import TextField
 
 from catalog.models import option_label
-from core.compiled import Param, Select
+from core.compiled import run
 from core.errors import Invalid
 from core.money import MAX_AMOUNT, round_half_up, split
 from coupons.selectors import usable_claim
 from orders.basket import Item, Terms
-from orders.models import Order, OrderLine, ShippingMethod, TaxRate
+from orders.models import Order, OrderLine, ShippingMethod
 
-_SHIPPING_METHODS = Select(lambda: ShippingMethod.objects.order_by())
-_TAX_RATE = Select(lambda: TaxRate.objects.filter(country=Param("country", TextField())))
+# One round trip, whether or not the shop has shipping methods or tax rates.
+_DELIVERY = """\
+SELECT EXISTS (SELECT FROM orders_shippingmethod), to_json(method), rate.percent, rate.included
+FROM (SELECT) AS always
+LEFT JOIN orders_shippingmethod AS method ON method.id = %s::bigint
+LEFT JOIN orders_taxrate AS rate ON rate.country = %s::text
+"""
 
 
 @dataclass(frozen=True)
@@ -83,12 +87,11 @@ def _price_lines(order: Order, items: Sequence[Item]) -> list[OrderLine]:
 
 def _choose_delivery(terms: Terms) -> _Delivery:
     country = terms.address["country"] if terms.address else None
-    methods = {method.pk: method for method in _SHIPPING_METHODS.objects()}
-    method = methods.get(terms.shipping_method or 0)
-    if methods or terms.shipping_method:
+    [(any_method, chosen, percent, included)] = run(_DELIVERY, [terms.shipping_method, country])
+    method = ShippingMethod(**chosen) if chosen else None
+    if any_method or terms.shipping_method:
         _require_shipping(terms, method, country)
-    rate = _TAX_RATE.first(country=country) if country else None
-    return _Delivery(method, rate.percent if rate else Decimal(0), bool(rate and rate.included))
+    return _Delivery(method, percent or Decimal(0), bool(included))
 
 
 def _require_shipping(terms: Terms, method: ShippingMethod | None, country: str | None) -> None:

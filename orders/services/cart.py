@@ -73,8 +73,10 @@ def set_cart_line(*, customer: User, variant_id: int, quantity: int) -> Cart:
         raise Invalid.field("variant", "There is no such variant.")
     if item.problem:
         raise item.problem
-    if len(cart.items) > MAX_LINES or cart.total > MAX_AMOUNT:
+    if len(cart.items) > MAX_LINES:
         raise Invalid.field("variant", "The cart is full.")
+    if cart.total > MAX_AMOUNT:
+        raise Invalid.field("quantity", "The cart's total would be too large.")
     try:
         with bounded_transaction():
             CartLine.objects.bulk_create(

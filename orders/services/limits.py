@@ -13,7 +13,7 @@ from orders.basket import Offer
 from orders.errors import LimitReached
 from orders.models import Order, OrderLine
 from orders.models.order import LIVE_STATUSES
-from orders.services.locks import lock_purchase_limits
+from orders.services.locks import lock_new_orders, lock_purchase_limits
 
 
 def take_purchase_limits(customer_id: int, offers: Iterable[Offer]) -> None:
@@ -58,9 +58,10 @@ def _unpaid_deadlines() -> QuerySet[Order, Any]:
 
 
 def require_few_unpaid_orders(customer_id: int, now: datetime) -> None:
-    """Slows hoarding. It takes no lock, so parallel requests can pass it together."""
+    """Against hoarding. Call in the order's transaction, before its insert."""
     if not settings.SHOP_RATE_LIMITS:
         return
+    lock_new_orders(customer_id)
     deadlines = [at for (at,) in _unpaid_deadlines.rows(customer=customer_id) if at > now]
     if len(deadlines) >= settings.SHOP_MAX_UNPAID_ORDERS:
         raise Throttled(

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from core.compiled import Select
+from core.compiled import Select, run
 from core.db import require_transaction
 from orders.models import CartLine, Order, PurchaseLimit
 from orders.selectors import by_id_and_owner, one_order
@@ -12,6 +12,11 @@ _LOCK_ORDER = Select(lambda: by_id_and_owner().select_for_update(no_key=True))
 
 def lock_cart(customer_id: int) -> list[CartLine]:
     return list(CartLine.objects.filter(customer_id=customer_id).order_by("pk").select_for_update())
+
+
+def lock_new_orders(customer_id: int) -> None:
+    """Advisory, as no row stands for orders that do not exist yet. It has the negative keys."""
+    run("SELECT pg_advisory_xact_lock(%s::bigint)", [-customer_id])
 
 
 def lock_order(order_id: int, *, customer_id: int | None = None) -> Order:

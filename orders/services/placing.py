@@ -98,12 +98,12 @@ def create_order(
     order = price_order(customer_id=customer.pk, items=items, terms=terms, now=now)
     if terms.expected_total not in {None, order.total}:
         raise PriceChanged(total=order.total)
-    require_few_unpaid_orders(customer.pk, now)
 
     units = units_by_stock(items)
     try:
         with inventory.reserving_transaction(units):
             first()
+            require_few_unpaid_orders(customer.pk, now)
             _insert(order, request, now)  # Unique constraints guard the request id and the coupon.
             take_purchase_limits(customer.pk, (item.offer for item in items))
             events.announce("order.placed", order)

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from core.models import Event
 from inventory.models import Stock
 from orders import services, tasks
-from orders.models import Order, TaxRate
+from orders.models import Order, ShippingMethod, TaxRate
 from payments.models import SandboxRefund
-from tests.support.database import statements
+from tests.support.database import statements, statements_of
 from tests.support.factories import counters, make_coupon, make_customer, make_variant
 from tests.support.shopping import ADDRESS, audit, expire, fresh, lapse, pay, place, post, ship
 
@@ -187,3 +187,11 @@ def test_no_list_costs_more_for_being_longer(api, staff_api, customer):
         return len(sql)
 
     assert sell_and_count() == sell_and_count() == sell_and_count()
+
+
+def test_nor_does_the_list_of_shipping_methods(api):
+    def add_and_count():
+        ShippingMethod.objects.create(name="Post", price=490)
+        return statements_of(lambda: api.get("/api/v1/shipping-methods/", {"country": "DE"}))
+
+    assert add_and_count() == add_and_count()

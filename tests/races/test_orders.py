@@ -1,5 +1,9 @@
+import threading
+from collections import Counter
 from functools import partial
+from types import SimpleNamespace
 
+import pytest
 from django.core import mail
 from django.test import Client
 
@@ -12,7 +16,7 @@ from orders.services import limits, placing, settling
 from payments.models import Payment, Refund
 from tests.support.database import other_connection
 from tests.support.factories import counters, make_coupon, make_product, make_variant
-from tests.support.racing import in_background, race, tally, wait_for_lock_waiters
+from tests.support.racing import in_background, race, tally, wait_for_lock_waiters, wait_until
 from tests.support.shopping import audit, cancel, expire, fresh, pay, place, ship
 
 
@@ -137,3 +141,36 @@ def test_two_tabs_checking_out_one_cart_order_it_once(customer):
     services.set_cart_line(customer=customer, variant_id=make_variant().pk, quantity=1)
     tabs = [partial(services.check_out, customer=customer, request_id=f"{n}") for n in range(8)]
     assert tally(race(tabs))["ok"] == Order.objects.count() == 1
+
+
+@pytest.mark.parametrize(("guarded", "accepted"), [(True, 2), (False, 5)], ids=["held", "control"])
+def test_the_cap_on_unpaid_orders_holds_against_parallel_ones(
+    settings, monkeypatch, customer, guarded, accepted
+):
+    settings.SHOP_RATE_LIMITS, settings.SHOP_MAX_UNPAID_ORDERS = True, 2
+    if not guarded:
+        monkeypatch.setattr(limits, "lock_new_orders", lambda _: None)
+    orders = [partial(place, make_variant(), customer=customer) for _ in range(5)]
+    with other_connection() as other:
+        other.execute("SELECT 1 FROM inventory_stock FOR NO KEY UPDATE")
+        results = in_background(lambda: race(orders))
+        wait_for_lock_waiters(5)
+    assert tally(results.result()) == Counter(ok=accepted, throttled=5 - accepted)
+
+
+def test_an_order_goes_through_while_slow_payments_wait_on_the_gateway(monkeypatch):
+    waiting, answer = [], threading.Event()
+
+    def sleep(seconds):
+        waiting.append(seconds)
+        answer.wait(60)
+
+    monkeypatch.setattr("payments.gateways.sandbox.time", SimpleNamespace(sleep=sleep))
+    variant = make_variant(stock=33)
+    payments = [in_background(partial(pay, place(variant), "slow")) for _ in range(32)]
+    try:
+        wait_until(lambda: waiting == [5] * 32)
+        assert place(variant).status == "pending"
+    finally:
+        answer.set()
+    assert {each.result().status for each in payments} == {"paid"}
