@@ -1,8 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+BENCHMARKS := bench compare crowd drill pressure scale
 
-.PHONY: run test test-compatibility lint schema bench compare drill
+# A shop is many processes, and each would otherwise compile Django anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-compatibility lint schema $(BENCHMARKS)
 
 run: $(INSTALLED)
 	@exec $(BIN)/python manage.py up --demo
@@ -28,7 +32,7 @@ lint: $(INSTALLED)
 schema: $(INSTALLED)
 	$(BIN)/python manage.py spectacular --validate --fail-on-warn --file docs/openapi.yaml
 
-bench compare drill: $(INSTALLED)
+$(BENCHMARKS): $(INSTALLED)
 	$(BIN)/python -m benchmarks.$@ $(ARGS)
 
 $(INSTALLED): requirements.txt
