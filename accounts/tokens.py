@@ -23,7 +23,7 @@ def user_id_in(token: str) -> int | None:
     return user_id if time.time() < expires_at else None
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _verified(token: str) -> tuple[int, int]:
     """A client sends the same token many times. A forged one raises, and so is not kept."""
     if claims := internal.decode_token(token, "access"):

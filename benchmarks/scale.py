@@ -89,6 +89,7 @@ class SizedShop:
     def _median_ms(self, ask: Callable[[int], Answer], count: int = REQUESTS_A_ROUND) -> float:
         """Each request is about another variant, so that no cache answers it."""
         times = []
+        self._client.close()  # The server may have dropped it while the other shop was measured.
         for _ in range(count):
             self._turn += 1
             began = time.perf_counter()

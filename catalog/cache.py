@@ -1,5 +1,6 @@
-"""Public catalogue reads, kept for a second. An edit shows at once; stock and likes may lag."""
+"""Public catalogue reads, kept up to 2 s. An edit shows at once; stock and likes may lag."""
 
+import time
 from collections.abc import Callable
 from typing import TypeVar
 from uuid import uuid4
@@ -19,11 +20,16 @@ def cached(name: str, read: Callable[[], T]) -> T:
     key = f"catalog:{fingerprint(name)}"
     found = cache.get_many([_EDITION, key]) or {}
     edition = found.get(_EDITION)
+    seconds, now = settings.SHOP_CATALOG_CACHE_SECONDS, time.time()
     if key in found and found[key][0] == edition:
-        return found[key][1]
+        _, read_at, value = found[key]
+        # One reader renews an ageing entry. The crowd makes do with it meanwhile.
+        age = now - read_at
+        if age < seconds or (age < 2 * seconds and not cache.add(f"{key}:renewing", 1, seconds)):
+            return value
     value = read()
     # Filed under the edition from before the read, so a slow reader cannot undo an edit.
-    cache.set(key, (edition, value), settings.SHOP_CATALOG_CACHE_SECONDS)
+    cache.set(key, (edition, now, value), 2 * seconds)
     return value
 
 

@@ -1,5 +1,6 @@
 import threading
 from collections.abc import Callable
+from functools import lru_cache
 from typing import cast
 
 from django.core.handlers.exception import convert_exception_to_response
@@ -18,6 +19,8 @@ from shop.runtime.programs import WEB_THREADS
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 MOST_AT_ONCE = WEB_THREADS - 32
+
+_resolve = lru_cache(maxsize=64)(resolve)  # A crowd asks for the same few paths.
 
 
 def shed_load(get_response: Handler) -> Handler:
@@ -51,7 +54,7 @@ def api_shortcut(get_response: Handler) -> Handler:
 def _call_api_view(request: HttpRequest) -> HttpResponseBase:
     request.get_host()  # Enforces ALLOWED_HOSTS, as the skipped CommonMiddleware would.
     try:
-        request.resolver_match = match = resolve(request.path_info)
+        request.resolver_match = match = _resolve(request.path_info)
     except Resolver404:
         return problem_response(NotFound("There is no such route. Routes end with a slash."))
     response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)

@@ -23,7 +23,7 @@ WORKER_THREADS = 20
 # The threads take turns at the interpreter, so heaps of their own would only cost memory.
 _FRUGAL = {
     "MALLOC_ARENA_MAX": "2",
-    "_RJEM_MALLOC_CONF": "narenas:1,tcache:false,dirty_decay_ms:1000",  # Granian's allocator.
+    "_RJEM_MALLOC_CONF": "narenas:1,tcache:false,dirty_decay_ms:100",  # Granian's allocator.
     "PYTHONNODEBUGRANGES": "1",
 }
 _ENTER = str(Path(__file__).with_name("enter.py"))

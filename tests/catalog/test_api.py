@@ -1,5 +1,7 @@
 import pytest
+from django.utils import timezone
 
+from catalog.cache import cached
 from catalog.models import Brand, Product
 from likes.services import like
 from tests.support.database import statements, statements_of
@@ -71,6 +73,21 @@ def test_an_edit_shows_at_once_though_reads_are_cached(staff_api, client, settin
     assert client.get(url).json()["variants"][0]["price"] == 1200
     staff_api.patch(f"/api/v1/staff/products/{variant.product_id}/", {"published": False})
     assert client.get(url).status_code == 404
+
+
+def test_one_reader_renews_an_ageing_entry_while_the_rest_make_do(settings, time_machine):
+    settings.SHOP_CATALOG_CACHE_SECONDS, meanwhile = 60, []
+    time_machine.move_to(timezone.now())
+    cached("name", lambda: "old")
+
+    def read_slowly():
+        meanwhile.append(cached("name", lambda: "doubled"))
+        return "new"
+
+    time_machine.shift(61)
+    assert (cached("name", read_slowly), meanwhile) == ("new", ["old"])
+    time_machine.shift(121)
+    assert cached("name", lambda: "newer") == "newer"
 
 
 def test_products_are_read_with_redis_down(client, redis_down):
