@@ -26,10 +26,13 @@ ROLES = {
         *("orders.change_order", "orders.fulfil_order", "orders.change_return"),
         *_view(*_SALES, *_CATALOGUE, "inventory.stock"),
         *_view("accounts.user", "coupons.coupon", "coupons.claim"),
+        *_view("drops.raffle", "drops.entry", "drops.place"),
+        *("drops.change_entry", "drops.change_place"),
     ],
     "Merchandiser": [
         "inventory.change_stock",
         *_manage(*_CATALOGUE, "catalog.brand", "coupons.coupon"),
+        *_manage("drops.raffle"),
         *_view("inventory.stock", "inventory.ledgerentry", "coupons.claim", "likes.like"),
     ],
     "Accountant": [

@@ -24,6 +24,10 @@ class BuyerTerms(Protocol):
     def limit_per_customer(self) -> int | None: ...
     @property
     def admit_per_minute(self) -> int | None: ...
+    @property
+    def in_raffle(self) -> bool: ...
+    @property
+    def waitlist(self) -> bool: ...
 
 
 def buyers_of(product: BuyerTerms) -> str:
@@ -32,8 +36,8 @@ def buyers_of(product: BuyerTerms) -> str:
     if settings.ACCOUNT_EMAIL_VERIFICATION == "mandatory":
         return Buyers.VERIFIED
     # Anyone can become a new guest, which would empty a limit or a queue of its meaning.
-    is_rationed = product.limit_per_customer or product.admit_per_minute
-    return Buyers.ACCOUNT if is_rationed else Buyers.ANYONE
+    rations = product.limit_per_customer, product.admit_per_minute, product.in_raffle
+    return Buyers.ACCOUNT if any(rations) or product.waitlist else Buyers.ANYONE
 
 
 def require_may_buy(
@@ -52,7 +56,13 @@ def require_buyer_of(product_id: int, customer: User) -> None:
     """For a door ahead of the order, such as a waiting room, where a place would be wasted."""
     products = Product.objects.filter(pk=product_id, status=Product.Status.PUBLISHED)
     terms = products.values_list(
-        "title", "buyers", "limit_per_customer", "admit_per_minute", named=True
+        "title",
+        "buyers",
+        "limit_per_customer",
+        "admit_per_minute",
+        "in_raffle",
+        "waitlist",
+        named=True,
     )
     if (product := terms.first()) is None:
         raise NotFound(_("There is no such product."))

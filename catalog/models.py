@@ -1,5 +1,7 @@
 import nh3
+from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
@@ -9,6 +11,10 @@ from core.money import MAX_AMOUNT
 from inventory.models import Stock
 
 URL_LENGTH = 2000
+
+# The longest that an offer may hold a unit, or a customer be made to wait.
+MAX_SECONDS = 30 * 86_400
+SECONDS = [MinValueValidator(1), MaxValueValidator(MAX_SECONDS)]
 
 # A product that opens at a set time or has a waiting room.
 IS_DROP = Q(sale_starts_at__isnull=False) | Q(admit_per_minute__isnull=False)
@@ -26,6 +32,12 @@ class Buyers(models.TextChoices):
     ANYONE = "anyone", _("Anyone, guests too")
     ACCOUNT = "account", _("Customers with an account")
     VERIFIED = "verified", _("Accounts with a verified email address")
+
+
+class LimitBy(models.TextChoices):
+    EMAIL = "email", _("Mailbox")
+    PHONE = "phone", _("Phone number")
+    ADDRESS = "address", _("Address")
 
 
 class Product(models.Model):
@@ -63,10 +75,49 @@ class Product(models.Model):
         default="",
         db_default="",
         help_text=_(
-            "Automatic asks for an account if there is a limit or a waiting room. "
-            "A guest can get round both by becoming another guest."
+            "Automatic asks for an account if there is a limit, a waiting room, a raffle or a "
+            "waitlist. A guest can get round them by becoming another guest."
         ),
     )
+    limit_by = ArrayField(
+        models.CharField(max_length=7, choices=LimitBy),
+        verbose_name=_("count as one person"),
+        blank=True,
+        default=list,
+        db_default=[],
+        help_text=_("Accounts that share one of these have one limit, and one raffle entry."),
+    )
+    limit_per_order = models.PositiveIntegerField(
+        _("limit per order"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text=_("Units over all variants in one order."),
+    )
+    max_abandoned_holds = models.PositiveIntegerField(
+        _("abandoned holds before a wait"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text=_("Someone who leaves this many orders unpaid must wait before the next."),
+    )
+    abandoned_wait_seconds = models.PositiveIntegerField(
+        _("that wait, in seconds"), default=1800, db_default=1800, validators=SECONDS
+    )
+    waitlist = models.BooleanField(
+        _("waitlist"),
+        default=False,
+        db_default=False,
+        help_text=_("People may wait for a size that is gone. Units that come back go to them."),
+    )
+    offer_seconds = models.PositiveIntegerField(
+        _("seconds to pay for a waitlist's offer"),
+        default=86_400,
+        db_default=86_400,
+        validators=SECONDS,
+    )
+    # Written by `drops`, which ordering cannot ask. True until the product's raffle is finished.
+    in_raffle = models.BooleanField(default=False, db_default=False, editable=False)
 
     # Copies that let lists sort and search by an index; see `catalog.listing.refresh_listing`.
     lowest_price = models.BigIntegerField(default=0, editable=False)
@@ -150,7 +201,8 @@ class Variant(models.Model):
 
     @property
     def available(self) -> int | None:
-        return self.stock.available if self.stock else None
+        """What a buyer can order, or None if the variant is not counted."""
+        return self.stock.orderable if self.stock else None
 
 
 class ProductImage(models.Model):

@@ -11,7 +11,8 @@ from catalog.supply import Supply
 def state_for_staff(product: SaleTerms, now: datetime) -> SaleState:
     """Buyers see a countdown, but staff must know that a paused drop will not open at its end."""
     state = sale_state(product, now)
-    return SaleState.PAUSED if state == SaleState.UPCOMING and product.paused else state
+    is_ahead = state in {SaleState.UPCOMING, SaleState.RAFFLE}
+    return SaleState.PAUSED if is_ahead and product.paused else state
 
 
 def sale_label(state: SaleState, supply: str = Supply.AVAILABLE) -> str:
@@ -25,4 +26,5 @@ def sale_label(state: SaleState, supply: str = Supply.AVAILABLE) -> str:
         SaleState.OPEN: _("Open"),
         SaleState.PAUSED: _("Paused"),
         SaleState.ENDED: _("Ended"),
+        SaleState.RAFFLE: _("Raffle"),
     }[state]

@@ -4,6 +4,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Protocol
 
+from django.utils.translation import gettext_lazy as _
+
 from catalog.errors import NotOnSale
 from catalog.models import Product
 
@@ -21,6 +23,8 @@ class SaleTerms(Protocol):
     def sale_starts_at(self) -> datetime | None: ...
     @property
     def sale_ends_at(self) -> datetime | None: ...
+    @property
+    def in_raffle(self) -> bool: ...
 
 
 class SaleState(StrEnum):
@@ -29,13 +33,15 @@ class SaleState(StrEnum):
     OPEN = "open"
     PAUSED = "paused"
     ENDED = "ended"
+    RAFFLE = "raffle"
 
 
 _REFUSALS = {
-    SaleState.UNPUBLISHED: "This product is not on sale.",
-    SaleState.UPCOMING: "The sale of {title} has not opened yet.",
-    SaleState.PAUSED: "The sale of {title} is paused.",
-    SaleState.ENDED: "The sale of {title} has ended.",
+    SaleState.UNPUBLISHED: _("This product is not on sale."),
+    SaleState.UPCOMING: _("The sale of %(title)s has not opened yet."),
+    SaleState.PAUSED: _("The sale of %(title)s is paused."),
+    SaleState.ENDED: _("The sale of %(title)s has ended."),
+    SaleState.RAFFLE: _("%(title)s is sold by raffle just now."),
 }
 
 
@@ -44,11 +50,19 @@ def sale_state(product: SaleTerms, now: datetime) -> SaleState:
         return SaleState.UNPUBLISHED
     if product.sale_ends_at and now >= product.sale_ends_at:
         return SaleState.ENDED
+    if product.in_raffle:
+        return SaleState.RAFFLE
     if product.sale_starts_at and now < product.sale_starts_at:
         return SaleState.UPCOMING
     return SaleState.PAUSED if product.paused else SaleState.OPEN
 
 
+def is_over(product: SaleTerms, now: datetime) -> bool:
+    """Unlike a draft or a pause, this is not meant to change."""
+    has_ended = product.sale_ends_at is not None and now >= product.sale_ends_at
+    return has_ended or product.status == Product.Status.ARCHIVED
+
+
 def require_on_sale(product: SaleTerms, now: datetime) -> None:
     if (state := sale_state(product, now)) != SaleState.OPEN:
-        raise NotOnSale(_REFUSALS[state].format(title=product.title), sale_state=state)
+        raise NotOnSale(_REFUSALS[state] % {"title": product.title}, sale_state=state)

@@ -17,7 +17,8 @@ class Supply(models.TextChoices):
 def supply_of() -> Case:
     """An expression for each product's supply."""
     variants = Variant.objects.filter(product=OuterRef("pk"))
-    free = Q(stock=None) | Q(stock__total__gt=F("stock__reserved") + F("stock__sold"))
+    spoken_for = F("stock__reserved") + F("stock__sold") + F("stock__waiting")
+    free = Q(stock=None) | Q(stock__total__gt=spoken_for)
     return Case(
         When(Exists(variants.filter(free)), then=Value(Supply.AVAILABLE.value)),
         When(Exists(variants.filter(stock__reserved__gt=0)), then=Value(Supply.ALL_HELD.value)),
@@ -28,6 +29,6 @@ def supply_of() -> Case:
 def supply_among(variants: Iterable[Variant]) -> Supply:
     """The same, for variants that have been read with their stock."""
     rows = [variant.stock for variant in variants]
-    if any(row is None or row.available for row in rows):
+    if any(row is None or row.orderable for row in rows):
         return Supply.AVAILABLE
     return Supply.ALL_HELD if any(row and row.reserved for row in rows) else Supply.SOLD_OUT

@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
@@ -21,7 +22,7 @@ class EndpointForm(forms.ModelForm):
         choices=[(topic, topic) for topic in settings.SHOP_EVENT_HANDLERS],
         required=False,
         widget=UnfoldAdminCheckboxSelectMultipleWidget,
-        help_text="Tick none to get all.",
+        help_text=gettext_lazy("Tick none to get those of orders and returns."),
     )
 
 

@@ -3406,6 +3406,7 @@ components:
       - open
       - paused
       - ended
+      - raffle
       type: string
       description: |-
         * `unpublished` - unpublished
@@ -3413,6 +3414,7 @@ components:
         * `open` - open
         * `paused` - paused
         * `ended` - ended
+        * `raffle` - raffle
     ShipRequest:
       type: object
       properties:

@@ -10,6 +10,8 @@ class Stock(models.Model):
     reserved = models.BigIntegerField(default=0)
     sold = models.BigIntegerField(default=0, help_text="Includes what has been shipped.")
     shipped = models.BigIntegerField(default=0)
+    # People on a waitlist. A free unit is kept for each, until a worker offers it to them.
+    waiting = models.PositiveIntegerField(default=0, db_default=0)
 
     class Meta:
         verbose_name_plural = "stock"
@@ -32,6 +34,11 @@ class Stock(models.Model):
     @property
     def available(self) -> int:
         return self.total - self.reserved - self.sold
+
+    @property
+    def orderable(self) -> int:
+        """What is available, less the units that are kept for a waitlist."""
+        return max(self.available - self.waiting, 0)
 
     @property
     def on_shelf(self) -> int:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from django.db import IntegrityError
+from django.db.models import F
 
 from core.db import (
     bounded_transaction,
@@ -16,11 +17,11 @@ from core.db import (
 )
 from core.errors import Invalid
 from core.metrics import LOCK_WAIT
-from inventory.counters import Quantities, apply_delta
+from inventory.counters import Quantities, apply_delta, units_of
 from inventory.errors import AlreadyApplied, InconsistentStock, Shortage
 from inventory.locks import lock_stock
 from inventory.models import LedgerEntry, Operation, Stock
-from inventory.strategies import current_strategy
+from inventory.strategies import current_strategy, is_built_in
 
 MAX_UNITS = 10**12
 
@@ -51,9 +52,48 @@ def reserve_all(by_cause: ByCause, *, actor: str) -> None:
         began = time.perf_counter() - _queued_seconds.get()
         try:
             current_strategy().reserve(quantities)
+            if not is_built_in():
+                _require_kept_units_left(quantities)
         finally:
             LOCK_WAIT.observe(time.perf_counter() - began)
             _queued_seconds.set(0)
+
+
+def _require_kept_units_left(taken: Quantities) -> None:
+    """A shop's own strategy need not know of waitlists. Its update has locked the rows."""
+    rows = Stock.objects.filter(pk__in=taken, total__lt=F("reserved") + F("sold") + F("waiting"))
+    if short := {row.pk: max(row.available + taken[row.pk] - row.waiting, 0) for row in rows}:
+        raise Shortage(short)
+
+
+def reserve_kept(by_cause: ByCause, *, actor: str) -> None:
+    """For people on a waitlist, who each take one of the kept units and wait no longer."""
+    quantities = _record(Operation.RESERVE, by_cause, actor)
+    rows = lock_stock(quantities)
+    if short := {row.pk: row.available for row in rows if row.available < quantities[row.pk]}:
+        raise Shortage(short)
+    apply_delta(Operation.RESERVE, quantities)
+    _count_waiting({pk: -people for pk, people in quantities.items()})
+
+
+def start_waiting(stock_id: int) -> bool:
+    """Count one more person who waits. False, and nobody is counted, if a unit can be ordered."""
+    check_foreign_keys_now()
+    [row] = lock_stock([stock_id])
+    if not row.orderable:
+        _count_waiting({stock_id: 1})
+    return not row.orderable
+
+
+def stop_waiting(people: Quantities) -> None:
+    if people:
+        check_foreign_keys_now()
+        lock_stock(people)
+        _count_waiting({pk: -count for pk, count in people.items()})
+
+
+def _count_waiting(deltas: Quantities) -> None:
+    Stock.objects.filter(pk__in=deltas).update(waiting=F("waiting") + units_of(deltas))
 
 
 def release(quantities: Quantities, *, cause: str, actor: str) -> None:

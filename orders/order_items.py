@@ -82,7 +82,8 @@ class Offer(NamedTuple):
     taxable: bool
     requires_shipping: bool
     stock_id: int | None
-    available: int | None
+    available: int | None  # Without the units that are kept for a waitlist.
+    kept: int | None
     held: int | None
     product_id: int
     title: str
@@ -94,6 +95,12 @@ class Offer(NamedTuple):
     limit_per_customer: int | None
     admit_per_minute: int | None
     buyers: str
+    in_raffle: bool
+    waitlist: bool
+    limit_by: list[str]
+    limit_per_order: int | None
+    max_abandoned_holds: int | None
+    abandoned_wait_seconds: int
 
     @property
     def name(self) -> str:
@@ -127,7 +134,15 @@ def offers_for(orders: Iterable[Sequence[Line]]) -> dict[int, Offer]:
 
 
 def read_offers(variant_ids: Collection[int]) -> dict[int, Offer]:
-    return {row[0]: Offer(*row) for row in _offers().filter(pk__in=variant_ids)}
+    return {row[0]: _offer_from(row) for row in _offers().filter(pk__in=variant_ids)}
+
+
+def _offer_from(row: tuple[Any, ...]) -> Offer:
+    offer = Offer(*row)
+    if not offer.kept:  # So far this is how many people wait, who may outnumber the free units.
+        return offer
+    kept = min(offer.kept, offer.available or 0)
+    return offer._replace(available=(offer.available or 0) - kept, kept=kept)
 
 
 @cache
@@ -137,7 +152,7 @@ def _offers() -> QuerySet[Variant, Any]:
     of_product = [f"product__{name}" for name in Offer._fields[Offer._fields.index("title") :]]
     own = ["pk", "sku", "options", "price", "weight_grams", "taxable", "requires_shipping"]
     return Variant.objects.order_by().values_list(
-        *own, "stock_id", available, "stock__reserved", "product_id", *of_product
+        *own, "stock_id", available, "stock__waiting", "stock__reserved", "product_id", *of_product
     )
 
 
@@ -179,6 +194,8 @@ def _why_short(offer: Offer, left: int) -> str:
     facts = {"title": offer.name, "left": left}
     if left:
         return _("%(title)s: only %(left)d left.") % facts
+    if offer.kept:
+        return _("%(title)s is kept for those on its waitlist.") % facts
     # Units that were free when the offer was read have been taken this very moment.
     if offer.held or offer.available:
         return _("%(title)s is held in unpaid orders. It comes back if one is not paid.") % facts

@@ -9,7 +9,7 @@ from functools import cached_property
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from catalog.models import option_label
+from catalog.models import LimitBy, option_label
 from core.errors import Invalid
 from core.money import MAX_AMOUNT, split
 from coupons.models import Claim
@@ -17,9 +17,9 @@ from coupons.selectors import claims_by_code, require_usable
 from orders.addresses import Address, require_usable_address
 from orders.calculators import Taxes, calculate_tax
 from orders.models import Order, OrderLine
-from orders.order_items import Item, Terms
+from orders.order_items import Item, Offer, Terms
 from orders.shipping import ShippingOption, ShippingRates
-from orders.tax import TaxRates, tax_at
+from orders.tax import TaxRates, charges_tax, tax_at
 
 
 class PriceList:
@@ -34,6 +34,15 @@ class PriceList:
         """An unsaved order with its `items`. The parts of discount and tax add up exactly."""
         order = self.price_goods(customer_id, items, terms)
         _add_shipping_and_tax(order, terms.shipping_method, self._shipping, self._tax)
+        return order
+
+    def price_incomplete(self, customer_id: int, items: Sequence[Item], terms: Terms) -> Order:
+        """For an offer whose buyer has yet to say where it goes. `reprice_order` completes it."""
+        order = self.price_goods(customer_id, items, terms)
+        order.total, order.needs_address = order.subtotal - order.discount, True
+        order.shipping_method_id = terms.shipping_method
+        for line in order.items:
+            line.total = line.net
         return order
 
     def price_goods(self, customer_id: int, items: Sequence[Item], terms: Terms) -> Order:
@@ -53,6 +62,19 @@ class PriceList:
         discounts = split(order.discount, [item.subtotal for item in items])
         order.items = [_line(*each) for each in zip(items, discounts, strict=True)]
         return order
+
+    def needs_address(self, offers: Sequence[Offer]) -> bool:
+        """To ship the goods, to tax them, or to tell who their buyer is."""
+        ships = any(offer.requires_shipping for offer in offers)
+        return (
+            any({LimitBy.PHONE, LimitBy.ADDRESS} & set(offer.limit_by) for offer in offers)
+            or (ships and bool(self._shipping.methods))
+            or ((ships or any(offer.taxable for offer in offers)) and self._charges_tax)
+        )
+
+    @cached_property
+    def _charges_tax(self) -> bool:
+        return charges_tax()
 
     def shipping_options(self, order: Order) -> list[ShippingOption]:
         return self._shipping.options_for(order)

@@ -5,11 +5,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 
+from django.conf import settings
+
 from core.money import round_half_up, split
 from orders.addresses import Address
 from orders.addresses.places import compact_postal_code, postal_key, region_key, region_key_of
 from orders.calculators import Taxes
 from orders.models import Order, TaxRate
+
+
+def charges_tax() -> bool:
+    return bool(settings.SHOP_TAX_CALCULATOR) or TaxRate.objects.exists()
 
 
 class TaxRates:

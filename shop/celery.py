@@ -18,6 +18,9 @@ app.autodiscover_tasks()
 _SWEEPS = [
     "orders.tasks.expire_reservations",
     "orders.tasks.reconcile_payments",
+    "drops.tasks.run_raffles",
+    "drops.tasks.serve_waitlists",
+    "drops.tasks.send_notices",
     "core.tasks.deliver_to_handlers",
     "core.tasks.deliver_to_endpoints",
     "waiting_room.tasks.post_rooms",

@@ -8,6 +8,7 @@ from operations.metrics import metrics
 
 api = [
     path("", include("orders.api.urls")),
+    path("", include("drops.api.urls")),
     path("", include("catalog.api.urls")),
     path("", include("waiting_room.api.urls")),
     path("", include("coupons.api.urls")),
@@ -22,6 +23,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("metrics", metrics),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
+    path("", include("drops.urls")),
     path("", include("orders.urls")),
     path("", include("payments.urls")),
 ]

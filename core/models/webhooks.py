@@ -4,6 +4,7 @@ import secrets
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import URLValidator
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 
 def new_secret() -> str:
@@ -13,7 +14,10 @@ def new_secret() -> str:
 class WebhookEndpoint(models.Model):
     url = models.CharField("URL", max_length=2000, validators=[URLValidator(["https", "http"])])
     topics = ArrayField(
-        models.CharField(max_length=64), blank=True, default=list, help_text="None means all."
+        models.CharField(max_length=64),
+        blank=True,
+        default=list,
+        help_text=_("With none, it gets those of orders and returns."),
     )
     active = models.BooleanField(default=True)
     secret = models.CharField(max_length=100, default=new_secret, editable=False)
@@ -22,4 +26,5 @@ class WebhookEndpoint(models.Model):
         return self.url
 
     def wants(self, topic: str) -> bool:
-        return not self.topics or topic in self.topics
+        """One that names no topics may have been written before there were others than these."""
+        return topic in self.topics if self.topics else topic.startswith(("order.", "return."))

@@ -17,8 +17,7 @@ def current_strategy() -> Strategy:
     return _load(settings.SHOP_STOCK_STRATEGY)
 
 
-def allows_batches() -> bool:
-    """A shop's own strategy was promised one order at a time, in the buyer's own thread."""
+def is_built_in() -> bool:
     name = settings.SHOP_STOCK_STRATEGY
     return name in BUILT_IN or name in BUILT_IN.values()
 

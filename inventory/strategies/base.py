@@ -24,5 +24,5 @@ class Strategy(ABC):
 
 
 def require_available(rows: Iterable[Stock], quantities: Quantities) -> None:
-    if short := {row.pk: row.available for row in rows if row.available < quantities[row.pk]}:
+    if short := {row.pk: row.orderable for row in rows if row.orderable < quantities[row.pk]}:
         raise Shortage(short)

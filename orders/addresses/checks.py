@@ -6,7 +6,8 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from core.errors import Invalid
-from orders.addresses.formats import FIELDS, Address, label_of
+from core.validation import is_text
+from orders.addresses.formats import FIELDS, MAX_LENGTHS, Address, label_of
 from orders.addresses.library import fields_in, rules_for
 from orders.addresses.places import tidy_postal_code
 from orders.countries import is_country
@@ -41,6 +42,12 @@ def problems_in_words(address: Address) -> list[str]:
     """For staff, such as "ZIP code: This field is required."."""
     country = address.get("country") or ""
     return [f"{label_of(country, name)}: {why}" for name, why in address_problems(address).items()]
+
+
+def require_storable_address(address: Address, *, prefix: str = "address.") -> None:
+    for name, text in address.items():
+        if name not in MAX_LENGTHS or not is_text(text) or len(text) > MAX_LENGTHS[name]:
+            raise Invalid.field(f"{prefix}{name}", _("This is not a usable value."))
 
 
 def require_usable_address(address: Address, *, prefix: str = "address.") -> None:

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from catalog.models import Product, Variant
 from core.idempotency import fingerprint
@@ -35,6 +36,13 @@ class TaxBasis(models.TextChoices):
     CALCULATOR = "calculator"
 
 
+class Origin(models.TextChoices):
+    """Why the shop made an order for someone. One that its buyer placed has none."""
+
+    RAFFLE = "raffle", gettext_lazy("Raffle")
+    WAITLIST = "waitlist", gettext_lazy("Waitlist")
+
+
 PAID_STATUSES = (OrderStatus.PAID, OrderStatus.PACKING, OrderStatus.SHIPPED)
 # A live order holds its stock, its share of a purchase limit, and its coupon.
 LIVE_STATUSES = (OrderStatus.PENDING, *PAID_STATUSES)
@@ -54,6 +62,7 @@ class Order(models.Model):
 
     Status = OrderStatus
     TaxBasis = TaxBasis
+    Origin = Origin
 
     customer = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="orders", db_index=False
@@ -63,6 +72,7 @@ class Order(models.Model):
     request_id = models.CharField(max_length=255)
     request_digest = models.CharField(max_length=32)
     status = models.CharField(max_length=9, choices=OrderStatus, default=OrderStatus.PENDING)
+    origin = models.CharField(max_length=11, choices=Origin, blank=True, default="")
 
     currency = models.CharField(max_length=3)
     subtotal = models.BigIntegerField()
@@ -81,6 +91,8 @@ class Order(models.Model):
     )
     coupon_code = models.CharField(max_length=64, blank=True)
     address = models.JSONField(null=True, blank=True)
+    # An offer with no shipping or tax yet. It cannot be paid until its buyer completes it.
+    needs_address = models.BooleanField(default=False)
     # No foreign key: the method may be deleted, and placing an order must not lock its row.
     shipping_method_id = models.BigIntegerField(null=True, blank=True)
     shipping_method_name = models.CharField("shipping method", max_length=100, blank=True)

@@ -1,24 +1,19 @@
 """The address that a customer keeps for their next orders."""
 
 from django.db import IntegrityError
-from django.utils.translation import gettext as _
 
 from accounts.customers import customer_id_of
 from accounts.errors import AccountClosed
 from accounts.models import User
 from core.db import bounded_transaction
-from core.errors import Invalid
-from core.validation import is_text
 from orders.addresses import Address, require_usable_address
-from orders.addresses.formats import MAX_LENGTHS
+from orders.addresses.checks import require_storable_address
 from orders.models import SavedAddress
 
 
 def save_address(*, customer: User, address: Address) -> None:
     """Replaces the one that was saved before."""
-    for name, text in address.items():
-        if name not in MAX_LENGTHS or not is_text(text) or len(text) > MAX_LENGTHS[name]:
-            raise Invalid.field(name, _("This is not a usable value."))
+    require_storable_address(address, prefix="")
     require_usable_address(address, prefix="")
     try:
         with bounded_transaction():

@@ -1,3 +1,5 @@
+from django.utils.translation import gettext as _
+
 from accounts.customers import customer_id_of
 from accounts.models import User
 from core.db import bounded_transaction
@@ -21,6 +23,16 @@ def cancel_order(*, customer: User, order_id: int) -> Order:
         refund = _cancel(order, events.CUSTOMER)
     if refund:
         send_refund(refund)
+    return order
+
+
+def cancel_unpaid_order(*, customer: User, order_id: int) -> Order:
+    """For someone who last saw it unpaid, and would not want a refund if it has since been paid."""
+    with bounded_transaction():
+        order = lock_order(order_id, customer_id=customer_id_of(customer))
+        if order.is_paid:
+            raise WrongState(_("This order has since been paid, so it was not cancelled."))
+        _cancel(order, events.CUSTOMER)
     return order
 
 

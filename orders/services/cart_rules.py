@@ -25,7 +25,7 @@ from orders.order_items import (
     short_stock,
 )
 from orders.services.guest_orders import Eligibility
-from orders.services.limits import require_within_limit, units_ordered
+from orders.services.limits import require_within_limit, require_within_order_limit, units_ordered
 
 
 class CartItem(NamedTuple):
@@ -128,6 +128,7 @@ class CartRules:
         try:
             self._eligibility.require(self._customer, [item])
             require_on_sale(offer, timezone.now())
+            require_within_order_limit(offer, units[offer.product_id])
             require_within_limit(offer, ordered + units[offer.product_id])
         except ShopError as refusal:
             return refusal

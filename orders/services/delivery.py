@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import User
 from orders.addresses import Address
-from orders.models import ShippingMethod, TaxRate
+from orders.models import ShippingMethod
 from orders.order_items import Line, Offer, Terms, items_for, offers_for
 from orders.pricing import PriceList
 from orders.services.drafting import published_items
 from orders.shipping import ShippingOption, ShippingRates
+from orders.tax import charges_tax
 
 
 class DeliveryNeeds(NamedTuple):
@@ -32,8 +32,7 @@ def needs_of(offers: Sequence[Offer]) -> DeliveryNeeds:
             return DeliveryNeeds(address=True, shipping_method=True, countries=_union(served))
     elif not any(offer.taxable for offer in offers):
         return DeliveryNeeds(address=False, shipping_method=False, countries=None)
-    charges_tax = bool(settings.SHOP_TAX_CALCULATOR) or TaxRate.objects.exists()
-    return DeliveryNeeds(address=charges_tax, shipping_method=False, countries=None)
+    return DeliveryNeeds(address=charges_tax(), shipping_method=False, countries=None)
 
 
 def countries_served() -> frozenset[str] | None:

@@ -17,6 +17,7 @@ from orders.models.order import LIVE_STATUSES
 from orders.order_items import Item, Line, Terms, items_for, offers_for, out_of_stock, short_stock
 from orders.pricing import PriceList
 from orders.rules import apply_rules
+from orders.services.allocations import items_to_offer, price_offer
 from orders.services.guest_orders import Eligibility, guest_email
 from orders.services.order_requests import Draft, OrderRequest, Refusals, refusals_of
 from waiting_room.services import Admission, require_admission
@@ -38,9 +39,14 @@ def draft_orders(requests: Sequence[OrderRequest]) -> Refusals:
         items = items_for(request.lines, offers)
         eligibility.require(request.customer, items)
         email = guest_email(request)
-        admissions = _require_open_to(request.customer_id, items, now)
-        _require_in_stock(items)
-        order = prices.price_order(request.customer_id, items, request.terms)
+        if request.allocation:
+            admissions, items = {}, items_to_offer(items, request.allocation.origin, now)
+            _require_in_stock(items)
+            order = price_offer(request, items, prices)
+        else:
+            admissions = _require_open_to(request.customer_id, items, now)
+            _require_in_stock(items)
+            order = prices.price_order(request.customer_id, items, request.terms)
         order.email = email
         if request.terms.expected_total not in {None, order.total}:
             raise PriceChanged(total=order.total)

@@ -18,7 +18,7 @@ from core.errors import IdempotencyKeyReused, Invalid, Throttled
 from orders.models import Order
 from orders.models.order import OF_GUESTS, joined_request_id
 from orders.order_items import Item
-from orders.services.locks import lock_emails
+from orders.services.locks import KeyKind, lock_keys
 from orders.services.order_requests import OrderRequest
 
 _EMAIL = EmailField(max_length=254)
@@ -81,7 +81,7 @@ class GuestHoldings:
 
     def _lock_and_read(self, requests: Sequence[OrderRequest]) -> None:
         emails = {request.draft.order.email for request in requests}
-        lock_emails(emails)
+        lock_keys(KeyKind.GUEST_EMAIL, emails)
         joined = {joined_request_id(*request.key) for request in requests}
         unpaid = Q(status=Order.Status.PENDING, expires_at__gt=self._now) & OF_GUESTS
         orders = Order.objects.filter(unpaid | Q(request_id__in=joined), email__in=emails)

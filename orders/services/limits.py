@@ -38,7 +38,8 @@ class Holdings:
     def require_room_for(self, request: OrderRequest) -> None:
         if request.key in self._used_request_ids:
             raise IdempotencyKeyReused
-        self._require_few_unpaid_orders(request.customer_id)
+        if not request.allocation:
+            self._require_few_unpaid_orders(request.customer_id)
         if request.draft.order.coupon_claim_id in self._spent_claims:
             raise CouponInUse
         for offer, units in _limited_units(request.draft.items):
@@ -90,6 +91,16 @@ def require_within_limit(offer: Offer, units: int) -> None:
             _("%(title)s is limited to %(limit)d a customer.") % facts,
             product=offer.product_id,
             limit=offer.limit_per_customer,
+        )
+
+
+def require_within_order_limit(offer: Offer, units: int) -> None:
+    if offer.limit_per_order and units > offer.limit_per_order:
+        facts = {"title": offer.title, "limit": offer.limit_per_order}
+        raise LimitReached(
+            _("%(title)s is limited to %(limit)d an order.") % facts,
+            product=offer.product_id,
+            limit=offer.limit_per_order,
         )
 
 

@@ -3,6 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Collection
+from enum import IntEnum
 
 from django.db import connection
 
@@ -12,7 +13,12 @@ from orders.models import CartLine, Order
 from orders.order_items import Line
 from orders.selectors import one_order
 
-_EMAIL_LOCKS = 1  # The first half of an advisory lock's key, which says what kind it is.
+
+class KeyKind(IntEnum):
+    """What is counted over rows that share no row to lock. Take them in this order."""
+
+    GUEST_EMAIL = 1
+    PERSON = 2
 
 
 def lock_carts(customer_ids: Collection[int]) -> defaultdict[int, dict[int, Line]]:
@@ -33,14 +39,14 @@ def lock_customers(customer_ids: Collection[int]) -> dict[int, str | None]:
     return {pk: email for pk, email, is_active in rows if is_active}
 
 
-def lock_emails(emails: Collection[str]) -> None:
-    """Guards what is counted over the guests who gave one address, and so share no row."""
+def lock_keys(kind: KeyKind, names: Collection[str]) -> None:
+    """Advisory locks, such as one for all the guests who gave the same e-mail address."""
     require_transaction()
-    keys = sorted({zlib.crc32(email.encode()) >> 1 for email in emails})
+    keys = sorted({zlib.crc32(name.encode()) >> 1 for name in names})
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT pg_advisory_xact_lock(%s, key) FROM unnest(%s::integer[]) AS key",
-            [_EMAIL_LOCKS, keys],
+            [kind.value, keys],
         )
 
 

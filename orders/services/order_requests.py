@@ -41,6 +41,20 @@ class Draft:
         return units_by_stock(self.items)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Allocation:
+    """Why the shop itself asks for some orders: to offer units to a raffle's or waitlist's people.
+
+    Requests that go to `place_orders` together have the same one, or none.
+    """
+
+    origin: str
+    hold_seconds: int
+    # Called with the requests whose orders are written, before the stock is locked. If it
+    # raises, they are rolled back.
+    record: Callable[[Sequence["OrderRequest"]], None]
+
+
 @dataclass(eq=False, kw_only=True)
 class OrderRequest:
     customer: User
@@ -48,6 +62,7 @@ class OrderRequest:
     lines: Sequence[Line]
     terms: Terms
     from_cart: bool = False
+    allocation: Allocation | None = None
     language: str | None = field(default_factory=translation.get_language)
     # Kept, so that a request that has to go again is priced, and shown to the rules, only once.
     draft: Draft = field(init=False, repr=False)

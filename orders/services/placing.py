@@ -20,7 +20,7 @@ from core.errors import Busy, IdempotencyKeyReused, Invalid, Unavailable, WrongS
 from coupons.errors import CouponInUse
 from inventory import services as inventory
 from inventory.errors import Shortage
-from inventory.strategies import allows_batches
+from inventory.strategies import is_built_in
 from orders import events
 from orders.models import CartLine, Order, OrderLine
 from orders.order_items import MAX_LINES, out_of_stock
@@ -30,6 +30,7 @@ from orders.services.limits import Holdings
 from orders.services.locks import lock_carts, lock_customers
 from orders.services.order_requests import OrderRequest, Placed, Refusals, refusals_of, refuse_all
 from orders.services.retries import answer_refused
+from orders.services.shared_limits import SharedLimits
 from orders.services.turns import turns_of
 from waiting_room.services import use_turns
 
@@ -78,8 +79,8 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
     carts = lock_carts({request.customer_id for request in requests if request.from_cart})
     emails = lock_customers({request.customer_id for request in requests})
     now = timezone.now()
-    guests = GuestHoldings(requests, now)
-    holdings = Holdings(requests, now)
+    # Each takes its own locks and then reads, so they stand in the lock order.
+    counts = [kind(requests, now) for kind in (GuestHoldings, SharedLimits, Holdings)]
     ordered_cart_lines: list[int] = []
 
     def accept(request: OrderRequest) -> None:
@@ -87,29 +88,34 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
             raise AccountClosed
         if request.from_cart and list(carts[request.customer_id].values()) != request.lines:
             raise WrongState(_("The cart changed during checkout. Look at it again."))
-        holdings.require_room_for(request)
-        guests.require_room_for(request)
+        for count in reversed(counts):
+            count.require_room_for(request)
         units = request.draft.units
         if short := {pk: available[pk] for pk in units if available[pk] < units[pk]}:
             raise out_of_stock(request.draft.items, short)
 
         _complete(request, emails[request.customer_id], now)
-        holdings.add(request)
-        guests.add(request)
+        for count in counts:
+            count.add(request)
         available.subtract(units)
         if request.from_cart:
             ordered_cart_lines.extend(carts.pop(request.customer_id))
 
     refusals = refusals_of(requests, accept)
-    drafts = [request.draft for request in requests if request not in refusals]
-    if not drafts:
+    if not (accepted := [request for request in requests if request not in refusals]):
         return refusals
+    drafts, allocation = [request.draft for request in accepted], accepted[0].allocation
     if ordered_cart_lines:
         CartLine.objects.filter(pk__in=ordered_cart_lines).delete()
     # The unique constraints on the request id and on the coupon are the backstop.
     _insert([draft.order for draft in drafts])
     use_turns(turns_of(each.order for each in drafts if each.order.is_paid))
-    inventory.reserve_all({each.order.cause: each.units for each in drafts}, actor=events.CUSTOMER)
+    if allocation:
+        allocation.record(accepted)
+    is_kept = allocation and allocation.origin == Order.Origin.WAITLIST
+    reserve = inventory.reserve_kept if is_kept else inventory.reserve_all
+    actor = events.SYSTEM if allocation else events.CUSTOMER
+    reserve({each.order.cause: each.units for each in drafts}, actor=actor)
     free = {each.order.cause: each.units for each in drafts if each.order.is_paid}
     inventory.confirm_all(free, actor=events.SYSTEM)
     return refusals
@@ -120,14 +126,17 @@ def _complete(request: OrderRequest, email: str | None, now: datetime) -> None:
     order.customer, order.email = request.customer, email or order.email
     order.request_id, order.request_digest = request.request_id, request.digest
     order.created_at = order.updated_at = now
-    order.expires_at = now + timedelta(seconds=settings.SHOP_HOLD_SECONDS)
+    seconds = settings.SHOP_HOLD_SECONDS
+    if request.allocation:
+        order.origin, seconds = request.allocation.origin, request.allocation.hold_seconds
+    order.expires_at = now + timedelta(seconds=seconds)
     order.payments = []
     if admissions := request.draft.admissions:
         products = {item.offer.variant_id: item.offer.product_id for item in request.draft.items}
         for line in order.items:
             if admission := admissions.get(products[line.variant_id]):
                 line.turn_id = admission.turn_id
-    if order.total == 0:
+    if order.total == 0 and not order.needs_address:
         order.status, order.paid_at = Order.Status.PAID, now
 
 
@@ -176,4 +185,5 @@ def batch_size(requests: Sequence[OrderRequest]) -> int:
 
 
 def most_in_a_batch() -> int:
-    return settings.SHOP_ORDER_BATCH if allows_batches() and not connection.in_atomic_block else 1
+    """A shop's own strategy was promised one order at a time, in the buyer's own thread."""
+    return settings.SHOP_ORDER_BATCH if is_built_in() and not connection.in_atomic_block else 1

@@ -23,6 +23,7 @@ from orders.selectors import get_order
 from orders.services.limits import require_within_limits
 from orders.services.locks import lock_customers, lock_order
 from orders.services.refunding import send_refund
+from orders.services.shared_limits import lock_shared_limits, require_within_shared_limits
 from orders.services.turns import turn_was_spent_again, turns_of
 from payments import services as payments
 from payments.gateways.base import Outcome
@@ -72,18 +73,24 @@ def settle_payment(
 @contextmanager
 def order_locked_for_money(order_id: int) -> Iterator[Order]:
     """A transaction in which money may pay for the order, even if that brings it back to life."""
-    locked_customer = None
+    lapsed: Order | None = None
     while True:
         with bounded_transaction(defer_foreign_keys=False):
-            if locked_customer:
-                lock_customers([locked_customer])
+            if lapsed:
+                lock_customers([lapsed.customer_id] if lapsed.customer_id else [])
+                lock_shared_limits(lapsed)
             order = lock_order(order_id)
-            if order.status != Order.Status.EXPIRED or order.customer_id in {None, locked_customer}:
+            is_guarded = lapsed and _buyer_of(lapsed) == _buyer_of(order)
+            if order.status != Order.Status.EXPIRED or is_guarded:
                 yield order
                 return
-            # Reviving it counts against the customer's limits, and their lock comes first.
+            # Reviving it counts against limits, and their locks come first.
             transaction.set_rollback(True)
-            locked_customer = order.customer_id
+            lapsed = order
+
+
+def _buyer_of(order: Order) -> tuple[object, ...]:
+    return order.customer_id, order.email, order.address
 
 
 def apply_or_give_back(order: Order, payment: Payment, *, others: list[Payment]) -> Refund | None:
@@ -131,6 +138,7 @@ def _revive(order: Order, payment: Payment) -> None:
             if order.customer_id:
                 offers = read_offers([line.variant_id for line in order.items])
                 require_within_limits(order.customer_id, offers.values())
+            require_within_shared_limits(order)
             inventory.reserve(units, cause=cause, actor=events.GATEWAY)
             inventory.confirm(units, cause=cause, actor=events.GATEWAY)
     except OutOfStock:

@@ -7,6 +7,7 @@ INSTALLED_APPS = [
     "storefront",
     "operations",
     "spreadsheets",
+    "drops",
     "orders",
     "coupons",
     "likes",

@@ -5,11 +5,13 @@ from django.core.exceptions import ImproperlyConfigured
 from shop.settings.environment import env, switch, whole_number
 
 _MAIL = "orders.emails.tell_customer"
+_DROP_MAIL = "drops.emails.tell_candidate"
 
 # Every topic, and the dotted paths of the functions that are called with each such event.
 SHOP_EVENT_HANDLERS: dict[str, list[str]] = {
     "order.placed": [],
     "order.paid": [_MAIL],
+    "order.updated": [],
     "order.packing": [],
     "order.shipped": [_MAIL],
     "order.cancelled": [_MAIL],
@@ -18,6 +20,13 @@ SHOP_EVENT_HANDLERS: dict[str, list[str]] = {
     "return.requested": [],
     "return.approved": [_MAIL],
     "return.rejected": [_MAIL],
+    "offer.made": [_DROP_MAIL],
+    "offer.reminder": [_DROP_MAIL],
+    "raffle.drawn": [],
+    "raffle.finished": [],
+    "raffle.lost": [_DROP_MAIL],
+    "waitlist.lost": [_DROP_MAIL],
+    "drop.reminder": ["drops.emails.remind_of_opening"],
 }
 SHOP_EVENT_RETENTION_DAYS = whole_number("SHOP_EVENT_RETENTION_DAYS", 14)
 SHOP_WEBHOOKS_ALLOW_PRIVATE = switch("SHOP_WEBHOOKS_ALLOW_PRIVATE", default=False)

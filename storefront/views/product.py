@@ -21,7 +21,7 @@ from storefront.viewer import read_viewer
 from waiting_room.services import poll
 
 # Each is a template in storefront/parts/, and an element of the page with that `data-live`.
-_LIVE_PARTS = ["price", "status", "sale_notice", "options", "buy_buttons"]
+_LIVE_PARTS = ["price", "status", "sale_notice", "options", "buy_buttons", "ways_in"]
 # While nothing changes, a page asks less and less often, down to once in this many seconds.
 _LONGEST_WAIT_IN_A_DROP, _LONGEST_WAIT = 3, 15
 

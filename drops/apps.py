@@ -1,0 +1,7 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class DropsConfig(AppConfig):
+    name = "drops"
+    verbose_name = _("Raffles and waitlists")

@@ -1,0 +1,77 @@
+"""Mail about raffles, waitlists and openings. Each can be stopped with one click."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core import signing
+from django.core.mail import EmailMessage
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from catalog.models import Product
+from core.db import release_connection
+from core.models import Event
+from drops.models import Entry, Place, Status
+from drops.selectors import opening_of
+from orders.selectors import order_url
+
+UNSUBSCRIBE_SALT = "drops-unsubscribe"
+
+
+def tell_candidate(event: Event) -> None:
+    model = Entry if event.payload["origin"] == Entry.origin else Place
+    rows = model.objects.filter(pk=event.payload["id"], wants_mail=True)
+    candidate = rows.select_related("customer", "order", "variant__product").first()
+    # A mail that had to wait may be about an offer that has since been paid, or has lapsed.
+    if candidate is None or candidate.status not in {Status.OFFERED, Status.LOST}:
+        return
+    order = candidate.order
+    if order and not order.is_payable:
+        return
+    context = {"candidate": candidate, "order": order, "order_url": order and order_url(order)}
+    if isinstance(candidate, Entry):
+        context["raffle_url"] = _page("storefront:raffle", candidate.raffle_id)
+    _send(event.topic, candidate.customer, candidate.variant.product, context)
+
+
+def remind_of_opening(event: Event) -> None:
+    customer = User.objects.filter(pk=event.payload["customer"]).first()
+    products = Product.objects.filter(status=Product.Status.PUBLISHED)
+    if product := products.filter(pk=event.payload["product"]).first():
+        opens_at = opening_of(product)
+        is_ahead = opens_at and opens_at > timezone.now()
+        _send(event.topic, customer, product, {"opens_at": opens_at if is_ahead else None})
+
+
+def unsubscribe_url(customer: User) -> str:
+    token = signing.Signer(salt=UNSUBSCRIBE_SALT).sign(str(customer.pk))
+    return settings.SHOP_URL + reverse("unsubscribe", args=[token])
+
+
+def _send(topic: str, customer: User | None, product: Product, context: dict[str, Any]) -> None:
+    """The template's first line is the subject."""
+    if not (customer and customer.is_active and customer.email):
+        return
+    link = unsubscribe_url(customer)
+    context |= {
+        "product": product,
+        "product_url": _page("storefront:product", product.handle),
+        "shop_name": settings.SHOP_NAME,
+        "unsubscribe_url": link,
+    }
+    text = render_to_string(f"drops/email/{topic}.txt", context)
+    subject, _, body = text.strip().partition("\n")
+    headers = {
+        "List-Unsubscribe": f"<{link}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+    }
+    subject = " ".join(f"{settings.SHOP_NAME}: {subject}".split())
+    release_connection()
+    EmailMessage(subject, body.strip(), to=[customer.email], headers=headers).send()
+
+
+def _page(name: str, argument: object) -> str:
+    """Empty for a headless shop."""
+    return settings.SHOP_URL + reverse(name, args=[argument]) if settings.SHOP_STOREFRONT else ""

@@ -1,0 +1,62 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from catalog.models import Product
+from drops.models.candidates import Candidate, Stage
+from inventory.models import Stock
+from orders.models import Order
+
+
+class Place(Candidate):
+    """A place on a waitlist. The line is the stock row's, in the order of the ids."""
+
+    origin = Order.Origin.WAITLIST
+
+    # The row whose `waiting` counts this place, whatever its variant points to later.
+    stock = models.ForeignKey(Stock, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta:
+        verbose_name = _("waitlist place")
+        verbose_name_plural = _("waitlist places")
+        default_related_name = "waitlist_places"
+        constraints = [
+            models.UniqueConstraint(
+                name="one_place_per_customer",
+                fields=["variant", "customer"],
+                condition=Q(stage=Stage.WAITING),
+            ),
+        ]
+        indexes = [
+            models.Index(
+                name="place_in_line", fields=["stock", "id"], condition=Q(stage=Stage.WAITING)
+            ),
+            models.Index(name="place_offers", fields=["order"], condition=Q(order__isnull=False)),
+            models.Index(
+                name="place_mail_due",
+                fields=["stage", "notify_at"],
+                condition=Q(notify_at__isnull=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return _("Place %(number)s") % {"number": self.pk}
+
+
+class Reminder(models.Model):
+    """Someone who wants a mail shortly before a drop opens. It is deleted when that is sent."""
+
+    customer = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    product = models.ForeignKey(Product, models.CASCADE, related_name="reminders", db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(name="one_reminder", fields=["product", "customer"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Reminder {self.pk}"

@@ -1,0 +1,26 @@
+"""Raffles, waitlists and reminders. Import from here; the modules inside are private."""
+
+from drops.services.drawing import run_raffles
+from drops.services.entering import enter_raffle, remove_entry, withdraw_entry
+from drops.services.notices import send_notices, unsubscribe
+from drops.services.raffles import call_off_raffle, create_raffle, update_raffle
+from drops.services.reminders import add_reminder, remove_reminder, send_reminders
+from drops.services.waitlists import join_waitlist, leave_waitlist, serve_waitlists
+
+__all__ = [
+    "add_reminder",
+    "call_off_raffle",
+    "create_raffle",
+    "enter_raffle",
+    "join_waitlist",
+    "leave_waitlist",
+    "remove_entry",
+    "remove_reminder",
+    "run_raffles",
+    "send_notices",
+    "send_reminders",
+    "serve_waitlists",
+    "unsubscribe",
+    "update_raffle",
+    "withdraw_entry",
+]

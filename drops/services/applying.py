@@ -1,0 +1,48 @@
+"""What entering a raffle and joining a waitlist both check, before any lock."""
+
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.errors import AccountRequired
+from accounts.models import User
+from catalog.buyers import require_may_buy
+from catalog.models import Product
+from orders.addresses import Address
+from orders.addresses.checks import require_storable_address, require_usable_address
+from orders.identities import required_identities
+from orders.order_items import Item, Offer, Terms, read_offers
+from orders.pricing import PriceList
+
+
+def published_variant(variant_id: int) -> Offer | None:
+    offer = read_offers([variant_id]).get(variant_id)
+    return offer if offer and offer.status == Product.Status.PUBLISHED else None
+
+
+def require_account(customer: User) -> None:
+    if customer.is_guest:
+        raise AccountRequired(_("Sign in or sign up first, so that we can mail you."))
+
+
+def candidate_fields(
+    customer: User, offer: Offer, address: Address | None, shipping_method: int | None
+) -> dict[str, Any]:
+    """Refuses now what would otherwise cost them their unit when it is offered."""
+    require_account(customer)
+    require_may_buy(customer, offer)
+    if address:
+        require_storable_address(address)
+        require_usable_address(address)
+    required_identities(offer.limit_by, customer.email, address)
+    if address and shipping_method:
+        terms = Terms(address=address, shipping_method=shipping_method)
+        prices = PriceList([(customer.pk, terms)], timezone.now())
+        prices.price_order(customer.pk, [Item(offer, 1)], terms)
+    return {
+        "variant_id": offer.variant_id,
+        "address": dict(address) if address else None,
+        "shipping_method_id": shipping_method,
+        "wants_mail": True,
+    }

@@ -1,0 +1,106 @@
+"""A raffle from its close onwards: the draw, the offers in order of rank, and the end.
+
+Each step is one transaction, so any number of workers may run this, and one may die anywhere.
+"""
+
+from collections import defaultdict
+from functools import partial
+
+from django.db import connection
+from django.utils import timezone
+
+from catalog.cache import forget_on_commit
+from catalog.models import Product, Variant
+from catalog.sale_rules import is_over
+from core.db import bounded_transaction
+from core.outbox import publish
+from drops.models import Entry, Raffle, Stage
+from drops.services.locks import lock_raffle
+from drops.services.offers import ROUND, make_offers, pass_over
+from drops.services.raffles import WHOLE_RAFFLE_SECONDS, finish
+from inventory.models import Stock
+from orders.models import Order
+from orders.services.sweeping import Sweep
+
+# The ORM cannot update from a window function. Bytes sort as their hex does.
+_RANK = """
+UPDATE drops_entry AS entry SET rank = drawn.rank
+FROM (
+    SELECT id, row_number() OVER (
+        ORDER BY sha256(convert_to(%(seed)s || ':' || ticket, 'UTF8')), id
+    ) AS rank
+    FROM drops_entry WHERE raffle_id = %(raffle)s AND stage = 'waiting'
+) AS drawn
+WHERE entry.id = drawn.id
+"""
+
+
+def run_raffles() -> Sweep:
+    sweep = Sweep()
+    closed = Raffle.objects.filter(finished_at=None, entries_close_at__lte=timezone.now())
+    for raffle in closed.order_by("entries_close_at"):
+        sweep.attempt(f"Raffle {raffle.pk}", _run, raffle)
+    return sweep
+
+
+def _run(raffle: Raffle) -> bool:
+    if not raffle.drawn_at:
+        raffle = draw(raffle.pk)
+    if not raffle.drawn_at or raffle.finished_at:
+        return False
+    while winners := _next_winners(raffle):
+        offered, refused = make_offers(
+            winners,
+            hold_seconds=raffle.pay_within_seconds,
+            lock_first=partial(lock_raffle, raffle.pk),
+        )
+        for entry, reason in refused.items():
+            pass_over(entry, reason)
+        if not (offered or refused):
+            break  # The sale is paused, or a row is busy. The next sweep tries again.
+    return _finish_if_over(raffle.pk)
+
+
+def draw(raffle_id: int) -> Raffle:
+    """Rank the tickets by the SHA-256 of `seed:ticket`. Only the first call does anything."""
+    with bounded_transaction(seconds=WHOLE_RAFFLE_SECONDS):
+        raffle = lock_raffle(raffle_id, against_entrants=True)
+        if raffle.status != Raffle.Status.OPEN or raffle.takes_entries:
+            return raffle
+        with connection.cursor() as cursor:
+            cursor.execute(_RANK, {"seed": raffle.secret_seed, "raffle": raffle.pk})
+            entries = cursor.rowcount
+        raffle.drawn_at = timezone.now()
+        raffle.save(update_fields=["drawn_at"])
+        facts = {"raffle": raffle.pk, "product": raffle.product_id, "entries": entries}
+        publish("raffle.drawn", {**facts, "commitment": raffle.commitment, "seed": raffle.seed})
+        forget_on_commit()
+    return raffle
+
+
+def _next_winners(raffle: Raffle) -> list[Entry]:
+    """As many of the best who still wait as each size has units for, the best first."""
+    sharing: defaultdict[Stock | None, list[Variant]] = defaultdict(list)
+    for variant in Variant.objects.filter(product=raffle.product_id).select_related("stock"):
+        sharing[variant.stock].append(variant)
+    waiting = raffle.entries.filter(stage=Stage.WAITING, rank__isnull=False)
+    waiting = waiting.select_related("customer").order_by("rank")
+    winners: list[Entry] = []
+    for stock, variants in sharing.items():
+        if free := min(stock.orderable, ROUND) if stock else ROUND:
+            winners += waiting.filter(variant__in=variants)[:free]
+    # Further on, a size with more than a round of units has better ranks that were not read.
+    return sorted(winners, key=lambda entry: entry.rank or 0)[:ROUND]
+
+
+def _finish_if_over(raffle_id: int) -> bool:
+    with bounded_transaction(seconds=WHOLE_RAFFLE_SECONDS):
+        raffle = lock_raffle(raffle_id)
+        # No offer is made under this lock. One may lapse, so the stock is read after the offers.
+        if raffle.finished_at or raffle.entries.filter(order__status=Order.Status.PENDING).exists():
+            return False
+        product = Product.objects.get(pk=raffle.product_id)
+        if not is_over(product, timezone.now()) and _next_winners(raffle):
+            return False
+        finish(raffle)
+    return True

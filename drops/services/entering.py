@@ -1,0 +1,109 @@
+"""Entering a raffle, and taking an entry out again."""
+
+from collections.abc import Mapping
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from django.db import IntegrityError
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from accounts.customers import customer_id_of
+from accounts.models import User
+from core.db import bounded_transaction, violated_constraint, violates_foreign_key
+from core.errors import Forbidden, Invalid, NotFound, WrongState
+from core.validation import clean_fields
+from drops.models import Entry, Raffle, Stage
+from drops.models.raffles import COUNTED
+from drops.selectors import one_raffle, public_raffles
+from drops.services.applying import candidate_fields, published_variant
+from drops.services.locks import share_raffle
+from orders.addresses import Address
+from orders.errors import LimitReached
+from orders.identities import identities_of
+from orders.order_items import Offer
+from orders.services.locks import KeyKind, lock_keys
+
+
+def enter_raffle(
+    *,
+    customer: User,
+    raffle_id: int,
+    variant_id: int,
+    address: Address | None = None,
+    shipping_method: int | None = None,
+) -> Entry:
+    """One entry a person. Entering again replaces its size and address, and keeps its ticket."""
+    customer_id = customer_id_of(customer)
+    if (offer := published_variant(variant_id)) is None:
+        _require_taking_entries(one_raffle(public_raffles(), raffle_id))
+        raise _wrong_variant()
+    fields = candidate_fields(customer, offer, address, shipping_method)
+    fields |= {f"{kind}_key": key for kind, key in identities_of(customer.email, address).items()}
+    try:
+        with bounded_transaction():
+            _admit(customer_id, raffle_id, offer, fields)
+            return Entry.objects.create(raffle_id=raffle_id, customer_id=customer_id, **fields)
+    except IntegrityError as error:
+        if violates_foreign_key(error):
+            raise NotFound(_("The size or the account has just been deleted.")) from None
+        if violated_constraint(error) != "one_entry_per_customer":
+            raise
+    with bounded_transaction():
+        _admit(customer_id, raffle_id, offer, fields)
+        own = Entry.objects.filter(raffle=raffle_id, customer=customer_id)
+        if not own.exclude(stage=Stage.REMOVED).update(stage=Stage.WAITING, **fields):
+            raise Forbidden(_("The shop has removed your entry from this raffle."))
+        return own.get()
+
+
+def withdraw_entry(*, customer: User, raffle_id: int) -> None:
+    """Safe to send twice. The row stays, so that entering again brings back the same ticket."""
+    with bounded_transaction():
+        _require_taking_entries(share_raffle(raffle_id))
+        own = Entry.objects.filter(raffle=raffle_id, customer=customer_id_of(customer))
+        own.filter(stage=Stage.WAITING).update(stage=Stage.WITHDRAWN)
+
+
+def remove_entry(*, entry_id: int, reason: str, actor: str) -> bool:
+    """For staff, before the draw. Its owner cannot enter again. False if it was removed already."""
+    note = clean_fields(Entry, {"reason": reason.strip(), "removed_by": actor})
+    if not note["reason"]:
+        raise Invalid.field("reason", _("Say why the entry is removed."))
+    entries = Entry.objects.filter(pk=entry_id)
+    if (raffle_id := entries.values_list("raffle", flat=True).first()) is None:
+        raise NotFound(_("There is no such entry."))
+    with bounded_transaction():
+        raffle = share_raffle(raffle_id)
+        if raffle.drawn_at or raffle.finished_at:
+            raise WrongState(_("Entries can be removed only before the draw."))
+        return bool(entries.exclude(stage=Stage.REMOVED).update(stage=Stage.REMOVED, **note))
+
+
+def _admit(customer_id: int, raffle_id: int, offer: Offer, fields: Mapping[str, Any]) -> None:
+    shared = {f"{kind}_key": fields[f"{kind}_key"] for kind in offer.limit_by}
+    if shared:
+        lock_keys(KeyKind.PERSON, [f"raffle {raffle_id} {key}" for key in shared.values()])
+    raffle = share_raffle(raffle_id)
+    _require_taking_entries(raffle)
+    if raffle.product_id != offer.product_id:
+        raise _wrong_variant()
+    if shared:
+        others = raffle.entries.filter(COUNTED).exclude(customer=customer_id)
+        if others.filter(reduce(or_, map(Q, shared.items()))).exists():
+            message = _("There is one entry a person, and another account has these details.")
+            raise LimitReached(message, product=offer.product_id, limit=1)
+
+
+def _require_taking_entries(raffle: Raffle) -> None:
+    if raffle.status == Raffle.Status.UPCOMING:
+        raise WrongState(_("Entries have not opened yet."))
+    if raffle.is_called_off:
+        raise WrongState(_("This raffle was called off."))
+    if not raffle.takes_entries:
+        raise WrongState(_("Entries have closed."))
+
+
+def _wrong_variant() -> Invalid:
+    return Invalid.field("variant", _("This raffle has no such size."))

@@ -1,0 +1,140 @@
+"""Waiting for a size that is gone. `Stock.waiting` counts the places, and moves with them."""
+
+from collections import Counter
+from itertools import groupby
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.customers import customer_id_of
+from accounts.errors import AccountClosed
+from accounts.models import User
+from catalog.models import Product
+from catalog.sale_rules import SaleState, require_on_sale, sale_state
+from core.db import bounded_transaction
+from core.errors import NotFound, WrongState
+from drops.models import Place, Stage, Status
+from drops.selectors import latest_place
+from drops.services.applying import candidate_fields, published_variant
+from drops.services.offers import ROUND, make_offers, pass_over
+from inventory import services as inventory
+from inventory.models import Stock
+from orders.addresses import Address
+from orders.order_items import Offer
+from orders.services.cancelling import cancel_unpaid_order
+from orders.services.locks import lock_customers
+from orders.services.sweeping import Sweep
+
+
+def join_waitlist(
+    *,
+    customer: User,
+    variant_id: int,
+    address: Address | None = None,
+    shipping_method: int | None = None,
+) -> Place:
+    """Joining again keeps the place, or the open offer. After a lapse it is at the back."""
+    customer_id = customer_id_of(customer)
+    if (offer := published_variant(variant_id)) is None:
+        raise NotFound(_("There is no such variant."))
+    fields = candidate_fields(customer, offer, address, shipping_method)
+    with bounded_transaction():
+        # An offer is made under this lock too, so the place cannot turn into one meanwhile.
+        if not lock_customers([customer_id]):
+            raise AccountClosed
+        place = latest_place(customer, variant_id)
+        if place and place.status in {Status.WAITING, Status.OFFERED}:
+            Place.objects.filter(pk=place.pk).update(**fields)
+            place.refresh_from_db()
+            return place
+        _require_open_waitlist(offer)
+        if offer.stock_id:
+            place = Place.objects.create(customer_id=customer_id, stock_id=offer.stock_id, **fields)
+            if inventory.start_waiting(offer.stock_id):
+                return place
+        raise WrongState(_("%(title)s can be bought now.") % {"title": offer.name})
+
+
+def leave_waitlist(*, customer: User, variant_id: int) -> None:
+    """Safe to send twice. An open offer is cancelled, so that its unit goes to the next."""
+    withdraw_places(Place.objects.filter(customer=customer_id_of(customer), variant=variant_id))
+    place = latest_place(customer, variant_id)
+    if place and place.order_id and place.status == Status.OFFERED:
+        cancel_unpaid_order(customer=customer, order_id=place.order_id)
+        Place.objects.filter(pk=place.pk).update(stage=Stage.WITHDRAWN, notify_at=None)
+
+
+def withdraw_places(places: QuerySet[Place]) -> int:
+    return _end(places, stage=Stage.WITHDRAWN)
+
+
+def serve_waitlists() -> Sweep:
+    """Close the places that can lead nowhere, and offer each free unit to the first in line."""
+    now, sweep = timezone.now(), Sweep()
+    closed = Place.objects.filter(
+        Q(variant__product__waitlist=False)
+        | Q(variant__product__status=Product.Status.ARCHIVED)
+        | Q(variant__product__sale_ends_at__lte=now)
+        | Q(variant__stock=None)
+        | ~Q(variant__stock=F("stock"))
+        | Q(customer=None)
+    )
+    sweep.attempt("Closed waitlists", _close, closed)
+    free = Q(stock__total__gt=F("stock__reserved") + F("stock__sold"))
+    lines = Place.objects.filter(free, stage=Stage.WAITING).values_list("stock", flat=True)
+    for stock_id in lines.distinct():
+        sweep.attempt(f"The waitlist of stock {stock_id}", _serve, stock_id)
+    return sweep
+
+
+def _require_open_waitlist(offer: Offer) -> None:
+    now = timezone.now()
+    if not offer.waitlist:
+        raise WrongState(_("%(title)s has no waitlist.") % {"title": offer.title})
+    # Ahead of a drop or a raffle, a place would be a way round it.
+    if sale_state(offer, now) != SaleState.PAUSED:
+        require_on_sale(offer, now)
+
+
+def _close(places: QuerySet[Place]) -> bool:
+    closed = 0
+    while count := _end(places, stage=Stage.LOST, notify_at=timezone.now()):
+        closed += count
+    return bool(closed)
+
+
+def _end(places: QuerySet[Place], **changes: object) -> int:
+    """Of those that still wait, up to 5,000 at a time."""
+    if not (ids := list(places.filter(stage=Stage.WAITING).values_list("pk", flat=True)[:5000])):
+        return 0
+    with bounded_transaction():
+        waiting = Place.objects.filter(pk__in=ids, stage=Stage.WAITING).order_by("pk")
+        stock_ids = dict(waiting.select_for_update(no_key=True).values_list("pk", "stock"))
+        Place.objects.filter(pk__in=stock_ids).update(**changes)
+        inventory.stop_waiting(Counter(stock_ids.values()))
+    return len(stock_ids)
+
+
+def _serve(stock_id: int) -> bool:
+    served = False
+    while _offer_to_first(stock_id):
+        served = True
+    return served
+
+
+def _offer_to_first(stock_id: int) -> bool:
+    """False if the line did not move."""
+    free = min(Stock.objects.get(pk=stock_id).available, ROUND)
+    line = Place.objects.filter(stock=stock_id, variant__stock=stock_id, stage=Stage.WAITING)
+    first = line.select_related("customer", "variant__product").order_by("pk")[:free]
+    moved = False
+    # Variants of several products may share the stock, and each product has its own deadline.
+    for seconds, places in groupby(first, lambda place: place.variant.product.offer_seconds):
+        offered, refused = make_offers(list(places), hold_seconds=seconds)
+        for place, reason in refused.items():
+            with bounded_transaction():
+                if pass_over(place, reason):
+                    inventory.stop_waiting({stock_id: 1})
+        moved = moved or bool(offered or refused)
+    return moved
