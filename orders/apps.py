@@ -6,7 +6,7 @@ class OrdersConfig(AppConfig):
     name = "orders"
 
     def ready(self) -> None:
-        from orders import receivers  # noqa: F401
+        from orders import identity_receivers, receivers  # noqa: F401
         from orders.calculators import check_calculators
         from orders.rules import check_rules
 

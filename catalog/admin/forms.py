@@ -3,8 +3,14 @@ from typing import Any
 from uuid import uuid4
 
 from django import forms
-from unfold.widgets import UnfoldAdminBigIntegerFieldWidget, UnfoldAdminTextInputWidget
+from django.utils.translation import gettext_lazy
+from unfold.widgets import (
+    UnfoldAdminBigIntegerFieldWidget,
+    UnfoldAdminCheckboxSelectMultipleWidget,
+    UnfoldAdminTextInputWidget,
+)
 
+from catalog.models import LimitBy, Product
 from inventory.services import MAX_UNITS
 
 
@@ -28,6 +34,32 @@ class OptionsField(forms.CharField):
         if not all(name.strip() and text.strip() for name, _, text in pairs):
             raise forms.ValidationError("Write each option as Name: value, with ; between them.")
         return {name.strip(): text.strip() for name, _, text in pairs}
+
+
+class ProductForm(forms.ModelForm):
+    _DEFAULT_IF_EMPTY = ("abandoned_wait_seconds", "offer_seconds")
+
+    limit_by = forms.MultipleChoiceField(
+        label=gettext_lazy("Count as one person"),
+        choices=LimitBy.choices,
+        required=False,
+        widget=UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text=gettext_lazy(
+            "Accounts that share one of these have one limit per customer, and one raffle entry. "
+            "Buyers must then give it."
+        ),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in self.fields.keys() & self._DEFAULT_IF_EMPTY:
+            self.fields[name].required = False
+
+    def clean(self) -> dict[str, Any] | None:
+        for name in self.cleaned_data.keys() & self._DEFAULT_IF_EMPTY:
+            if self.cleaned_data[name] is None:
+                self.cleaned_data[name] = getattr(Product(), name)
+        return super().clean()
 
 
 class VariantForm(forms.ModelForm):

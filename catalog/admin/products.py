@@ -9,10 +9,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from unfold.admin import StackedInline, TabularInline
 
 from catalog import selectors, services
-from catalog.admin.forms import OptionsField, VariantForm
+from catalog.admin.forms import OptionsField, ProductForm, VariantForm
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Product, ProductImage, Variant
 from catalog.sale_labels import sale_label, state_for_staff
@@ -57,6 +58,7 @@ class ImageInline(ShopInlineMixin, TabularInline):
 
 @admin.register(Product)
 class ProductAdmin(LongListMixin, ShopAdmin):
+    form = ProductForm
     list_display = ["title", "brand", "price", "status", "sale", "like_count"]
     list_filter = ["status", "paused"]
     list_select_related = ["brand"]
@@ -81,6 +83,21 @@ class ProductAdmin(LongListMixin, ShopAdmin):
                 ],
             },
         ),
+        (
+            gettext_lazy("Fair shares"),
+            {
+                "description": gettext_lazy(
+                    "For a new drop, try a limit of 2 per order, and a wait of 1800 seconds after "
+                    "2 abandoned holds. Each is off while its number is empty."
+                ),
+                "fields": [
+                    "limit_by",
+                    "limit_per_order",
+                    ("max_abandoned_holds", "abandoned_wait_seconds"),
+                ],
+            },
+        ),
+        (gettext_lazy("Waitlist"), {"fields": ["waitlist", "offer_seconds"]}),
         ("Filing", {"classes": ["collapse"], "fields": ["category", "tags"]}),
     ]
 

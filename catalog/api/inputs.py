@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from catalog.models import URL_LENGTH, Buyers, Product
+from catalog.models import MAX_SECONDS, URL_LENGTH, Buyers, LimitBy, Product
 from catalog.selectors import ORDERINGS
 from catalog.services import MAX_VARIANTS
 from core.api.fields import AmountField, MomentField
@@ -19,6 +19,10 @@ def _count(least: int) -> serializers.IntegerField:
     return serializers.IntegerField(
         min_value=least, max_value=_MAX_COUNT, required=False, allow_null=True
     )
+
+
+def _seconds() -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=MAX_SECONDS, required=False)
 
 
 class ProductFilterSerializer(serializers.Serializer[Any]):
@@ -83,6 +87,19 @@ class ProductChangeSerializer(serializers.Serializer[Any]):
     buyers = serializers.ChoiceField(
         Buyers.choices, required=False, allow_null=True, help_text="Null for the default."
     )
+    limit_by = serializers.ListField(
+        child=serializers.ChoiceField(LimitBy.choices),
+        required=False,
+        help_text="Accounts that share one of these count as one person.",
+    )
+    limit_per_order = _count(1)
+    max_abandoned_holds = _count(1)
+    abandoned_wait_seconds = _seconds()
+    waitlist = serializers.BooleanField(required=False)
+    offer_seconds = _seconds()
+
+    def validate_limit_by(self, kinds: list[str]) -> list[str]:
+        return list(dict.fromkeys(kinds))
 
     def validate_buyers(self, buyers: str | None) -> str:
         return buyers or ""

@@ -52,6 +52,8 @@ class ProductSerializer(serializers.ModelSerializer[Product]):
             *("id", "handle", "title", "description", "brand", "category", "tags", "like_count"),
             *("currency", "option_names", "variants", "images", "sale_state", "sale_starts_at"),
             *("sale_ends_at", "limit_per_customer", "admit_per_minute", "buyers", "created_at"),
+            *("limit_by", "limit_per_order", "max_abandoned_holds", "abandoned_wait_seconds"),
+            *("waitlist", "offer_seconds"),
         ]
 
     def get_currency(self, product: Product) -> str:

@@ -1,5 +1,6 @@
 from orders.models.addresses import SavedAddress
 from orders.models.cart import CartLine
+from orders.models.identities import OrderIdentity
 from orders.models.order import Order, OrderLine, PurchaseLimit, TimelineEntry
 from orders.models.picking import PickBatch, PickedOrder
 from orders.models.returns import Return, ReturnLine
@@ -8,6 +9,7 @@ from orders.models.shipping import ShippingMethod, Surcharge, TaxRate, WeightBan
 __all__ = [
     "CartLine",
     "Order",
+    "OrderIdentity",
     "OrderLine",
     "PickBatch",
     "PickedOrder",

@@ -12,6 +12,7 @@ from catalog.sale_rules import require_on_sale
 from core.errors import Invalid
 from coupons.errors import CouponInUse
 from orders.errors import PriceChanged
+from orders.identities import required_identities
 from orders.models import Order
 from orders.models.order import LIVE_STATUSES
 from orders.order_items import Item, Line, Terms, items_for, offers_for, out_of_stock, short_stock
@@ -19,6 +20,7 @@ from orders.pricing import PriceList
 from orders.rules import apply_rules
 from orders.services.allocations import items_to_offer, price_offer
 from orders.services.guest_orders import Eligibility, guest_email
+from orders.services.limits import require_within_order_limits
 from orders.services.order_requests import Draft, OrderRequest, Refusals, refusals_of
 from waiting_room.services import Admission, require_admission
 
@@ -45,7 +47,10 @@ def draft_orders(requests: Sequence[OrderRequest]) -> Refusals:
             order = price_offer(request, items, prices)
         else:
             admissions = _require_open_to(request.customer_id, items, now)
+            require_within_order_limits(items)
             _require_in_stock(items)
+            limit_by = {kind for item in items for kind in item.offer.limit_by}
+            required_identities(limit_by, email or request.customer.email, request.terms.address)
             order = prices.price_order(request.customer_id, items, request.terms)
         order.email = email
         if request.terms.expected_total not in {None, order.total}:

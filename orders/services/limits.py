@@ -94,6 +94,13 @@ def require_within_limit(offer: Offer, units: int) -> None:
         )
 
 
+def require_within_order_limits(items: Iterable[Item]) -> None:
+    units: Counter[int] = Counter()
+    for offer, quantity in items:
+        units[offer.product_id] += quantity
+        require_within_order_limit(offer, units[offer.product_id])
+
+
 def require_within_order_limit(offer: Offer, units: int) -> None:
     if offer.limit_per_order and units > offer.limit_per_order:
         facts = {"title": offer.title, "limit": offer.limit_per_order}

@@ -24,6 +24,7 @@ from inventory.strategies import is_built_in
 from orders import events
 from orders.models import CartLine, Order, OrderLine
 from orders.order_items import MAX_LINES, out_of_stock
+from orders.services.abandoned_holds import AbandonedHolds
 from orders.services.drafting import draft_orders
 from orders.services.guest_orders import GuestHoldings
 from orders.services.limits import Holdings
@@ -80,7 +81,9 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
     emails = lock_customers({request.customer_id for request in requests})
     now = timezone.now()
     # Each takes its own locks and then reads, so they stand in the lock order.
-    counts = [kind(requests, now) for kind in (GuestHoldings, SharedLimits, Holdings)]
+    guests, people = GuestHoldings(requests, now), SharedLimits(requests)
+    own, abandoned = Holdings(requests, now), AbandonedHolds(requests, now)
+    counts = (own, people, guests)
     ordered_cart_lines: list[int] = []
 
     def accept(request: OrderRequest) -> None:
@@ -88,8 +91,9 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
             raise AccountClosed
         if request.from_cart and list(carts[request.customer_id].values()) != request.lines:
             raise WrongState(_("The cart changed during checkout. Look at it again."))
-        for count in reversed(counts):
+        for count in counts:
             count.require_room_for(request)
+        abandoned.require_no_wait(request)
         units = request.draft.units
         if short := {pk: available[pk] for pk in units if available[pk] < units[pk]}:
             raise out_of_stock(request.draft.items, short)
@@ -109,6 +113,7 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
         CartLine.objects.filter(pk__in=ordered_cart_lines).delete()
     # The unique constraints on the request id and on the coupon are the backstop.
     _insert([draft.order for draft in drafts])
+    people.record(accepted)
     use_turns(turns_of(each.order for each in drafts if each.order.is_paid))
     if allocation:
         allocation.record(accepted)
