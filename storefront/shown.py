@@ -1,6 +1,7 @@
 """A product as pages show it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
@@ -8,11 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog.cache import cached_in_process
-from catalog.models import Product
+from catalog.models import Product, Variant
 from catalog.sale_rules import SaleState, sale_state
 from catalog.selectors import published_products
 from catalog.supply import Supply, supply_among
 from core.errors import NotFound
+from drops.models import Raffle
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,17 @@ class Shown:
     @property
     def supply(self) -> Supply:
         return supply_among(self.product.variants.all())
+
+    @cached_property
+    def raffle(self) -> Raffle | None:
+        """The one that is running. It is read once for each reading of the product."""
+        return self.product.raffles.filter(finished_at=None).first()
+
+    @property
+    def sizes_to_wait_for(self) -> list[Variant]:
+        if not self.product.waitlist or self.state not in {SaleState.OPEN, SaleState.PAUSED}:
+            return []
+        return [variant for variant in self.product.variants.all() if variant.available == 0]
 
     @property
     def prices_differ(self) -> bool:

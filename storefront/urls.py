@@ -11,6 +11,9 @@ from storefront.views import (
     product,
     queue_polls,
     queueing,
+    raffles,
+    reminders,
+    waitlists,
 )
 
 app_name = "storefront"
@@ -33,6 +36,11 @@ urlpatterns = [
     path("queue/<int:product_id>/", queueing.queue, name="queue"),
     path("queue/<int:product_id>/join/", queueing.join, name="join"),
     path("queue/position/<str:ticket>/", queue_polls.position, name="position"),
+    path("raffles/<int:raffle_id>/", raffles.raffle_detail, name="raffle"),
+    path("raffles/<int:raffle_id>/withdraw/", raffles.withdraw, name="withdraw-entry"),
+    path("waitlist/<int:product_id>/", waitlists.waitlist, name="waitlist"),
+    path("waitlist/leave/<int:variant_id>/", waitlists.leave, name="leave-waitlist"),
+    path("reminders/<int:product_id>/", reminders.reminder, name="reminder"),
     path("cart/", buying.cart_detail, name="cart"),
     path("cart/line/", buying.set_line, name="set-line"),
     path("cart/update/", buying.update_cart, name="update-cart"),

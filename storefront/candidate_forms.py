@@ -1,0 +1,78 @@
+"""The form that enters a raffle or joins a waitlist."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from catalog.models import LimitBy, Product, Variant
+from core.errors import ShopError
+from orders import addresses, services
+from orders.services.delivery import countries_served
+from storefront.checkout_forms import BuyerAddressForm
+from storefront.pages import in_words
+
+_REFUSED_KEY = "refused_candidate"
+
+
+class CandidateForm(BuyerAddressForm):
+    """A size, and an address only if the product tells people apart by it or by its phone."""
+
+    def __init__(
+        self, data: Any, *, product: Product, sizes: Sequence[Variant], **kwargs: Any
+    ) -> None:
+        needs_phone = LimitBy.PHONE in product.limit_by
+        self.asks_for_address = needs_phone or LimitBy.ADDRESS in product.limit_by
+        countries = countries_served() if self.asks_for_address else ()
+        super().__init__(data, countries=countries, require_phone=needs_phone, **kwargs)
+        if not self.asks_for_address:
+            self.fields.clear()
+        self.sizes = sizes
+        self.fields["variant"] = forms.TypedChoiceField(
+            coerce=int,
+            choices=[(size.pk, size.label) for size in sizes],
+            error_messages={
+                "required": _("Choose an option first."),
+                "invalid_choice": _("That option is no longer offered here."),
+            },
+        )
+
+
+def form_to_show(
+    request: HttpRequest,
+    customer: User,
+    product: Product,
+    sizes: Sequence[Variant],
+    chosen: Mapping[str, Any],
+) -> CandidateForm:
+    """With what was just refused or typed, or else with `chosen` and the saved address."""
+    path, refused = request.session.pop(_REFUSED_KEY, (None, None))
+    data = refused if path == request.path else None
+    initial: Mapping[str, Any] = request.POST.dict() or chosen
+    if product.limit_by and "country" not in initial:
+        initial = {**(services.get_saved_address(customer=customer) or {}), **initial}
+    return CandidateForm(data, product=product, sizes=sizes, initial=initial)
+
+
+def submit(request: HttpRequest, product: Product, apply: Callable[..., str]) -> None:
+    """`apply` takes a `variant_id` and an `address`, and says what has happened."""
+    # Any size will do here: the service says why one that a stale page offered is refused.
+    form = CandidateForm(request.POST, product=product, sizes=list(product.variants.all()))
+    if form.is_valid():
+        address = form.address if form.asks_for_address else None
+        try:
+            done = apply(variant_id=form.cleaned_data["variant"], address=address)
+        except ShopError as refusal:
+            messages.error(request, in_words(refusal))
+        else:
+            messages.success(request, done)
+            return
+    else:
+        messages.error(request, _("Nothing was saved. Check the form and send it again."))
+    # Shown after a redirect, because Back cannot return to the answer to a POST.
+    typed = {name: request.POST.get(name, "")[:255] for name in ["variant", *addresses.FIELDS]}
+    request.session[_REFUSED_KEY] = request.path, typed

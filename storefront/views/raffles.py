@@ -1,0 +1,62 @@
+"""A raffle's public page, with the buyer's own entry on it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from drops import selectors, services
+from drops.models import Raffle, Stage
+from storefront.candidate_forms import form_to_show, submit
+from storefront.pages import action, customer_page, shared_page
+
+
+@shared_page
+def raffle_detail(request: HttpRequest, raffle_id: int) -> HttpResponse:
+    if request.method == "POST":
+        return _enter(request, raffle_id=raffle_id)
+    return _show(request, _find(raffle_id))
+
+
+@customer_page
+def _enter(request: HttpRequest, customer: User, raffle_id: int) -> HttpResponse:
+    raffle = _find(raffle_id)
+    # An `update` only asks for another country's fields.
+    if "update" in request.POST:
+        return _show(request, raffle)
+
+    def enter(**choice: Any) -> str:
+        services.enter_raffle(customer=customer, raffle_id=raffle_id, **choice)
+        return _("Your entry is saved.")
+
+    submit(request, raffle.product, enter)
+    return redirect("storefront:raffle", raffle_id)
+
+
+@action
+def withdraw(request: HttpRequest, customer: User, raffle_id: int) -> HttpResponse:
+    services.withdraw_entry(customer=customer, raffle_id=raffle_id)
+    messages.success(request, _("You are not in this raffle now."))
+    return redirect("storefront:raffle", raffle_id)
+
+
+def _find(raffle_id: int) -> Raffle:
+    return selectors.one_raffle(selectors.public_raffles().select_related("product"), raffle_id)
+
+
+def _show(request: HttpRequest, raffle: Raffle) -> HttpResponse:
+    product, customer = raffle.product, request.user
+    context = {"raffle": raffle, "product": product, "entries": selectors.count_entries(raffle)}
+    if isinstance(customer, User):
+        entry = context["entry"] = selectors.entries_of(customer).filter(raffle=raffle).first()
+        is_removed = entry and entry.stage == Stage.REMOVED
+        if raffle.takes_entries and product.is_published and not is_removed:
+            chosen = {"variant": request.GET.get("variant")}
+            if entry:
+                chosen = {**(entry.address or {}), "variant": entry.variant_id}
+            sizes = list(product.variants.all())
+            context["form"] = form_to_show(request, customer, product, sizes, chosen)
+    return render(request, "storefront/raffle.html", context)

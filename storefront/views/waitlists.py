@@ -1,0 +1,59 @@
+"""A product's waitlist: the buyer's places, and the sizes that they can wait for."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from catalog.models import Variant
+from catalog.selectors import one_of, published_products
+from core.errors import WrongState
+from drops import selectors, services
+from drops.models import Status
+from storefront.candidate_forms import form_to_show, submit
+from storefront.pages import action, customer_page
+from storefront.shown import Shown
+
+
+@customer_page
+def waitlist(request: HttpRequest, customer: User, product_id: int) -> HttpResponse:
+    # Not the cached product, which may still show a size that has just gone.
+    product = one_of(published_products(), pk=product_id)
+
+    def join(**choice: Any) -> str:
+        place = services.join_waitlist(customer=customer, **choice)
+        is_offered = place.status == Status.OFFERED
+        return _("One is held for you already.") if is_offered else _("You are on the waitlist.")
+
+    # An `update` only asks for another country's fields.
+    if request.method == "POST" and "update" not in request.POST:
+        submit(request, product, join)
+        return redirect("storefront:waitlist", product_id)
+
+    own = selectors.places_of(customer).filter(variant__product=product).select_related("variant")
+    latest = {place.variant_id: place for place in reversed(own)}
+    taken = {pk for pk, place in latest.items() if place.status in {Status.WAITING, Status.OFFERED}}
+    sizes = [size for size in Shown(product).sizes_to_wait_for if size.pk not in taken]
+    context: dict[str, Any] = {
+        "product": product,
+        "places": [(place, selectors.position_of(place)) for place in latest.values()],
+    }
+    if sizes:
+        chosen = {"variant": request.GET.get("variant")}
+        context["form"] = form_to_show(request, customer, product, sizes, chosen)
+    return render(request, "storefront/waitlist.html", context)
+
+
+@action
+def leave(request: HttpRequest, customer: User, variant_id: int) -> HttpResponse:
+    variant = one_of(Variant.objects.all(), pk=variant_id)
+    place = selectors.latest_place(customer, variant_id)
+    # The button was on a page from before the offer, so they have not chosen to give that up.
+    if place and place.status == Status.OFFERED:
+        raise WrongState(_("One is held for you now. If you do not want it, cancel its order."))
+    services.leave_waitlist(customer=customer, variant_id=variant_id)
+    messages.success(request, _("You are not waiting for it now."))
+    return redirect("storefront:waitlist", variant.product_id)
