@@ -66,6 +66,7 @@ class ProductAdmin(LongListMixin, ShopAdmin):
     autocomplete_fields = ["brand"]
     prepopulated_fields = {"handle": ["title"]}
     inlines = [VariantInline, ImageInline]
+    readonly_fields = ["review"]
     actions = ["pause", "resume"]
     compressed_fields = False  # Labels beside the fields leave no room for three in a row.
     fieldsets = [
@@ -94,6 +95,7 @@ class ProductAdmin(LongListMixin, ShopAdmin):
                     "limit_by",
                     "limit_per_order",
                     ("max_abandoned_holds", "abandoned_wait_seconds"),
+                    "review",
                 ],
             },
         ),
@@ -104,6 +106,14 @@ class ProductAdmin(LongListMixin, ShopAdmin):
     @admin.display(description="From", ordering="lowest_price")
     def price(self, product: Product) -> str:
         return format_money(product.lowest_price)
+
+    @admin.display(description=gettext_lazy("Before packing"))
+    def review(self, product: Product) -> str:
+        if product.pk is None:
+            return "-"
+        url = reverse("admin:orders_alike", args=[product.pk])
+        text = _("Review orders that look alike")
+        return format_html('<a class="shop-link" href="{}">{}</a>', url, text)
 
     def sale(self, product: Any) -> str:
         return sale_label(state_for_staff(product, timezone.now()), product.supply)

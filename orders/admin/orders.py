@@ -3,26 +3,31 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.models import User
+from catalog.models import Product
 from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
 from core.money import format_money
 from core.permissions import has_any_perm
 from orders.addresses import problems_in_words
 from orders.admin import order_actions
+from orders.lookalikes import lookalike_orders
 from orders.models import Order, Return
 from orders.permissions import CANCEL, FULFIL, SEE_AMOUNTS, SEE_PARCELS
 from orders.selectors import HAS_PARCEL
 
 # "Select all" can mean every order the shop has, and each is listed for confirmation.
 MOST_TO_CANCEL = 5000
+GROUPS_ON_A_PAGE = 50
 
 _BUTTONS = {
     "pack": (order_actions.pack, FULFIL),
@@ -172,6 +177,18 @@ class OrderAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
             may_fulfil=self.has_fulfil_permission(request),
             may_cancel=self.has_cancel_permission(request),
         )
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.alike_view)
+        return [path("alike/<int:product_id>/", view, name="orders_alike"), *super().get_urls()]
+
+    def alike_view(self, request: HttpRequest, product_id: int) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        product = get_object_or_404(Product, pk=product_id)
+        groups = Paginator(lookalike_orders(product.pk), GROUPS_ON_A_PAGE)
+        title = _("Orders of %(product)s that look alike") % {"product": product}
+        return self._page(request, "alike", title=title, page=groups.get_page(request.GET.get("p")))
 
     def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
         shared = {**self.admin_site.each_context(request), "opts": self.opts}

@@ -8,14 +8,21 @@ from catalog.services import update_product
 from core.errors import Invalid
 from orders.errors import LimitReached
 from orders.models import OrderIdentity
+from orders.services import reconcile_payments
 from orders.services.placing import place_orders
 from orders.services.shared_limits import lock_shared_limits, require_within_shared_limits
 from tests.support.addresses import BERLIN, NEW_YORK, SEOUL
 from tests.support.batching import request_for
-from tests.support.factories import api_client, make_customer, make_product, make_variant
+from tests.support.factories import (
+    api_client,
+    make_customer,
+    make_product,
+    make_staff,
+    make_variant,
+)
 from tests.support.guests import place_as_guest
 from tests.support.racing import tally
-from tests.support.shopping import cancel, place, post_order
+from tests.support.shopping import audit, cancel, expire, fresh, pay, place, post_order
 
 _tags = count(1)
 
@@ -119,3 +126,41 @@ def test_a_new_address_is_checked_and_frees_the_old_one():
     with pytest.raises(LimitReached):
         place(variant, address=SEOUL)
     assert place(variant, address=NEW_YORK).pk
+
+
+@pytest.mark.parametrize(
+    ("other", "outcome"), [(kim, ("expired", 1000)), (make_customer, ("paid", 0))]
+)
+def test_late_money_is_refunded_if_the_same_person_has_ordered_since(other, outcome):
+    variant = limited("email")
+    late = pay(place(variant, customer=kim()), "lost")
+    expire(late)
+    place(variant, customer=other())
+    reconcile_payments()
+    assert (fresh(late).status, fresh(late).refunded) == outcome
+    assert audit() == []
+
+
+def test_staff_review_the_live_orders_that_look_alike(admin_client):
+    variant, regular = make_variant(), make_customer()
+    alike = [place((variant, units), customer=kim(), address=BERLIN) for units in (1, 2)]
+    cancel(place(variant, customer=kim()))
+    place(make_variant(), customer=kim())
+    for _ in range(2):
+        place(variant, customer=regular, address=NEW_YORK)
+    url = f"/admin/orders/order/alike/{variant.product_id}/"
+    assert url in admin_client.get(f"/admin/catalog/product/{variant.product_id}/change/").text
+    page = admin_client.get(url)
+    [group] = page.context["page"]
+    assert [(each, each.units) for each in group.orders] == [(alike[0], 1), (alike[1], 2)]
+    assert "In common: Mailbox, Address" in page.text
+    assert f"/admin/orders/order/{alike[0].pk}/change/" in page.text
+
+
+def test_the_review_is_for_staff_who_may_see_orders(client):
+    url = f"/admin/orders/order/alike/{make_product().pk}/"
+    client.force_login(make_staff(["catalog.change_product"]))
+    assert client.get(url).status_code == 403
+    client.force_login(make_staff(["orders.view_order"]))
+    assert "No two customers" in client.get(url).text
+    assert client.get("/admin/orders/order/alike/0/").status_code == 404
