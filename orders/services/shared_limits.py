@@ -102,7 +102,7 @@ def record_earlier_orders(product_id: int) -> None:
     orders = Order.objects.filter(lines__variant__product=product_id, identity=None)
     rows = iter(orders.values_list("pk", "email", "address"))
     while some := list(islice(rows, _RECORDED_AT_ONCE)):
-        identities = [OrderIdentity(order_id=pk, **_keys(*details)) for pk, *details in some]
+        identities = [OrderIdentity(order_id=pk, **_keys(email, to)) for pk, email, to in some]
         OrderIdentity.objects.bulk_create(identities, ignore_conflicts=True)
 
 
