@@ -53,6 +53,10 @@ class BuyerAddressForm(AddressForm):
         return [field for field in self if field.name in addresses.FIELDS]
 
 
+class OrderAddressForm(BuyerAddressForm):
+    shipping_method = forms.IntegerField(min_value=1, max_value=MAX_ID, required=False)
+
+
 def lines_as_text(lines: Sequence[Line]) -> str:
     return " ".join(f"{variant}:{quantity}" for variant, quantity in lines)
 

@@ -67,6 +67,10 @@ class CouponForm(forms.Form):
     )
 
 
+class PayForm(forms.Form):
+    total = forms.IntegerField(min_value=0, required=False)  # The one on the button.
+
+
 class ReturnForm(forms.Form):
     request_id = forms.CharField(max_length=255)
     reason = forms.CharField(max_length=500, required=False)

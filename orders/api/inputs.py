@@ -99,6 +99,11 @@ class NewOrderSerializer(CheckoutSerializer):
     )
 
 
+class OrderAddressSerializer(serializers.Serializer[Any]):
+    address = AddressSerializer()
+    shipping_method = IdField(required=False, allow_null=True)
+
+
 class PaySerializer(serializers.Serializer[Any]):
     """Describes the sandbox's body. Other gateways read their own keys."""
 

@@ -79,6 +79,18 @@ class OrderDetail(OneOrderView):
     def get(self, request: Request, id: int) -> Response:
         return order_response(selectors.get_order(id, customer=signed_in_user(request)))
 
+    @extend_schema(request=inputs.OrderAddressSerializer, responses=OrderSerializer)
+    def patch(self, request: Request, id: int) -> Response:
+        """Give a pending order its address, which is required, and price it again."""
+        data = validated(inputs.OrderAddressSerializer, request)
+        order = services.change_order_address(
+            customer=signed_in_user(request),
+            order_id=id,
+            address=data["address"],
+            shipping_method=data.get("shipping_method"),
+        )
+        return order_response(order)
+
 
 class OrderPay(OneOrderView):
     @extend_schema(

@@ -78,6 +78,10 @@ class OrderSerializer(QuoteSerializer):
     lines = OrderLineSerializer(source="items", many=True)
     address = AddressSerializer(allow_null=True)
     metadata = MetadataField()
+    origin = serializers.CharField(
+        allow_blank=True, help_text="`raffle` or `waitlist` if the shop offered it, or else empty."
+    )
+    needs_address = serializers.BooleanField(help_text="It cannot be paid until it has one.")
     refunded = serializers.IntegerField()
     payments = PaymentSerializer(many=True)
     refunds = RefundSerializer(many=True)
@@ -88,6 +92,7 @@ class OrderSerializer(QuoteSerializer):
             *("id", "request_id", "status", *QuoteSerializer.Meta.fields, "refunded"),
             *("address", "tracking_number", "payments", "refunds", "redirect_url"),
             *("created_at", "updated_at", "expires_at", "note", "metadata"),
+            *("origin", "needs_address"),
         ]
 
 

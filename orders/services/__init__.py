@@ -11,6 +11,7 @@ from orders.services.expiry import expire_reservations
 from orders.services.fulfilment import pack_order, ship_order
 from orders.services.order_requests import Placed
 from orders.services.paying import pay_order, return_from_gateway
+from orders.services.readdressing import change_order_address
 from orders.services.reconciling import receive_webhook, reconcile_payments
 from orders.services.refunding import retry_refund
 from orders.services.returns import (
@@ -31,6 +32,7 @@ __all__ = [
     "approve_return",
     "cancel_order",
     "cancel_order_as_staff",
+    "change_order_address",
     "check_out",
     "delivery_needs",
     "expire_reservations",

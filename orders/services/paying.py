@@ -7,11 +7,12 @@ from django.conf import settings
 from django.db import Error
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from core.db import bounded_transaction
-from core.errors import NotFound, ShopError, Throttled, WrongState
-from orders.errors import OrderExpired
+from core.errors import Invalid, NotFound, ShopError, Throttled, WrongState
+from orders.errors import OrderExpired, PriceChanged
 from orders.models import Order
 from orders.selectors import get_order
 from orders.services.locks import lock_order
@@ -26,12 +27,16 @@ from payments.services import discard_payment, start_payment
 logger = logging.getLogger(__name__)
 
 
-def pay_order(*, customer: User, order_id: int, details: Details) -> Order:
+def pay_order(
+    *, customer: User, order_id: int, details: Details, expected_total: int | None = None
+) -> Order:
     """The order, paid or still pending. A pending one is settled later, so poll it."""
     order = get_order(order_id, customer=customer)
     if order.is_paid:
         return order
     _require_payable(order)
+    total = order.total if expected_total is None else expected_total
+    _require_total(order, total)
     calls.validate(details, amount=order.total, currency=order.currency)
 
     with bounded_transaction():
@@ -39,6 +44,7 @@ def pay_order(*, customer: User, order_id: int, details: Details) -> Order:
         if order.is_paid:
             return order
         _require_payable(order)
+        _require_total(order, total)
         waiting = _attempt_to_resume(order)
         payment = waiting or _start_attempt(order)
         # Read now, so that there is an answer to give if step 3 finds no database.
@@ -96,6 +102,15 @@ def _conclude(order: Order, payment: Payment, outcome: Outcome | None) -> Settle
 def _require_payable(order: Order) -> None:
     if not order.is_payable:
         raise _refusal_of(order)
+    if order.needs_address:
+        raise Invalid.field("address", _("Add your address before you pay."))
+
+
+def _require_total(order: Order, total: int) -> None:
+    """A change of address prices the order again."""
+    if order.total != total:
+        text = _("The total has changed, so nothing was charged. Check it, then pay.")
+        raise PriceChanged(text, total=order.total)
 
 
 def _refusal_of(order: Order) -> ShopError:

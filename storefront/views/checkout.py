@@ -94,14 +94,16 @@ def _place(request: HttpRequest, shopper: User) -> HttpResponse | None:
             raise
         messages.info(request, _("You had already placed this order."))
         return redirect("storefront:order", earlier.pk)
-    return _pay(request, shopper, order)
+    return _pay(request, shopper, order, form.terms().expected_total)
 
 
-def _pay(request: HttpRequest, shopper: User, order: Order) -> HttpResponse:
+def _pay(
+    request: HttpRequest, shopper: User, order: Order, shown_total: int | None
+) -> HttpResponse:
     """Whatever comes of it, the order stands, and its page offers to pay again."""
     try:
         pays_now = "pay" in request.POST and order.is_payable
-        if pays_now and (to_gateway := start_paying(request, shopper, order)):
+        if pays_now and (to_gateway := start_paying(request, shopper, order, shown_total)):
             return to_gateway
     except ShopError as refusal:
         messages.error(request, in_words(refusal))

@@ -19,12 +19,13 @@ from orders import services
 from orders.links import private_url
 from orders.models import Order
 from orders.selectors import load_details
+from orders.services.cancelling import cancel_unpaid_order
 from orders.services.guest_accounts import join_guest_orders
 from orders.services.reordering import refill_cart, require_over
 from payments.errors import PaymentDeclined, PaymentInProgress
 from payments.models import Status
 from storefront.drafts import Draft
-from storefront.forms import ReturnForm, cleaned
+from storefront.forms import PayForm, ReturnForm, cleaned
 from storefront.order_access import OpenedOrder, order_action, order_page, orders_in_reach
 from storefront.pages import page
 from storefront.shoppers import new_guest, shopper_of
@@ -71,14 +72,16 @@ def order_progress(request: HttpRequest, opened: OpenedOrder) -> HttpResponse:
 
 @order_action
 def pay(request: HttpRequest, opened: OpenedOrder) -> HttpResponse | None:
-    if to_gateway := start_paying(request, opened.customer, opened.order):
+    shown = cleaned(PayForm(request.POST))["total"]
+    if to_gateway := start_paying(request, opened.customer, opened.order, shown):
         opened.remember_key(to_gateway)
     return to_gateway
 
 
 @order_action
 def cancel(request: HttpRequest, opened: OpenedOrder) -> None:
-    services.cancel_order(customer=opened.customer, order_id=opened.order.pk)
+    cancel_it = cancel_unpaid_order if "unpaid" in request.POST else services.cancel_order
+    cancel_it(customer=opened.customer, order_id=opened.order.pk)
 
 
 @order_action
@@ -112,11 +115,15 @@ def order_again(request: HttpRequest, opened: OpenedOrder) -> HttpResponse:
     return redirect("storefront:checkout")
 
 
-def start_paying(request: HttpRequest, customer: User, order: Order) -> HttpResponse | None:
+def start_paying(
+    request: HttpRequest, customer: User, order: Order, shown_total: int | None
+) -> HttpResponse | None:
     """The way to the gateway's page, if the buyer is needed there."""
     details = {"token": request.POST.get("token")} if "token" in request.POST else {}
     try:
-        order = services.pay_order(customer=customer, order_id=order.pk, details=details)
+        order = services.pay_order(
+            customer=customer, order_id=order.pk, details=details, expected_total=shown_total
+        )
     except (PaymentInProgress, PaymentDeclined):
         return None  # The order's page says so.
     return HttpResponseRedirect(order.redirect_url) if order.redirect_url else None

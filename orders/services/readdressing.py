@@ -1,0 +1,117 @@
+"""Giving an unpaid order its address, or another one, and pricing it again."""
+
+from copy import copy
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.customers import customer_id_of
+from accounts.errors import AccountClosed
+from accounts.models import User
+from core.db import bounded_transaction
+from core.errors import Invalid, WrongState
+from core.money import format_money
+from inventory import services as inventory
+from orders import events
+from orders.addresses import Address, require_usable_address
+from orders.addresses.checks import require_storable_address
+from orders.countries import is_country
+from orders.identities import required_identities
+from orders.models import Order, OrderLine
+from orders.models.order import units_by_stock
+from orders.order_items import read_offers
+from orders.pricing import reprice_order
+from orders.selectors import get_order
+from orders.services.locks import lock_customers, lock_order
+from orders.services.shared_limits import lock_shared_limits, require_within_shared_limits
+from orders.services.turns import turns_of
+from orders.shipping import ShippingOption, ShippingRates
+from payments.errors import PaymentInProgress
+from payments.models import Status
+from waiting_room.services import use_turns
+
+_REPRICED = (
+    *("address", "shipping_method_id", "shipping_method_name", "shipping"),
+    *("tax", "tax_percent", "tax_included", "tax_basis", "total"),
+)
+
+
+def change_order_address(
+    *, customer: User, order_id: int, address: Address, shipping_method: int | None = None
+) -> Order:
+    """The goods keep their prices and the hold its deadline. Shipping and tax are today's."""
+    customer_id = customer_id_of(customer)
+    order = get_order(order_id, customer=customer)
+    require_changeable(order)
+    _require_enough(order, address)
+    # A shop's own calculators may be slow, so they run before any lock is taken.
+    method = shipping_method or _default_method(order, address)
+    repriced = reprice_order(order, address=address, shipping_method=method)
+
+    with bounded_transaction(defer_foreign_keys=False):
+        if not lock_customers([customer_id]):
+            raise AccountClosed
+        lock_shared_limits(repriced)
+        order = lock_order(order_id, customer_id=customer_id)
+        require_changeable(order)
+        changes = {name: getattr(repriced, name) for name in _REPRICED}
+        if order.needs_address or any(getattr(order, name) != changes[name] for name in changes):
+            order.save_changes(**changes, needs_address=False)
+            OrderLine.objects.bulk_update(repriced.items, ["tax", "total"])
+            order.items = repriced.items
+            require_within_shared_limits(order)
+            text = (
+                f"Delivery details set. The total is {format_money(order.total, order.currency)}."
+            )
+            events.record(order, text, actor=events.CUSTOMER, topic="order.updated")
+            if order.total == 0:
+                _complete_for_nothing(order)
+    return order
+
+
+def require_changeable(order: Order) -> None:
+    if not order.is_payable:
+        raise WrongState(_("The address can be changed only while an order is waiting to be paid."))
+    # The gateway has been told the total.
+    if any(payment.status == Status.PROCESSING for payment in order.payments):
+        raise PaymentInProgress(_("The address cannot be changed while a payment is under way."))
+
+
+def shipping_options_for(order: Order, address: Address) -> list[ShippingOption]:
+    """The methods that could take this order to `address`, the cheapest first."""
+    moved = copy(order)
+    moved.address = dict(address)
+    return ShippingRates([address]).options_for(moved)
+
+
+def limit_by_of(order: Order) -> set[str]:
+    offers = read_offers([line.variant_id for line in order.items])
+    return {kind for offer in offers.values() for kind in offer.limit_by}
+
+
+def _require_enough(order: Order, address: Address) -> None:
+    require_storable_address(address)
+    if not is_country(address.get("country", "")):
+        raise Invalid.field("address.country", _("Use a country's two-letter code."))
+    require_usable_address(address)
+    required_identities(limit_by_of(order), order.email, address)
+
+
+def _default_method(order: Order, address: Address) -> int | None:
+    """An order keeps the method that it was priced with. Otherwise it gets one that can take it."""
+    if order.shipping_method_name:
+        return None
+    usable = [option.id for option in shipping_options_for(order, address)]
+    if order.shipping_method_id in usable:
+        return order.shipping_method_id
+    if not usable and order.requires_shipping and ShippingRates([address]).methods:
+        raise Invalid.field("address", _("We cannot send this order to this address."))
+    order.shipping_method_id = None  # What an entrant asked for may have been deleted since.
+    return next(iter(usable), None)
+
+
+def _complete_for_nothing(order: Order) -> None:
+    order.save_changes(status=Order.Status.PAID, paid_at=timezone.now())
+    events.record(order, "Nothing to pay.", actor=events.SYSTEM, topic="order.paid")
+    use_turns(turns_of([order]))
+    inventory.confirm(units_by_stock(order.items), cause=order.cause, actor=events.SYSTEM)

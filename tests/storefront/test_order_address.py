@@ -1,0 +1,89 @@
+import re
+
+import pytest
+
+from orders import services
+from orders.links import private_url
+from tests.support.addresses import BERLIN, OREGON
+from tests.support.factories import make_customer, make_variant
+from tests.support.held_offers import charge_for_delivery, offer
+from tests.support.shopping import fresh, pay
+
+
+@pytest.fixture
+def methods(db):
+    return charge_for_delivery()
+
+
+@pytest.fixture
+def won(methods, client, customer):
+    client.force_login(customer)
+    return offer(make_variant(), customer)
+
+
+def page(client, order, path=""):
+    return client.get(f"/orders/{order.pk}/{path}").text
+
+
+def send(client, order, path, data):
+    return client.post(f"/orders/{order.pk}/{path}/", data, follow=True).text
+
+
+def hidden_fields(html, path):
+    form = re.search(rf'action="[^"]*/{path}/">(.*?)</form>', html, re.DOTALL)[1]
+    return dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form))
+
+
+def test_a_winner_adds_an_address_chooses_delivery_and_pays(client, won, methods):
+    html = page(client, won)
+    assert "You won the raffle." in html
+    assert "Add your address" in html
+    assert "/pay/" not in html
+    assert "Add your address before you pay." in send(client, won, "pay", {"token": "ok"})
+
+    assert "16.50" in send(client, won, "address", BERLIN)
+    assert "Courier" in page(client, won, "address/")
+    html = send(client, won, "address", {**BERLIN, "shipping_method": methods[1].pk})
+    assert "20.90" in html
+    send(client, won, "pay", {**hidden_fields(html, "pay"), "token": "ok"})
+
+    assert (fresh(won).status, fresh(won).total) == ("paid", 2090)
+
+
+def test_a_refused_address_comes_back_as_it_was_typed(client, won):
+    html = send(client, won, "address", {**BERLIN, "postal_code": "1"})
+
+    assert "errorlist" in html
+    assert BERLIN["line1"] in html
+    assert fresh(won).needs_address
+
+
+def test_an_old_pay_button_does_not_charge_a_new_total(client, won):
+    old = hidden_fields(send(client, won, "address", OREGON), "pay")
+    send(client, won, "address", BERLIN)
+
+    assert "nothing was charged" in send(client, won, "pay", {**old, "token": "ok"})
+    assert fresh(won).payments == []
+
+
+def test_old_tabs_neither_cancel_nor_move_an_order_that_was_paid_since(client, won):
+    old = hidden_fields(send(client, won, "address", BERLIN), "cancel")
+    pay(won)
+
+    assert "was not cancelled" in send(client, won, "cancel", old)
+    assert "only while an order is waiting" in send(client, won, "address", OREGON)
+    assert (fresh(won).status, fresh(won).address) == ("paid", BERLIN)
+
+    send(client, won, "cancel", hidden_fields(page(client, won), "cancel"))
+    assert fresh(won).status == "cancelled"
+
+
+def test_the_saved_address_is_offered_to_its_customer_alone(client, customer, won):
+    services.save_address(customer=customer, address=BERLIN)
+    assert BERLIN["line1"] in page(client, won, "address/")
+
+    client.force_login(make_customer())
+    assert client.post(f"/orders/{won.pk}/address/", OREGON).status_code == 404
+    by_link = page(client, won, f"address/?{private_url(won).partition('?')[2]}")
+    assert "Save address" in by_link
+    assert BERLIN["line1"] not in by_link
