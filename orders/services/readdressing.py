@@ -16,14 +16,18 @@ from orders import events
 from orders.addresses import Address, require_usable_address
 from orders.addresses.checks import require_storable_address
 from orders.countries import is_country
-from orders.identities import required_identities
 from orders.models import Order, OrderLine
 from orders.models.order import units_by_stock
-from orders.order_items import read_offers
+from orders.order_items import Item, read_offers
 from orders.pricing import reprice_order
+from orders.rules import apply_rules
 from orders.selectors import get_order
 from orders.services.locks import lock_customers, lock_order
-from orders.services.shared_limits import lock_shared_limits, require_within_shared_limits
+from orders.services.shared_limits import (
+    lock_shared_limits,
+    refresh_identity,
+    require_within_shared_limits,
+)
 from orders.services.turns import turns_of
 from orders.shipping import ShippingOption, ShippingRates
 from payments.errors import PaymentInProgress
@@ -43,10 +47,11 @@ def change_order_address(
     customer_id = customer_id_of(customer)
     order = get_order(order_id, customer=customer)
     require_changeable(order)
-    _require_enough(order, address)
-    # A shop's own calculators may be slow, so they run before any lock is taken.
+    _require_usable(address)
+    # A shop's own calculators and rules may be slow, so they run before any lock is taken.
     method = shipping_method or _default_method(order, address)
     repriced = reprice_order(order, address=address, shipping_method=method)
+    apply_rules(customer, repriced, _items_of(order))
 
     with bounded_transaction(defer_foreign_keys=False):
         if not lock_customers([customer_id]):
@@ -60,9 +65,9 @@ def change_order_address(
             OrderLine.objects.bulk_update(repriced.items, ["tax", "total"])
             order.items = repriced.items
             require_within_shared_limits(order)
-            text = (
-                f"Delivery details set. The total is {format_money(order.total, order.currency)}."
-            )
+            refresh_identity(order)
+            total = format_money(order.total, order.currency)
+            text = f"Address and delivery saved. The total is {total}."
             events.record(order, text, actor=events.CUSTOMER, topic="order.updated")
             if order.total == 0:
                 _complete_for_nothing(order)
@@ -85,16 +90,19 @@ def shipping_options_for(order: Order, address: Address) -> list[ShippingOption]
 
 
 def limit_by_of(order: Order) -> set[str]:
+    return {kind for item in _items_of(order) for kind in item.offer.limit_by}
+
+
+def _items_of(order: Order) -> list[Item]:
     offers = read_offers([line.variant_id for line in order.items])
-    return {kind for offer in offers.values() for kind in offer.limit_by}
+    return [Item(offers[line.variant_id], line.quantity) for line in order.items]
 
 
-def _require_enough(order: Order, address: Address) -> None:
+def _require_usable(address: Address) -> None:
     require_storable_address(address)
     if not is_country(address.get("country", "")):
         raise Invalid.field("address.country", _("Use a country's two-letter code."))
     require_usable_address(address)
-    required_identities(limit_by_of(order), order.email, address)
 
 
 def _default_method(order: Order, address: Address) -> int | None:

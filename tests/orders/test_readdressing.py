@@ -1,6 +1,8 @@
 import pytest
 
-from core.models import OutboxEvent
+from core.errors import OrderRefused
+from core.models import Event
+from orders.errors import LimitReached
 from orders.models import ShippingMethod
 from tests.support.addresses import BERLIN, OREGON
 from tests.support.factories import api_client, counters, make_customer, make_product, make_variant
@@ -51,7 +53,7 @@ def test_another_address_keeps_the_method_and_replaces_the_tax(api, customer, me
 def test_a_repeated_change_is_recorded_once(api, won):
     assert [patch(api, won).status_code for _ in range(2)] == [200, 200]
     assert won.timeline.count() == 1
-    assert OutboxEvent.objects.filter(topic="order.updated").count() == 1
+    assert Event.objects.filter(topic="order.updated").count() == 1
 
 
 def test_a_total_of_nothing_completes_the_order(api, customer):
@@ -81,6 +83,27 @@ def test_bad_input_and_other_customers_change_nothing(api, won):
     assert patch(api, won, shipping_method=10**9).status_code == 400
     assert patch(api_client(make_customer()), won).status_code == 404
     assert fresh(won).needs_address
+
+
+def refuse_oregon(draft):
+    if draft.address["country"] == "US":
+        raise OrderRefused
+
+
+def test_the_shops_own_rules_see_the_new_address(api, won, settings):
+    settings.SHOP_ORDER_RULES = [f"{__name__}.refuse_oregon"]
+
+    assert patch(api, won, OREGON).json()["code"] == "order_refused"
+    assert patch(api, won, BERLIN).status_code == 200
+
+
+def test_the_limit_follows_the_order_to_its_new_address(api, customer):
+    variant = make_variant(product=make_product(limit_per_customer=1, limit_by=["address"]))
+    patch(api, place(variant, customer=customer, address=OREGON), BERLIN)
+
+    assert place(variant, address=OREGON).status == "pending"
+    with pytest.raises(LimitReached):
+        place(variant, address=BERLIN)
 
 
 def test_a_phone_that_the_limit_counts_by_is_required(api, customer):
