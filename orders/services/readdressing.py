@@ -25,7 +25,6 @@ from orders.selectors import get_order
 from orders.services.locks import lock_customers, lock_order
 from orders.services.shared_limits import (
     lock_shared_limits,
-    refresh_identity,
     require_within_shared_limits,
 )
 from orders.services.turns import turns_of
@@ -65,7 +64,6 @@ def change_order_address(
             OrderLine.objects.bulk_update(repriced.items, ["tax", "total"])
             order.items = repriced.items
             require_within_shared_limits(order)
-            refresh_identity(order)
             total = format_money(order.total, order.currency)
             text = f"Address and delivery saved. The total is {total}."
             events.record(order, text, actor=events.CUSTOMER, topic="order.updated")

@@ -108,7 +108,8 @@ def test_the_limit_follows_the_order_to_its_new_address(api, customer):
 
 def test_a_phone_that_the_limit_counts_by_is_required(api, customer):
     product = make_product(limit_per_customer=1, limit_by=["phone"])
-    order = offer(make_variant(product=product), customer)
+    address = {**BERLIN, "phone": "030 123456"}
+    order = place(make_variant(product=product), customer=customer, address=address)
 
     assert list(patch(api, order).json()["errors"]) == ["address.phone"]
 

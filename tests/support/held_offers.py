@@ -1,11 +1,7 @@
-"""An order as a raffle or a waitlist makes it, for someone who gave no address."""
-
-from uuid import uuid4
+"""An order as a raffle makes it, for someone who gave no address."""
 
 from orders.models import ShippingMethod, TaxRate
-from orders.order_items import Line, Terms
-from orders.services.order_requests import Allocation, OrderRequest
-from orders.services.placing import place_orders
+from tests.support.candidates import close, enter, open_raffle, run
 
 
 def charge_for_delivery():
@@ -15,13 +11,9 @@ def charge_for_delivery():
     return post, ShippingMethod.objects.create(name="Courier", price=900)
 
 
-def offer(variant, customer, origin="raffle"):
-    request = OrderRequest(
-        customer=customer,
-        request_id=str(uuid4()),
-        lines=[Line(variant.pk, 1)],
-        terms=Terms(),
-        allocation=Allocation(origin=origin, hold_seconds=2 * 86400, record=lambda requests: None),
-    )
-    [placed] = place_orders([request])
-    return placed.order
+def offer(variant, customer):
+    raffle = open_raffle(variant)
+    enter(raffle, variant, customer)
+    close(raffle)
+    [entry] = run(raffle)
+    return entry.order
