@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from accounts.models import User
+from catalog.models import LimitBy
 from orders.addresses import Address
 from orders.models import ShippingMethod
 from orders.order_items import Line, Offer, Terms, items_for, offers_for
@@ -26,13 +27,14 @@ def delivery_needs(*, lines: Sequence[Line]) -> DeliveryNeeds:
 
 
 def needs_of(offers: Sequence[Offer]) -> DeliveryNeeds:
-    """An address is needed to ship the goods, or else to tax them."""
+    """An address is needed to ship the goods, to tax them, or to tell who their buyer is."""
+    identifies = any({LimitBy.PHONE, LimitBy.ADDRESS} & set(offer.limit_by) for offer in offers)
     if any(offer.requires_shipping for offer in offers):
         if served := list(ShippingMethod.objects.values_list("countries", flat=True)):
             return DeliveryNeeds(address=True, shipping_method=True, countries=_union(served))
     elif not any(offer.taxable for offer in offers):
-        return DeliveryNeeds(address=False, shipping_method=False, countries=None)
-    return DeliveryNeeds(address=charges_tax(), shipping_method=False, countries=None)
+        return DeliveryNeeds(address=identifies, shipping_method=False, countries=None)
+    return DeliveryNeeds(address=identifies or charges_tax(), shipping_method=False, countries=None)
 
 
 def countries_served() -> frozenset[str] | None:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from accounts.errors import AccountRequired
 from accounts.models import User
+from catalog.models import LimitBy
 from core.errors import IdempotencyKeyReused, Invalid, ShopError
 from coupons.errors import CouponAlreadyClaimed, CouponNotClaimed, CouponNotUsable
 from coupons.services import claim_as
@@ -162,6 +163,7 @@ def _show(request: HttpRequest, shopper: User, draft: Draft) -> HttpResponse:
         "customer": shopper,
         "with_address": needs.address,
         "countries": needs.countries,
+        "require_phone": any(LimitBy.PHONE in item.offer.limit_by for item in cart.items),
     }
 
     terms = CheckoutForm.for_checking(values, **shape).terms_so_far()
