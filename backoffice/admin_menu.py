@@ -18,6 +18,9 @@ _SECTIONS = {
         ("Payments", "credit_card", "payments.payment"),
         ("Refunds", "undo", "payments.refund"),
         ("Coupons", "sell", "coupons.coupon"),
+        ("Raffles", "casino", "drops.raffle"),
+        ("Raffle entries", "confirmation_number", "drops.entry"),
+        ("Waitlists", "hourglass_top", "drops.place"),
     ],
     "Catalogue": [
         ("Products", "apparel", "catalog.product"),

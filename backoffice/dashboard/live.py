@@ -1,4 +1,4 @@
-"""What is on sale now: stock, queues and coupons."""
+"""What is on sale now: stock, queues, raffles, waitlists and coupons."""
 
 from typing import Any
 
@@ -8,6 +8,8 @@ from django.utils import timezone
 from catalog.models import IS_DROP, Product, Variant
 from catalog.sale_labels import state_for_staff
 from coupons.models import Coupon
+from drops.demand import longest_waitlists, with_entry_counts
+from drops.models import Raffle
 from orders.models import OrderLine
 from waiting_room.queue import queue_length
 
@@ -43,4 +45,13 @@ def on_sale() -> dict[str, Any]:
         ],
         "queues": [(room.title, queue_length(room.pk), room.admit_per_minute) for room in rooms],
         "coupons": list(coupons[:10]),
+        "raffles": _running_raffles(),
+        "waitlists": [(str(size), people) for size, people in longest_waitlists(10)],
     }
+
+
+def _running_raffles() -> list[tuple[Any, ...]]:
+    """Plain values, because this is cached and a raffle's row holds its secret seed."""
+    running = with_entry_counts(Raffle.objects.filter(finished_at=None))
+    soonest = running.order_by("entries_close_at")[:10]
+    return list(soonest.values_list("pk", "product__title", "entry_count"))  # type: ignore[misc]

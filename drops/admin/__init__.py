@@ -1,0 +1,3 @@
+from drops.admin import candidates, raffles
+
+__all__ = ["candidates", "raffles"]

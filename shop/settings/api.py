@@ -35,6 +35,8 @@ SPECTACULAR_SETTINGS = {
         "ProductStatus": "catalog.models.Product.Status",
         "ReturnStatus": "orders.models.Return.Status",
         "TransferStatus": "payments.models.Status",
+        "RaffleStatus": "drops.models.Raffle.Status",
+        "CandidateStatus": "drops.models.Status",
         "CouponStatus": ["available", "used", "expired"],
     },
     "POSTPROCESSING_HOOKS": [

@@ -13,6 +13,7 @@ from accounts.models import ApiKey, User
 from catalog.models import Brand, Product, ProductImage, Variant
 from core.models import Delivery, Event, FormSubmission, WebhookEndpoint
 from coupons.models import Coupon
+from drops.models import Raffle
 from operations.tasks import prune
 from orders.models import ShippingMethod, TaxRate
 from spreadsheets.models import FileImport
@@ -31,6 +32,11 @@ NEW = {
     Coupon: {"code": "TEN", "percent_off": "10"},
     Group: {"name": "Clerks"},
     Product: {"title": "Shoe", "handle": "shoe", "variants-0-price": "10"},
+    Raffle: {
+        "entries_close_at_0": "2040-01-01",
+        "entries_close_at_1": "10:00",
+        "pay_within_seconds": "60",
+    },
     ShippingMethod: {"name": "Post", "price": "5"},
     TaxRate: {"country": "DE", "percent": "19"},
     User: {"email": "new@example.com", "password1": PASSWORD, "password2": PASSWORD},
@@ -157,6 +163,8 @@ def test_every_form_that_adds_something_is_tried_here(staff):
 def test_a_new_record_sent_twice_is_made_once(admin_client, staff, model, at_once):
     url, before = f"{list_of(model)}add/", model.objects.count()
     form = {**open_form(admin_client, url), **NEW[model], "user": staff.pk}
+    if model is Raffle:
+        form["product"] = make_variant().product_id
     answers = race(in_two_tabs(staff, url, form), at_once=at_once)
     assert model.objects.count() == before + 1
     assert [answer.status_code for answer in answers] == [302, 302]

@@ -32,9 +32,11 @@ ADMIN = {
         "order": "pack ship cancel",
         "return": "approve_and_restock approve reject",
         **dict.fromkeys(["payment", "refund", "coupon", "claim", "product", "variant", "user"], ""),
+        **{"raffle": "", "entry": "remove", "place": ""},
     },
     "Merchandiser": {
         "product": "+ delete_selected pause resume",
+        "raffle": "+ call_off",
         **dict.fromkeys(["brand", "coupon"], "+ delete_selected"),
         **dict.fromkeys(["variant", "ledgerentry", "claim", "like"], ""),
     },
@@ -60,8 +62,10 @@ IMPORTS = {
 }
 API = {
     "Packer": r"GET (orders|stock)/.*|POST orders/.*/(pack|ship)/",
-    "Support": r"GET (orders|returns|products|variants|stock|coupons)/.*|POST (orders|returns)/.*",
-    "Merchandiser": r"\w+ (products|variants|stock|coupons)/.*",
+    "Support": (
+        r"GET (orders|returns|products|variants|stock|coupons|raffles)/.*|POST (orders|returns)/.*"
+    ),
+    "Merchandiser": r"\w+ (products|variants|stock|coupons|raffles)/.*",
     "Accountant": r"GET (orders|returns|stock|coupons|shipping-methods|tax-rates)/.*",
 }
 

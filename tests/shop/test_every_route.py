@@ -12,14 +12,22 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from accounts.tokens import access_token_for
+from drops.services import create_raffle
 from orders import services
 from tests.support.factories import api_client, make_coupon, make_customer, make_staff, make_variant
 from tests.support.shopping import audit, pay, place, ship
 
 SCHEMA = SchemaGenerator().get_schema(public=True)
 ROUTES = [(method.upper(), path) for path, methods in SCHEMA["paths"].items() for method in methods]
-CATALOGUE = ["products/", "products/{id}/", "brands/", "shipping-methods/"]
-PUBLIC = {**dict.fromkeys(CATALOGUE, 200), "guests/": 201}
+CATALOGUE = [
+    "products/",
+    "products/{id}/",
+    "brands/",
+    "shipping-methods/",
+    "raffles/",
+    "raffles/{id}/",
+]
+PUBLIC = {**dict.fromkeys(CATALOGUE, 200), "guests/": 201, "raffles/{id}/tickets/": 409}
 
 
 @pytest.fixture
@@ -33,6 +41,11 @@ def real_ids(customer):
     )
     shared = {"variant": variant.pk, "product": variant.product_id, "code": make_coupon().code}
     ids = {"orders/": order.pk, "staff/returns/": return_.pk, "variants/": variant.pk}
+    ids["raffles/"] = create_raffle(
+        product_id=make_variant().product_id,
+        entries_close_at="2040-01-01T10:00Z",
+        pay_within_seconds=60,
+    ).pk
 
     def for_route(path):
         pk = next((pk for part, pk in ids.items() if part in path), variant.product_id)

@@ -1,0 +1,34 @@
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.authentication import signed_in_user
+from core.api.fields import represent, validated
+from core.errors import NotFound
+from drops import services
+from drops.api.serializers import JoinWaitlistSerializer, WaitlistPlaceSerializer
+from drops.selectors import latest_place
+
+
+class WaitlistPlace(APIView):
+    @extend_schema(responses=WaitlistPlaceSerializer)
+    def get(self, request: Request, variant: int) -> Response:
+        if (place := latest_place(signed_in_user(request), variant)) is None:
+            raise NotFound(_("You are not on this waitlist."))
+        return Response(represent(WaitlistPlaceSerializer, place))
+
+    @extend_schema(request=JoinWaitlistSerializer, responses=WaitlistPlaceSerializer)
+    def put(self, request: Request, variant: int) -> Response:
+        """Wait for one unit of a variant that is gone. Joining again keeps the place."""
+        details = validated(JoinWaitlistSerializer, request)
+        customer = signed_in_user(request)
+        place = services.join_waitlist(customer=customer, variant_id=variant, **details)
+        return Response(represent(WaitlistPlaceSerializer, place))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, variant: int) -> Response:
+        """Leave. An offer that is open is cancelled."""
+        services.leave_waitlist(customer=signed_in_user(request), variant_id=variant)
+        return Response(status=204)
