@@ -117,6 +117,11 @@ page.addEventListener("change", ({ target }) => {
   address.searchParams.set("variant", target.value);
   history.replaceState(history.state, "", address);
 });
+// It also goes along to a raffle or a waitlist.
+page.querySelector("[data-live=ways_in]")?.addEventListener("click", ({ target }) => {
+  const [link, size] = [target.closest("a"), page.querySelector("[name=variant]:checked")];
+  if (link && size) link.search = `variant=${size.value}`;
+});
 document.addEventListener("pointerdown", () => (focused = null));
 document.addEventListener("visibilitychange", () => followIn(0));
 followIn("shared" in document.documentElement.dataset ? 0 : SHORTEST_WAIT);
