@@ -54,7 +54,7 @@ def _show(request: HttpRequest, raffle: Raffle) -> HttpResponse:
         entry = context["entry"] = selectors.entries_of(customer).filter(raffle=raffle).first()
         is_removed = entry and entry.stage == Stage.REMOVED
         if raffle.takes_entries and product.is_published and not is_removed:
-            chosen = {"variant": request.GET.get("variant")}
+            chosen: dict[str, Any] = {"variant": request.GET.get("variant")}
             if entry:
                 chosen = {**(entry.address or {}), "variant": entry.variant_id}
             sizes = list(product.variants.all())

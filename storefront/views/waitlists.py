@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from catalog.models import Variant
 from catalog.selectors import one_of, published_products
-from core.errors import WrongState
+from core.errors import NotFound, WrongState
 from drops import selectors, services
 from drops.models import Status
 from storefront.candidate_forms import form_to_show, submit
@@ -49,7 +49,8 @@ def waitlist(request: HttpRequest, customer: User, product_id: int) -> HttpRespo
 
 @action
 def leave(request: HttpRequest, customer: User, variant_id: int) -> HttpResponse:
-    variant = one_of(Variant.objects.all(), pk=variant_id)
+    if (variant := Variant.objects.filter(pk=variant_id).first()) is None:
+        raise NotFound(_("There is no such variant."))
     place = selectors.latest_place(customer, variant_id)
     # The button was on a page from before the offer, so they have not chosen to give that up.
     if place and place.status == Status.OFFERED:
