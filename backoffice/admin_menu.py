@@ -26,6 +26,7 @@ _SECTIONS = {
         ("Products", "apparel", "catalog.product"),
         ("Stock", "inventory_2", "catalog.variant"),
         ("Stock ledger", "history", "inventory.ledgerentry"),
+        ("Early access", "key", "catalog.earlyaccess"),
         ("Brands", "verified", "catalog.brand"),
         ("Likes", "favorite", "likes.like"),
     ],

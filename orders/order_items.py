@@ -86,6 +86,7 @@ class Offer(NamedTuple):
     kept: int | None
     held: int | None
     product_id: int
+    early_access_at: datetime | None
     title: str
     option_names: list[str]
     status: str
@@ -152,7 +153,14 @@ def _offers() -> QuerySet[Variant, Any]:
     of_product = [f"product__{name}" for name in Offer._fields[Offer._fields.index("title") :]]
     own = ["pk", "sku", "options", "price", "weight_grams", "taxable", "requires_shipping"]
     return Variant.objects.order_by().values_list(
-        *own, "stock_id", available, "stock__waiting", "stock__reserved", "product_id", *of_product
+        *own,
+        "stock_id",
+        available,
+        "stock__waiting",
+        "stock__reserved",
+        "product_id",
+        "product__early_access__starts_at",
+        *of_product,
     )
 
 

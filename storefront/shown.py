@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -39,6 +40,11 @@ class Shown:
         return self.product.raffles.filter(finished_at=None).first()
 
     @property
+    def has_early_access(self) -> bool:
+        """Known only for a product from `find_published`."""
+        return getattr(self.product, "early_access_at", None) is not None
+
+    @property
     def sizes_to_wait_for(self) -> list[Variant]:
         if not self.product.waitlist or self.state not in {SaleState.OPEN, SaleState.PAUSED}:
             return []
@@ -65,8 +71,12 @@ def find_published(**wanted: object) -> Shown | None:
     """None is cached too: a withdrawn product may have a crowd asking after it."""
     return cached_in_process(
         f"page:shown:{wanted}",
-        lambda: next(map(Shown, published_products().filter(**wanted)), None),
+        lambda: next(map(Shown, _published().filter(**wanted)), None),
     )
+
+
+def _published() -> QuerySet[Product]:
+    return published_products().annotate(early_access_at=F("early_access__starts_at"))
 
 
 def get_published(**wanted: object) -> Shown:

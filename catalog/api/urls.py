@@ -1,6 +1,6 @@
 from django.urls import path
 
-from catalog.api import public, staff
+from catalog.api import early_access, public, staff
 
 urlpatterns = [
     path("products/", public.ProductList.as_view()),
@@ -9,6 +9,8 @@ urlpatterns = [
     path("staff/products/", staff.StaffProductList.as_view()),
     path("staff/products/<int:id>/", staff.StaffProductDetail.as_view()),
     path("staff/products/<int:id>/variants/", staff.StaffProductVariants.as_view()),
+    path("staff/products/<int:id>/early-access/", early_access.StaffEarlyAccess.as_view()),
+    path("early-access/<int:product>/", early_access.EarlyAccessCode.as_view()),
     path("staff/variants/<int:id>/", staff.StaffVariantDetail.as_view()),
     path("staff/stock/<int:variant>/", staff.StaffStockDetail.as_view()),
     path("staff/stock/<int:variant>/adjustments/", staff.StaffStockAdjustments.as_view()),

@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from catalog.models import option_label
-from catalog.sale_rules import require_on_sale
 from core.errors import Invalid, ShopError
 from core.money import MAX_AMOUNT
 from orders.errors import LimitReached
@@ -24,6 +23,7 @@ from orders.order_items import (
     read_offers,
     short_stock,
 )
+from orders.services.early_access import Invitations, require_within_cap, units_left
 from orders.services.guest_orders import Eligibility
 from orders.services.limits import require_within_limit, require_within_order_limit, units_ordered
 
@@ -61,6 +61,7 @@ class CartRules:
 
     def __init__(self, customer: User, quantities: Mapping[int, int], *wanted: int) -> None:
         self._customer, self._eligibility = customer, Eligibility([customer.pk])
+        self._invitations = Invitations([customer.pk])
         self._offers = read_offers([*quantities, *wanted])
         self.quantities = {pk: units for pk, units in quantities.items() if pk in self._offers}
         limited = {each.product_id for each in self._offers.values() if each.limit_per_customer}
@@ -127,7 +128,8 @@ class CartRules:
         ordered = self._ordered[self._customer.pk, offer.product_id]
         try:
             self._eligibility.require(self._customer, [item])
-            require_on_sale(offer, timezone.now())
+            if self._invitations.require_on_sale(self._customer, offer, timezone.now()):
+                require_within_cap(offer, units[offer.product_id], units_left([offer.product_id]))
             require_within_order_limit(offer, units[offer.product_id])
             require_within_limit(offer, ordered + units[offer.product_id])
         except ShopError as refusal:

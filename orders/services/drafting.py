@@ -19,6 +19,7 @@ from orders.order_items import Item, Line, Terms, items_for, offers_for, out_of_
 from orders.pricing import PriceList
 from orders.rules import apply_rules
 from orders.services.allocations import items_to_offer, price_offer
+from orders.services.early_access import Invitations
 from orders.services.guest_orders import Eligibility, guest_email
 from orders.services.limits import require_within_order_limits
 from orders.services.order_requests import Draft, OrderRequest, Refusals, refusals_of
@@ -34,6 +35,7 @@ def draft_orders(requests: Sequence[OrderRequest]) -> Refusals:
     offers = offers_for(request.lines for request in requests)
     prices = PriceList([(request.customer_id, request.terms) for request in requests], now)
     eligibility = Eligibility({request.customer_id for request in requests})
+    invitations = Invitations({request.customer_id for request in requests})
 
     def draft(request: OrderRequest) -> None:
         if request.from_cart and not request.lines:
@@ -46,7 +48,7 @@ def draft_orders(requests: Sequence[OrderRequest]) -> Refusals:
             _require_in_stock(items)
             order = price_offer(request, items, prices)
         else:
-            admissions = _require_open_to(request.customer_id, items, now)
+            admissions = _require_open_to(request, items, invitations, now)
             require_within_order_limits(items)
             _require_in_stock(items)
             limit_by = {kind for item in items for kind in item.offer.limit_by}
@@ -84,13 +86,16 @@ def published_items(lines: Sequence[Line], now: datetime) -> list[Item]:
 
 
 def _require_open_to(
-    customer_id: int, items: Sequence[Item], now: datetime
+    request: OrderRequest, items: Sequence[Item], invitations: Invitations, now: datetime
 ) -> dict[int, Admission]:
     admissions = {}
     for offer in {item.offer.product_id: item.offer for item in items}.values():
-        require_on_sale(offer, now)
+        if invitations.require_on_sale(request.customer, offer, now):
+            continue  # The waiting room admits nobody before the public opening.
         if offer.admit_per_minute and (
-            admission := require_admission(customer_id=customer_id, product_id=offer.product_id)
+            admission := require_admission(
+                customer_id=request.customer_id, product_id=offer.product_id
+            )
         ):
             admissions[offer.product_id] = admission
     return admissions

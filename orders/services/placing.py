@@ -26,6 +26,7 @@ from orders.models import CartLine, Order, OrderLine
 from orders.order_items import MAX_LINES, out_of_stock
 from orders.services.abandoned_holds import AbandonedHolds
 from orders.services.drafting import draft_orders
+from orders.services.early_access import EarlyCaps
 from orders.services.guest_orders import GuestHoldings
 from orders.services.limits import Holdings
 from orders.services.locks import lock_carts, lock_customers
@@ -83,7 +84,7 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
     # Each takes its own locks and then reads, so they stand in the lock order.
     guests, people = GuestHoldings(requests, now), SharedLimits(requests)
     own, abandoned = Holdings(requests, now), AbandonedHolds(requests, now)
-    counts = (own, people, guests)
+    counts = (own, people, guests, EarlyCaps(requests, now))
     ordered_cart_lines: list[int] = []
 
     def accept(request: OrderRequest) -> None:

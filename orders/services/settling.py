@@ -20,6 +20,7 @@ from orders.models import Order, OrderLine
 from orders.models.order import units_by_stock
 from orders.order_items import read_offers
 from orders.selectors import get_order
+from orders.services.early_access import exceeds_early_cap, lock_early_caps
 from orders.services.limits import require_within_limits
 from orders.services.locks import lock_customers, lock_order
 from orders.services.refunding import send_refund
@@ -79,6 +80,7 @@ def order_locked_for_money(order_id: int) -> Iterator[Order]:
             if lapsed:
                 lock_customers([lapsed.customer_id] if lapsed.customer_id else [])
                 lock_shared_limits(lapsed)
+                lock_early_caps(lapsed)
             order = lock_order(order_id)
             is_guarded = lapsed and _buyer_of(lapsed) == _buyer_of(order)
             if order.status != Order.Status.EXPIRED or is_guarded:
@@ -139,6 +141,8 @@ def _revive(order: Order, payment: Payment) -> None:
                 offers = read_offers([line.variant_id for line in order.items])
                 require_within_limits(order.customer_id, offers.values())
             require_within_shared_limits(order)
+            if exceeds_early_cap(order):
+                raise _CannotApply("the hold had lapsed and early access was used up")
             inventory.reserve(units, cause=cause, actor=events.GATEWAY)
             inventory.confirm(units, cause=cause, actor=events.GATEWAY)
     except OutOfStock:
