@@ -51,8 +51,9 @@ def draft_orders(requests: Sequence[OrderRequest]) -> Refusals:
             admissions = _require_open_to(request, items, invitations, now)
             require_within_order_limits(items)
             _require_in_stock(items)
-            limit_by = {kind for item in items for kind in item.offer.limit_by}
-            required_identities(limit_by, email or request.customer.email, request.terms.address)
+            if limit_by := {kind for item in items for kind in item.offer.limit_by}:
+                mailbox = email or request.customer.email  # Reading it costs a statement.
+                required_identities(limit_by, mailbox, request.terms.address)
             order = prices.price_order(request.customer_id, items, request.terms)
         order.email = email
         if request.terms.expected_total not in {None, order.total}:
