@@ -25,7 +25,7 @@ class _EmailsField(forms.Field):
             raise forms.ValidationError(refusal.extra["errors"]["emails"]) from None
 
 
-class EarlyAccessForm(forms.ModelForm):  # type: ignore[type-arg]
+class EarlyAccessForm(forms.ModelForm):
     def clean(self) -> None:
         super().clean()
         if self.errors:
