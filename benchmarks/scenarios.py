@@ -58,6 +58,17 @@ class Scenarios:
         Client(self.port).call("POST", "staff/coupons/", self._staff, coupon)
         return self._call(count, clients, "POST", f"coupons/{coupon['code']}/claim/")
 
+    def raffle_entries(self, count: int, *, clients: int) -> Tally:
+        product = self._product(10)
+        raffle = Client(self.port).new_raffle(
+            self._staff, product["id"], open_for=3600, pay_within=60
+        )
+        route, body = f"raffles/{raffle}/entry/", {"variant": product["variants"][0]["id"]}
+        visitors = self._visitors(count)
+        return self._run(
+            visitors, clients, lambda token, client: client.call("PUT", route, token, body)
+        )
+
     def likes(self, count: int, *, clients: int) -> Tally:
         return self._call(count, clients, "PUT", f"likes/product/{self._product(1)['id']}/")
 

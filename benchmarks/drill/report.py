@@ -25,7 +25,8 @@ def print_drill(result: Result) -> None:
         f" {len(result.history)} requests, {len(books.orders)} orders,"
         f" {len(books.charges)} charges, {len(books.repayments)} refunds,"
         f" {sum(bool(order.coupon) for order in books.orders)} orders with a coupon,"
-        f" {len(books.returns)} returns."
+        f" {len(books.returns)} returns,"
+        f" {sum(len(each.orders) for each in result.offers)} offers."
         f" Killed batches of {' and '.join(str(len(each.orders)) for each in books.killed)}."
         f" Redis frozen {result.seconds_with_redis_frozen:.2f} s,"
         f" PostgreSQL back {result.seconds_after_postgres:.2f} s.",

@@ -7,10 +7,11 @@ from benchmarks.drill.books import Books, read_books
 from benchmarks.drill.buyers import crowd
 from benchmarks.drill.checks import broken_promises
 from benchmarks.drill.cluster import WORKERS, Cluster
+from benchmarks.drill.fans import Fans, Outcome
 from benchmarks.drill.faults import Faults
 from benchmarks.drill.history import History
 from benchmarks.drill.sale import Sale
-from benchmarks.drill.waiting import GaveUp, wait_for
+from benchmarks.drill.waiting import GaveUp, poll, wait_for
 from benchmarks.support import sql
 
 _UNFINISHED = """
@@ -28,6 +29,7 @@ class Result:
     faults: list[str]
     history: History
     books: Books
+    offers: list[Outcome]
     problems: list[str]
     seconds: float
     seconds_with_redis_frozen: float
@@ -36,21 +38,22 @@ class Result:
 
 def run_drill(cluster: Cluster, seed: int, *, buyers: int = 16) -> Result:
     began, problems, struck = time.monotonic(), [], []
-    sale = Sale(cluster, buyers)
+    sale, fans = Sale(cluster, buyers), Fans(cluster, seed)
     faults = Faults(cluster, sale, seed)
     plan = faults.shuffled()
     try:
-        with crowd(sale, seed):
+        with crowd(sale, seed), fans.answering():
             for fault in plan:
                 sale.winding_down = fault in plan[-3:]
                 time.sleep(0.3)
                 struck.append(fault.__name__)
                 fault()
+        poll(lambda: not fans.problems(), 60)
         _await_recovery(cluster)
     except GaveUp as failure:
         problems.append(str(failure))
     books = read_books(cluster.shop.folder.database_url, sale.offer, faults.killed_batches)
-    problems += broken_promises(sale.history, books)
+    problems += broken_promises(sale.history, books) + fans.problems()
     problems += [f"Audit: {difference}" for difference in cluster.shop.audit()]
     problems += [f"{name} died by itself." for name in cluster.dead()]
     return Result(
@@ -58,6 +61,7 @@ def run_drill(cluster: Cluster, seed: int, *, buyers: int = 16) -> Result:
         faults=struck,
         history=sale.history,
         books=books,
+        offers=fans.outcomes(),
         problems=problems,
         seconds=time.monotonic() - began,
         seconds_with_redis_frozen=faults.seconds_with_redis_frozen,

@@ -8,6 +8,7 @@ from benchmarks.drill.batch_trap import KilledBatch
 from benchmarks.drill.books import Books, Coupon, Movement, Offer, Order, Return, Stock, Transfer
 from benchmarks.drill.checks import broken_promises
 from benchmarks.drill.cluster import running_cluster
+from benchmarks.drill.fans import Outcome
 from benchmarks.drill.history import Exchange
 from benchmarks.drill.run import run_drill
 
@@ -26,6 +27,23 @@ def test_a_drill_breaks_no_promise():
     assert any(order.coupon for order in result.books.orders)
     assert sorted(batch.in_commit for batch in result.books.killed) == [False, True]
     assert all(len(batch.orders) > 1 for batch in result.books.killed)
+    assert [len(each.orders) for each in result.offers] == [24, 24]
+
+
+@pytest.mark.parametrize(
+    ("damage", "found"),
+    [
+        ({}, []),
+        ({"offers": [1, 2, None]}, ["Stranded unit"]),
+        ({"orderable": 3}, ["Stranded unit"]),
+        ({"in_raffle": True}, ["Stranded unit"]),
+        ({"orders": [1, 2, 3]}, ["Double offer"]),
+        ({"announced": [1, 2, 2]}, ["Double offer"]),
+    ],
+)
+def test_damage_to_a_raffle_or_a_waitlist_is_seen(damage, found):
+    sound = Outcome([1, 2], orders=[1, 2], announced=[2, 1], paid=1, orderable=4, in_raffle=False)
+    assert [each.partition(":")[0] for each in replace(sound, **damage).problems()] == found
 
 
 def shown(order_id, status, payments=(), refunds=()):
