@@ -56,11 +56,13 @@ def join_waitlist(
         raise WrongState(_("%(title)s can be bought now.") % {"title": offer.name})
 
 
-def leave_waitlist(*, customer: User, variant_id: int) -> None:
+def leave_waitlist(*, customer: User, variant_id: int, keep_offer: bool = False) -> None:
     """Safe to send twice. An open offer is cancelled, so that its unit goes to the next."""
     withdraw_places(Place.objects.filter(customer=customer_id_of(customer), variant=variant_id))
     place = latest_place(customer, variant_id)
     if place and place.order_id and place.status == Status.OFFERED:
+        if keep_offer:
+            raise WrongState(_("One is held for you now. If you do not want it, cancel its order."))
         cancel_unpaid_order(customer=customer, order_id=place.order_id)
         Place.objects.filter(pk=place.pk).update(stage=Stage.WITHDRAWN, notify_at=None)
 

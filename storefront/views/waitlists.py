@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from catalog.models import Variant
 from catalog.selectors import one_of, published_products
-from core.errors import NotFound, WrongState
+from core.errors import NotFound
 from drops import selectors, services
 from drops.models import Status
 from storefront.candidate_forms import form_to_show, submit
@@ -51,10 +51,7 @@ def waitlist(request: HttpRequest, customer: User, product_id: int) -> HttpRespo
 def leave(request: HttpRequest, customer: User, variant_id: int) -> HttpResponse:
     if (variant := Variant.objects.filter(pk=variant_id).first()) is None:
         raise NotFound(_("There is no such variant."))
-    place = selectors.latest_place(customer, variant_id)
-    # The button was on a page from before the offer, so they have not chosen to give that up.
-    if place and place.status == Status.OFFERED:
-        raise WrongState(_("One is held for you now. If you do not want it, cancel its order."))
-    services.leave_waitlist(customer=customer, variant_id=variant_id)
+    # The button is only on pages from before an offer, so they have not chosen to give that up.
+    services.leave_waitlist(customer=customer, variant_id=variant_id, keep_offer=True)
     messages.success(request, _("You are not waiting for it now."))
     return redirect("storefront:waitlist", variant.product_id)
