@@ -262,6 +262,38 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/early-access/{product}/:
+    post:
+      operationId: early_access_create
+      description: Get early access with its code. A wrong one is `forbidden`, and
+        guesses are limited.
+      parameters:
+      - in: path
+        name: product
+        schema:
+          type: integer
+        required: true
+      tags:
+      - early-access
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EarlyAccessCodeRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EarlyAccess'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/guests/:
     post:
       operationId: guests_create
@@ -460,6 +492,36 @@ paths:
         required: true
       tags:
       - orders
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Order'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    patch:
+      operationId: orders_partial_update
+      description: Give a pending order its address, which is required, and price
+        it again.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - orders
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedOrderAddressRequest'
       security:
       - bearer: []
       responses:
@@ -761,6 +823,185 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Product'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/raffles/:
+    get:
+      operationId: raffles_list
+      description: The newest first.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: product
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+      tags:
+      - raffles
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedRaffleList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/raffles/{id}/:
+    get:
+      operationId: raffles_retrieve
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - raffles
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Raffle'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/raffles/{id}/entry/:
+    get:
+      operationId: raffles_entry_retrieve
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - raffles
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RaffleEntry'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    put:
+      operationId: raffles_entry_update
+      description: Enter for one unit. Entering again replaces the details, and keeps
+        the ticket.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - raffles
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EnterRaffleRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RaffleEntry'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: raffles_entry_destroy
+      description: Withdraw, while entries are open.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - raffles
+      security:
+      - bearer: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/raffles/{id}/tickets/:
+    get:
+      operationId: raffles_tickets_list
+      description: Every ticket of the draw, the best first. Before the draw it answers
+        `wrong_state`.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - raffles
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedTicketList'
           description: ''
         4XX:
           $ref: '#/components/responses/Problem'
@@ -1234,6 +1475,38 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/staff/products/{id}/early-access/:
+    post:
+      operationId: staff_products_early_access_create
+      description: Let some customers order before the sale opens. It replaces any
+        earlier terms.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewEarlyAccessRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffEarlyAccess'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/staff/products/{id}/variants/:
     post:
       operationId: staff_products_variants_create
@@ -1261,6 +1534,152 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Variant'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/raffles/:
+    get:
+      operationId: staff_raffles_list
+      description: The newest first, with the raffles of draft products.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: product
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedRaffleList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    post:
+      operationId: staff_raffles_create
+      description: Until the raffle is finished, ordinary orders for its product get
+        `not_on_sale`.
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRaffleRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Raffle'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/raffles/{id}/:
+    get:
+      operationId: staff_raffles_retrieve
+      description: For staff who hold a Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Raffle'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    patch:
+      operationId: staff_raffles_partial_update
+      description: After the draw only `pay_within_seconds` can change, for offers
+        not yet made.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedRaffleTimesRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Raffle'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/raffles/{id}/call-off/:
+    post:
+      operationId: staff_raffles_call_off_create
+      description: Only before the draw. Every entry loses, and the product goes back
+        to ordinary sale.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Raffle'
           description: ''
         4XX:
           $ref: '#/components/responses/Problem'
@@ -1801,6 +2220,80 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/waitlist/{variant}/:
+    get:
+      operationId: waitlist_retrieve
+      parameters:
+      - in: path
+        name: variant
+        schema:
+          type: integer
+        required: true
+      tags:
+      - waitlist
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WaitlistPlace'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    put:
+      operationId: waitlist_update
+      description: Wait for one unit of a variant that is gone. Joining again keeps
+        the place.
+      parameters:
+      - in: path
+        name: variant
+        schema:
+          type: integer
+        required: true
+      tags:
+      - waitlist
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JoinWaitlistRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WaitlistPlace'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: waitlist_destroy
+      description: Leave. An offer that is open is cancelled.
+      parameters:
+      - in: path
+        name: variant
+        schema:
+          type: integer
+        required: true
+      tags:
+      - waitlist
+      security:
+      - bearer: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
 components:
   schemas:
     Address:
@@ -1929,6 +2422,20 @@ components:
         * `anyone` - Anyone, guests too
         * `account` - Customers with an account
         * `verified` - Accounts with a verified email address
+    CandidateStatus:
+      enum:
+      - waiting
+      - offered
+      - bought
+      - lapsed
+      - lost
+      type: string
+      description: |-
+        * `waiting` - Waiting
+        * `offered` - Offered
+        * `bought` - Bought
+        * `lapsed` - Lapsed
+        * `lost` - Lost
     Cart:
       type: object
       properties:
@@ -2127,6 +2634,46 @@ components:
       - needs_address
       - needs_shipping_method
       - shipping_methods
+    EarlyAccess:
+      type: object
+      properties:
+        product:
+          type: integer
+        starts_at:
+          type: string
+          format: date-time
+      required:
+      - product
+      - starts_at
+    EarlyAccessCodeRequest:
+      type: object
+      properties:
+        code:
+          type: string
+          minLength: 1
+          maxLength: 255
+      required:
+      - code
+    EnterRaffleRequest:
+      type: object
+      properties:
+        address:
+          allOf:
+          - $ref: '#/components/schemas/AddressRequest'
+          nullable: true
+        shipping_method:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+          nullable: true
+        variant:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+      required:
+      - variant
     Guest:
       type: object
       properties:
@@ -2147,6 +2694,19 @@ components:
           maxLength: 512
       required:
       - url
+    JoinWaitlistRequest:
+      type: object
+      properties:
+        address:
+          allOf:
+          - $ref: '#/components/schemas/AddressRequest'
+          nullable: true
+        shipping_method:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+          nullable: true
     Like:
       type: object
       properties:
@@ -2176,6 +2736,16 @@ components:
       required:
       - like_count
       - liked
+    LimitByEnum:
+      enum:
+      - email
+      - phone
+      - address
+      type: string
+      description: |-
+        * `email` - Mailbox
+        * `phone` - Phone number
+        * `address` - Address
     LineRequest:
       type: object
       properties:
@@ -2191,6 +2761,29 @@ components:
       required:
       - quantity
       - variant
+    NewEarlyAccessRequest:
+      type: object
+      properties:
+        starts_at:
+          type: string
+          format: date-time
+        emails:
+          type: array
+          items:
+            type: string
+          description: Up to 10,000 addresses. One text may hold many.
+        past_buyers:
+          type: boolean
+        code:
+          type: string
+          maxLength: 64
+        units:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+      required:
+      - starts_at
     NewImageRequest:
       type: object
       properties:
@@ -2308,6 +2901,31 @@ components:
           oneOf:
           - $ref: '#/components/schemas/BuyersEnum'
           - $ref: '#/components/schemas/NullEnum'
+        limit_by:
+          type: array
+          items:
+            $ref: '#/components/schemas/LimitByEnum'
+          description: Accounts that share one of these count as one person.
+        limit_per_order:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+        max_abandoned_holds:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+        abandoned_wait_seconds:
+          type: integer
+          maximum: 2592000
+          minimum: 1
+        waitlist:
+          type: boolean
+        offer_seconds:
+          type: integer
+          maximum: 2592000
+          minimum: 1
         variants:
           type: array
           items:
@@ -2315,6 +2933,28 @@ components:
       required:
       - title
       - variants
+    NewRaffleRequest:
+      type: object
+      properties:
+        entries_open_at:
+          type: string
+          format: date-time
+          description: A new raffle opens now without it.
+        entries_close_at:
+          type: string
+          format: date-time
+        pay_within_seconds:
+          type: integer
+          minimum: 1
+        product:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+      required:
+      - entries_close_at
+      - pay_within_seconds
+      - product
     NewReturnRequest:
       type: object
       properties:
@@ -2531,6 +3171,12 @@ components:
         metadata:
           type: object
           additionalProperties: {}
+        origin:
+          type: string
+          description: '`raffle` or `waitlist` if the shop offered it, or else empty.'
+        needs_address:
+          type: boolean
+          description: It cannot be paid until it has one.
       required:
       - address
       - coupon
@@ -2539,6 +3185,8 @@ components:
       - id
       - lines
       - metadata
+      - needs_address
+      - origin
       - payments
       - redirect_url
       - refunded
@@ -2801,6 +3449,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Product'
+    PaginatedRaffleList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Raffle'
     PaginatedReturnList:
       type: object
       required:
@@ -2896,6 +3563,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/TaxRate'
+    PaginatedTicketList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Ticket'
     PatchedCouponQuantityRequest:
       type: object
       properties:
@@ -2903,6 +3589,17 @@ components:
           type: integer
           maximum: 2147483647
           minimum: 0
+          nullable: true
+    PatchedOrderAddressRequest:
+      type: object
+      properties:
+        address:
+          $ref: '#/components/schemas/AddressRequest'
+        shipping_method:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
           nullable: true
     PatchedProductChangeRequest:
       type: object
@@ -2970,6 +3667,44 @@ components:
           oneOf:
           - $ref: '#/components/schemas/BuyersEnum'
           - $ref: '#/components/schemas/NullEnum'
+        limit_by:
+          type: array
+          items:
+            $ref: '#/components/schemas/LimitByEnum'
+          description: Accounts that share one of these count as one person.
+        limit_per_order:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+        max_abandoned_holds:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+        abandoned_wait_seconds:
+          type: integer
+          maximum: 2592000
+          minimum: 1
+        waitlist:
+          type: boolean
+        offer_seconds:
+          type: integer
+          maximum: 2592000
+          minimum: 1
+    PatchedRaffleTimesRequest:
+      type: object
+      properties:
+        entries_open_at:
+          type: string
+          format: date-time
+          description: A new raffle opens now without it.
+        entries_close_at:
+          type: string
+          format: date-time
+        pay_within_seconds:
+          type: integer
+          minimum: 1
     PatchedShippingMethodChangeRequest:
       type: object
       properties:
@@ -3174,6 +3909,41 @@ components:
           type: string
           format: date-time
           readOnly: true
+        limit_by:
+          type: array
+          items:
+            $ref: '#/components/schemas/LimitByEnum'
+          title: Count as one person
+          description: Accounts that share one of these have one limit, and one raffle
+            entry.
+        limit_per_order:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          description: Units over all variants in one order.
+        max_abandoned_holds:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          title: Abandoned holds before a wait
+          description: Someone who leaves this many orders unpaid must wait before
+            the next.
+        abandoned_wait_seconds:
+          type: integer
+          maximum: 2592000
+          minimum: 1
+          title: That wait, in seconds
+        waitlist:
+          type: boolean
+          description: People may wait for a size that is gone. Units that come back
+            go to them.
+        offer_seconds:
+          type: integer
+          maximum: 2592000
+          minimum: 1
+          title: Seconds to pay for a waitlist's offer
       required:
       - brand
       - buyers
@@ -3304,6 +4074,86 @@ components:
       - total
       - unit_price
       - variant
+    Raffle:
+      type: object
+      description: The public and staff see the same.
+      properties:
+        id:
+          type: integer
+        product:
+          type: integer
+        status:
+          $ref: '#/components/schemas/RaffleStatus'
+        called_off:
+          type: boolean
+        entries:
+          type: integer
+        entries_open_at:
+          type: string
+          format: date-time
+        entries_close_at:
+          type: string
+          format: date-time
+        pay_within_seconds:
+          type: integer
+        drawn_at:
+          type: string
+          format: date-time
+          nullable: true
+        commitment:
+          type: string
+          description: The SHA-256 of the seed's text, in hex.
+        seed:
+          type: string
+          nullable: true
+          description: Null for everyone until the draw.
+      required:
+      - called_off
+      - commitment
+      - drawn_at
+      - entries
+      - entries_close_at
+      - entries_open_at
+      - id
+      - pay_within_seconds
+      - product
+      - seed
+      - status
+    RaffleEntry:
+      type: object
+      properties:
+        variant:
+          type: integer
+        status:
+          $ref: '#/components/schemas/CandidateStatus'
+        order:
+          type: integer
+          nullable: true
+          description: The order to pay, once a unit is offered.
+        ticket:
+          type: string
+        rank:
+          type: integer
+          nullable: true
+          description: From 1, over all sizes. Null until the draw.
+      required:
+      - order
+      - rank
+      - status
+      - ticket
+      - variant
+    RaffleStatus:
+      enum:
+      - upcoming
+      - open
+      - drawn
+      - finished
+      type: string
+      description: |-
+        * `upcoming` - Upcoming
+        * `open` - Open
+        * `drawn` - Drawn
+        * `finished` - Finished
     Refund:
       type: object
       properties:
@@ -3477,6 +4327,42 @@ components:
       - id
       - name
       - price
+    StaffEarlyAccess:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        product:
+          type: integer
+        starts_at:
+          type: string
+          format: date-time
+        emails:
+          type: array
+          items:
+            type: string
+            maxLength: 254
+        past_buyers:
+          type: boolean
+          description: Invites every account with a paid order.
+        code:
+          type: string
+          description: Letter case does not matter. Changing it shuts out those who
+            typed it.
+          maxLength: 64
+        units:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          title: Cap on units
+          description: The most that early buyers may order between them, over all
+            variants.
+      required:
+      - id
+      - product
+      - starts_at
     StaffOrder:
       type: object
       properties:
@@ -3562,6 +4448,12 @@ components:
         metadata:
           type: object
           additionalProperties: {}
+        origin:
+          type: string
+          description: '`raffle` or `waitlist` if the shop offered it, or else empty.'
+        needs_address:
+          type: boolean
+          description: It cannot be paid until it has one.
         customer:
           type: integer
           nullable: true
@@ -3594,6 +4486,8 @@ components:
       - id
       - lines
       - metadata
+      - needs_address
+      - origin
       - payments
       - redirect_url
       - refunded
@@ -3679,6 +4573,41 @@ components:
           type: string
           format: date-time
           readOnly: true
+        limit_by:
+          type: array
+          items:
+            $ref: '#/components/schemas/LimitByEnum'
+          title: Count as one person
+          description: Accounts that share one of these have one limit, and one raffle
+            entry.
+        limit_per_order:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          description: Units over all variants in one order.
+        max_abandoned_holds:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          title: Abandoned holds before a wait
+          description: Someone who leaves this many orders unpaid must wait before
+            the next.
+        abandoned_wait_seconds:
+          type: integer
+          maximum: 2592000
+          minimum: 1
+          title: That wait, in seconds
+        waitlist:
+          type: boolean
+          description: People may wait for a size that is gone. Units that come back
+            go to them.
+        offer_seconds:
+          type: integer
+          maximum: 2592000
+          minimum: 1
+          title: Seconds to pay for a waitlist's offer
         status:
           $ref: '#/components/schemas/ProductStatus'
         published:
@@ -3892,6 +4821,16 @@ components:
       - country
       - id
       - percent
+    Ticket:
+      type: object
+      properties:
+        ticket:
+          type: string
+        variant:
+          type: integer
+      required:
+      - ticket
+      - variant
     TimelineEntry:
       type: object
       properties:
@@ -3968,6 +4907,27 @@ components:
       - id
       - options
       - price
+    WaitlistPlace:
+      type: object
+      properties:
+        variant:
+          type: integer
+        status:
+          $ref: '#/components/schemas/CandidateStatus'
+        order:
+          type: integer
+          nullable: true
+          description: The order to pay, once a unit is offered.
+        position:
+          type: integer
+          nullable: true
+          readOnly: true
+          description: 1 is next. Null unless `waiting`.
+      required:
+      - order
+      - position
+      - status
+      - variant
     WeightBand:
       type: object
       properties:
