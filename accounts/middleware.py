@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from allauth.account.utils import get_next_redirect_url
@@ -11,7 +12,10 @@ from accounts import limits
 from accounts.adapter import is_headless
 from accounts.errors import EmailTaken, MailNotSent, SignInRefused, SignInTooOld
 from core.errors import Throttled
+from core.proof_of_work import ProofRequired, is_guarded, require_proof
 from core.refusals import refusal_response
+
+_HEADLESS_SIGN_UP = re.compile(r"/_allauth/\w+/v1/auth/signup")
 
 
 class AccountRefusals(MiddlewareMixin):
@@ -20,7 +24,10 @@ class AccountRefusals(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *args: Any) -> HttpResponse | None:
         try:
             limits.count_address(request)
-        except Throttled as refusal:
+            is_asked = is_guarded("signup") and request.method == "POST"
+            if is_asked and _HEADLESS_SIGN_UP.match(request.path_info):
+                require_proof(request, "signup")
+        except (Throttled, ProofRequired) as refusal:
             return refusal_response(request, refusal)
         return None
 

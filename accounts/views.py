@@ -22,6 +22,7 @@ from accounts.codes import RequestCodeForm
 from accounts.errors import EmailTaken, MailNotSent
 from accounts.forms import NewEmailForm, SignupForm
 from accounts.models import User
+from core.proof_of_work import ProofRequired, require_proof
 
 _SECOND_TAP_WITHIN = timedelta(minutes=10)
 
@@ -46,7 +47,11 @@ class SignupView(views.SignupView):
 
     def form_valid(self, form: Form) -> HttpResponse:
         try:
+            require_proof(self.request, "signup")
             return super().form_valid(form)
+        except ProofRequired as refusal:
+            form.add_error(None, refusal.detail)
+            return self.form_invalid(form)
         except EmailTaken as refusal:
             form.add_error("email", ValidationError(refusal.detail, refusal.code))
             return self.form_invalid(form)

@@ -3,6 +3,7 @@ from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
+from core.api.challenges import Challenge
 from core.api.problems import no_such_route
 from operations.metrics import metrics
 
@@ -13,6 +14,7 @@ api = [
     path("", include("waiting_room.api.urls")),
     path("", include("coupons.api.urls")),
     path("", include("likes.api.urls")),
+    path("proof-of-work/<slug:action>/", Challenge.as_view(), name="challenge"),
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [

@@ -106,6 +106,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     return {
         "shop_name": settings.SHOP_NAME,
         "has_storefront": settings.SHOP_STOREFRONT,
+        "proof_of_work": settings.SHOP_PROOF_OF_WORK,
         "cart_size": SimpleLazyObject(count_cart),
         "is_guest": SimpleLazyObject(lambda: not is_shared(request) and bool(guest_id_in(request))),
         "is_shared": is_shared(request),

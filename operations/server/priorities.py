@@ -39,7 +39,7 @@ _ROUTES = {
     Priority.ORDERING: r"POST /api/v1/orders/|\w+ (/api/v1)?/(cart|checkout)/",
     Priority.SIGNING_IN: r"(?!GET /accounts/(login|signup)/$)\w+ /(accounts|_allauth|admin)/",
     # With the queue go all other writes, such as likes and coupon claims.
-    Priority.JOINING: r"\w+ /(queue|api/v1/waiting-room)/|POST|PUT|PATCH|DELETE",
+    Priority.JOINING: r"\w+ /(queue|api/v1/(waiting-room|proof-of-work))/|POST|PUT|PATCH|DELETE",
 }
 _ROUTER = re.compile("|".join(f"(?P<{each.name}>{route})" for each, route in _ROUTES.items()))
 

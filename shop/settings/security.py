@@ -32,7 +32,13 @@ if _site.scheme == "https":
 
 CORS_ALLOWED_ORIGINS = env.list("SHOP_CORS_ORIGINS", default=[])
 CORS_URLS_REGEX = r"^/(api|_allauth/app)/"
-CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "x-session-token"]
+CORS_ALLOW_HEADERS = [
+    "authorization",
+    "content-type",
+    "idempotency-key",
+    "proof-of-work",
+    "x-session-token",
+]
 CORS_EXPOSE_HEADERS = ["retry-after", "x-request-id"]
 
 # A product's admin form has about twenty fields for each of up to 2,048 variants.

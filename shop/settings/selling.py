@@ -51,3 +51,12 @@ SHOP_RATE_LIMITS = switch("SHOP_RATE_LIMITS", default=True)
 SHOP_CAP_UNPAID_ORDERS = switch("SHOP_CAP_UNPAID_ORDERS", default=SHOP_RATE_LIMITS)
 SHOP_MAX_UNPAID_ORDERS = whole_number("SHOP_MAX_UNPAID_ORDERS", 10)
 SHOP_MAX_PAYMENT_ATTEMPTS = whole_number("SHOP_MAX_PAYMENT_ATTEMPTS", 10)
+
+SHOP_PROOF_OF_WORK = [
+    name.strip() for name in env.list("SHOP_PROOF_OF_WORK", default=[]) if name.strip()
+]
+if _unknown := set(SHOP_PROOF_OF_WORK) - {"join", "enter", "signup"}:
+    raise ImproperlyConfigured(
+        f"SHOP_PROOF_OF_WORK may list join, enter and signup, not {min(_unknown)!r}."
+    )
+SHOP_PROOF_OF_WORK_COST = whole_number("SHOP_PROOF_OF_WORK_COST", 5000)

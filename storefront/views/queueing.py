@@ -20,6 +20,7 @@ from storefront.shoppers import buyer_action, shopper_of
 from storefront.shown import Shown, find_published
 from storefront.viewer import Viewer, read_viewer
 from waiting_room import services as waiting_room
+from waiting_room.proofs import require_proof_to_join
 from waiting_room.standings import Standing
 from waiting_room.states import State
 from waiting_room.tickets import Ticket, read_ticket
@@ -31,6 +32,7 @@ _COOKIE = "queue_ticket"
 @buyer_action
 def join(request: HttpRequest, customer: User, product_id: int) -> HttpResponse:
     ticket = _own_ticket(request, customer, product_id)
+    require_proof_to_join(request, customer_id=customer.pk, product_id=product_id, ticket=ticket)
     waiting_room.join(customer_id=customer.pk, product_id=product_id, ticket=ticket)
     return redirect(reverse("storefront:queue", args=[product_id], query=_choice(request.POST)))
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from drops import selectors, services
 from drops.models import Raffle, Stage
+from drops.proofs import require_proof_to_enter
 from storefront.candidate_forms import form_to_show, submit
 from storefront.pages import action, customer_page, shared_page
 
@@ -29,6 +30,7 @@ def _enter(request: HttpRequest, customer: User, raffle_id: int) -> HttpResponse
         return _show(request, raffle)
 
     def enter(**choice: Any) -> str:
+        require_proof_to_enter(request, customer, raffle_id)
         services.enter_raffle(customer=customer, raffle_id=raffle_id, **choice)
         return _("Your entry is saved.")
 

@@ -13,6 +13,7 @@ from catalog.selectors import one_of, published_products
 from core.errors import NotFound
 from drops import selectors, services
 from drops.models import Status
+from drops.proofs import require_proof_to_wait
 from storefront.candidate_forms import form_to_show, submit
 from storefront.pages import action, customer_page
 from storefront.shown import Shown
@@ -24,6 +25,7 @@ def waitlist(request: HttpRequest, customer: User, product_id: int) -> HttpRespo
     product = one_of(published_products(), pk=product_id)
 
     def join(**choice: Any) -> str:
+        require_proof_to_wait(request, customer, choice["variant_id"])
         place = services.join_waitlist(customer=customer, **choice)
         is_offered = place.status == Status.OFFERED
         return _("One is held for you already.") if is_offered else _("You are on the waitlist.")

@@ -10,8 +10,10 @@ from rest_framework.views import APIView
 from accounts.authentication import signed_in_user
 from catalog.buyers import require_buyer_of
 from catalog.supply import Supply
+from core.api.challenges import PROOF_HEADER
 from core.api.fields import represent
 from waiting_room import services
+from waiting_room.proofs import require_proof_to_join
 from waiting_room.standings import Standing
 from waiting_room.states import State
 from waiting_room.tickets import require_own_ticket
@@ -41,10 +43,16 @@ class StandingSerializer(serializers.Serializer[Any]):
 class WaitingRoom(APIView):
     signature_is_enough = ["GET"]
 
+    @extend_schema(parameters=[PROOF_HEADER])
     def post(self, request: Request, product: int) -> Response:
         """Take a place in the queue. Joining again keeps it."""
         require_buyer_of(product, signed_in_user(request))
-        return _answer(services.join, request, product)
+
+        def join(**who: Any) -> Standing:
+            require_proof_to_join(request, **who)
+            return services.join(**who)
+
+        return _answer(join, request, product)
 
     def get(self, request: Request, product: int) -> Response:
         """Where the customer stands. Cheap enough to ask every few seconds."""

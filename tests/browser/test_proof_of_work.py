@@ -1,0 +1,35 @@
+"""The storefront's solver against a shop that asks for proof of work."""
+
+from playwright.sync_api import expect
+
+from operations.runtime.scratch import scratch_shop
+from tests.browser.visitors import Visitors, button, press, sign_up
+
+_OPEN_SHOP = """
+from catalog.models import Product
+from tests.support.candidates import open_raffle
+from tests.support.factories import make_product, make_variant
+
+make_variant(stock=5, product=make_product(handle="queued", admit_per_minute=1))
+open_raffle(make_variant(stock=5))
+"""
+
+
+def test_a_buyer_signs_up_joins_and_enters(browser):
+    with scratch_shop(durable=False, SHOP_PROOF_OF_WORK="join,enter,signup") as shop:
+        shop.manage("shell", "--command", _OPEN_SHOP)
+        visitors = Visitors(browser, shop.url)
+        page = visitors.arrive("/accounts/signup/")
+        sign_up(page)
+
+        page.goto("/products/queued/")
+        with page.expect_response("**/join/") as joined:
+            press(page, "Join the queue")
+        assert joined.value.headers["location"].startswith("/queue/")
+
+        page.goto("/raffles/1/")
+        with page.expect_navigation():
+            page.locator("form.checkout button:not([name=update])").click()
+        expect(button(page, "Withdraw my entry")).to_be_visible()
+        visitors.leave()
+        assert visitors.faults == []
