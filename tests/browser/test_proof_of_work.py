@@ -3,10 +3,10 @@
 from playwright.sync_api import expect
 
 from operations.runtime.scratch import scratch_shop
+from tests.browser.backstage import Backstage
 from tests.browser.visitors import Visitors, button, press, sign_up
 
 _OPEN_SHOP = """
-from catalog.models import Product
 from tests.support.candidates import open_raffle
 from tests.support.factories import make_product, make_variant
 
@@ -18,7 +18,7 @@ open_raffle(make_variant(stock=5))
 def test_a_buyer_signs_up_joins_and_enters(browser):
     with scratch_shop(durable=False, SHOP_PROOF_OF_WORK="join,enter,signup") as shop:
         shop.manage("shell", "--command", _OPEN_SHOP)
-        visitors = Visitors(browser, shop.url)
+        visitors = Visitors(browser, Backstage(shop).url)
         page = visitors.arrive("/accounts/signup/")
         sign_up(page)
 
