@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.authentication import signed_in_user
+from core.api.challenges import PROOF_HEADER
 from core.api.fields import represent, validated
 from core.errors import NotFound, WrongState
 from drops import services
@@ -22,6 +23,7 @@ from drops.api.serializers import (
 )
 from drops.demand import with_entry_counts
 from drops.models import Entry, Raffle
+from drops.proofs import require_proof_to_enter
 from drops.selectors import drawn_entries, entries_of, one_raffle, public_raffles
 
 
@@ -70,10 +72,13 @@ class RaffleEntry(APIView):
             raise NotFound(_("You have no entry in this raffle."))
         return Response(represent(RaffleEntrySerializer, entry))
 
-    @extend_schema(request=EnterRaffleSerializer, responses=RaffleEntrySerializer)
+    @extend_schema(
+        request=EnterRaffleSerializer, parameters=[PROOF_HEADER], responses=RaffleEntrySerializer
+    )
     def put(self, request: Request, id: int) -> Response:
         """Enter for one unit. Entering again replaces the details, and keeps the ticket."""
         details = validated(EnterRaffleSerializer, request)
+        require_proof_to_enter(request, signed_in_user(request), id)
         entry = services.enter_raffle(customer=signed_in_user(request), raffle_id=id, **details)
         return Response(represent(RaffleEntrySerializer, entry))
 

@@ -5,10 +5,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.authentication import signed_in_user
+from core.api.challenges import PROOF_HEADER
 from core.api.fields import represent, validated
 from core.errors import NotFound
 from drops import services
 from drops.api.serializers import JoinWaitlistSerializer, WaitlistPlaceSerializer
+from drops.proofs import require_proof_to_wait
 from drops.selectors import latest_place
 
 
@@ -19,11 +21,14 @@ class WaitlistPlace(APIView):
             raise NotFound(_("You are not on this waitlist."))
         return Response(represent(WaitlistPlaceSerializer, place))
 
-    @extend_schema(request=JoinWaitlistSerializer, responses=WaitlistPlaceSerializer)
+    @extend_schema(
+        request=JoinWaitlistSerializer, parameters=[PROOF_HEADER], responses=WaitlistPlaceSerializer
+    )
     def put(self, request: Request, variant: int) -> Response:
         """Wait for one unit of a variant that is gone. Joining again keeps the place."""
         details = validated(JoinWaitlistSerializer, request)
         customer = signed_in_user(request)
+        require_proof_to_wait(request, customer, variant)
         place = services.join_waitlist(customer=customer, variant_id=variant, **details)
         return Response(represent(WaitlistPlaceSerializer, place))
 

@@ -147,3 +147,17 @@ def test_the_storefront_asks_for_a_new_entry_or_place_only(client, customer, mod
     client.post(path, {**form, "proof_of_work": solved("enter")}, follow=True)
     assert model.objects.count() == 1
     assert "did not run" not in client.post(path, form, follow=True).text
+
+
+@pytest.mark.parametrize("model", [Entry, Place])
+def test_the_api_asks_for_a_new_entry_or_place_only(api, model):
+    variant = make_variant(stock=1) if model is Entry else all_held()[0]
+    path, body = f"/api/v1/waitlist/{variant.pk}/", {}
+    if model is Entry:
+        path, body = f"/api/v1/raffles/{open_raffle(variant).pk}/entry/", {"variant": variant.pk}
+    assert reason(api.put(path, body)) == "missing"
+    assert not model.objects.exists()
+    assert api.put(path, body, headers={"Proof-Of-Work": solved("enter")}).status_code == 200
+    assert api.put(path, body).status_code == 200
+    api.delete(path)
+    assert reason(api.put(path, body)) == "missing"
