@@ -23,7 +23,7 @@ def test_a_buyer_signs_up_joins_and_enters(browser):
         sign_up(page)
 
         page.goto("/products/queued/")
-        with page.expect_response("**/join/") as joined:
+        with page.expect_response("**/queue/*/join/") as joined:
             press(page, "Join the queue")
         assert joined.value.headers["location"].startswith("/queue/")
 
