@@ -828,6 +828,32 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/proof-of-work/{action}/:
+    get:
+      operationId: proof_of_work_retrieve
+      description: A new challenge for `join`, `enter` or `signup`. 404 if that action
+        needs none.
+      parameters:
+      - in: path
+        name: action
+        schema:
+          type: string
+        required: true
+      tags:
+      - proof-of-work
+      security:
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Challenge'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/raffles/:
     get:
       operationId: raffles_list
@@ -922,6 +948,11 @@ paths:
       description: Enter for one unit. Entering again replaces the details, and keeps
         the ticket.
       parameters:
+      - in: header
+        name: Proof-Of-Work
+        schema:
+          type: string
+        description: A solved challenge, if the shop asks for proof of work here.
       - in: path
         name: id
         schema:
@@ -2194,6 +2225,11 @@ paths:
       operationId: waiting_room_create
       description: Take a place in the queue. Joining again keeps it.
       parameters:
+      - in: header
+        name: Proof-Of-Work
+        schema:
+          type: string
+        description: A solved challenge, if the shop asks for proof of work here.
       - in: path
         name: product
         schema:
@@ -2249,6 +2285,11 @@ paths:
       description: Wait for one unit of a variant that is gone. Joining again keeps
         the place.
       parameters:
+      - in: header
+        name: Proof-Of-Work
+        schema:
+          type: string
+        description: A solved challenge, if the shop asks for proof of work here.
       - in: path
         name: variant
         schema:
@@ -2522,6 +2563,18 @@ components:
       - title
       - unit_price
       - variant
+    Challenge:
+      type: object
+      properties:
+        parameters:
+          type: object
+          additionalProperties: {}
+          description: In the format of ALTCHA version 2.
+        signature:
+          type: string
+      required:
+      - parameters
+      - signature
     Coupon:
       type: object
       properties:

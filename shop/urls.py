@@ -7,7 +7,7 @@ from core.api.challenges import Challenge
 from core.api.problems import no_such_route
 from operations.metrics import metrics
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("", include("orders.api.urls")),
     path("", include("drops.api.urls")),
     path("", include("catalog.api.urls")),
