@@ -3,18 +3,17 @@ from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from core.api.challenges import Challenge
 from core.api.problems import no_such_route
 from operations.metrics import metrics
 
-api: list[URLPattern | URLResolver] = [
+api = [
     path("", include("orders.api.urls")),
     path("", include("drops.api.urls")),
     path("", include("catalog.api.urls")),
     path("", include("waiting_room.api.urls")),
     path("", include("coupons.api.urls")),
     path("", include("likes.api.urls")),
-    path("proof-of-work/<slug:action>/", Challenge.as_view(), name="challenge"),
+    path("", include("core.api.urls")),
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [

@@ -27,7 +27,12 @@ CATALOGUE = [
     "raffles/",
     "raffles/{id}/",
 ]
-PUBLIC = {**dict.fromkeys(CATALOGUE, 200), "guests/": 201, "raffles/{id}/tickets/": 409}
+PUBLIC = {
+    **dict.fromkeys(CATALOGUE, 200),
+    "guests/": 201,
+    "raffles/{id}/tickets/": 409,  # Not drawn yet.
+    "proof-of-work/{action}/": 404,  # Switched off.
+}
 
 
 @pytest.fixture
@@ -49,7 +54,7 @@ def real_ids(customer):
 
     def for_route(path):
         pk = next((pk for part, pk in ids.items() if part in path), variant.product_id)
-        known = {**shared, "id": pk, "target": "product"}
+        known = {**shared, "id": pk, "target": "product", "action": "join"}
         return {name: value for name, value in known.items() if f"{{{name}}}" in path}
 
     return for_route
@@ -77,7 +82,7 @@ def test_anonymous_callers_reach_only_the_catalogue(real_ids):
 def test_another_customers_order_is_never_found(real_ids):
     routes = [route for route in ROUTES if route[1].startswith("/api/v1/orders/{id}")]
     assert statuses(api_client(make_customer()), routes, real_ids) == dict.fromkeys(routes, 404)
-    assert len(routes) == 5
+    assert len(routes) == 6
 
 
 def test_staff_routes_need_both_staff_and_the_permission(real_ids):
