@@ -10,7 +10,7 @@ from django.test import RequestFactory
 from django.utils import timezone
 
 from accounts.models import ApiKey, User
-from catalog.models import Brand, Product, ProductImage, Variant
+from catalog.models import Brand, EarlyAccess, Product, ProductImage, Variant
 from core.models import Delivery, Event, FormSubmission, WebhookEndpoint
 from coupons.models import Coupon
 from drops.models import Raffle
@@ -19,7 +19,7 @@ from orders.models import ShippingMethod, TaxRate
 from spreadsheets.models import FileImport
 from tests.support.admin import act, form_on, in_two_tabs, open_form, said, submit
 from tests.support.database import other_connection
-from tests.support.factories import make_coupon, make_staff, make_variant
+from tests.support.factories import make_coupon, make_product, make_staff, make_variant
 from tests.support.racing import in_background, race, wait_for_lock_waiters
 from tests.support.shopping import fresh, place
 
@@ -30,6 +30,7 @@ NEW = {
     ApiKey: {"name": "Warehouse"},
     Brand: {"name": "Ember"},
     Coupon: {"code": "TEN", "percent_off": "10"},
+    EarlyAccess: {"starts_at_0": "2039-01-01", "starts_at_1": "10:00", "code": "first"},
     Group: {"name": "Clerks"},
     Product: {"title": "Shoe", "handle": "shoe", "variants-0-price": "10"},
     Raffle: {
@@ -163,8 +164,8 @@ def test_every_form_that_adds_something_is_tried_here(staff):
 def test_a_new_record_sent_twice_is_made_once(admin_client, staff, model, at_once):
     url, before = f"{list_of(model)}add/", model.objects.count()
     form = {**open_form(admin_client, url), **NEW[model], "user": staff.pk}
-    if model is Raffle:
-        form["product"] = make_variant().product_id
+    if model in {EarlyAccess, Raffle}:
+        form["product"] = make_variant(product=make_product(sale_starts_at=OPENING)).product_id
     answers = race(in_two_tabs(staff, url, form), at_once=at_once)
     assert model.objects.count() == before + 1
     assert [answer.status_code for answer in answers] == [302, 302]

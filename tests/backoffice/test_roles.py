@@ -37,7 +37,7 @@ ADMIN = {
     "Merchandiser": {
         "product": "+ delete_selected pause resume",
         "raffle": "+ call_off",
-        **dict.fromkeys(["brand", "coupon"], "+ delete_selected"),
+        **dict.fromkeys(["brand", "coupon", "earlyaccess"], "+ delete_selected"),
         **dict.fromkeys(["variant", "ledgerentry", "claim", "like"], ""),
     },
     "Accountant": dict.fromkeys(

@@ -1,5 +1,7 @@
 """Walks the schema, so a route added later is covered without anyone remembering to."""
 
+import json
+
 import pytest
 import schemathesis
 from django.conf import settings
@@ -15,7 +17,7 @@ from accounts.tokens import access_token_for
 from drops.services import create_raffle
 from orders import services
 from tests.support.factories import api_client, make_coupon, make_customer, make_staff, make_variant
-from tests.support.shopping import audit, pay, place, ship
+from tests.support.shopping import ADDRESS, audit, pay, place, ship
 
 SCHEMA = SchemaGenerator().get_schema(public=True)
 ROUTES = [(method.upper(), path) for path, methods in SCHEMA["paths"].items() for method in methods]
@@ -61,7 +63,7 @@ def real_ids(customer):
 
 
 def statuses(client, routes, real_ids):
-    body = b'{"token": "ok", "lines": [{"line": 1, "quantity": 1}]}'
+    body = json.dumps({"token": "ok", "lines": [{"line": 1, "quantity": 1}], "address": ADDRESS})
     return {
         (method, path): client.generic(
             method,
