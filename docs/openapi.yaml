@@ -3894,8 +3894,6 @@ components:
           readOnly: true
         handle:
           type: string
-          pattern: ^[-\w]+$
-          maxLength: 255
         title:
           type: string
           maxLength: 255
@@ -4558,8 +4556,6 @@ components:
           readOnly: true
         handle:
           type: string
-          pattern: ^[-\w]+$
-          maxLength: 255
         title:
           type: string
           maxLength: 255

@@ -42,6 +42,8 @@ class ProductSerializer(serializers.ModelSerializer[Product]):
     option_names = serializers.ListField(child=serializers.CharField())
     variants = VariantSerializer(many=True)
     images = ImageSerializer(many=True)
+    # Not a slug field, whose pattern would mean only ASCII letters in the schema.
+    handle = serializers.CharField()
     currency = serializers.SerializerMethodField()
     sale_state = serializers.SerializerMethodField()
     buyers = serializers.SerializerMethodField()
