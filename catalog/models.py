@@ -117,6 +117,12 @@ class Product(models.Model):
         db_default=86_400,
         validators=SECONDS,
     )
+    ships_on = models.DateField(
+        _("pre-order ships on"),
+        null=True,
+        blank=True,
+        help_text=_("Until this day, what is ordered is a pre-order and stays off the pick list."),
+    )
     # Written by `drops`, which ordering cannot ask. True until the product's raffle is finished.
     in_raffle = models.BooleanField(default=False, db_default=False, editable=False)
 

@@ -22,4 +22,4 @@ class Difference:
 def sum_of(rows: QuerySet[Any], group: str, column: str = "amount") -> Coalesce:
     """A subquery that adds up rows which all have the same `group`, or gives 0 for none."""
     summed = rows.order_by().values(group).annotate(n=Sum(column)).values("n")
-    return Coalesce(Subquery(summed), ZERO)
+    return Coalesce(Subquery(summed), ZERO, output_field=BigIntegerField())

@@ -120,6 +120,22 @@ def restock(quantities: Quantities, *, cause: str, actor: str) -> None:
     _move(Operation.RESTOCK, {cause: quantities}, actor)
 
 
+def trade(
+    operation: Operation, given_back: Quantities, taken: Quantities, *, cause: str, actor: str
+) -> None:
+    """Give some sold units back by `operation` and sell others, in one round of locks."""
+    moves = {operation: given_back, Operation.RESERVE: taken, Operation.CONFIRM: taken}
+    for each, quantities in moves.items():
+        _record(each, {cause: quantities}, actor)
+    needed = Counter(taken) - Counter(given_back)
+    rows = lock_stock({*given_back, *taken})
+    if short := {row.pk: row.orderable for row in rows if row.orderable < needed[row.pk]}:
+        raise Shortage(short)
+    for each, quantities in moves.items():
+        if quantities:
+            apply_delta(each, quantities)
+
+
 def adjust(deltas: Quantities, *, cause: str, actor: str, reason: str) -> None:
     """Add to or take from `total`. Units that are held or sold cannot be taken."""
     if not deltas:

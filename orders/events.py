@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from core.outbox import publish
 from orders.models import Order, TimelineEntry
 
@@ -17,6 +19,15 @@ def record(order: Order, text: str, *, actor: str, topic: str | None = None, **f
     TimelineEntry.objects.create(order=order, actor=actor, text=text)
     if topic:
         publish(topic, _summary(order) | facts)
+
+
+def record_update(order: Order, text: str, *, actor: str, change: str, **facts: Any) -> None:
+    """For a change that leaves the status as it is. `change` tells handlers which kind it was."""
+    record(order, text, actor=actor, topic="order.updated", change=change, **facts)
+
+
+def with_reason(text: str, reason: str) -> str:
+    return _("%(text)s Reason: %(reason)s") % {"text": text, "reason": reason} if reason else text
 
 
 def record_placed(orders: Sequence[Order]) -> None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -102,6 +102,7 @@ class Offer(NamedTuple):
     limit_per_order: int | None
     max_abandoned_holds: int | None
     abandoned_wait_seconds: int
+    ships_on: date | None
 
     @property
     def name(self) -> str:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from django.conf import settings
+from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
 from catalog.models import LimitBy, option_label
@@ -60,7 +61,7 @@ class PriceList:
             order.coupon_claim, order.coupon_code = claim, claim.coupon.code
             order.discount = claim.coupon.discount_on(order.subtotal)
         discounts = split(order.discount, [item.subtotal for item in items])
-        order.items = [_line(*each) for each in zip(items, discounts, strict=True)]
+        order.items = [line_for(*each) for each in zip(items, discounts, strict=True)]
         return order
 
     def needs_address(self, offers: Sequence[Offer]) -> bool:
@@ -103,7 +104,7 @@ def reprice_order(order: Order, *, address: Address, shipping_method: int | None
     return repriced
 
 
-def _line(item: Item, discount: int) -> OrderLine:
+def line_for(item: Item, discount: int) -> OrderLine:
     offer = item.offer
     return OrderLine(
         variant_id=offer.variant_id,
@@ -117,6 +118,7 @@ def _line(item: Item, discount: int) -> OrderLine:
         weight_grams=offer.weight_grams,
         taxable=offer.taxable,
         requires_shipping=offer.requires_shipping,
+        ships_on=offer.ships_on if offer.ships_on and offer.ships_on > localdate() else None,
     )
 
 

@@ -7,6 +7,9 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+# How the cause begins of a refund that the shop did not ask for, such as one made in a dashboard.
+OUTSIDE_CAUSE = "outside:"
+
 
 class Status(models.TextChoices):
     PROCESSING = "processing"
@@ -100,6 +103,8 @@ class Refund(Transfer):
     cause = models.CharField(max_length=64, help_text="An opaque reference, such as return:7.")
     # It failed on the word of staff, not of the gateway, so it may yet turn out to have been made.
     stopped = models.BooleanField(default=False, db_default=False)
+    # It failed, and other refunds have since used up the payment, so nothing is owed for it.
+    superseded = models.BooleanField(default=False, db_default=False)
 
     class Meta(Transfer.Meta):
         constraints = [

@@ -7,6 +7,9 @@ from django.utils import timezone
 
 from payments.models import Payment, Refund, Status
 
+# The refunds that use up a payment.
+COUNTED = ~Q(status=Status.FAILED) | Q(stopped=True) | Q(settled_by_hand=True)
+
 
 def payments_for(subjects: Collection[int]) -> list[Payment]:
     """With their refunds, which only a payment that succeeded can have."""
@@ -25,17 +28,21 @@ def applied_payment(subject: int) -> Payment | None:
 
 def refundable_amount(payment: Payment) -> int:
     """What is left after the refunds that were made, may yet be made, or were settled by hand."""
-    counted = ~Q(status=Status.FAILED) | Q(stopped=True) | Q(settled_by_hand=True)
-    promised: int = payment.refunds.filter(counted).aggregate(sum=Sum("amount", default=0))["sum"]
+    promised: int = payment.refunds.filter(COUNTED).aggregate(sum=Sum("amount", default=0))["sum"]
     return payment.amount - promised if payment.status == Status.SUCCEEDED else 0
 
 
+def refunded_tax(payment: Payment) -> int:
+    tax: int = payment.refunds.filter(COUNTED).aggregate(sum=Sum("tax", default=0))["sum"]
+    return tax
+
+
 def last_refunds() -> QuerySet[Refund]:
-    """One for each cause. A failed one counts until it is sent again."""
+    """One for each cause. A failed one counts until it is sent again or superseded."""
     again = Refund.objects.filter(
         payment=OuterRef("payment"), cause=OuterRef("cause"), created_at__gt=OuterRef("created_at")
     )
-    return Refund.objects.exclude(Exists(again), status=Status.FAILED)
+    return Refund.objects.exclude(Exists(again), status=Status.FAILED).exclude(superseded=True)
 
 
 def gateway_in_use(name: str) -> bool:

@@ -14,7 +14,7 @@ from payments.calls import Retry
 from payments.gateways import buyer_poll_interval, load_gateway
 from payments.gateways.base import Gateway, Outcome, State
 from payments.models import MoneyEntry, Payment, Refund, Status
-from payments.selectors import refundable_amount
+from payments.selectors import COUNTED, refundable_amount
 
 T = TypeVar("T", Payment, Refund)
 
@@ -133,7 +133,15 @@ def start_refund(*, payment: Payment, amount: int, tax: int, cause: str) -> Refu
     refund = Refund(payment=payment, amount=amount, tax=tax, cause=cause)
     refund.ask_at = _next_inquiry(refund)
     refund.save(force_insert=True)
+    supersede_failed_refunds(payment)
     return refund
+
+
+def supersede_failed_refunds(payment: Payment) -> None:
+    """Once a payment is used up, staff must not be told that the customer is still owed."""
+    if refundable_amount(payment) <= 0:
+        owed = payment.refunds.exclude(COUNTED).exclude(attention="")
+        owed.update(superseded=True, attention="")
 
 
 def record_refund(refund: Refund, outcome: Outcome) -> None:
@@ -190,8 +198,11 @@ def restart_refund(refund: Refund) -> None:
 
 def mark_paid_back(refund: Refund) -> None:
     require_transaction()
+    if not refund.stopped and refund.amount > refundable_amount(refund.payment):
+        raise WrongState(_("Less than this is left of the payment. Send the refund again instead."))
     refund.settled_by_hand, refund.attention = True, ""
     refund.save()
+    supersede_failed_refunds(refund.payment)
 
 
 def _book(refund: Refund, kind: MoneyEntry.Kind, amount: int) -> None:

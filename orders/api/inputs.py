@@ -7,6 +7,7 @@ from rest_framework import serializers
 from core.api.fields import AmountField, IdField
 from orders.addresses.library import rules_for
 from orders.countries import validate_country
+from orders.models.changes import MAX_TRACKING_LENGTH
 from orders.order_items import (
     MAX_LINES,
     MAX_METADATA_BYTES,
@@ -15,7 +16,6 @@ from orders.order_items import (
     Line,
     Terms,
 )
-from orders.services.fulfilment import MAX_TRACKING_LENGTH
 
 
 class CountryField(serializers.CharField):

@@ -17,9 +17,9 @@ from orders.api import inputs
 from orders.api.base import GuestEmailSerializer, OneOrderView, ReplaysFirst, terms_of
 from orders.api.outputs import OrderSerializer, QuoteSerializer, ReturnSerializer
 from orders.models import Order, Return
+from orders.services.after_sale.return_requests import find_return
 from orders.services.guest_accounts import join_guest_orders
 from orders.services.retries import find_by_request
-from orders.services.returns import find_return
 
 PLACED = {201: OrderSerializer, 200: OrderSerializer}
 

@@ -32,10 +32,11 @@ def _return_lines() -> Iterator[Difference]:
     for stray in ReturnLine.objects.exclude(line__order=F("returned_in__order")):
         detail = f"it returns line {stray.line_id}, which belongs to another order"
         yield Difference("order_returns", f"return {stray.returned_in_id}", detail)
+    refunded = ReturnLine.objects.filter(line__quantity__gt=0, exchange_for=None)
     for name, paid in [("amount", "line__total"), ("tax", "line__tax")]:
         # The division rounds down, and each unit may carry one odd minor unit.
         least = F(paid) / F("line__quantity") * F("quantity")
         fair = Q(**{f"{name}__range": (least, least + F("quantity"))})
-        for line in ReturnLine.objects.filter(line__quantity__gt=0).exclude(fair):
+        for line in refunded.exclude(fair):
             detail = f"{name} is {getattr(line, name)}, which is not what was paid for {line}"
             yield Difference("order_returns", f"return {line.returned_in_id}", detail)

@@ -11,7 +11,7 @@ from django.db.models import (
 from core.audit import Difference
 from inventory.models import Stock
 from orders.models import Order, OrderLine, ReturnLine
-from orders.models.order import PAID_STATUSES
+from orders.models.order import KEPT_UNITS, PAID_STATUSES
 
 
 def differences() -> Iterator[Difference]:
@@ -21,8 +21,8 @@ def differences() -> Iterator[Difference]:
     by_stock = OrderLine.objects.exclude(stock=None).order_by().values("stock")
     for row in by_stock.annotate(
         reserved=Sum("quantity", filter=Q(order__status=Order.Status.PENDING), default=0),
-        sold=Sum("quantity", filter=Q(order__status__in=PAID_STATUSES), default=0),
-        shipped=Sum("quantity", filter=Q(order__status=Order.Status.SHIPPED), default=0),
+        sold=Sum(KEPT_UNITS, filter=Q(order__status__in=PAID_STATUSES), default=0),
+        shipped=Sum("shipped_quantity", filter=Q(order__status__in=PAID_STATUSES), default=0),
     ):
         expected[row["stock"]] = {name: row[name] for name in ("reserved", "sold", "shipped")}
     restocked = ReturnLine.objects.filter(returned_in__restocked=True).order_by()

@@ -1,5 +1,14 @@
 from orders.models.addresses import SavedAddress
 from orders.models.cart import CartLine
+from orders.models.changes import (
+    Cancellation,
+    CancellationLine,
+    GoodwillRefund,
+    Replacement,
+    Shipment,
+    ShipmentLine,
+    Swap,
+)
 from orders.models.identities import OrderIdentity
 from orders.models.order import Order, OrderLine, PurchaseLimit, TimelineEntry
 from orders.models.picking import PickBatch, PickedOrder
@@ -7,18 +16,25 @@ from orders.models.returns import Return, ReturnLine
 from orders.models.shipping import ShippingMethod, Surcharge, TaxRate, WeightBand
 
 __all__ = [
+    "Cancellation",
+    "CancellationLine",
     "CartLine",
+    "GoodwillRefund",
     "Order",
     "OrderIdentity",
     "OrderLine",
     "PickBatch",
     "PickedOrder",
     "PurchaseLimit",
+    "Replacement",
     "Return",
     "ReturnLine",
     "SavedAddress",
+    "Shipment",
+    "ShipmentLine",
     "ShippingMethod",
     "Surcharge",
+    "Swap",
     "TaxRate",
     "TimelineEntry",
     "WeightBand",

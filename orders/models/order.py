@@ -4,7 +4,7 @@ from typing import Any, Protocol
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
@@ -41,11 +41,25 @@ class Origin(models.TextChoices):
 
     RAFFLE = "raffle", gettext_lazy("Raffle")
     WAITLIST = "waitlist", gettext_lazy("Waitlist")
+    RESHIP = "reship", gettext_lazy("Replacement")
+    EXCHANGE = "exchange", gettext_lazy("Exchange")
+
+
+class Flag(models.TextChoices):
+    """Why staff should look at an order before it is packed."""
+
+    REFUNDED_OUTSIDE = "refunded_outside", gettext_lazy("Refunded at the gateway")
+    DISPUTED = "disputed", gettext_lazy("Disputed")
 
 
 PAID_STATUSES = (OrderStatus.PAID, OrderStatus.PACKING, OrderStatus.SHIPPED)
 # A live order holds its stock, its share of a purchase limit, and its coupon.
 LIVE_STATUSES = (OrderStatus.PENDING, *PAID_STATUSES)
+
+REPLACEMENT_ORIGINS = (Origin.RESHIP, Origin.EXCHANGE)
+# Of order lines: those that count against a purchase limit, and how many of their units do.
+USES_UP_LIMITS = Q(order__status__in=LIVE_STATUSES) & ~Q(order__origin__in=REPLACEMENT_ORIGINS)
+KEPT_UNITS = F("quantity") - F("cancelled_quantity")
 
 OF_GUESTS = Q(customer__isnull=False, customer__email=None)
 # How the request id begins of an order that a guest placed and an account has now.
@@ -63,6 +77,7 @@ class Order(models.Model):
     Status = OrderStatus
     TaxBasis = TaxBasis
     Origin = Origin
+    Flag = Flag
 
     customer = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="orders", db_index=False
@@ -73,6 +88,8 @@ class Order(models.Model):
     request_digest = models.CharField(max_length=32)
     status = models.CharField(max_length=9, choices=OrderStatus, default=OrderStatus.PENDING)
     origin = models.CharField(max_length=11, choices=Origin, blank=True, default="")
+    # It keeps the order off the pick list until staff clear it.
+    flag = models.CharField(max_length=16, choices=Flag, blank=True, default="", db_default="")
 
     currency = models.CharField(max_length=3)
     subtotal = models.BigIntegerField()
@@ -129,6 +146,7 @@ class Order(models.Model):
             models.Index(
                 name="order_by_payday", fields=["paid_at"], condition=Q(paid_at__isnull=False)
             ),
+            models.Index(name="order_flagged", fields=["id"], condition=~Q(flag="")),
             models.Index(
                 name="order_by_claim",
                 fields=["coupon_claim"],
@@ -149,6 +167,14 @@ class Order(models.Model):
     @property
     def is_paid(self) -> bool:
         return self.status in PAID_STATUSES
+
+    @property
+    def is_replacement(self) -> bool:
+        return self.origin in REPLACEMENT_ORIGINS
+
+    @property
+    def has_shipped_units(self) -> bool:
+        return any(line.shipped_quantity for line in self.items)
 
     @property
     def is_payable(self) -> bool:
@@ -234,12 +260,34 @@ class OrderLine(models.Model):
     requires_shipping = models.BooleanField(default=True)
     # The turn in the product's waiting room that it was ordered with. Turns are pruned.
     turn_id = models.UUIDField(null=True, editable=False)
+    # For a pre-order, the day that the buyer was last told.
+    ships_on = models.DateField(null=True, blank=True)
+    # What became of the units. Those that were returned stay among the shipped ones.
+    shipped_quantity = models.PositiveIntegerField(default=0, db_default=0)
+    cancelled_quantity = models.PositiveIntegerField(default=0, db_default=0)
+    returned_quantity = models.PositiveIntegerField(default=0, db_default=0)
 
     class Meta:
         ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                name="line_units_add_up",
+                condition=Q(
+                    shipped_quantity__lte=KEPT_UNITS, returned_quantity__lte=F("shipped_quantity")
+                ),
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.title} ({self.label})" if self.label else self.title
+
+    @property
+    def kept_quantity(self) -> int:
+        return self.quantity - self.cancelled_quantity
+
+    @property
+    def unshipped_quantity(self) -> int:
+        return self.kept_quantity - self.shipped_quantity
 
     @property
     def subtotal(self) -> int:

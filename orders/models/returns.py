@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from catalog.models import Variant
 from orders.models.order import Order, OrderLine
 
 
@@ -40,6 +41,10 @@ class ReturnLine(models.Model):
     quantity = models.PositiveIntegerField()
     amount = models.BigIntegerField()
     tax = models.BigIntegerField()
+    # What the buyer gets instead of money, in which case the amount is 0.
+    exchange_for = models.ForeignKey(
+        Variant, models.PROTECT, null=True, blank=True, related_name="+"
+    )
 
     class Meta:
         ordering = ["id"]

@@ -1,4 +1,5 @@
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.customers import customer_id_of
 from accounts.models import User
@@ -6,13 +7,17 @@ from core.db import bounded_transaction
 from core.errors import WrongState
 from inventory import services as inventory
 from orders import events
-from orders.models import Order
+from orders.models import CancellationLine, Order
 from orders.models.order import units_by_stock
+from orders.services.after_sale.cancelling_units import take_off
+from orders.services.after_sale.changes import count_units, unshipped_units
 from orders.services.locks import lock_order
 from orders.services.refunding import owe_refund, send_refund
 from payments.models import Refund
 from payments.selectors import open_payment
 from payments.services import ask_soon
+
+_SHIPPED = gettext_lazy("This order has been shipped. It can be returned, but not cancelled.")
 
 
 def cancel_order(*, customer: User, order_id: int) -> Order:
@@ -20,6 +25,8 @@ def cancel_order(*, customer: User, order_id: int) -> Order:
         order = lock_order(order_id, customer_id=customer_id_of(customer))
         if order.status == Order.Status.PACKING:
             raise WrongState("This order is being packed, so only the shop can cancel it.")
+        if order.is_replacement and order.status == Order.Status.PAID:
+            raise WrongState(_("Only the shop can cancel a replacement or an exchange."))
         refund = _cancel(order, events.CUSTOMER)
     if refund:
         send_refund(refund)
@@ -39,10 +46,18 @@ def cancel_unpaid_order(*, customer: User, order_id: int) -> Order:
 def cancel_order_as_staff(*, order_id: int, actor: str) -> Order:
     with bounded_transaction():
         order = lock_order(order_id)
-        refund = _cancel(order, actor)
+        refund = _cancel_rest(order, actor) if order.has_shipped_units else _cancel(order, actor)
     if refund:
         send_refund(refund)
     return order
+
+
+def _cancel_rest(order: Order, actor: str) -> Refund | None:
+    if units := unshipped_units(order):
+        return take_off(order, order.cancellations.create(), units, actor)
+    if order.cancellations.filter(request_id="").exists():
+        return None  # This request is a repeat.
+    raise WrongState(str(_SHIPPED))
 
 
 def _cancel(order: Order, actor: str) -> Refund | None:
@@ -50,11 +65,15 @@ def _cancel(order: Order, actor: str) -> Refund | None:
     if order.status == Order.Status.CANCELLED:
         return None
     if order.status == Order.Status.SHIPPED:
-        raise WrongState("This order has been shipped. It can be returned, but not cancelled.")
+        raise WrongState(str(_SHIPPED))
     was_paid, was_held = order.is_paid, order.status == Order.Status.PENDING
     order.save_changes(status=Order.Status.CANCELLED)
     events.record(order, "Cancelled.", actor=actor, topic="order.cancelled")
-    units = units_by_stock(order.items)
+    left = unshipped_units(order)
+    units = units_by_stock(
+        CancellationLine(line=line, quantity=count) for line, count in left.items()
+    )
+    count_units(left, "cancelled_quantity")
     if was_paid:
         refund = owe_refund(order, amount=order.total, tax=order.tax, cause="cancel")
         inventory.unsell(units, cause=order.cause, actor=actor)

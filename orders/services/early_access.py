@@ -20,7 +20,7 @@ from catalog.errors import NotOnSale
 from catalog.models import EarlyAccess
 from catalog.sale_rules import SaleState, require_on_sale, sale_state
 from orders.models import Order, OrderLine
-from orders.models.order import LIVE_STATUSES, PAID_STATUSES
+from orders.models.order import KEPT_UNITS, PAID_STATUSES, USES_UP_LIMITS
 from orders.order_items import Offer
 from orders.services.locks import KeyKind, lock_keys
 from orders.services.order_requests import OrderRequest
@@ -105,8 +105,8 @@ def units_left(product_ids: Collection[int], *, lock: bool = False) -> dict[int,
         return {}
     if lock:
         _lock(caps)
-    lines = _counted_lines().filter(variant__product__in=caps, order__status__in=LIVE_STATUSES)
-    taken = dict(lines.values_list("variant__product").annotate(Sum("quantity")))
+    lines = _counted_lines().filter(USES_UP_LIMITS, variant__product__in=caps)
+    taken = dict(lines.values_list("variant__product").annotate(units=Sum(KEPT_UNITS)))
     return {pk: (units or 0) - taken.get(pk, 0) for pk, units in caps.items()}
 
 

@@ -12,7 +12,7 @@ from core.errors import IdempotencyKeyReused, Throttled
 from coupons.errors import CouponInUse
 from orders.errors import LimitReached
 from orders.models import Order, OrderLine
-from orders.models.order import LIVE_STATUSES
+from orders.models.order import KEPT_UNITS, LIVE_STATUSES, USES_UP_LIMITS
 from orders.order_items import Item, Offer
 from orders.services.order_requests import OrderRequest
 from orders.services.turns import SpentTurns
@@ -118,12 +118,12 @@ def units_ordered(
     if not product_ids:
         return Counter()
     lines = OrderLine.objects.filter(
+        USES_UP_LIMITS,
         order__customer__in=customer_ids,
-        order__status__in=LIVE_STATUSES,
         variant__product__in=product_ids,
     )
     sums = lines.order_by().values_list("order__customer", "variant__product")
-    return Counter({(who, what): units for who, what, units in sums.annotate(Sum("quantity"))})
+    return Counter({(who, what): units for who, what, units in sums.annotate(n=Sum(KEPT_UNITS))})
 
 
 def _limited(offers: Iterable[Offer]) -> set[int]:

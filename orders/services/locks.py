@@ -11,7 +11,7 @@ from accounts.models import User
 from core.db import require_transaction
 from orders.models import CartLine, Order
 from orders.order_items import Line
-from orders.selectors import one_order
+from orders.selectors import get_order, one_order
 
 
 class KeyKind(IntEnum):
@@ -38,6 +38,10 @@ def lock_customers(customer_ids: Collection[int]) -> dict[int, str | None]:
     customers = User.objects.filter(pk__in=customer_ids).order_by("pk")
     rows = customers.select_for_update(no_key=True).values_list("pk", "email", "is_active")
     return {pk: email for pk, email, is_active in rows if is_active}
+
+
+def lock_customer_of(order_id: int) -> None:
+    lock_customers(list(filter(None, [get_order(order_id).customer_id])))
 
 
 def lock_keys(kind: KeyKind, names: Collection[str]) -> None:

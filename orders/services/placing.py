@@ -113,7 +113,7 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
     if ordered_cart_lines:
         CartLine.objects.filter(pk__in=ordered_cart_lines).delete()
     # The unique constraints on the request id and on the coupon are the backstop.
-    _insert([draft.order for draft in drafts])
+    insert_orders([draft.order for draft in drafts])
     people.record(accepted)
     use_turns(turns_of(each.order for each in drafts if each.order.is_paid))
     if allocation:
@@ -146,7 +146,7 @@ def _complete(request: OrderRequest, email: str | None, now: datetime) -> None:
         order.status, order.paid_at = Order.Status.PAID, now
 
 
-def _insert(orders: list[Order]) -> None:
+def insert_orders(orders: list[Order]) -> None:
     Order.objects.bulk_create(orders)
     for order in orders:
         for line in order.items:

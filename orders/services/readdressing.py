@@ -1,6 +1,4 @@
-"""Giving an unpaid order its address, or another one, and pricing it again."""
-
-from copy import copy
+"""Changing where an order goes. An unpaid one is priced again, and a paid one keeps its total."""
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -22,6 +20,12 @@ from orders.order_items import Item, read_offers
 from orders.pricing import reprice_order
 from orders.rules import apply_rules
 from orders.selectors import get_order
+from orders.services.after_sale.redirecting import (
+    at_address,
+    redirect,
+    require_redirectable,
+    require_same_total,
+)
 from orders.services.locks import lock_customers, lock_order
 from orders.services.shared_limits import (
     lock_shared_limits,
@@ -42,11 +46,35 @@ _REPRICED = (
 def change_order_address(
     *, customer: User, order_id: int, address: Address, shipping_method: int | None = None
 ) -> Order:
-    """The goods keep their prices and the hold its deadline. Shipping and tax are today's."""
-    customer_id = customer_id_of(customer)
+    """The buyer may do this until the order is being packed."""
     order = get_order(order_id, customer=customer)
     require_changeable(order)
     _require_usable(address)
+    if not order.is_paid:
+        return _reprice(order, customer, address, shipping_method)
+    if shipping_method not in {None, order.shipping_method_id}:
+        raise Invalid.field("shipping_method", _("A paid order keeps its shipping method."))
+    require_same_total(order, address)
+    moved = at_address(order, address)
+    apply_rules(customer, moved, _items_of(order))
+    return redirect(moved, actor=events.CUSTOMER, customer_id=customer_id_of(customer))
+
+
+def change_order_address_as_staff(
+    *, order_id: int, address: Address, actor: str, keep_total: bool = False
+) -> Order:
+    """For a paid order, until it is shipped. With `keep_total` the shop bears any difference."""
+    order = get_order(order_id)
+    require_redirectable(order, by_customer=False)
+    _require_usable(address)
+    if not keep_total:
+        require_same_total(order, address)
+    return redirect(at_address(order, address), actor=actor)
+
+
+def _reprice(order: Order, customer: User, address: Address, shipping_method: int | None) -> Order:
+    """The goods keep their prices and the hold its deadline. Shipping and tax are today's."""
+    customer_id, order_id = customer_id_of(customer), order.pk
     # A shop's own calculators and rules may be slow, so they run before any lock is taken.
     method = shipping_method or _default_method(order, address)
     repriced = reprice_order(order, address=address, shipping_method=method)
@@ -57,6 +85,8 @@ def change_order_address(
             raise AccountClosed
         lock_shared_limits(repriced)
         order = lock_order(order_id, customer_id=customer_id)
+        if order.is_paid:
+            raise WrongState(_("This order has just been paid. Change its address again."))
         require_changeable(order)
         changes = {name: getattr(repriced, name) for name in _REPRICED}
         if order.needs_address or any(getattr(order, name) != changes[name] for name in changes):
@@ -73,8 +103,10 @@ def change_order_address(
 
 
 def require_changeable(order: Order) -> None:
-    if not order.is_payable:
-        raise WrongState(_("The address can be changed only while an order is waiting to be paid."))
+    if order.is_paid:
+        require_redirectable(order, by_customer=True)
+    elif not order.is_payable:
+        raise WrongState(_("This order is cancelled or has expired, so its address cannot change."))
     # The gateway has been told the total.
     if any(payment.status == Status.PROCESSING for payment in order.payments):
         raise PaymentInProgress(_("The address cannot be changed while a payment is under way."))
@@ -82,9 +114,7 @@ def require_changeable(order: Order) -> None:
 
 def shipping_options_for(order: Order, address: Address) -> list[ShippingOption]:
     """The methods that could take this order to `address`, the cheapest first."""
-    moved = copy(order)
-    moved.address = dict(address)
-    return ShippingRates([address]).options_for(moved)
+    return ShippingRates([address]).options_for(at_address(order, address))
 
 
 def limit_by_of(order: Order) -> set[str]:

@@ -4,28 +4,55 @@ import logging
 from uuid import UUID
 
 from django.db import Error
+from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import ShopError, WrongState
-from core.money import format_money
+from core.money import format_money, split
 from orders import events
 from orders.models import Order
 from orders.services.locks import lock_order
 from payments import calls
 from payments import services as payments
 from payments.gateways.base import Outcome
-from payments.models import Refund, Status
-from payments.selectors import applied_payment
+from payments.models import Payment, Refund, Status
+from payments.selectors import applied_payment, refundable_amount, refunded_tax
 
 logger = logging.getLogger(__name__)
 
 
 def owe_refund(order: Order, *, amount: int, tax: int, cause: str) -> Refund | None:
-    """Step 1, under the order's lock. None if nothing was paid."""
+    """Step 1, under the order's lock. Capped by what is left of the payment, and None for 0."""
     payment = applied_payment(order.pk) if amount else None
-    if payment is None:
+    return _start_capped(order, payment, amount=amount, tax=tax, cause=cause) if payment else None
+
+
+def _start_capped(
+    order: Order, payment: Payment, *, amount: int, tax: int, cause: str
+) -> Refund | None:
+    left = refundable_amount(payment)
+    if left <= 0:
         return None
+    amount = min(amount, left)
+    if payment.applied:
+        tax = tax_to_refund(order, payment, amount=amount, tax=tax, left=left)
     return payments.start_refund(payment=payment, amount=amount, tax=tax, cause=cause)
+
+
+def tax_to_refund(order: Order, payment: Payment, *, amount: int, tax: int, left: int) -> int:
+    """The last of the money takes the last of the tax, however earlier refunds were rounded."""
+    tax_left = order.tax - refunded_tax(payment)
+    return max(min(tax_left if amount >= left else tax, tax_left, amount), 0)
+
+
+def tax_within(order: Order, amount: int) -> int:
+    """The tax in money that is refunded for no goods in particular, in proportion."""
+    return split(amount, [order.tax, order.total - order.tax])[0]
+
+
+def left_to_refund(order: Order) -> int:
+    payment = applied_payment(order.pk)
+    return max(refundable_amount(payment), 0) if payment else 0
 
 
 def send_refund(refund: Refund) -> None:
@@ -75,13 +102,14 @@ def retry_refund(*, refund_id: UUID, actor: str) -> Refund:
         if not failed.is_owed:
             raise WrongState("Only a failed refund that nobody has dealt with can be sent again.")
         if failed.stopped:
-            refund = failed
-            payments.restart_refund(refund)
+            payments.restart_refund(failed)
+            refund: Refund | None = failed
         else:
             payments.set_attention(failed, "")
-            refund = payments.start_refund(
-                payment=payment, amount=failed.amount, tax=failed.tax, cause=failed.cause
-            )
+            owed = {"amount": failed.amount, "tax": failed.tax}
+            refund = _start_capped(order, payment, cause=failed.cause, **owed)
+        if refund is None:
+            raise WrongState(_("Nothing is left of the payment, so this cannot be sent again."))
         order.save_changes()
         events.record(order, "Sent a failed refund again.", actor=actor)
     send_refund(refund)

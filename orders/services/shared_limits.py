@@ -18,7 +18,7 @@ from orders.addresses import Address
 from orders.errors import LimitReached
 from orders.identities import identities_of, required_identities
 from orders.models import Order, OrderIdentity, OrderLine
-from orders.models.order import LIVE_STATUSES
+from orders.models.order import KEPT_UNITS, USES_UP_LIMITS
 from orders.order_items import Item, read_offers
 from orders.services.locks import KeyKind, lock_keys
 from orders.services.order_requests import OrderRequest
@@ -84,10 +84,11 @@ def lock_shared_limits(order: Order) -> None:
     _lock([_purchase_of(order)])
 
 
-def require_within_shared_limits(order: Order) -> None:
+def require_within_shared_limits(order: Order, *, needs_details: bool = False) -> None:
     """Under `lock_shared_limits`. The order counts as it is given, whether saved yet or not."""
     purchase = _purchase_of(order)
-    if order.status == Order.Status.PENDING:  # Money is not turned away over a missing detail.
+    # Money is not turned away over a missing detail.
+    if needs_details or order.status == Order.Status.PENDING:
         limit_by = {kind for item in purchase.items for kind in item.offer.limit_by}
         required_identities(limit_by, order.email, order.address)
     _require_room(purchase, _read_held([purchase], but_for=order.pk))
@@ -113,7 +114,7 @@ def _keys(email: str | None, address: Address | None) -> dict[str, str]:
 
 def _purchase_of(order: Order) -> _Purchase:
     offers = read_offers([line.variant_id for line in order.items])
-    items = [Item(offers[line.variant_id], line.quantity) for line in order.items]
+    items = [Item(offers[line.variant_id], line.kept_quantity) for line in order.items]
     items = [item for item in items if item.offer.limit_by]
     return _Purchase(order.customer_id, _keys(order.email, order.address) if items else {}, items)
 
@@ -135,13 +136,13 @@ def _read_held(
     )
     own = Order.objects.filter(customer__in={purchase.customer_id for purchase in purchases})
     lines = OrderLine.objects.filter(
+        USES_UP_LIMITS,
         # A union lets each half use its index, which an OR over the join would not.
         order__in=alike.values("pk").union(own.values("pk")),
-        order__status__in=LIVE_STATUSES,
         variant__product__in={item.offer.product_id for each in purchases for item in each.limited},
     )
     columns = [f"order__identity__{kind}" for kind in LimitBy.values]
-    rows = lines.values_list("order", "variant__product", "order__customer", "quantity", *columns)
+    rows = lines.values_list("order", "variant__product", "order__customer", KEPT_UNITS, *columns)
     for order_id, product_id, customer_id, units, *theirs in rows.order_by():
         if order_id != but_for:
             held[product_id].append(_Held(customer_id, theirs, units))

@@ -4,6 +4,7 @@ import django_stubs_ext
 
 from shop.settings.accounts import *
 from shop.settings.admin import *
+from shop.settings.after_sale import *
 from shop.settings.api import *
 from shop.settings.base import *
 from shop.settings.events import *

@@ -12,6 +12,7 @@ SHOP_EVENT_HANDLERS: dict[str, list[str]] = {
     "order.placed": [],
     "order.paid": [_MAIL],
     "order.updated": [],
+    "order.disputed": [],
     "order.packing": [],
     "order.shipped": [_MAIL],
     "order.cancelled": [_MAIL],

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from core.errors import Conflict
 from orders.models import Order
+from orders.models.changes import MAX_TRACKING_LENGTH
 from orders.models.order import PAID_STATUSES
 from orders.services import ship_order
-from orders.services.fulfilment import MAX_TRACKING_LENGTH
 from spreadsheets.tables import (
     Layout,
     Progress,

@@ -1,0 +1,43 @@
+"""What each line says has become of its units, against parcels, cancellations and returns."""
+
+from collections.abc import Iterator
+
+from django.db.models import Case, F, OuterRef, Q, When
+
+from core.audit import ZERO, Difference, sum_of
+from orders.models import CancellationLine, Order, OrderLine, Return, ReturnLine, ShipmentLine
+from orders.models.order import KEPT_UNITS
+
+
+def differences() -> Iterator[Difference]:
+    yield from _counters_against_rows()
+    yield from _statuses_against_counters()
+
+
+def _counters_against_rows() -> Iterator[Difference]:
+    shipped, cancelled, returned = (
+        sum_of(rows.filter(line=OuterRef("pk")), "line", "quantity")
+        for rows in (
+            ShipmentLine.objects.all(),
+            CancellationLine.objects.all(),
+            ReturnLine.objects.filter(returned_in__status=Return.Status.APPROVED),
+        )
+    )
+    all_of_it = When(order__status=Order.Status.CANCELLED, then="quantity")
+    for counter, rows in {
+        "shipped_quantity": shipped,
+        "cancelled_quantity": Case(all_of_it, default=cancelled, output_field=ZERO.output_field),
+        "returned_quantity": returned,
+    }.items():
+        for line in OrderLine.objects.annotate(rows=rows).exclude(**{counter: F("rows")}):
+            detail = f"line {line.pk} has a {counter} of {getattr(line, counter)}, not {line.rows}"
+            yield Difference("order_units", f"order {line.order_id}", detail)
+
+
+def _statuses_against_counters() -> Iterator[Difference]:
+    is_shipped = Q(order__status=Order.Status.SHIPPED)
+    unsent = is_shipped & Q(shipped_quantity__lt=KEPT_UNITS)
+    sent_early = ~is_shipped & ~Q(order__status=Order.Status.PACKING) & Q(shipped_quantity__gt=0)
+    for line in OrderLine.objects.filter(unsent | sent_early).select_related("order"):
+        detail = f"it is {line.order.status}, and line {line.pk} shipped {line.shipped_quantity}"
+        yield Difference("order_units", f"order {line.order_id}", detail)

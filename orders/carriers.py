@@ -1,0 +1,20 @@
+"""Where a parcel can be followed. A carrier that is not listed is kept as typed, with no link."""
+
+from urllib.parse import quote
+
+from django.conf import settings
+
+
+def carrier_name(carrier: str) -> str:
+    """As `SHOP_CARRIERS` spells it, whatever the letter case and punctuation of `carrier`."""
+    return next((name for name in settings.SHOP_CARRIERS if _key(name) == _key(carrier)), carrier)
+
+
+def tracking_url(carrier: str, tracking_number: str) -> str:
+    pattern: str = settings.SHOP_CARRIERS.get(carrier_name(carrier), "")
+    number = quote("".join(tracking_number.split()), safe="")
+    return pattern.replace("{number}", number) if number else ""
+
+
+def _key(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))

@@ -1,0 +1,137 @@
+"""What was done to an order after the sale. Each change is a row, with a cause of its own."""
+
+from typing import ClassVar
+
+from django.db import models
+from django.utils import timezone
+
+from catalog.models import Variant
+from orders.carriers import carrier_name, tracking_url
+from orders.models.order import Order, OrderLine
+from orders.models.returns import Return
+
+MAX_REASON_LENGTH = 500
+MAX_TRACKING_LENGTH = 100
+MAX_CARRIER_LENGTH = 50
+
+
+class OrderChange(models.Model):
+    kind: ClassVar[str]
+
+    order = models.ForeignKey(Order, models.CASCADE, related_name="%(class)ss", db_index=False)
+    # The caller's idempotency key, and a digest of what it asked for under that key. A change
+    # that covers all that remains can happen only once, and so has neither.
+    request_id = models.CharField(max_length=255, blank=True)
+    request_digest = models.CharField(max_length=32, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+        ordering = ["id"]
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                name="one_%(class)s_per_request", fields=["order", "request_id"]
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.cause
+
+    @property
+    def cause(self) -> str:
+        """How the stock ledger and refunds refer to this change."""
+        return f"{self.kind}:{self.pk}"
+
+
+class Shipment(OrderChange):
+    """One parcel."""
+
+    kind = "shipment"
+
+    carrier = models.CharField(max_length=MAX_CARRIER_LENGTH, blank=True)
+    tracking_number = models.CharField(max_length=MAX_TRACKING_LENGTH, blank=True)
+
+    @property
+    def carrier_name(self) -> str:
+        return carrier_name(self.carrier)
+
+    @property
+    def tracking_url(self) -> str:
+        return tracking_url(self.carrier, self.tracking_number)
+
+
+class ShipmentLine(models.Model):
+    shipment = models.ForeignKey(Shipment, models.CASCADE, related_name="lines")
+    line = models.ForeignKey(OrderLine, models.CASCADE, related_name="shipment_lines")
+    quantity = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["id"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.quantity} of line {self.line_id}"
+
+    @property
+    def stock_id(self) -> int | None:
+        return self.line.stock_id
+
+
+class Cancellation(OrderChange):
+    """Some units of a paid order, taken off it before they were shipped."""
+
+    kind = "cancellation"
+
+    reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
+
+
+class CancellationLine(models.Model):
+    cancellation = models.ForeignKey(Cancellation, models.CASCADE, related_name="lines")
+    line = models.ForeignKey(OrderLine, models.CASCADE, related_name="cancellation_lines")
+    quantity = models.PositiveIntegerField()
+    # What was paid for these units. Less is refunded if less is left of the payment.
+    amount = models.BigIntegerField()
+    tax = models.BigIntegerField()
+
+    class Meta:
+        ordering = ["id"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.quantity} of line {self.line_id}"
+
+    @property
+    def stock_id(self) -> int | None:
+        return self.line.stock_id
+
+
+class GoodwillRefund(OrderChange):
+    """Money that staff gave back, with no goods in return."""
+
+    kind = "goodwill"
+
+    amount = models.BigIntegerField()
+    reason = models.CharField(max_length=MAX_REASON_LENGTH)
+
+
+class Swap(OrderChange):
+    """The line now names the new variant, so this keeps the old one."""
+
+    kind = "swap"
+
+    line = models.ForeignKey(OrderLine, models.CASCADE, related_name="swaps")
+    quantity = models.PositiveIntegerField()
+    old_variant = models.ForeignKey(Variant, models.SET_NULL, null=True, related_name="+")
+    old_label = models.TextField(blank=True)
+    new_label = models.TextField(blank=True)
+
+
+class Replacement(OrderChange):
+    """Ties a free order to the one whose lost or exchanged goods it replaces."""
+
+    kind = "replacement"
+
+    new_order = models.OneToOneField(Order, models.CASCADE, related_name="replaces")
+    for_return = models.OneToOneField(Return, models.CASCADE, null=True, related_name="exchange")
+    reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)

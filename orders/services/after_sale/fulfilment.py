@@ -1,0 +1,139 @@
+"""Packing an order, and shipping it in one parcel or several."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from core.db import bounded_transaction
+from core.errors import NotFound, WrongState
+from core.idempotency import fingerprint
+from inventory import services as inventory
+from orders import events
+from orders.models import Order, Shipment, ShipmentLine
+from orders.models.changes import MAX_CARRIER_LENGTH, MAX_TRACKING_LENGTH
+from orders.models.order import units_by_stock
+from orders.services.after_sale.changes import (
+    LineUnits,
+    Units,
+    choose_units,
+    count_units,
+    in_words,
+    made_before,
+    require_text,
+    require_unshipped_units,
+    unshipped_units,
+)
+from orders.services.locks import lock_order
+
+
+def pack_order(*, order_id: int, actor: str) -> Order:
+    """From here on the customer can no longer cancel."""
+    with bounded_transaction():
+        order = lock_order(order_id)
+        if order.status == Order.Status.PAID:
+            order.save_changes(status=Order.Status.PACKING)
+            events.record(order, "Packing.", actor=actor, topic="order.packing")
+        elif order.status != Order.Status.PACKING:
+            raise WrongState(f"{order} is {order.status}, so it cannot be packed.")
+    return order
+
+
+def ship_order(*, order_id: int, actor: str, tracking_number: str = "", carrier: str = "") -> Order:
+    """Send all that remains. Shipping again can only correct the last parcel's tracking."""
+    _validate(carrier, tracking_number)
+    with bounded_transaction():
+        order = lock_order(order_id)
+        if not order.is_paid:
+            raise WrongState(f"{order} is {order.status}, so it cannot be shipped.")
+        if order.status == Order.Status.SHIPPED:
+            _correct(order, order.shipments.latest("pk"), carrier, tracking_number, actor)
+        else:
+            parcel = Shipment(order=order, carrier=carrier, tracking_number=tracking_number)
+            _send(order, parcel, unshipped_units(order), actor)
+    return order
+
+
+def ship_units(
+    *,
+    order_id: int,
+    request_id: str,
+    lines: Sequence[LineUnits],
+    actor: str,
+    carrier: str = "",
+    tracking_number: str = "",
+) -> tuple[Shipment, bool]:
+    """The parcel, and whether this call sent it. The order is packing until its last unit goes."""
+    _validate(carrier, tracking_number)
+    digest = fingerprint(lines, carrier, tracking_number)
+    with bounded_transaction():
+        order = lock_order(order_id)
+        if earlier := made_before(order.shipments, request_id, digest):
+            return earlier, False
+        require_unshipped_units(order)
+        left = unshipped_units(order)
+        units = choose_units(order, lines, left, _("%(left)d of %(line)s can be shipped."))
+        if not any(line.requires_shipping and units.get(line) != left[line] for line in left):
+            units = left  # Tickets and downloads are delivered with the last parcel.
+        parcel = Shipment(order=order, carrier=carrier, tracking_number=tracking_number)
+        parcel.request_id, parcel.request_digest = request_id, digest
+        _send(order, parcel, units, actor)
+    return parcel, True
+
+
+def correct_tracking(
+    *, order_id: int, shipment_id: int, actor: str, carrier: str = "", tracking_number: str = ""
+) -> Order:
+    """What is left empty stays as it is."""
+    _validate(carrier, tracking_number)
+    with bounded_transaction():
+        order = lock_order(order_id)
+        if (parcel := order.shipments.filter(pk=shipment_id).first()) is None:
+            raise NotFound(_("This order has no such parcel."))
+        _correct(order, parcel, carrier, tracking_number, actor)
+    return order
+
+
+def _validate(carrier: str, tracking_number: str) -> None:
+    require_text("carrier", carrier, most=MAX_CARRIER_LENGTH)
+    require_text("tracking_number", tracking_number, most=MAX_TRACKING_LENGTH)
+
+
+def _send(order: Order, parcel: Shipment, units: Units, actor: str) -> None:
+    parcel.save()
+    contents = ShipmentLine.objects.bulk_create(
+        ShipmentLine(shipment=parcel, line=line, quantity=count) for line, count in units.items()
+    )
+    count_units(units, "shipped_quantity")
+    is_last = not unshipped_units(order)
+    if order.status == Order.Status.PAID and not is_last:
+        pack_order(order_id=order.pk, actor=actor)
+    order.status = Order.Status.SHIPPED if is_last else Order.Status.PACKING
+    if any(line.quantity != units.get(line) for line in order.items):
+        text = _("Shipped %(units)s.") % {"units": in_words(units.items())}
+    else:
+        text = "Shipped." if order.requires_shipping else "Delivered."
+    _announce(order, parcel, text, actor)
+    inventory.ship(units_by_stock(contents), cause=parcel.cause, actor=actor)
+
+
+def _correct(order: Order, parcel: Shipment, carrier: str, number: str, actor: str) -> None:
+    corrected = carrier or parcel.carrier, number or parcel.tracking_number
+    if corrected != (parcel.carrier, parcel.tracking_number):
+        parcel.carrier, parcel.tracking_number = corrected
+        parcel.save(update_fields=["carrier", "tracking_number"])
+        _announce(order, parcel, "Changed the tracking number.", actor)
+
+
+def _announce(order: Order, parcel: Shipment, text: str, actor: str) -> None:
+    """The order's own tracking number is that of its latest parcel which has one."""
+    latest = order.shipments.exclude(tracking_number="").last()
+    order.save_changes(
+        status=order.status, tracking_number=latest.tracking_number if latest else ""
+    )
+    if parcel.tracking_number:
+        text += f" Tracking number: {parcel.tracking_number}"
+    facts = {"shipment": parcel.pk, "tracking_number": parcel.tracking_number}
+    if order.status == Order.Status.SHIPPED:
+        events.record(order, text, actor=actor, topic="order.shipped", **facts)
+    else:
+        events.record_update(order, text, actor=actor, change="parcel", **facts)

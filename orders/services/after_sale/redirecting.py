@@ -1,0 +1,63 @@
+"""Sending a paid order to another address. What was paid stays as it is."""
+
+from copy import copy
+
+from django.utils.translation import gettext as _
+
+from core.db import bounded_transaction
+from core.errors import WrongState
+from core.money import format_money
+from orders import events
+from orders.addresses import Address
+from orders.errors import PriceChanged
+from orders.models import Order
+from orders.pricing import reprice_order
+from orders.services.after_sale.changes import require_unshipped_units
+from orders.services.locks import lock_customer_of, lock_order
+from orders.services.shared_limits import (
+    lock_shared_limits,
+    require_within_shared_limits,
+)
+
+
+def at_address(order: Order, address: Address) -> Order:
+    moved = copy(order)
+    moved.address = dict(address)
+    return moved
+
+
+def require_same_total(order: Order, address: Address) -> None:
+    """A shop's own calculator may be called, so do this before any lock is taken."""
+    # A corrected name or street must not depend on what shipping costs today.
+    if order.is_replacement or _destination(address) == _destination(order.address or {}):
+        return
+    if (total := reprice_order(order, address=address).total) != order.total:
+        text = _("To this address the order would cost %(new)s, and %(paid)s was paid.") % {
+            "new": format_money(total, order.currency),
+            "paid": format_money(order.total, order.currency),
+        }
+        raise PriceChanged(text, total=total)
+
+
+def require_redirectable(order: Order, *, by_customer: bool) -> None:
+    require_unshipped_units(order)
+    if by_customer and order.status == Order.Status.PACKING:
+        raise WrongState(_("This order is being packed, so only the shop can change its address."))
+
+
+def redirect(moved: Order, *, actor: str, customer_id: int | None = None) -> Order:
+    with bounded_transaction():
+        lock_customer_of(moved.pk)
+        lock_shared_limits(moved)
+        order = lock_order(moved.pk, customer_id=customer_id)
+        require_redirectable(order, by_customer=customer_id is not None)
+        if order.address != moved.address:
+            order.save_changes(address=moved.address)
+            if not order.is_replacement:
+                require_within_shared_limits(order, needs_details=True)
+            events.record_update(order, _("Changed the address."), actor=actor, change="address")
+    return order
+
+
+def _destination(address: Address) -> list[str]:
+    return [address.get(part, "").upper() for part in ("country", "region", "postal_code")]

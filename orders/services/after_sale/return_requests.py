@@ -1,0 +1,169 @@
+"""Asking to return shipped units, for the price that was paid or for another size."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.customers import customer_id_of
+from accounts.models import User
+from core.db import bounded_transaction
+from core.errors import IdempotencyKeyReused, Invalid, WrongState
+from core.idempotency import fingerprint
+from orders import events
+from orders.models import Order, OrderLine, Return, ReturnLine, ShipmentLine
+from orders.order_items import read_offers
+from orders.services.after_sale.changes import Units, choose_units, require_text, shares_of
+from orders.services.after_sale.returns import announce_return
+from orders.services.after_sale.swaps import sibling_of
+from orders.services.locks import lock_order
+
+# The variant that is wanted instead of a refund, by line id.
+Exchanges = Mapping[int, int]
+
+
+class ReturnedUnits(NamedTuple):
+    line: int
+    quantity: int
+
+
+def request_return(
+    *,
+    customer: User,
+    order_id: int,
+    request_id: str,
+    lines: Sequence[ReturnedUnits],
+    reason: str = "",
+    exchanges: Exchanges | None = None,
+) -> tuple[Return, bool]:
+    """The return, and whether this call made it."""
+    return_ = _draft(order_id, request_id, lines, reason, exchanges)
+    with bounded_transaction():
+        order = lock_order(order_id, customer_id=customer_id_of(customer))
+        if earlier := find_return(customer, request_id):
+            return _repeated(earlier, return_)
+        _open(order, return_, price_return(order, lines, exchanges), events.CUSTOMER)
+    return return_, True
+
+
+def open_return(
+    *,
+    order_id: int,
+    request_id: str,
+    lines: Sequence[ReturnedUnits],
+    actor: str,
+    reason: str = "",
+    exchanges: Exchanges | None = None,
+) -> tuple[Return, bool]:
+    """The same for staff, whom the return window does not bind."""
+    require_text("request_id", request_id, most=255, required=True)
+    return_ = _draft(order_id, f"staff:{fingerprint(request_id)}", lines, reason, exchanges)
+    with bounded_transaction():
+        order = lock_order(order_id)
+        if earlier := order.returns.filter(request_id=return_.request_id).first():
+            return _repeated(earlier, return_)
+        _open(order, return_, price_return(order, lines, exchanges, in_window=False), actor)
+    return return_, True
+
+
+def find_return(customer: User, request_id: str) -> Return | None:
+    return Return.objects.filter(order__customer=customer, request_id=request_id).first()
+
+
+def returnable_units(order: Order, *, in_window: bool = True) -> dict[int, int]:
+    """Shipped units by line id that are in no requested or approved return."""
+    returned = ReturnLine.objects.filter(returned_in__order=order)
+    taken: Counter[int] = Counter()
+    for each in returned.exclude(returned_in__status=Return.Status.REJECTED):
+        taken[each.line_id] += each.quantity
+    left = {line.pk: line.shipped_quantity - taken[line.pk] for line in order.items}
+    if in_window and settings.SHOP_RETURN_DAYS:
+        recent: Counter[int] = Counter()
+        for sent in ShipmentLine.objects.filter(shipment__order=order).select_related("shipment"):
+            if timezone.now() < return_deadline(sent.shipment.created_at):
+                recent[sent.line_id] += sent.quantity
+        # Earlier returns are taken to have been of the oldest parcels.
+        left = {pk: min(units, recent[pk]) for pk, units in left.items()}
+    return left
+
+
+def return_deadline(shipped_at: datetime) -> datetime:
+    return shipped_at + timedelta(days=settings.SHOP_RETURN_DAYS)
+
+
+def price_return(
+    order: Order,
+    lines: Sequence[ReturnedUnits],
+    exchanges: Exchanges | None = None,
+    *,
+    in_window: bool = True,
+) -> list[ReturnLine]:
+    """The unsaved lines of such a return, each with what was paid for it. Writes nothing."""
+    if not order.has_shipped_units:
+        raise WrongState(_("Only a shipped order can be returned."))
+    units = _choose(order, lines)
+    if in_window and settings.SHOP_RETURN_DAYS:
+        left = returnable_units(order)
+        if late := [line for line, count in units.items() if count > left[line.pk]]:
+            raise WrongState(_("The time to return %(line)s has run out.") % {"line": late[0]})
+    exchanges = exchanges or {}
+    _validate_exchanges(lines, units, exchanges)
+    shares = shares_of(order, units)
+    return [
+        ReturnLine(line=line, quantity=count, exchange_for_id=exchanges[line.pk], amount=0, tax=0)
+        if line.pk in exchanges
+        else ReturnLine(line=line, quantity=count, **shares[line]._asdict())
+        for line, count in units.items()
+    ]
+
+
+def _choose(order: Order, lines: Sequence[ReturnedUnits]) -> Units:
+    by_id = returnable_units(order, in_window=False)
+    left = {line: by_id[line.pk] for line in order.items}
+    return choose_units(order, lines, left, _("%(left)d of %(line)s can be returned."))
+
+
+def _validate_exchanges(lines: Sequence[ReturnedUnits], units: Units, exchanges: Exchanges) -> None:
+    if not exchanges:
+        return
+    chosen: dict[int, OrderLine] = {line.pk: line for line in units}
+    if exchanges.keys() - chosen.keys():
+        raise Invalid.field("lines", _("Only a line that is returned can be exchanged."))
+    offers = read_offers([*exchanges.values(), *(line.variant_id for line in units)])
+    for index, (line_id, _quantity) in enumerate(lines):
+        if line_id in exchanges:
+            field = f"lines.{index}.exchange_for"
+            sibling_of(chosen[line_id], exchanges[line_id], offers, field=field)
+
+
+def _draft(
+    order_id: int,
+    request_id: str,
+    lines: Sequence[ReturnedUnits],
+    reason: str,
+    exchanges: Exchanges | None,
+) -> Return:
+    require_text("reason", reason)
+    # Exchanges count only when given, so that a retry survives an upgrade.
+    newer = [sorted(exchanges.items())] if exchanges else []
+    digest = fingerprint(order_id, lines, reason, *newer)
+    return Return(request_id=request_id, request_digest=digest, reason=reason)
+
+
+def _repeated(earlier: Return, draft: Return) -> tuple[Return, bool]:
+    if earlier.request_digest != draft.request_digest:
+        raise IdempotencyKeyReused
+    return earlier, False
+
+
+def _open(order: Order, return_: Return, lines: list[ReturnLine], actor: str) -> None:
+    return_.order, return_.amount = order, sum(line.amount for line in lines)
+    return_.save()
+    for line in lines:
+        line.returned_in = return_
+    ReturnLine.objects.bulk_create(lines)
+    announce_return(order, return_, actor)

@@ -1,0 +1,80 @@
+"""Deciding on a return."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from core.db import bounded_transaction
+from core.errors import NotFound, WrongState
+from core.money import format_money
+from inventory import services as inventory
+from orders import events
+from orders.models import Order, Replacement, Return, ReturnLine
+from orders.models.order import units_by_stock
+from orders.order_items import Item, Line, items_for, offers_for
+from orders.services.after_sale.changes import count_units
+from orders.services.after_sale.replacements import place_replacement
+from orders.services.locks import lock_customer_of, lock_order
+from orders.services.refunding import owe_refund, send_refund
+
+
+def approve_return(*, return_id: int, restock: bool, actor: str) -> Return:
+    """Refund or exchange, and put the units back on sale if `restock`. It can be repeated."""
+    return_ = _get(return_id)
+    with bounded_transaction():
+        lock_customer_of(return_.order_id)  # An exchange gives them a new order.
+        order = lock_order(return_.order_id)
+        if not _decide(return_, Return.Status.APPROVED, restock=restock):
+            return return_
+        lines = list(return_.lines.select_related("line"))
+        count_units({each.line: each.quantity for each in lines}, "returned_quantity")
+        tax = sum(line.tax for line in lines)
+        refund = owe_refund(order, amount=return_.amount, tax=tax, cause=return_.cause)
+        announce_return(order, return_, actor, refunded=refund.amount if refund else 0)
+        restocked = units_by_stock(lines if restock else [])
+        if wanted := _wanted_instead(lines):
+            exchange = Replacement(order=order, request_id=return_.cause, for_return=return_)
+            place_replacement(exchange, wanted, restocked=restocked, actor=actor)
+        else:
+            inventory.restock(restocked, cause=return_.cause, actor=actor)
+    if refund:
+        send_refund(refund)
+    return return_
+
+
+def reject_return(*, return_id: int, actor: str) -> Return:
+    return_ = _get(return_id)
+    with bounded_transaction():
+        order = lock_order(return_.order_id)
+        if _decide(return_, Return.Status.REJECTED):
+            announce_return(order, return_, actor)
+    return return_
+
+
+def announce_return(order: Order, return_: Return, actor: str, **facts: Any) -> None:
+    text = f"{return_} {return_.status}: {format_money(return_.amount, order.currency)}."
+    facts |= {"return": return_.pk, "amount": return_.amount}
+    order.save_changes()
+    events.record(order, text, actor=actor, topic=f"return.{return_.status}", **facts)
+
+
+def _get(return_id: int) -> Return:
+    if (return_ := Return.objects.filter(pk=return_id).first()) is None:
+        raise NotFound(_("There is no such return."))
+    return return_
+
+
+def _decide(return_: Return, decision: Return.Status, *, restock: bool = False) -> bool:
+    return_.refresh_from_db()  # Now that its order is locked.
+    if return_.status == decision:
+        return False
+    if return_.status != Return.Status.REQUESTED:
+        raise WrongState(f"{return_} has already been {return_.status}.")
+    return_.status, return_.restocked = decision, restock
+    return_.save(update_fields=["status", "restocked"])
+    return True
+
+
+def _wanted_instead(lines: list[ReturnLine]) -> list[Item]:
+    wanted = [Line(each.exchange_for_id, each.quantity) for each in lines if each.exchange_for_id]
+    return items_for(wanted, offers_for([wanted])) if wanted else []
