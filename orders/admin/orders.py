@@ -1,13 +1,11 @@
-import json
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext as _
@@ -15,25 +13,18 @@ from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from catalog.models import Product
-from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
+from core.admin_base import LongListMixin, ReadOnlyMixin
 from core.money import format_money
 from core.permissions import has_any_perm
 from orders.addresses import problems_in_words
 from orders.admin import order_actions
+from orders.admin.order_page import OrderPageAdmin
 from orders.lookalikes import lookalike_orders
 from orders.models import Order, Return
 from orders.permissions import CANCEL, FULFIL, SEE_AMOUNTS, SEE_PARCELS
 from orders.selectors import HAS_PARCEL
 
-# "Select all" can mean every order the shop has, and each is listed for confirmation.
-MOST_TO_CANCEL = 5000
 GROUPS_ON_A_PAGE = 50
-
-_BUTTONS = {
-    "pack": (order_actions.pack, FULFIL),
-    "ship": (order_actions.ship, FULFIL),
-    "cancel": (order_actions.cancel, CANCEL),
-}
 
 
 def order_link(order_id: int) -> str:
@@ -59,7 +50,7 @@ class ParcelFilter(admin.SimpleListFilter):
 
 
 @admin.register(Order)
-class OrderAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
+class OrderAdmin(ReadOnlyMixin, LongListMixin, OrderPageAdmin):
     """No form edits an order. Every change is an action, through the services."""
 
     list_display = ["__str__", "email", "state", "amount", "created_at"]
@@ -130,53 +121,7 @@ class OrderAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
 
     @admin.action(description="Cancel and refund", permissions=["cancel"])
     def cancel(self, request: HttpRequest, orders: QuerySet[Order]) -> HttpResponse | None:
-        if "refunding" in request.POST:
-            order_actions.cancel(request, orders)
-            return None
-        chosen = list(orders[: MOST_TO_CANCEL + 1])
-        if len(chosen) > MOST_TO_CANCEL:
-            message = _("Nothing was changed. Cancel up to %(most)d orders at a time.")
-            messages.error(request, message % {"most": MOST_TO_CANCEL})
-            return None
-        final = {Order.Status.SHIPPED, Order.Status.CANCELLED}
-        refunding = set(filter(order_actions.is_refundable, chosen))
-        return self._page(
-            request,
-            "confirm_cancel",
-            title=_("Cancel and refund"),
-            orders=chosen,
-            cancelling={order for order in chosen if order.status not in final},
-            refunding=refunding,
-            sum=sum(order.total for order in refunding),
-        )
-
-    def change_view(
-        self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
-    ) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        order = self.get_object(request, object_id)
-        if order is None:
-            return super().change_view(request, object_id, *args, **kwargs)  # Says that it is gone.
-        if request.method == "POST":
-            button, needed = _BUTTONS.get(request.POST.get("act", ""), (None, ()))
-            if button is None or not has_any_perm(request.user, needed):
-                raise PermissionDenied
-            button(request, [order])
-            return HttpResponseRedirect(request.get_full_path())
-        return self._page(
-            request,
-            "order",
-            title=str(order),
-            original=order,
-            order=order,
-            address_problems=problems_in_words(order.address) if order.address else [],
-            metadata=json.dumps(order.metadata, indent=2, ensure_ascii=False),
-            returns=order.returns.prefetch_related("lines__line"),
-            sees_amounts=has_any_perm(request.user, SEE_AMOUNTS),
-            may_fulfil=self.has_fulfil_permission(request),
-            may_cancel=self.has_cancel_permission(request),
-        )
+        return self.confirm_and_cancel(request, orders)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.alike_view)
@@ -189,7 +134,3 @@ class OrderAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
         groups = Paginator(lookalike_orders(product.pk), GROUPS_ON_A_PAGE)
         title = _("Orders of %(product)s that look alike") % {"product": product}
         return self._page(request, "alike", title=title, page=groups.get_page(request.GET.get("p")))
-
-    def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-        shared = {**self.admin_site.each_context(request), "opts": self.opts}
-        return TemplateResponse(request, f"admin/orders/{template}.html", shared | context)
