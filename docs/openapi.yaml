@@ -507,8 +507,8 @@ paths:
           $ref: '#/components/responses/Problem'
     patch:
       operationId: orders_partial_update
-      description: Give a pending order its address, which is required, and price
-        it again.
+      description: Change the address, until packing. Only an unpaid order is priced
+        again.
       parameters:
       - in: path
         name: id
@@ -637,7 +637,7 @@ paths:
           $ref: '#/components/responses/Problem'
     post:
       operationId: orders_returns_create
-      description: Ask to return units of a shipped order.
+      description: Ask to return shipped units, for a refund or for another variant.
       parameters:
       - in: header
         name: Idempotency-Key
@@ -675,6 +675,37 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Return'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/orders/{id}/returns/quote/:
+    post:
+      operationId: orders_returns_quote_create
+      description: What this return would refund. Asks for nothing.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - orders
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReturnToQuoteRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReturnQuote'
           description: ''
         4XX:
           $ref: '#/components/responses/Problem'
@@ -1272,6 +1303,35 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+    patch:
+      operationId: staff_orders_partial_update
+      description: Change the address of a paid order, until it is shipped.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedStaffAddressRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/staff/orders/{id}/cancel/:
     post:
       operationId: staff_orders_cancel_create
@@ -1288,6 +1348,53 @@ paths:
       security:
       - bearer: []
       responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/cancellations/:
+    post:
+      operationId: staff_orders_cancellations_create
+      description: Cancel some unshipped units. They are refunded, and go back on
+        sale.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewCancellationRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
         '200':
           content:
             application/json:
@@ -1324,11 +1431,182 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/refunds/:
+    post:
+      operationId: staff_orders_refunds_create
+      description: Refund any amount up to what is left. `refunds` says whether the
+        gateway has done so.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRefundRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/replacements/:
+    post:
+      operationId: staff_orders_replacements_create
+      description: Send goods for free, outside limits and sale rules. The answer
+        is the new order.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewReplacementRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/returns/:
+    post:
+      operationId: staff_orders_returns_create
+      description: Open a return for the customer, even after the return window has
+        closed.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewReturnRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Return'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Return'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/returns/quote/:
+    post:
+      operationId: staff_orders_returns_quote_create
+      description: What this return would refund. Opens nothing.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReturnToQuoteRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReturnQuote'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/staff/orders/{id}/ship/:
     post:
       operationId: staff_orders_ship_create
-      description: For staff who hold a Django permission that `permissions` names
-        for the method.
+      description: Send all the units that remain, in one parcel.
       parameters:
       - in: path
         name: id
@@ -1345,6 +1623,136 @@ paths:
       security:
       - bearer: []
       responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/shipments/:
+    post:
+      operationId: staff_orders_shipments_create
+      description: Send some units in a parcel. The order is `packing` until its last
+        unit goes.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewShipmentRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/shipments/{shipment}/:
+    patch:
+      operationId: staff_orders_shipments_partial_update
+      description: Correct a parcel's carrier or tracking number. What is left empty
+        stays as it is.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: shipment
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedShipRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/swaps/:
+    post:
+      operationId: staff_orders_swaps_create
+      description: Give an unshipped line another variant of its product, at the price
+        that was paid.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSwapRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
         '200':
           content:
             application/json:
@@ -2814,6 +3222,34 @@ components:
       required:
       - quantity
       - variant
+    LineUnitsRequest:
+      type: object
+      properties:
+        quantity:
+          type: integer
+          maximum: 1000000
+          minimum: 1
+        line:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+      required:
+      - line
+      - quantity
+    NewCancellationRequest:
+      type: object
+      properties:
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/LineUnitsRequest'
+        reason:
+          type: string
+          default: ''
+          maxLength: 500
+      required:
+      - lines
     NewEarlyAccessRequest:
       type: object
       properties:
@@ -3008,6 +3444,35 @@ components:
       - entries_close_at
       - pay_within_seconds
       - product
+    NewRefundRequest:
+      type: object
+      properties:
+        amount:
+          type: integer
+          maximum: 9007199254740991
+          minimum: 1
+          format: int64
+        reason:
+          type: string
+          minLength: 1
+          maxLength: 500
+      required:
+      - amount
+      - reason
+    NewReplacementRequest:
+      type: object
+      properties:
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/LineRequest'
+        reason:
+          type: string
+          minLength: 1
+          maxLength: 500
+      required:
+      - lines
+      - reason
     NewReturnRequest:
       type: object
       properties:
@@ -3019,6 +3484,23 @@ components:
           type: string
           default: ''
           maxLength: 500
+      required:
+      - lines
+    NewShipmentRequest:
+      type: object
+      properties:
+        carrier:
+          type: string
+          nullable: true
+          maxLength: 50
+        tracking_number:
+          type: string
+          nullable: true
+          maxLength: 100
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/LineUnitsRequest'
       required:
       - lines
     NewShippingMethodRequest:
@@ -3058,6 +3540,22 @@ components:
       required:
       - name
       - price
+    NewSwapRequest:
+      type: object
+      properties:
+        line:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+        variant:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+      required:
+      - line
+      - variant
     NewTaxRateRequest:
       type: object
       properties:
@@ -3226,10 +3724,16 @@ components:
           additionalProperties: {}
         origin:
           type: string
-          description: '`raffle` or `waitlist` if the shop offered it, or else empty.'
+          description: '`raffle`, `waitlist`, `reship` or `exchange` if the shop made
+            it, or else empty.'
         needs_address:
           type: boolean
           description: It cannot be paid until it has one.
+        shipments:
+          type: array
+          items:
+            $ref: '#/components/schemas/Shipment'
+          readOnly: true
       required:
       - address
       - coupon
@@ -3245,6 +3749,7 @@ components:
       - refunded
       - refunds
       - request_id
+      - shipments
       - subtotal
       - total
     OrderLine:
@@ -3291,6 +3796,22 @@ components:
           type: boolean
         requires_shipping:
           type: boolean
+        ships_on:
+          type: string
+          format: date
+          nullable: true
+        shipped_quantity:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+        cancelled_quantity:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+        returned_quantity:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
       required:
       - id
       - options
@@ -3758,6 +4279,17 @@ components:
         pay_within_seconds:
           type: integer
           minimum: 1
+    PatchedShipRequest:
+      type: object
+      properties:
+        carrier:
+          type: string
+          nullable: true
+          maxLength: 50
+        tracking_number:
+          type: string
+          nullable: true
+          maxLength: 100
     PatchedShippingMethodChangeRequest:
       type: object
       properties:
@@ -3792,6 +4324,15 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/SurchargeRequest'
+    PatchedStaffAddressRequest:
+      type: object
+      properties:
+        address:
+          $ref: '#/components/schemas/AddressRequest'
+        keep_total:
+          type: boolean
+          default: false
+          description: Accept an address whose shipping or tax would differ.
     PatchedTaxRateChangeRequest:
       type: object
       properties:
@@ -4118,6 +4659,10 @@ components:
           type: boolean
         requires_shipping:
           type: boolean
+        ships_on:
+          type: string
+          format: date
+          nullable: true
       required:
       - options
       - quantity
@@ -4252,8 +4797,14 @@ components:
         created_at:
           type: string
           format: date-time
+        exchange_order:
+          type: integer
+          nullable: true
+          description: The free order that sends what was asked for instead, once
+            it is approved.
       required:
       - amount
+      - exchange_order
       - id
       - lines
       - order
@@ -4271,10 +4822,33 @@ components:
           maximum: 9223372036854775807
           minimum: -9223372036854775808
           format: int64
+        exchange_for:
+          type: integer
+          nullable: true
       required:
       - amount
       - line
       - quantity
+    ReturnQuote:
+      type: object
+      properties:
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReturnLine'
+        amount:
+          type: integer
+          description: What was paid for the units to be refunded.
+        refund:
+          type: integer
+          description: The same, or what is left to refund if less.
+        currency:
+          type: string
+      required:
+      - amount
+      - currency
+      - lines
+      - refund
     ReturnStatus:
       enum:
       - requested
@@ -4285,6 +4859,15 @@ components:
         * `requested` - Requested
         * `approved` - Approved
         * `rejected` - Rejected
+    ReturnToQuoteRequest:
+      type: object
+      properties:
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReturnedUnitsRequest'
+      required:
+      - lines
     ReturnedUnitsRequest:
       type: object
       properties:
@@ -4297,6 +4880,13 @@ components:
           maximum: 9223372036854775807
           minimum: 1
           format: int64
+        exchange_for:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+          nullable: true
+          description: A variant of the same product, to be sent instead of a refund.
       required:
       - line
       - quantity
@@ -4319,10 +4909,52 @@ components:
     ShipRequest:
       type: object
       properties:
+        carrier:
+          type: string
+          nullable: true
+          maxLength: 50
         tracking_number:
           type: string
           nullable: true
           maxLength: 100
+    Shipment:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/ShipmentLine'
+        carrier:
+          type: string
+          maxLength: 50
+        tracking_number:
+          type: string
+          maxLength: 100
+        tracking_url:
+          type: string
+          description: Empty without a number, or for a carrier that is not listed.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - id
+      - lines
+      - tracking_url
+    ShipmentLine:
+      type: object
+      properties:
+        line:
+          type: integer
+        quantity:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+      required:
+      - line
+      - quantity
     ShippingMethod:
       type: object
       properties:
@@ -4501,10 +5133,16 @@ components:
           additionalProperties: {}
         origin:
           type: string
-          description: '`raffle` or `waitlist` if the shop offered it, or else empty.'
+          description: '`raffle`, `waitlist`, `reship` or `exchange` if the shop made
+            it, or else empty.'
         needs_address:
           type: boolean
           description: It cannot be paid until it has one.
+        shipments:
+          type: array
+          items:
+            $ref: '#/components/schemas/Shipment'
+          readOnly: true
         customer:
           type: integer
           nullable: true
@@ -4527,6 +5165,20 @@ components:
           readOnly: true
           description: By field, what the country's post would not accept. Empty for
             a usable address.
+        flag:
+          type: string
+          description: '`refunded_outside` or `disputed`: do not ship. Else empty.'
+        replaces:
+          type: integer
+          nullable: true
+          readOnly: true
+          description: The order whose lost or exchanged goods this one replaces.
+        replacements:
+          type: array
+          items:
+            type: integer
+          readOnly: true
+          description: The free orders that replace goods of this one.
       required:
       - address
       - address_problems
@@ -4534,6 +5186,7 @@ components:
       - currency
       - email
       - expires_at
+      - flag
       - id
       - lines
       - metadata
@@ -4543,8 +5196,11 @@ components:
       - redirect_url
       - refunded
       - refunds
+      - replacements
+      - replaces
       - request_id
       - returns
+      - shipments
       - subtotal
       - timeline
       - total

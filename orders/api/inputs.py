@@ -7,7 +7,6 @@ from rest_framework import serializers
 from core.api.fields import AmountField, IdField
 from orders.addresses.library import rules_for
 from orders.countries import validate_country
-from orders.models.changes import MAX_TRACKING_LENGTH
 from orders.order_items import (
     MAX_LINES,
     MAX_METADATA_BYTES,
@@ -26,7 +25,7 @@ class CountryField(serializers.CharField):
         return super().to_internal_value(data).upper()
 
 
-def _optional_text(max_length: int) -> serializers.CharField:
+def optional_text(max_length: int) -> serializers.CharField:
     return serializers.CharField(
         max_length=max_length, required=False, allow_blank=True, allow_null=True
     )
@@ -59,14 +58,14 @@ class MetadataField(serializers.JSONField):
 class AddressSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(max_length=200)
     line1 = serializers.CharField(max_length=200)
-    line2 = _optional_text(200)
+    line2 = optional_text(200)
     city = CityField(
         max_length=100, help_text="May be empty or left out where the country has none."
     )
-    region = _optional_text(100)
-    postal_code = _optional_text(20)
+    region = optional_text(100)
+    postal_code = optional_text(20)
     country = CountryField()
-    phone = _optional_text(40)
+    phone = optional_text(40)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         return {name: text for name, text in attrs.items() if text}
@@ -81,11 +80,11 @@ class LineSerializer(QuantitySerializer):
 
 
 class CheckoutSerializer(serializers.Serializer[Any]):
-    coupon = _optional_text(64)
+    coupon = optional_text(64)
     expected_total = AmountField(required=False, allow_null=True)
     address = AddressSerializer(required=False, allow_null=True)
     shipping_method = IdField(required=False, allow_null=True)
-    note = _optional_text(MAX_NOTE_LENGTH)
+    note = optional_text(MAX_NOTE_LENGTH)
     metadata = MetadataField(
         required=False,
         allow_null=True,
@@ -108,25 +107,6 @@ class PaySerializer(serializers.Serializer[Any]):
     """Describes the sandbox's body. Other gateways read their own keys."""
 
     token = serializers.CharField(required=False)
-
-
-class ReturnedUnitsSerializer(QuantitySerializer):
-    line = IdField()
-
-
-class NewReturnSerializer(serializers.Serializer[Any]):
-    lines = serializers.ListSerializer[Any](
-        child=ReturnedUnitsSerializer(), allow_empty=False, max_length=MAX_LINES
-    )
-    reason = serializers.CharField(max_length=500, allow_blank=True, default="")
-
-
-class ShipSerializer(serializers.Serializer[Any]):
-    tracking_number = _optional_text(MAX_TRACKING_LENGTH)
-
-
-class ApproveSerializer(serializers.Serializer[Any]):
-    restock = serializers.BooleanField(default=False)
 
 
 def lines_in(data: dict[str, Any]) -> list[Line]:

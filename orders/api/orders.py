@@ -1,7 +1,8 @@
-"""A customer's orders and returns."""
+"""A customer's orders."""
 
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from drf_spectacular.utils import extend_schema, extend_schema_serializer
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
@@ -15,9 +16,8 @@ from core.errors import Invalid
 from orders import selectors, services
 from orders.api import inputs
 from orders.api.base import GuestEmailSerializer, OneOrderView, ReplaysFirst, terms_of
-from orders.api.outputs import OrderSerializer, QuoteSerializer, ReturnSerializer
-from orders.models import Order, Return
-from orders.services.after_sale.return_requests import find_return
+from orders.api.outputs import OrderSerializer, QuoteSerializer
+from orders.models import Order
 from orders.services.guest_accounts import join_guest_orders
 from orders.services.retries import find_by_request
 
@@ -46,6 +46,7 @@ class OrderList(ReplaysFirst, ListAPIView[Order]):
     def paginate_queryset(self, queryset: Any) -> Any:
         page = super().paginate_queryset(queryset) or []
         selectors.load_details(page)
+        prefetch_related_objects(page, "shipments__lines")
         return page
 
     @extend_schema(request=OrderWithEmailSerializer, responses=PLACED, parameters=[IDEMPOTENCY_KEY])
@@ -81,7 +82,7 @@ class OrderDetail(OneOrderView):
 
     @extend_schema(request=inputs.OrderAddressSerializer, responses=OrderSerializer)
     def patch(self, request: Request, id: int) -> Response:
-        """Give a pending order its address, which is required, and price it again."""
+        """Change the address, until packing. Only an unpaid order is priced again."""
         data = validated(inputs.OrderAddressSerializer, request)
         order = services.change_order_address(
             customer=signed_in_user(request),
@@ -111,30 +112,3 @@ class OrderCancel(OneOrderView):
     def post(self, request: Request, id: int) -> Response:
         """Cancel, refunding a paid order."""
         return order_response(services.cancel_order(customer=signed_in_user(request), order_id=id))
-
-
-class OrderReturns(OneOrderView, ReplaysFirst, ListAPIView[Return]):
-    queryset = Return.objects.none()
-    serializer_class = ReturnSerializer
-    find_earlier = staticmethod(find_return)
-
-    def get_queryset(self) -> Any:
-        order = selectors.get_order(self.kwargs["id"], customer=signed_in_user(self.request))
-        return order.returns.prefetch_related("lines").order_by("-id")
-
-    @extend_schema(
-        request=inputs.NewReturnSerializer,
-        responses={201: ReturnSerializer, 200: ReturnSerializer},
-        parameters=[IDEMPOTENCY_KEY],
-    )
-    def post(self, request: Request, id: int) -> Response:
-        """Ask to return units of a shipped order."""
-        key, data = idempotency_key(request), validated(inputs.NewReturnSerializer, request)
-        return_, created = services.request_return(
-            customer=signed_in_user(request),
-            order_id=id,
-            request_id=key,
-            lines=[services.ReturnedUnits(**line) for line in data["lines"]],
-            reason=data["reason"],
-        )
-        return Response(represent(ReturnSerializer, return_), status=201 if created else 200)

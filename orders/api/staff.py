@@ -1,4 +1,4 @@
-"""Orders and returns, for staff and warehouses."""
+"""Orders, for staff and warehouses."""
 
 from typing import Any
 
@@ -13,10 +13,19 @@ from core.api.fields import MomentField, represent, validated
 from core.api.staff import StaffView
 from core.permissions import has_any_perm
 from orders import selectors, services
-from orders.api import inputs
-from orders.api.outputs import OrderLineSerializer, ReturnSerializer, StaffOrderSerializer
-from orders.models import Order, Return
-from orders.permissions import CANCEL, FULFIL, SEE_AMOUNTS, SEE_PARCELS
+from orders.api import change_inputs
+from orders.api.outputs import (
+    LINE_COUNTERS,
+    OrderLineSerializer,
+    StaffOrderSerializer,
+)
+from orders.models import Order
+from orders.permissions import AMEND, CANCEL, FULFIL, SEE_AMOUNTS, SEE_PARCELS
+
+_RELATED = [
+    *("returns__lines", "returns__exchange", "timeline"),
+    *("shipments__lines", "replaces", "replacements"),
+]
 
 
 class OrderFilterSerializer(serializers.Serializer[Any]):
@@ -26,13 +35,12 @@ class OrderFilterSerializer(serializers.Serializer[Any]):
     )
 
 
-class ReturnFilterSerializer(serializers.Serializer[Any]):
-    status = serializers.ChoiceField(Return.Status.choices, required=False)
-
-
 class ParcelLineSerializer(OrderLineSerializer):
     class Meta(OrderLineSerializer.Meta):
-        fields = ["id", "variant", "title", "options", "sku", "quantity", "requires_shipping"]
+        fields = [
+            *("id", "variant", "title", "options", "sku", "quantity", "requires_shipping"),
+            *("ships_on", *LINE_COUNTERS),
+        ]
 
 
 class ParcelSerializer(StaffOrderSerializer):
@@ -45,6 +53,7 @@ class ParcelSerializer(StaffOrderSerializer):
             *("id", "status", "lines", "customer", "email", "address"),
             *("shipping_method_name", "tracking_number", "created_at", "updated_at"),
             *("note", "metadata", "address_problems"),
+            *("shipments", "flag", "origin", "replaces", "replacements"),
         ]
 
 
@@ -52,9 +61,9 @@ def _serializer_for(request: Request) -> type[StaffOrderSerializer]:
     return StaffOrderSerializer if has_any_perm(request.user, SEE_AMOUNTS) else ParcelSerializer
 
 
-def _staff_view_of(order: Order, request: Request) -> Response:
-    prefetch_related_objects([order], "returns__lines")
-    return Response(represent(_serializer_for(request), order))
+def _staff_view_of(order: Order, request: Request, status: int = 200) -> Response:
+    prefetch_related_objects([order], *_RELATED)
+    return Response(represent(_serializer_for(request), order), status=status)
 
 
 @extend_schema_view(
@@ -68,7 +77,7 @@ class StaffOrderList(StaffView, ListAPIView[Order]):
 
     def get_queryset(self) -> Any:
         wanted = OrderFilterSerializer().run_validation(self.request.query_params)
-        orders = Order.objects.prefetch_related("returns__lines", "timeline").order_by("-id")
+        orders = Order.objects.prefetch_related(*_RELATED).order_by("-id")
         if since := wanted.pop("updated_since", None):
             orders = orders.filter(updated_at__gte=since).order_by("updated_at", "id")
         return orders.filter(**wanted)
@@ -80,11 +89,18 @@ class StaffOrderList(StaffView, ListAPIView[Order]):
 
 
 class StaffOrderDetail(StaffView):
-    permissions = {"GET": SEE_PARCELS}
+    permissions = {"GET": SEE_PARCELS, "PATCH": AMEND}
 
     @extend_schema(responses=StaffOrderSerializer)
     def get(self, request: Request, id: int) -> Response:
         return _staff_view_of(selectors.get_order(id), request)
+
+    @extend_schema(request=change_inputs.StaffAddressSerializer, responses=StaffOrderSerializer)
+    def patch(self, request: Request, id: int) -> Response:
+        """Change the address of a paid order, until it is shipped."""
+        data = validated(change_inputs.StaffAddressSerializer, request)
+        order = services.change_order_address_as_staff(order_id=id, actor=str(request.user), **data)
+        return _staff_view_of(order, request)
 
 
 class _Fulfilment(StaffView):
@@ -98,10 +114,11 @@ class StaffOrderPack(_Fulfilment):
 
 
 class StaffOrderShip(_Fulfilment):
-    @extend_schema(request=inputs.ShipSerializer, responses=StaffOrderSerializer)
+    @extend_schema(request=change_inputs.ShipSerializer, responses=StaffOrderSerializer)
     def post(self, request: Request, id: int) -> Response:
-        number = validated(inputs.ShipSerializer, request).get("tracking_number") or ""
-        order = services.ship_order(order_id=id, actor=str(request.user), tracking_number=number)
+        """Send all the units that remain, in one parcel."""
+        tracking = change_inputs.tracking_in(validated(change_inputs.ShipSerializer, request))
+        order = services.ship_order(order_id=id, actor=str(request.user), **tracking)
         return _staff_view_of(order, request)
 
 
@@ -112,32 +129,3 @@ class StaffOrderCancel(StaffView):
     def post(self, request: Request, id: int) -> Response:
         order = services.cancel_order_as_staff(order_id=id, actor=str(request.user))
         return _staff_view_of(order, request)
-
-
-@extend_schema_view(get=extend_schema(parameters=[ReturnFilterSerializer]))
-class StaffReturnList(StaffView, ListAPIView[Return]):
-    permissions = {"GET": "orders.view_return"}
-    serializer_class = ReturnSerializer
-
-    def get_queryset(self) -> Any:
-        wanted = ReturnFilterSerializer().run_validation(self.request.query_params)
-        return Return.objects.filter(**wanted).prefetch_related("lines").order_by("-id")
-
-
-class _ReturnAction(StaffView):
-    permissions = {"POST": "orders.change_return"}
-
-
-class StaffReturnApprove(_ReturnAction):
-    @extend_schema(request=inputs.ApproveSerializer, responses=ReturnSerializer)
-    def post(self, request: Request, id: int) -> Response:
-        restock = validated(inputs.ApproveSerializer, request)["restock"]
-        return_ = services.approve_return(return_id=id, restock=restock, actor=str(request.user))
-        return Response(represent(ReturnSerializer, return_))
-
-
-class StaffReturnReject(_ReturnAction):
-    @extend_schema(request=None, responses=ReturnSerializer)
-    def post(self, request: Request, id: int) -> Response:
-        return_ = services.reject_return(return_id=id, actor=str(request.user))
-        return Response(represent(ReturnSerializer, return_))

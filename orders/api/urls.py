@@ -1,13 +1,25 @@
 from django.urls import path
 
-from orders.api import addresses, cart, coupons, guests, orders, rates, shipping, staff
+from orders.api import (
+    addresses,
+    cart,
+    changes,
+    coupons,
+    guests,
+    orders,
+    rates,
+    returns,
+    shipping,
+    staff,
+)
 
 urlpatterns = [
     path("orders/", orders.OrderList.as_view()),
     path("orders/<int:id>/pay/", orders.OrderPay.as_view()),
     path("orders/<int:id>/", orders.OrderDetail.as_view()),
     path("orders/<int:id>/cancel/", orders.OrderCancel.as_view()),
-    path("orders/<int:id>/returns/", orders.OrderReturns.as_view()),
+    path("orders/<int:id>/returns/", returns.OrderReturns.as_view()),
+    path("orders/<int:id>/returns/quote/", returns.ReturnQuote.as_view()),
     path("orders/quote/", orders.OrderQuote.as_view()),
     path("orders/delivery/", shipping.OrderDelivery.as_view()),
     path("address/", addresses.SavedAddressDetail.as_view()),
@@ -22,11 +34,19 @@ urlpatterns = [
     path("staff/orders/<int:id>/pack/", staff.StaffOrderPack.as_view()),
     path("staff/orders/<int:id>/ship/", staff.StaffOrderShip.as_view()),
     path("staff/orders/<int:id>/cancel/", staff.StaffOrderCancel.as_view()),
+    path("staff/orders/<int:id>/shipments/", changes.StaffShipments.as_view()),
+    path("staff/orders/<int:id>/shipments/<int:shipment>/", changes.StaffShipment.as_view()),
+    path("staff/orders/<int:id>/refunds/", changes.StaffRefunds.as_view()),
+    path("staff/orders/<int:id>/cancellations/", changes.StaffCancellations.as_view()),
+    path("staff/orders/<int:id>/swaps/", changes.StaffSwaps.as_view()),
+    path("staff/orders/<int:id>/replacements/", changes.StaffReplacements.as_view()),
+    path("staff/orders/<int:id>/returns/", returns.StaffOrderReturns.as_view()),
+    path("staff/orders/<int:id>/returns/quote/", returns.StaffReturnQuote.as_view()),
     path("staff/shipping-methods/", rates.StaffShippingMethodList.as_view()),
     path("staff/shipping-methods/<int:id>/", rates.StaffShippingMethodDetail.as_view()),
     path("staff/tax-rates/", rates.StaffTaxRateList.as_view()),
     path("staff/tax-rates/<int:id>/", rates.StaffTaxRateDetail.as_view()),
-    path("staff/returns/", staff.StaffReturnList.as_view()),
-    path("staff/returns/<int:id>/approve/", staff.StaffReturnApprove.as_view()),
-    path("staff/returns/<int:id>/reject/", staff.StaffReturnReject.as_view()),
+    path("staff/returns/", returns.StaffReturnList.as_view()),
+    path("staff/returns/<int:id>/approve/", returns.StaffReturnApprove.as_view()),
+    path("staff/returns/<int:id>/reject/", returns.StaffReturnReject.as_view()),
 ]

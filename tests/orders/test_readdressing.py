@@ -66,13 +66,27 @@ def test_a_total_of_nothing_completes_the_order(api, customer):
     assert audit() == []
 
 
-@pytest.mark.parametrize("end", [pay, cancel, lapse, expire])
-def test_only_an_order_that_can_be_paid_changes(api, won, end):
+@pytest.mark.parametrize("end", [cancel, lapse, expire])
+def test_an_order_that_has_ended_does_not_change(api, won, end):
     patch(api, won)
     end(won)
 
     assert patch(api, won, OREGON).json()["code"] == "wrong_state"
     assert fresh(won).address == BERLIN
+
+
+def test_a_paid_order_moves_only_where_its_total_stays_the_same(api, won):
+    patch(api, won)
+    pay(won)
+
+    refusal = patch(api, won, OREGON).json()
+    assert (refusal["code"], refusal["total"]) == ("price_changed", 1500)
+    assert fresh(won).address == BERLIN
+
+    next_door = {**BERLIN, "line1": "Torstraße 2", "postal_code": "10115"}
+    shown = patch(api, won, next_door).json()
+    assert (shown["address"]["line1"], shown["total"]) == ("Torstraße 2", 1650)
+    assert audit() == []
 
 
 def test_bad_input_and_other_customers_change_nothing(api, won):

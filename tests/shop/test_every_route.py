@@ -47,6 +47,7 @@ def real_ids(customer):
         customer=customer, order_id=order.pk, request_id="k", lines=lines
     )
     shared = {"variant": variant.pk, "product": variant.product_id, "code": make_coupon().code}
+    shared["shipment"] = order.shipments.get().pk
     ids = {"orders/": order.pk, "staff/returns/": return_.pk, "variants/": variant.pk}
     ids["raffles/"] = create_raffle(
         product_id=make_variant().product_id,
@@ -84,7 +85,7 @@ def test_anonymous_callers_reach_only_the_catalogue(real_ids):
 def test_another_customers_order_is_never_found(real_ids):
     routes = [route for route in ROUTES if route[1].startswith("/api/v1/orders/{id}")]
     assert statuses(api_client(make_customer()), routes, real_ids) == dict.fromkeys(routes, 404)
-    assert len(routes) == 6
+    assert len(routes) == 7
 
 
 def test_staff_routes_need_both_staff_and_the_permission(real_ids):
