@@ -3,12 +3,12 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from django.db.models import Sum
+from django.db.models import F, Sum
 
 from catalog.models import LimitBy
 from orders.identities import identities_of
 from orders.models import Order
-from orders.models.order import LIVE_STATUSES
+from orders.models.order import LIVE_STATUSES, REPLACEMENT_ORIGINS
 
 
 class Group(NamedTuple):
@@ -22,9 +22,11 @@ def lookalike_orders(product_id: int) -> list[Group]:
     It reads the orders themselves, so it also serves a product that has no `limit_by`.
     """
     live = Order.objects.filter(lines__variant__product=product_id, status__in=LIVE_STATUSES)
+    live = live.exclude(origin__in=REPLACEMENT_ORIGINS)
     live = live.only("customer", "email", "address", "status").order_by("pk")
     by_detail: defaultdict[tuple[str, str], list[Order]] = defaultdict(list)
-    for order in live.annotate(units=Sum("lines__quantity")):
+    kept = F("lines__quantity") - F("lines__cancelled_quantity")
+    for order in live.annotate(units=Sum(kept)):
         for kind, key in identities_of(order.email, order.address).items():
             if key:
                 by_detail[kind, key].append(order)

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from catalog.models import Product
 from orders.models import Order, OrderLine
-from orders.models.order import LIVE_STATUSES
+from orders.models.order import KEPT_UNITS, USES_UP_LIMITS
 from waiting_room.standings import Standing
 from waiting_room.states import State
 
@@ -35,9 +35,9 @@ def turn_of(customer_id: int, product: Product, standing: Standing) -> Turn:
     if state not in _GIVEN_A_TURN:
         return Turn(state)
     lines = OrderLine.objects.filter(
-        order__customer=customer_id, order__status__in=LIVE_STATUSES, variant__product=product.pk
+        USES_UP_LIMITS, order__customer=customer_id, variant__product=product.pk
     )
-    ordered = list(lines.order_by("-order").values_list("order", "order__status", "quantity"))
+    ordered = list(lines.order_by("-order").values_list("order", "order__status", KEPT_UNITS))
     if not ordered:
         return Turn(state, ends_at)
     order_id, status, _ = ordered[0]

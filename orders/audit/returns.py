@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from django.db.models import F, Q, Sum
+from django.db.models import F, OuterRef, Q, Sum
 
-from core.audit import Difference
+from core.audit import Difference, sum_of
 from orders.models import OrderLine, Return, ReturnLine
 
 
 def differences() -> Iterator[Difference]:
     yield from _returns_against_lines()
     yield from _return_lines()
+    yield from _exchanges()
 
 
 def _returns_against_lines() -> Iterator[Difference]:
@@ -40,3 +41,16 @@ def _return_lines() -> Iterator[Difference]:
         for line in refunded.exclude(fair):
             detail = f"{name} is {getattr(line, name)}, which is not what was paid for {line}"
             yield Difference("order_returns", f"return {line.returned_in_id}", detail)
+
+
+def _exchanges() -> Iterator[Difference]:
+    """The new order's lines may have been swapped since, so only its units are counted."""
+    wanted = ReturnLine.objects.filter(returned_in=OuterRef("pk"), exchange_for__isnull=False)
+    approved = wanted.filter(returned_in__status=Return.Status.APPROVED)
+    ordered = OrderLine.objects.filter(order__replaces__for_return=OuterRef("pk"))
+    returns = Return.objects.annotate(
+        owed=sum_of(approved, "returned_in", "quantity"), sent=sum_of(ordered, "order", "quantity")
+    )
+    for return_ in returns.exclude(owed=F("sent")):
+        detail = f"it exchanges {return_.owed} units, but its new order has {return_.sent}"
+        yield Difference("order_returns", f"return {return_.pk}", detail)

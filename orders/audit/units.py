@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Case, F, OuterRef, Q, When
+from django.db.models import Case, Exists, F, OuterRef, Q, When
 
 from core.audit import ZERO, Difference, sum_of
 from orders.models import CancellationLine, Order, OrderLine, Return, ReturnLine, ShipmentLine
@@ -41,3 +41,8 @@ def _statuses_against_counters() -> Iterator[Difference]:
     for line in OrderLine.objects.filter(unsent | sent_early).select_related("order"):
         detail = f"it is {line.order.status}, and line {line.pk} shipped {line.shipped_quantity}"
         yield Difference("order_units", f"order {line.order_id}", detail)
+    to_ship = OrderLine.objects.filter(order=OuterRef("pk"), shipped_quantity__lt=KEPT_UNITS)
+    waiting = Order.objects.filter(status__in=[Order.Status.PAID, Order.Status.PACKING])
+    for order in waiting.exclude(Exists(to_ship)):
+        detail = f"it is {order.status}, but has nothing left to ship"
+        yield Difference("order_units", f"order {order.pk}", detail)

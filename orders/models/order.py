@@ -290,6 +290,11 @@ class OrderLine(models.Model):
         return self.kept_quantity - self.shipped_quantity
 
     @property
+    def is_due(self) -> bool:
+        """False for a pre-order until its day, in the shop's time zone."""
+        return self.ships_on is None or self.ships_on <= timezone.localdate()
+
+    @property
     def subtotal(self) -> int:
         return self.unit_price * self.quantity
 

@@ -54,6 +54,11 @@ def change_order_address(
         return _reprice(order, customer, address, shipping_method)
     if shipping_method not in {None, order.shipping_method_id}:
         raise Invalid.field("shipping_method", _("A paid order keeps its shipping method."))
+    # Nothing was paid for its delivery, so there is no total to hold it to.
+    if order.is_replacement and order.address and order.address["country"] != address["country"]:
+        raise Invalid.field(
+            "address.country", _("Only the shop can send a replacement to another country.")
+        )
     require_same_total(order, address)
     moved = at_address(order, address)
     apply_rules(customer, moved, _items_of(order))

@@ -72,8 +72,10 @@ def ship_units(
         require_unshipped_units(order)
         left = unshipped_units(order)
         units = choose_units(order, lines, left, _("%(left)d of %(line)s can be shipped."))
-        if not any(line.requires_shipping and units.get(line) != left[line] for line in left):
-            units = left  # Tickets and downloads are delivered with the last parcel.
+        goods = {line: count for line, count in left.items() if line.requires_shipping}
+        if goods and goods.items() <= units.items():
+            # Tickets and downloads are delivered with the last parcel.
+            units |= {line: count for line, count in left.items() if line.is_due}
         parcel = Shipment(order=order, carrier=carrier, tracking_number=tracking_number)
         parcel.request_id, parcel.request_digest = request_id, digest
         _send(order, parcel, units, actor)

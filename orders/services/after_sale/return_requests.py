@@ -77,18 +77,30 @@ def find_return(customer: User, request_id: str) -> Return | None:
 def returnable_units(order: Order, *, in_window: bool = True) -> dict[int, int]:
     """Shipped units by line id that are in no requested or approved return."""
     returned = ReturnLine.objects.filter(returned_in__order=order)
-    taken: Counter[int] = Counter()
-    for each in returned.exclude(returned_in__status=Return.Status.REJECTED):
-        taken[each.line_id] += each.quantity
-    left = {line.pk: line.shipped_quantity - taken[line.pk] for line in order.items}
-    if in_window and settings.SHOP_RETURN_DAYS:
-        recent: Counter[int] = Counter()
-        for sent in ShipmentLine.objects.filter(shipment__order=order).select_related("shipment"):
-            if timezone.now() < return_deadline(sent.shipment.created_at):
-                recent[sent.line_id] += sent.quantity
-        # Earlier returns are taken to have been of the oldest parcels.
-        left = {pk: min(units, recent[pk]) for pk, units in left.items()}
-    return left
+    returned = returned.exclude(returned_in__status=Return.Status.REJECTED)
+    left = {line.pk: line.shipped_quantity for line in order.items}
+    asked = list(returned.values_list("line", "quantity", "returned_in__created_at"))
+    for line_id, quantity, _asked_at in asked:
+        left[line_id] -= quantity
+    if not (in_window and settings.SHOP_RETURN_DAYS):
+        return left
+    recent = _recent_units(order, asked)
+    return {pk: min(units, recent[pk]) for pk, units in left.items()}
+
+
+def _recent_units(order: Order, asked: list[tuple[int, int, datetime]]) -> Counter[int]:
+    """Each return is taken to have been of the oldest parcels whose window was open then."""
+    unmatched = [quantity for _line_id, quantity, _asked_at in asked]
+    recent: Counter[int] = Counter()
+    for sent in ShipmentLine.objects.filter(shipment__order=order).select_related("shipment"):
+        units, deadline = sent.quantity, return_deadline(sent.shipment.created_at)
+        for index, (line_id, _quantity, asked_at) in enumerate(asked):
+            if line_id == sent.line_id and sent.shipment.created_at <= asked_at < deadline:
+                matched = min(units, unmatched[index])
+                units, unmatched[index] = units - matched, unmatched[index] - matched
+        if timezone.now() < deadline:
+            recent[sent.line_id] += units
+    return recent
 
 
 def return_deadline(shipped_at: datetime) -> datetime:

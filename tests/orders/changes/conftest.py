@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.shopping import audit
+
+
+@pytest.fixture(autouse=True)
+def the_books_add_up(db):
+    yield
+    assert audit() == []
