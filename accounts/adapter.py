@@ -16,8 +16,8 @@ from django.db import IntegrityError, connection
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts import limits
-from accounts.errors import EmailTaken, MailNotSent, SignInTooOld
+from accounts import limits, two_step
+from accounts.errors import EmailTaken, MailNotSent, SignInTooOld, TwoStepIsForStaff
 from accounts.models import User
 from accounts.selectors import is_staff_address
 from accounts.services import change_email
@@ -78,6 +78,11 @@ class AccountAdapter(DefaultAccountAdapter):
     def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
         """A fresh sign-in is proof enough in an app, and for an account without a password."""
         request, user = self.request, self.request.user
+        if app == "allauth.mfa" and not user.is_staff:
+            raise TwoStepIsForStaff
+        if user.is_staff and two_step.is_set_up(user):
+            # Or an older session could remove the authenticator with the password alone.
+            two_step.require_second_step(request.session, user)
         age = time.time() - request.session.get(_SIGNED_IN_AT, 0)
         is_fresh = age < app_settings.REAUTHENTICATION_TIMEOUT
         only_cancels = request.method != "POST"

@@ -5,6 +5,7 @@ from typing import Any
 
 from allauth.account import admin as allauth_admin
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
 from django.apps import apps
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
@@ -20,10 +21,12 @@ from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationFo
 from accounts.api_keys import issue_key, revoke_keys
 from accounts.models import ApiKey, User
 from accounts.services import change_email
-from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
+from accounts.two_step import reset_two_step
+from core.admin_base import LongListMixin, NothingToDo, ReadOnlyMixin, ShopAdmin, act_on_each
 from core.errors import WrongState
 
-admin.site.unregister([Group, EmailAddress])
+import_module("allauth.mfa.admin")  # Its page would show the secret of every authenticator.
+admin.site.unregister([Authenticator, Group, EmailAddress])
 if apps.is_installed("allauth.socialaccount"):
     # Keys come from the environment, and only customers themselves connect their accounts.
     import_module("allauth.socialaccount.admin")
@@ -53,6 +56,7 @@ class UserAdmin(LongListMixin, auth_admin.UserAdmin, ShopAdmin):
     list_filter = ["is_staff", "is_active"]
     search_fields = ["email"]
     ordering = ["-id"]
+    actions = ["reset_two_step_sign_in"]
     compressed_fields = False
     fieldsets = [
         (None, {"fields": ["email", "password", "is_active", "date_joined", "last_login"]}),
@@ -82,6 +86,18 @@ class UserAdmin(LongListMixin, auth_admin.UserAdmin, ShopAdmin):
             super().save_model(request, obj, form, change)
         if "email" in form.changed_data:  # allauth would still sign the old address in.
             EmailAddress.objects.filter(user=obj).exclude(email=obj.email).delete()
+
+    def has_reset_permission(self, request: HttpRequest) -> bool:
+        return _is_superuser(request)
+
+    @admin.action(description=gettext_lazy("Reset two-step sign-in"), permissions=["reset"])
+    def reset_two_step_sign_in(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        def reset(user: User) -> None:
+            if not reset_two_step(user):
+                raise NothingToDo(_("%(user)s has not set up two-step sign-in.") % {"user": user})
+            self.log_change(request, user, _("Reset two-step sign-in."))
+
+        act_on_each(request, users, reset, done=_("Authenticators removed"))
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         with _keeping_an_owner():

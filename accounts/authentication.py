@@ -6,9 +6,9 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from accounts import api_keys, guests
+from accounts import api_keys, guests, two_step
 from accounts.models import User
-from accounts.tokens import user_id_in
+from accounts.tokens import session_behind, user_id_in
 
 
 class BearerAuthentication(TokenAuthentication):
@@ -33,6 +33,8 @@ class BearerAuthentication(TokenAuthentication):
             user = guests.guest_with(key)
         elif user_id := user_id_in(key):
             user = _unread_user(user_id) if self._trusting else active_user(user_id)
+            if user and not self._trusting and two_step.is_required_of(user):
+                two_step.require_second_step(session_behind(key), user)
         if user is None:
             raise AuthenticationFailed("The token is invalid or has expired.")
         return user, key

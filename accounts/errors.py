@@ -44,3 +44,12 @@ class StaffNeedPassword(SignInRefused):
 
 class SignInTooOld(Forbidden):
     default_detail = gettext_lazy("To keep your account safe, sign out and in again first.")
+
+
+class SecondStepRequired(Forbidden):
+    code = "second_step_required"
+    default_detail = gettext_lazy("Staff need a code from their authenticator app to do this.")
+
+
+class TwoStepIsForStaff(SignInRefused):
+    default_detail = gettext_lazy("Two-step sign-in is for staff accounts only.")

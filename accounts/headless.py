@@ -3,9 +3,12 @@
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from allauth.headless.account import inputs, views
+from allauth.headless.mfa import inputs as mfa_inputs
+from allauth.headless.mfa import views as mfa_views
 
 from accounts.codes import RequestCodeForm
 from accounts.forms import NewEmailForm
+from accounts.two_step_forms import LimitsWrongCodes
 
 
 class NewEmailInput(NewEmailForm, inputs.AddEmailInput):
@@ -34,3 +37,19 @@ class RequestCodeInput(RequestCodeForm, inputs.RequestLoginCodeInput):
 
 class RequestCodeView(views.RequestLoginCodeView):
     input_class = RequestCodeInput
+
+
+class SecondStepInput(LimitsWrongCodes, mfa_inputs.AuthenticateInput):
+    pass
+
+
+class SecondStepView(mfa_views.AuthenticateView):
+    input_class = SecondStepInput
+
+
+class SecondStepAgainInput(LimitsWrongCodes, mfa_inputs.ReauthenticateInput):
+    pass
+
+
+class SecondStepAgainView(mfa_views.ReauthenticateView):
+    input_class = SecondStepAgainInput

@@ -53,3 +53,8 @@ def try_password(request: HttpRequest, email: str, check: Callable[[], User | No
 def wrong_passwords_for(email: str) -> RateLimit:
     account = hashlib.sha256(email.lower().encode()).hexdigest()
     return RateLimit("wrong_password", account, settings.SHOP_WRONG_PASSWORDS_PER_ACCOUNT, 300)
+
+
+def wrong_codes_for(user: User) -> RateLimit:
+    """Apart from the passwords' count, which anyone who reads the mailbox can clear."""
+    return RateLimit("wrong_second_step", f"user:{user.pk}", 10, 15 * 60)

@@ -1,15 +1,17 @@
-"""allauth tells of a right code and of a password reset only by signals."""
+"""allauth tells of a right code, a new authenticator and a password reset only by signals."""
 
 from typing import Any
 
 from allauth.account.authentication import get_authentication_records
 from allauth.account.signals import authentication_step_completed, password_reset
+from allauth.mfa.signals import authenticator_added, authenticator_used
 from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.codes import accept_code
 from accounts.models import User
 from accounts.services import finish_password_reset
+from accounts.two_step import note_second_step
 
 
 @receiver(authentication_step_completed)
@@ -24,3 +26,8 @@ def check_code_sign_in(request: HttpRequest, user: User, method: str, **details:
 @receiver(password_reset)
 def accept_password_reset(user: User, **kwargs: Any) -> None:
     finish_password_reset(user)
+
+
+@receiver([authenticator_added, authenticator_used])
+def accept_second_step(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    note_second_step(request.session, user)

@@ -4,6 +4,7 @@ import time
 from functools import lru_cache
 
 from allauth.headless.tokens.strategies.jwt import internal
+from django.contrib.sessions.backends.base import SessionBase
 
 from accounts.models import User
 
@@ -21,6 +22,13 @@ def user_id_in(token: str) -> int | None:
     except ValueError:
         return None
     return user_id if time.time() < expires_at else None
+
+
+def session_behind(token: str) -> SessionBase | None:
+    """The session that an access token was issued to, while its user is still signed in there."""
+    claims = internal.decode_token(token, "access")
+    session: SessionBase | None = claims and internal.get_token_session(claims)
+    return session if session and internal.validate_token_user(claims, session) else None
 
 
 @lru_cache(maxsize=4096)

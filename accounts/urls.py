@@ -12,8 +12,13 @@ _pages: dict[str, Any] = {
     "signup/": views.SignupView,
     "email/": views.EmailView,
     "password/reset/": views.PasswordResetView,
+    "2fa/": views.TwoStepView,
 }
-_app_routes: dict[str, Any] = {"account/email": headless.ManageEmailView}
+_app_routes: dict[str, Any] = {
+    "account/email": headless.ManageEmailView,
+    "auth/2fa/authenticate": headless.SecondStepView,
+    "auth/2fa/reauthenticate": headless.SecondStepAgainView,
+}
 if settings.ACCOUNT_LOGIN_BY_CODE_ENABLED:
     _pages |= {"login/code/": views.RequestCodeView, "login/code/confirm/": views.ConfirmCodeView}
     _app_routes |= {"auth/code/request": headless.RequestCodeView}

@@ -7,6 +7,7 @@ from allauth.account import views
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from allauth.account.utils import perform_login
+from allauth.mfa.base.views import IndexView
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.forms import Form
@@ -17,6 +18,7 @@ from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
+from accounts import two_step
 from accounts.adapter import shorten_staff_session
 from accounts.codes import RequestCodeForm
 from accounts.errors import EmailTaken, MailNotSent
@@ -128,3 +130,9 @@ class EmailView(_ShowsMailFailure, views.EmailView):
             current = addresses.filter(email=user.email).first()
             context.update(new_emailaddress=new, current_emailaddress=current)
         return context
+
+
+class TwoStepView(IndexView):
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        is_required = two_step.is_required_of(self.request.user)
+        return {**super().get_context_data(**kwargs), "is_required": is_required}

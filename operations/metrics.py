@@ -18,6 +18,7 @@ from prometheus_client.registry import Collector
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
+from accounts import two_step
 from accounts.authentication import BearerAuthentication
 from core.api.problems import problem_response
 from core.errors import Forbidden, NotAuthenticated
@@ -37,6 +38,10 @@ def metrics(request: HttpRequest) -> HttpResponse:
         signed_in = getattr(request, "user", AnonymousUser())  # A scraper skips the middleware.
         try:
             user, _ = BearerAuthentication().authenticate(Request(request)) or (signed_in, None)
+            if user is signed_in and two_step.is_required_of(user):
+                two_step.require_second_step(request.session, user)
+        except Forbidden as refusal:
+            return problem_response(refusal)
         except AuthenticationFailed:
             return problem_response(NotAuthenticated("The token is invalid or has expired."))
         if not user.is_authenticated:

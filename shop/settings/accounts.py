@@ -66,6 +66,16 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ALLAUTH_TRUSTED_PROXY_COUNT = whole_number("SHOP_PROXY_COUNT", 0, minimum=0)
 
+SHOP_REQUIRE_STAFF_TWO_STEP = switch("SHOP_REQUIRE_STAFF_TWO_STEP", default=False)
+MFA_ADAPTER = "accounts.two_step.TwoStepAdapter"
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # Only staff can set it up, and they are appointed.
+MFA_FORMS = {
+    "authenticate": "accounts.two_step_forms.AuthenticateForm",
+    "reauthenticate": "accounts.two_step_forms.ReauthenticateForm",
+}
+MFA_TOTP_ISSUER = SHOP_NAME
+MFA_TOTP_TOLERANCE = 1  # A code that changed while it was being typed still works.
+
 HEADLESS_CLIENTS = ["app"]
 HEADLESS_TOKEN_STRATEGY = "allauth.headless.tokens.strategies.jwt.JWTTokenStrategy"
 HEADLESS_JWT_ALGORITHM = "HS256"

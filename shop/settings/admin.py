@@ -1,3 +1,6 @@
+from django.urls import reverse_lazy
+from django.utils.translation import gettext_lazy as _
+
 from shop.settings.selling import SHOP_NAME
 from shop.settings.storefront import SHOP_STOREFRONT
 
@@ -11,6 +14,12 @@ UNFOLD = {
     "SITE_FAVICONS": [{"rel": "icon", "href": "/static/storefront/icon.svg"}],
     "DASHBOARD_CALLBACK": "backoffice.dashboard.add_dashboard",
     "LOGIN": {"form": "accounts.forms.AdminSignInForm"},
+    "ACCOUNT": {
+        "navigation": [
+            {"title": _("Change password"), "link": reverse_lazy("admin:password_change")},
+            {"title": _("Two-step sign-in"), "link": reverse_lazy("mfa_index")},
+        ]
+    },
     "SIDEBAR": {"navigation": "backoffice.admin_menu.navigation"},
     "STYLES": ["/static/shop/admin.css"],
     "SCRIPTS": ["/static/shop/admin.js"],

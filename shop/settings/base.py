@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.headless",
+    "allauth.mfa",
     "corsheaders",
     "drf_spectacular",
     "drf_spectacular_sidecar",

@@ -182,6 +182,16 @@ def test_allauth_makes_and_checks_tokens_that_belong_to_no_session():
     assert internal.decode_token(token(-60), "access") is None
 
 
+def test_allauth_finds_the_session_behind_a_token(client, customer):
+    client.force_login(customer)
+    claims = internal.decode_token(
+        internal.create_access_token(customer, client.session, {}), "access"
+    )
+    session = internal.get_token_session(claims)
+    assert session.session_key == client.session.session_key
+    assert internal.validate_token_user(claims, session) == customer
+
+
 def test_allauth_finds_the_inputs_of_its_email_view_by_method():
     assert views.ManageEmailView.input_class["POST"] is inputs.AddEmailInput
     assert views.ManageEmailView.input_class["PATCH"] is inputs.MarkAsPrimaryEmailInput

@@ -21,6 +21,8 @@ class Command(ShopCommand):
     def handle(self, *args: Any, customers: int, staff: bool, **options: Any) -> None:
         if settings.SHOP_GATEWAY != "sandbox":
             raise CommandError("Test accounts are made only while SHOP_GATEWAY is sandbox.")
+        if staff and settings.SHOP_REQUIRE_STAFF_TWO_STEP:
+            raise CommandError("A staff token cannot take the second step. Use an API key.")
         tokens = [access_token_for(user) for user in create_test_accounts(customers)]
         staff_token = access_token_for(*create_test_accounts(1, staff=True)) if staff else None
         if options["json"]:
