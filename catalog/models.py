@@ -5,6 +5,7 @@ from django.contrib.postgres.indexes import GinIndex
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -187,6 +188,8 @@ class Variant(models.Model):
     stock = models.ForeignKey(
         Stock, models.PROTECT, null=True, blank=True, editable=False, related_name="variants"
     )
+    # When it last got another SKU or stock row, which a warehouse cannot learn from the ledger.
+    relinked_at = models.DateTimeField(db_default=Now(), editable=False, db_index=True)
     # An import applies a quantity only where it differs from this, so sales are not undone.
     imported_quantity = models.BigIntegerField(null=True, editable=False)
 

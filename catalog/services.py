@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import IntegrityError
 from django.db.models import Max
+from django.db.models.functions import Now
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -80,7 +81,8 @@ def update_variant(*, variant_id: int, **fields: Any) -> Variant:
         with bounded_transaction():
             product = lock_product(get_variant(variant_id).product_id)
             fix_currency()
-            Variant.objects.filter(pk=variant_id).update(**fields)
+            relinked = {"relinked_at": Now()} if "sku" in fields else {}
+            Variant.objects.filter(pk=variant_id).update(**fields, **relinked)
             product.option_names += fields.get("options", {})
             refresh_product(product)
     except IntegrityError as error:

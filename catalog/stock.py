@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 
 from catalog.cache import forget_on_commit
@@ -57,7 +58,8 @@ def start_counting(
         lock_product(get_variant(variant_id).product_id)
         cause = _cause(actor, request_id)  # Sent again, it is an adjustment that was applied.
         [stock] = inventory.create_stock([delta], cause=cause, actor=actor, reason=reason)
-        if not Variant.objects.filter(pk=variant_id, stock=None).update(stock=stock):
+        uncounted = Variant.objects.filter(pk=variant_id, stock=None)
+        if not uncounted.update(stock=stock, relinked_at=Now()):
             raise WrongState("This variant's stock is already counted.")
         forget_on_commit()
 

@@ -2361,6 +2361,60 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/staff/stock/:
+    get:
+      operationId: staff_stock_list
+      description: Every counted variant, by id. Never cached.
+      parameters:
+      - in: query
+        name: as_of
+        schema:
+          type: string
+          format: date-time
+        description: Only `next` and `previous` links carry this.
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: sku
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 255
+          maxItems: 200
+        description: A whole SKU. Repeat the parameter for several.
+      - in: query
+        name: updated_since
+        schema:
+          type: string
+          format: date-time
+        description: The `as_of` of your last round.
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedVariantStockList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/staff/stock/{variant}/:
     get:
       operationId: staff_stock_retrieve
@@ -2427,6 +2481,90 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Stock'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/stock/adjustments/:
+    post:
+      operationId: staff_stock_bulk_adjustments_create
+      description: Set or adjust the stock of many SKUs. If one line is refused, none
+        is applied.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BulkAdjustmentRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AdjustedStock'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AdjustedStock'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/stock/ledger/:
+    get:
+      operationId: staff_stock_ledger_list
+      description: Every move of stock, by id. No entry appears later below one that
+        was listed.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+          default: 0
+        description: The `id` of the last entry you have.
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedLedgerEntryList'
           description: ''
         4XX:
           $ref: '#/components/responses/Problem'
@@ -2743,6 +2881,1013 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /_allauth/app/v1/config:
+    get:
+      summary: Get configuration
+      tags:
+      - sign-in
+      description: |
+        There are many configuration options that alter the functionality
+        and behavior of django-allauth, some of which can also impact the
+        frontend. Therefore, relevant configuration options are exposed via
+        this endpoint. The data returned is not user/authentication
+        dependent. Hence, it suffices to only fetch this data once at boot
+        time of your application.
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthConfiguration'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_config_get
+  /_allauth/app/v1/auth/login:
+    post:
+      tags:
+      - sign-in
+      summary: Login
+      description: |
+        Login using a username-password or email-password combination.
+      requestBody:
+        $ref: '#/components/requestBodies/AuthLogin'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthAuthenticatedByPassword'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          description: |
+            Not authenticated.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthAuthenticationResponse'
+        '409':
+          description: |
+            Conflict. For example, when logging in when a user is already logged in.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_login_post
+  /_allauth/app/v1/auth/signup:
+    post:
+      tags:
+      - sign-in
+      summary: Signup
+      description: |
+        Whether or not `username`, `email`, `phone` or combination of those are
+        required depends on the configuration of django-allauth. Additionally,
+        if a custom signup form is used there may be other custom properties
+        required.
+      requestBody:
+        $ref: '#/components/requestBodies/AuthSignup'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthAuthenticatedByPassword'
+        '400':
+          description: |
+            An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          description: |
+            Not authenticated.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthAuthenticationResponse'
+        '403':
+          description: |
+            Forbidden. For example, when signup is closed.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthForbiddenResponse'
+        '409':
+          description: |
+            Conflict. For example, when signing up while user is logged in.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_signup_post
+  /_allauth/app/v1/auth/email/verify:
+    get:
+      tags:
+      - sign-in
+      summary: Get email verification information
+      description: |
+        Obtain email verification information, given the token that was sent to
+        the user by email.
+      parameters:
+      - $ref: '#/components/parameters/AuthEmailVerificationKey'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthEmailVerificationInfo'
+        '400':
+          description: |
+            An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '409':
+          description: |
+            Conflict. The email verification (by code) flow is not pending.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_email_verify_get
+    post:
+      tags:
+      - sign-in
+      summary: Verify an email
+      description: |
+        Complete the email verification process. Depending on the configuration,
+        email addresses are either verified by opening a link that is sent to
+        their email address, or, by inputting a code that is sent. On the API,
+        both cases are handled identically. Meaning, the required key is either
+        the one from the link, or, the code itself.
+
+        Note that a status code of 401 does not imply failure. It indicates that
+        the email verification was successful, yet, the user is still not signed
+        in. For example, in case `ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION` is set to
+        `False`, a 401 is returned when verifying as part of login/signup.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthVerifyEmail'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthAuthenticated'
+        '400':
+          description: |
+            An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          $ref: '#/components/responses/AuthUnauthenticated'
+        '409':
+          description: |
+            Conflict. The email verification (by code) flow is not pending.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_email_verify_post
+  /_allauth/app/v1/auth/email/verify/resend:
+    post:
+      tags:
+      - sign-in
+      summary: Resend email verification code
+      description: |
+        Requests a new email verification code.
+        Requires `ACCOUNT_EMAIL_VERIFICATION_SUPPORTS_RESEND = True`.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthStatusOK'
+        '409':
+          description: |
+            Conflict. The email verification (by code) flow is not pending.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        '429':
+          $ref: '#/components/responses/AuthTooManyRequests'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_email_verify_resend_post
+  /_allauth/app/v1/auth/reauthenticate:
+    post:
+      tags:
+      - sign-in
+      summary: Reauthenticate
+      description: |
+        In order to safeguard the account, some actions require the user to be
+        recently authenticated.  If you try to perform such an action without
+        having been recently authenticated, a `401` status is returned, listing
+        flows that can be performed to reauthenticate. One such flow is the flow
+        with ID `reauthenticate`, which allows for the user to input the
+        password. This is the endpoint related towards that flow.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthReauthenticate'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthAuthenticatedByPassword'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '403':
+          $ref: '#/components/responses/AuthForbidden'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_reauthenticate_post
+  /_allauth/app/v1/auth/reauthenticate/code/request:
+    post:
+      tags:
+      - sign-in
+      summary: Request a reauthentication code
+      description: |
+        Send a reauthentication code to one of the verified email addresses or
+        the verified phone number listed on the `reauthenticate_by_code` flow.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthRequestReauthenticationCode'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthStatusOK'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          $ref: '#/components/responses/AuthAuthentication'
+        '403':
+          $ref: '#/components/responses/AuthForbidden'
+        '429':
+          $ref: '#/components/responses/AuthTooManyRequests'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_reauthenticate_code_request_post
+  /_allauth/app/v1/auth/reauthenticate/code/confirm:
+    post:
+      tags:
+      - sign-in
+      summary: Confirm a reauthentication code
+      description: |
+        Complete the pending `reauthenticate_by_code` flow using the code sent
+        to the selected email address or phone number.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthConfirmLoginCode'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthAuthenticatedByCode'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          $ref: '#/components/responses/AuthAuthentication'
+        '403':
+          $ref: '#/components/responses/AuthForbidden'
+        '409':
+          description: |
+            Conflict. The reauthentication by code flow is not pending.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_reauthenticate_code_confirm_post
+  /_allauth/app/v1/auth/reauthenticate/code/resend:
+    post:
+      tags:
+      - sign-in
+      summary: Resend a reauthentication code
+      description: |
+        Send a new code for the pending `reauthenticate_by_code` flow.
+        Requires `ACCOUNT_LOGIN_BY_CODE_SUPPORTS_RESEND` to be enabled.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthStatusOK'
+        '401':
+          $ref: '#/components/responses/AuthAuthentication'
+        '403':
+          $ref: '#/components/responses/AuthForbidden'
+        '409':
+          description: |
+            Conflict. The reauthentication by code flow is not pending or can
+            no longer be resent.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        '429':
+          $ref: '#/components/responses/AuthTooManyRequests'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_reauthenticate_code_resend_post
+  /_allauth/app/v1/auth/password/request:
+    post:
+      summary: Request password
+      description: |
+        Initiates the password reset procedure. Depending on whether or not
+        `ACCOUNT_PASSWORD_RESET_BY_CODE_ENABLED` is `True`, the procedure is
+        either stateless or stateful.
+
+        In case codes are used, it is stateful, and a new
+        `password_reset_by_code` flow is started. In this case, on a successful
+        password reset request, you will receive a 401 indicating the pending
+        status of this flow.
+
+        In case password reset is configured to use (stateless) links, you will
+        receive a 200 on a successful password reset request.
+      tags:
+      - sign-in
+      requestBody:
+        $ref: '#/components/requestBodies/AuthRequestPassword'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthStatusOK'
+        '400':
+          description: |
+            An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          $ref: '#/components/responses/AuthAuthentication'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_password_request_post
+  /_allauth/app/v1/auth/password/reset:
+    get:
+      summary: Get password reset information
+      description: |
+        Used to obtain information on and validate a password reset key.  The
+        key passed is either the key encoded in the password reset URL that the
+        user has received per email, or, the password reset code in case of
+        `ACCOUNT_PASSWORD_RESET_BY_CODE_ENABLED`. Note that in case of a code,
+        the number of requests you can make is limited (by
+        `ACCOUNT_PASSWORD_RESET_BY_CODE_MAX_ATTEMPTS`).
+      tags:
+      - sign-in
+      parameters:
+      - $ref: '#/components/parameters/AuthPasswordResetKey'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthPasswordResetInfo'
+        '400':
+          description: |
+            An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '409':
+          description: |
+            Conflict. There is no password reset (by code) flow pending.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_password_reset_get
+    post:
+      summary: Reset password
+      description: |
+        Perform the password reset, by handing over the password reset key and
+        the new password. After successfully completing the password reset, the
+        user is either logged in (in case `ACCOUNT_LOGIN_ON_PASSWORD_RESET` is
+        `True`), or, the user will need to proceed to the login page.  In case
+        of the former, a `200` status code is returned, in case of the latter a
+        401.
+      tags:
+      - sign-in
+      requestBody:
+        $ref: '#/components/requestBodies/AuthResetPassword'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthAuthenticatedByPassword'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          $ref: '#/components/responses/AuthAuthentication'
+        '409':
+          description: |
+            Conflict. There is no password reset (by code) flow pending.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_password_reset_post
+  /_allauth/app/v1/auth/2fa/authenticate:
+    post:
+      tags:
+      - sign-in
+      summary: Two-factor authentication
+      description: |
+        If, during authentication,  a response with status 401 is encountered where one of the pending
+        flows has ID `mfa_authenticate`, that indicates that the Two-Factor Authentication stage needs to
+        be completed.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthMFAAuthenticate'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthAuthenticatedByPasswordAnd2FA'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          $ref: '#/components/responses/AuthAuthentication'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_2fa_authenticate_post
+  /_allauth/app/v1/auth/2fa/reauthenticate:
+    post:
+      tags:
+      - sign-in
+      summary: Reauthenticate using 2FA
+      description: |
+        In order to safeguard the account, some actions require the user to be
+        recently authenticated.  If you try to perform such an action without
+        having been recently authenticated, a `401` status is returned, listing
+        flows that can be performed to reauthenticate. One such flow is the flow
+        with ID `mfa_reauthenticate`, which allows for the user to input an
+        authenticator code (e.g. TOTP or recovery code). This is the endpoint
+        related towards that flow.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthMFAAuthenticate'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthAuthenticatedByPasswordAnd2FA'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '403':
+          $ref: '#/components/responses/AuthForbidden'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_2fa_reauthenticate_post
+  /_allauth/app/v1/auth/code/request:
+    post:
+      tags:
+      - sign-in
+      summary: Request login code
+      description: |
+        Request a "special" login code that is sent to the user by email.
+      requestBody:
+        $ref: '#/components/requestBodies/AuthRequestLoginCode'
+      responses:
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          description: |
+            Not authenticated.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthAuthenticationResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_code_request_post
+  /_allauth/app/v1/auth/code/confirm:
+    post:
+      tags:
+      - sign-in
+      summary: Confirm login code
+      description: |
+        Use this endpoint to pass along the received "special" login code.
+      requestBody:
+        $ref: '#/components/requestBodies/AuthConfirmLoginCode'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthAuthenticatedByCode'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          description: |
+            Not authenticated.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthAuthenticationResponse'
+        '409':
+          description: |
+            Conflict. The "login by code" flow is not pending.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_code_confirm_post
+  /_allauth/app/v1/auth/code/resend:
+    post:
+      tags:
+      - sign-in
+      summary: Resend login code
+      description: |
+        Requests a new login code.
+        Requires `ACCOUNT_LOGIN_BY_CODE_SUPPORTS_RESEND = True`.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthStatusOK'
+        '409':
+          description: |
+            Conflict. The login verification (by code) flow is not pending.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        '429':
+          $ref: '#/components/responses/AuthTooManyRequests'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_code_resend_post
+  /_allauth/app/v1/account/email:
+    get:
+      tags:
+      - sign-in
+      summary: List email addresses
+      description: |
+        Retrieves the list of email addresses of the account.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthEmailAddresses'
+        '401':
+          $ref: '#/components/responses/AuthAuthentication'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_email_get
+    post:
+      tags:
+      - sign-in
+      summary: |
+        Add/Change email address
+      description: |
+        The following functionality is available:
+
+          - Adding a new email address for an already signed in user (`ACCOUNT_CHANGE_EMAIL = False`).
+          - Change to a new email address for an already signed in user   (`ACCOUNT_CHANGE_EMAIL = True`).
+          - Change to a new email address during the email verification process at signup (`ACCOUNT_EMAIL_VERIFICATION_SUPPORTS_CHANGE = True`).
+
+        In all cases, an email verification mail will be sent containing a link or code that needs to be verified.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthEmail'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthEmailAddresses'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          $ref: '#/components/responses/AuthAuthenticationOrReauthentication'
+        '409':
+          description: |
+            Conflict. For example, when no user is authenticated and no email verification flow is pending.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthConflictResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_email_post
+    put:
+      tags:
+      - sign-in
+      summary: Request email verification
+      description: |
+        Requests for (another) email verification email to be sent. Note that
+        sending emails is rate limited, so when you send too many requests the
+        email will not be sent.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthEmail'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthStatusOK'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '403':
+          description: |
+            Too many email verification mails were already sent.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthForbiddenResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_email_put
+    patch:
+      tags:
+      - sign-in
+      summary: Change primary email address
+      description: |
+        Used to change primary email address to a different one. Note that only verified email addresses
+        can be marked as primary.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthMarkPrimaryEmail'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthEmailAddresses'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_email_patch
+    delete:
+      tags:
+      - sign-in
+      summary: Remove an email address
+      description: |
+        Used to remove an email address.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthEmail'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthEmailAddresses'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_email_delete
+  /_allauth/app/v1/account/authenticators:
+    get:
+      tags:
+      - sign-in
+      summary: List authenticators
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthAuthenticators'
+        '401':
+          $ref: '#/components/responses/AuthAuthentication'
+        '410':
+          $ref: '#/components/responses/AuthSessionGone'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_authenticators_get
+  /_allauth/app/v1/account/authenticators/totp:
+    get:
+      tags:
+      - sign-in
+      summary: TOTP authenticator status
+      description: |
+        Retrieve the information about the current TOTP authenticator, if any.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      responses:
+        '404':
+          $ref: '#/components/responses/AuthTOTPAuthenticatorNotFound'
+        '200':
+          $ref: '#/components/responses/AuthTOTPAuthenticator'
+        '409':
+          $ref: '#/components/responses/AuthAddAuthenticatorConflict'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_authenticators_totp_get
+    post:
+      tags:
+      - sign-in
+      summary: Activate TOTP
+      description: |
+        The code should be provided from the consuming TOTP authenticator
+        application which was generated using the TOTP authenticator secret
+        retrieved from the TOTP authenticator status endpoint.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthSetupTOTP'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthTOTPAuthenticator'
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          $ref: '#/components/responses/AuthReauthenticationRequired'
+        '409':
+          $ref: '#/components/responses/AuthAddAuthenticatorConflict'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_authenticators_totp_post
+    delete:
+      tags:
+      - sign-in
+      summary: Deactivate TOTP
+      description: |
+        Deactivates TOTP authentication. If the user authentication is not
+        sufficiently recent, a reauthentication flow (`401`) will is presented.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthStatusOK'
+        '401':
+          $ref: '#/components/responses/AuthReauthenticationRequired'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_authenticators_totp_delete
+  /_allauth/app/v1/account/authenticators/recovery-codes:
+    get:
+      tags:
+      - sign-in
+      summary: List recovery codes
+      description: |
+        List recovery codes.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthRecoveryCodes'
+        '401':
+          $ref: '#/components/responses/AuthReauthenticationRequired'
+        '404':
+          $ref: '#/components/responses/AuthNotFound'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_authenticators_recovery_codes_get
+    post:
+      tags:
+      - sign-in
+      summary: Regenerate recovery codes
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      responses:
+        '400':
+          description: An input error occurred.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        '401':
+          $ref: '#/components/responses/AuthReauthenticationRequired'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_authenticators_recovery_codes_post
+  /_allauth/app/v1/auth/session:
+    get:
+      tags:
+      - sign-in
+      summary: |
+        Get authentication status
+      description: |
+        Retrieve information about the authentication status for the current
+        session.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthAuthenticated'
+        '401':
+          $ref: '#/components/responses/AuthAuthentication'
+        '410':
+          $ref: '#/components/responses/AuthSessionGone'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_session_get
+    delete:
+      tags:
+      - sign-in
+      summary: Logout
+      description: |
+        Logs out the user from the current session.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      responses:
+        '401':
+          $ref: '#/components/responses/AuthUnauthenticated'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_auth_session_delete
+  /_allauth/app/v1/tokens/refresh:
+    post:
+      tags:
+      - sign-in
+      summary: |
+        Refresh the access token
+      description: |
+        Used to retrieve a new access token. Depending on `settings.HEADLESS_JWT_ROTATE_REFRESH_TOKEN`,
+        a new refresh token is returned as well.
+      requestBody:
+        $ref: '#/components/requestBodies/AuthRefreshToken'
+      responses:
+        '200':
+          $ref: '#/components/responses/AuthRefreshToken'
+        '400':
+          description: The refresh token is invalid or expired.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthErrorResponse'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_tokens_refresh_post
+  /_allauth/app/v1/account/password/change:
+    post:
+      tags:
+      - sign-in
+      summary: Change password
+      description: |
+        In order to change the password of an account, the current and new
+        password must be provider.  However, accounts that were created by
+        signing up using a third-party provider do not have a password set. In
+        that case, the current password is not required.
+      security:
+      - SessionToken: []
+      - JWT: []
+      - {}
+      requestBody:
+        $ref: '#/components/requestBodies/AuthChangePassword'
+      responses:
+        '400':
+          $ref: '#/components/responses/AuthError'
+        '401':
+          $ref: '#/components/responses/AuthAuthentication'
+        4XX:
+          $ref: '#/components/responses/AuthRefusal'
+        '503':
+          $ref: '#/components/responses/AuthRefusal'
+      operationId: allauth_account_password_change_post
 components:
   schemas:
     Address:
@@ -2824,6 +3969,15 @@ components:
       - country
       - line1
       - name
+    AdjustedStock:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/VariantStock'
+      required:
+      - results
     AdjustmentRequest:
       type: object
       properties:
@@ -2861,6 +4015,20 @@ components:
       - id
       - like_count
       - name
+    BulkAdjustmentRequest:
+      type: object
+      properties:
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/StockChangeRequest'
+        reason:
+          type: string
+          minLength: 1
+          maxLength: 500
+      required:
+      - lines
+      - reason
     BuyersEnum:
       enum:
       - anyone
@@ -3168,6 +4336,53 @@ components:
           minimum: 1
           format: int64
           nullable: true
+    LedgerEntry:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        stock:
+          type: integer
+        variants:
+          type: array
+          items:
+            $ref: '#/components/schemas/StockedVariant'
+          description: Those that draw on this stock today.
+        operation:
+          $ref: '#/components/schemas/OperationEnum'
+        quantity:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        changes:
+          type: object
+          additionalProperties:
+            type: integer
+          description: What it added to `total`, `reserved`, `sold` and `shipped`.
+        cause:
+          type: string
+          description: An opaque reference, such as order:12.
+          maxLength: 300
+        actor:
+          type: string
+          maxLength: 254
+        reason:
+          type: string
+          maxLength: 500
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - actor
+      - cause
+      - changes
+      - id
+      - operation
+      - quantity
+      - stock
+      - variants
     Like:
       type: object
       properties:
@@ -3637,6 +4852,24 @@ components:
     NullEnum:
       enum:
       - null
+    OperationEnum:
+      enum:
+      - reserve
+      - release
+      - confirm
+      - unsell
+      - ship
+      - restock
+      - adjust
+      type: string
+      description: |-
+        * `reserve` - Reserve
+        * `release` - Release
+        * `confirm` - Confirm
+        * `unsell` - Unsell
+        * `ship` - Ship
+        * `restock` - Restock
+        * `adjust` - Adjust
     Order:
       type: object
       properties:
@@ -3725,7 +4958,7 @@ components:
         origin:
           type: string
           description: '`raffle`, `waitlist`, `reship` or `exchange` if the shop made
-            it, or else empty.'
+            it. Else empty.'
         needs_address:
           type: boolean
           description: It cannot be paid until it has one.
@@ -3947,6 +5180,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Coupon'
+    PaginatedLedgerEntryList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/LedgerEntry'
     PaginatedLikeList:
       type: object
       required:
@@ -4156,6 +5408,29 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Ticket'
+    PaginatedVariantStockList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/VariantStock'
+        as_of:
+          type: string
+          format: date-time
+          description: Send this as `updated_since` in your next round.
     PatchedCouponQuantityRequest:
       type: object
       properties:
@@ -5134,7 +6409,7 @@ components:
         origin:
           type: string
           description: '`raffle`, `waitlist`, `reship` or `exchange` if the shop made
-            it, or else empty.'
+            it. Else empty.'
         needs_address:
           type: boolean
           description: It cannot be paid until it has one.
@@ -5422,6 +6697,40 @@ components:
       required:
       - available
       - on_shelf
+    StockChangeRequest:
+      type: object
+      properties:
+        sku:
+          type: string
+          minLength: 1
+          maxLength: 255
+        delta:
+          type: integer
+          maximum: 1000000000000
+          minimum: -1000000000000
+          format: int64
+        on_shelf:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+        available:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+      required:
+      - sku
+    StockedVariant:
+      type: object
+      properties:
+        variant:
+          type: integer
+        sku:
+          type: string
+      required:
+      - sku
+      - variant
     SupplyEnum:
       enum:
       - available
@@ -5612,6 +6921,38 @@ components:
       - id
       - options
       - price
+    VariantStock:
+      type: object
+      properties:
+        variant:
+          type: integer
+        sku:
+          type: string
+        stock:
+          type: integer
+          description: The same for variants that share their stock.
+        total:
+          type: integer
+        reserved:
+          type: integer
+        sold:
+          type: integer
+        shipped:
+          type: integer
+        available:
+          type: integer
+        on_shelf:
+          type: integer
+      required:
+      - available
+      - on_shelf
+      - reserved
+      - shipped
+      - sku
+      - sold
+      - stock
+      - total
+      - variant
     WaitlistPlace:
       type: object
       properties:
@@ -5705,11 +7046,838 @@ components:
         total:
           type: integer
           description: With `price_changed`.
+    AuthConfigurationResponse:
+      type: object
+      properties:
+        data:
+          type: object
+          properties:
+            account:
+              $ref: '#/components/schemas/AuthAccountConfiguration'
+            socialaccount:
+              $ref: '#/components/schemas/AuthSocialAccountConfiguration'
+            mfa:
+              $ref: '#/components/schemas/AuthMFAConfiguration'
+            usersessions:
+              $ref: '#/components/schemas/AuthUserSessionsConfiguration'
+          required:
+          - account
+        status:
+          $ref: '#/components/schemas/AuthStatusOK'
+      required:
+      - status
+      - data
+    AuthAccountConfiguration:
+      type: object
+      description: |
+        Configuration of the Django `allauth.account` app.
+      properties:
+        login_methods:
+          type: array
+          items:
+            type: string
+            enum:
+            - email
+            - username
+        is_open_for_signup:
+          type: boolean
+        email_verification_by_code_enabled:
+          type: boolean
+        login_by_code_enabled:
+          type: boolean
+        password_reset_by_code_enabled:
+          type: boolean
+      required:
+      - authentication_method
+      - email_verification_by_code_enabled
+      - is_open_for_signup
+      - login_by_code_enabled
+    AuthSocialAccountConfiguration:
+      type: object
+      description: |
+        Configuration of the Django `allauth.socialaccount` app.
+      properties:
+        providers:
+          $ref: '#/components/schemas/AuthProviderList'
+      required:
+      - providers
+    AuthProviderList:
+      type: array
+      items:
+        $ref: '#/components/schemas/AuthProvider'
+    AuthProvider:
+      type: object
+      properties:
+        id:
+          type: string
+          description: |
+            The provider ID.
+        name:
+          type: string
+          description: |
+            The name of the provider.
+        client_id:
+          type: string
+          description: |
+            The client ID (in case of OAuth2 or OpenID Connect based providers)
+        openid_configuration_url:
+          type: string
+          description: |
+            The OIDC discovery or well-known URL (in case of OAuth2 or OpenID Connect based providers)
+        flows:
+          type: array
+          description: |
+            The authentication flows the provider integration supports.
+          items:
+            type: string
+            enum:
+            - provider_redirect
+            - provider_token
+      required:
+      - id
+      - name
+      - flows
+    AuthMFAConfiguration:
+      type: object
+      description: |
+        Configuration of the Django `allauth.mfa` app.
+      properties:
+        supported_types:
+          type: array
+          description: |
+            Matches `settings.MFA_SUPPORTED_TYPES`.
+          items:
+            $ref: '#/components/schemas/AuthAuthenticatorType'
+      required:
+      - supported_types
+    AuthAuthenticatorType:
+      type: string
+      enum:
+      - recovery_codes
+      - totp
+      - webauthn
+      description: |
+        The type of authenticator.
+    AuthUserSessionsConfiguration:
+      type: object
+      description: |
+        Configuration of the Django `allauth.usersessions` app.
+      properties:
+        track_activity:
+          type: boolean
+          description: |
+            Matches `settings.USERSESSIONS_TRACK_ACTIVITY`.
+      required:
+      - track_activity
+    AuthStatusOK:
+      type: integer
+      enum:
+      - 200
+    AuthLogin:
+      allOf:
+      - type: object
+        properties:
+          password:
+            $ref: '#/components/schemas/AuthPassword'
+        required:
+        - password
+      - anyOf:
+        - title: Login by username
+          properties:
+            username:
+              $ref: '#/components/schemas/AuthUsername'
+          required:
+          - username
+        - title: Login by email
+          properties:
+            email:
+              $ref: '#/components/schemas/AuthEmail'
+          required:
+          - email
+        - title: Login by phone
+          properties:
+            phone:
+              $ref: '#/components/schemas/AuthPhone'
+          required:
+          - phone
+    AuthPassword:
+      type: string
+      description: |
+        The password.
+    AuthUsername:
+      type: string
+      description: |
+        The username.
+    AuthEmail:
+      type: string
+      description: |
+        The email address.
+    AuthPhone:
+      type: string
+      description: |
+        The phone number.
+    AuthAuthenticatedResponse:
+      type: object
+      properties:
+        status:
+          $ref: '#/components/schemas/AuthStatusOK'
+        data:
+          $ref: '#/components/schemas/AuthAuthenticated'
+        meta:
+          $ref: '#/components/schemas/AuthAuthenticationMeta'
+      required:
+      - status
+      - data
+      - meta
+    AuthAuthenticated:
+      type: object
+      properties:
+        user:
+          $ref: '#/components/schemas/AuthUser'
+        methods:
+          type: array
+          description: |
+            A list of methods used to authenticate.
+          items:
+            $ref: '#/components/schemas/AuthAuthenticationMethod'
+      required:
+      - user
+      - methods
+    AuthUser:
+      type: object
+      properties:
+        id:
+          description: The user ID.
+          type: integer
+        display:
+          description: The display name for the user.
+          type: string
+        email:
+          description: The email address.
+          type: string
+        has_usable_password:
+          description: Whether or not the account has a password set.
+          type: boolean
+      required:
+      - display
+      - has_usable_password
+    AuthAuthenticationMethod:
+      oneOf:
+      - type: object
+        title: |
+          Authenticated by username/email login
+        properties:
+          method:
+            type: string
+            enum:
+            - password
+          at:
+            $ref: '#/components/schemas/AuthTimestamp'
+          email:
+            $ref: '#/components/schemas/AuthEmail'
+          username:
+            $ref: '#/components/schemas/AuthUsername'
+        required:
+        - method
+        - at
+      - type: object
+        title: |
+          Authenticated after password reset
+        properties:
+          method:
+            type: string
+            enum:
+            - password_reset
+          at:
+            $ref: '#/components/schemas/AuthTimestamp'
+          email:
+            $ref: '#/components/schemas/AuthEmail'
+        required:
+        - at
+        - email
+        - method
+      - type: object
+        title: |
+          (Re)authenticated by confirming a code sent by email.
+        properties:
+          method:
+            type: string
+            enum:
+            - code
+          at:
+            $ref: '#/components/schemas/AuthTimestamp'
+          email:
+            $ref: '#/components/schemas/AuthEmail'
+          reauthenticated:
+            type: boolean
+            enum:
+            - true
+        required:
+        - at
+        - email
+        - method
+      - type: object
+        title: |
+          (Re)authenticated by confirming a code sent by phone.
+        properties:
+          method:
+            type: string
+            enum:
+            - code
+          at:
+            $ref: '#/components/schemas/AuthTimestamp'
+          phone:
+            $ref: '#/components/schemas/AuthPhone'
+          reauthenticated:
+            type: boolean
+            enum:
+            - true
+        required:
+        - at
+        - method
+        - phone
+      - type: object
+        title: |
+          Reauthenticated by password
+        properties:
+          method:
+            type: string
+            enum:
+            - password
+          at:
+            $ref: '#/components/schemas/AuthTimestamp'
+          reauthenticated:
+            type: boolean
+            enum:
+            - true
+        required:
+        - method
+        - reauthenticated
+        - at
+      - type: object
+        title: |
+          Authenticated by third-party provider
+        properties:
+          method:
+            type: string
+            enum:
+            - socialaccount
+          at:
+            $ref: '#/components/schemas/AuthTimestamp'
+          provider:
+            $ref: '#/components/schemas/AuthProviderID'
+          uid:
+            $ref: '#/components/schemas/AuthProviderAccountID'
+        required:
+        - method
+        - reauthenticated
+        - at
+        - provider
+        - uid
+      - type: object
+        title: |
+          (Re)authenticated by 2FA
+        properties:
+          method:
+            type: string
+            enum:
+            - mfa
+          at:
+            $ref: '#/components/schemas/AuthTimestamp'
+          type:
+            $ref: '#/components/schemas/AuthAuthenticatorType'
+          reauthenticated:
+            type: boolean
+        required:
+        - method
+        - at
+        - type
+    AuthTimestamp:
+      type: number
+      description: |
+        An epoch based timestamp (trivial to parse using: `new Date(value)*1000`)
+    AuthProviderID:
+      type: string
+      description: |
+        The provider ID.
+    AuthProviderAccountID:
+      type: string
+      description: |
+        The provider specific account ID.
+    AuthAuthenticationMeta:
+      allOf:
+      - $ref: '#/components/schemas/AuthBaseAuthenticationMeta'
+      - type: object
+        description: |
+          Metadata available in an authentication related response.
+        properties:
+          is_authenticated:
+            type: boolean
+        required:
+        - is_authenticated
+    AuthBaseAuthenticationMeta:
+      type: object
+      properties:
+        session_token:
+          type: string
+          description: |
+            The session token (`app` clients only).
+        access_token:
+          type: string
+          description: |
+            The access token (`app` clients only).
+        refresh_token:
+          $ref: '#/components/schemas/AuthRefreshToken'
+    AuthRefreshToken:
+      type: string
+      description: |
+        The refresh token.
+    AuthErrorResponse:
+      type: object
+      properties:
+        status:
+          type: integer
+          enum:
+          - 400
+        errors:
+          type: array
+          items:
+            type: object
+            properties:
+              code:
+                type: string
+                description: |
+                  An error code.
+              param:
+                type: string
+                description: |
+                  The name of the input parameter that was incorrect.
+              message:
+                type: string
+                description: |
+                  A human readable error message.
+            required:
+            - code
+            - message
+    AuthAuthenticationResponse:
+      type: object
+      description: |
+        An authentication related response.
+      properties:
+        status:
+          type: integer
+          enum:
+          - 401
+        data:
+          type: object
+          properties:
+            flows:
+              type: array
+              items:
+                $ref: '#/components/schemas/AuthFlow'
+          required:
+          - flows
+        meta:
+          $ref: '#/components/schemas/AuthAuthenticationMeta'
+      required:
+      - status
+      - data
+      - meta
+    AuthFlow:
+      type: object
+      properties:
+        id:
+          type: string
+          enum:
+          - login
+          - login_by_code
+          - mfa_authenticate
+          - mfa_reauthenticate
+          - provider_redirect
+          - provider_signup
+          - provider_token
+          - reauthenticate
+          - reauthenticate_by_code
+          - signup
+          - verify_email
+          - verify_phone
+        provider:
+          $ref: '#/components/schemas/AuthProvider'
+        is_pending:
+          type: boolean
+          enum:
+          - true
+        types:
+          type: array
+          description: Matches `settings.MFA_SUPPORTED_TYPES`.
+          items:
+            $ref: '#/components/schemas/AuthAuthenticatorType'
+        recipients:
+          type: array
+          description: |
+            Verified destinations that can receive a reauthentication code.
+          items:
+            $ref: '#/components/schemas/AuthReauthenticationCodeRecipient'
+      required:
+      - id
+    AuthReauthenticationCodeRecipient:
+      oneOf:
+      - title: Email recipient
+        type: object
+        properties:
+          email:
+            $ref: '#/components/schemas/AuthEmail'
+        required:
+        - email
+        additionalProperties: false
+      - title: Phone recipient
+        type: object
+        properties:
+          phone:
+            $ref: '#/components/schemas/AuthPhone'
+        required:
+        - phone
+        additionalProperties: false
+    AuthConflictResponse:
+      type: object
+      properties:
+        status:
+          type: integer
+          enum:
+          - 409
+      required:
+      - status
+    AuthSignup:
+      allOf:
+      - $ref: '#/components/schemas/AuthBaseSignup'
+      - type: object
+        properties:
+          password:
+            $ref: '#/components/schemas/AuthPassword'
+        required:
+        - password
+    AuthBaseSignup:
+      type: object
+      properties:
+        email:
+          $ref: '#/components/schemas/AuthEmail'
+      required:
+      - email
+    AuthForbiddenResponse:
+      type: object
+      properties:
+        status:
+          type: integer
+          enum:
+          - 403
+      required:
+      - status
+    AuthEmailVerificationInfo:
+      type: object
+      properties:
+        status:
+          $ref: '#/components/schemas/AuthStatusOK'
+        data:
+          type: object
+          properties:
+            email:
+              $ref: '#/components/schemas/AuthEmail'
+            user:
+              $ref: '#/components/schemas/AuthUser'
+          required:
+          - email
+          - user
+        meta:
+          type: object
+          properties:
+            is_authenticating:
+              type: boolean
+          required:
+          - is_authenticating
+      required:
+      - status
+      - data
+      - meta
+    AuthVerifyEmail:
+      type: object
+      properties:
+        key:
+          type: string
+          description: The email verification key
+      required:
+      - key
+    AuthReauthenticate:
+      type: object
+      properties:
+        password:
+          $ref: '#/components/schemas/AuthPassword'
+      required:
+      - password
+    AuthRequestReauthenticationCode:
+      type: object
+      oneOf:
+      - title: Request reauthentication code by phone
+        type: object
+        properties:
+          phone:
+            $ref: '#/components/schemas/AuthPhone'
+        required:
+        - phone
+        additionalProperties: false
+      - title: Request reauthentication code by email
+        type: object
+        properties:
+          email:
+            $ref: '#/components/schemas/AuthEmail'
+        required:
+        - email
+        additionalProperties: false
+    AuthConfirmLoginCode:
+      type: object
+      properties:
+        code:
+          $ref: '#/components/schemas/AuthCode'
+      required:
+      - code
+    AuthCode:
+      type: string
+      description: |
+        An one-time code.
+    AuthRequestPassword:
+      type: object
+      properties:
+        email:
+          $ref: '#/components/schemas/AuthEmail'
+      required:
+      - email
+    AuthResetPassword:
+      type: object
+      properties:
+        key:
+          type: string
+          description: The password reset key
+        password:
+          $ref: '#/components/schemas/AuthPassword'
+      required:
+      - key
+      - password
+    AuthMFAAuthenticate:
+      type: object
+      properties:
+        code:
+          $ref: '#/components/schemas/AuthAuthenticatorCode'
+      required:
+      - code
+    AuthAuthenticatorCode:
+      type: string
+      description: |
+        An authenticator code.
+    AuthRequestLoginCode:
+      type: object
+      anyOf:
+      - title: Request login code (phone)
+        properties:
+          phone:
+            $ref: '#/components/schemas/AuthPhone'
+        required:
+        - phone
+      - title: Request login code (email)
+        properties:
+          email:
+            $ref: '#/components/schemas/AuthEmail'
+        required:
+        - email
+    AuthEmailAddress:
+      type: object
+      properties:
+        email:
+          $ref: '#/components/schemas/AuthEmail'
+        primary:
+          type: boolean
+        verified:
+          type: boolean
+      required:
+      - email
+      - primary
+      - verified
+    AuthReauthenticationResponse:
+      type: object
+      description: |
+        A response indicating reauthentication is required.
+      properties:
+        status:
+          type: integer
+          enum:
+          - 401
+        data:
+          $ref: '#/components/schemas/AuthReauthenticationRequired'
+        meta:
+          $ref: '#/components/schemas/AuthAuthenticatedMeta'
+      required:
+      - status
+      - data
+      - meta
+    AuthReauthenticationRequired:
+      properties:
+        flows:
+          type: array
+          items:
+            $ref: '#/components/schemas/AuthFlow'
+        user:
+          $ref: '#/components/schemas/AuthUser'
+        methods:
+          type: array
+          description: |
+            A list of methods used to authenticate.
+          items:
+            $ref: '#/components/schemas/AuthAuthenticationMethod'
+      required:
+      - flows
+      - user
+      - methods
+      type: object
+    AuthAuthenticatedMeta:
+      allOf:
+      - $ref: '#/components/schemas/AuthBaseAuthenticationMeta'
+      - type: object
+        description: |
+          Metadata available in an re-authentication related response.
+        properties:
+          is_authenticated:
+            type: boolean
+            enum:
+            - true
+        required:
+        - is_authenticated
+    AuthAuthenticatorList:
+      type: array
+      items:
+        oneOf:
+        - $ref: '#/components/schemas/AuthTOTPAuthenticator'
+        - $ref: '#/components/schemas/AuthRecoveryCodesAuthenticator'
+        - $ref: '#/components/schemas/AuthWebAuthnAuthenticator'
+    AuthTOTPAuthenticator:
+      allOf:
+      - $ref: '#/components/schemas/AuthBaseAuthenticator'
+      - type: object
+        properties:
+          type:
+            type: string
+            enum:
+            - totp
+        required:
+        - type
+    AuthBaseAuthenticator:
+      type: object
+      properties:
+        last_used_at:
+          $ref: '#/components/schemas/AuthOptionalTimestamp'
+        created_at:
+          $ref: '#/components/schemas/AuthTimestamp'
+      required:
+      - created_at
+      - last_used_at
+    AuthOptionalTimestamp:
+      nullable: true
+      $ref: '#/components/schemas/AuthTimestamp'
+    AuthRecoveryCodesAuthenticator:
+      allOf:
+      - $ref: '#/components/schemas/AuthBaseAuthenticator'
+      - type: object
+        properties:
+          type:
+            type: string
+            description: |
+              The authenticator type.
+            enum:
+            - recovery_codes
+          total_code_count:
+            type: integer
+            description: |
+              The total number of recovery codes that initially were available.
+          unused_code_count:
+            type: integer
+            description: |
+              The number of recovery codes that are unused.
+        required:
+        - type
+        - total_code_count
+        - unused_code_count
+    AuthWebAuthnAuthenticator:
+      allOf:
+      - $ref: '#/components/schemas/AuthBaseAuthenticator'
+      - type: object
+        properties:
+          type:
+            type: string
+            enum:
+            - webauthn
+          id:
+            $ref: '#/components/schemas/AuthAuthenticatorID'
+          name:
+            type: string
+          is_passwordless:
+            type: boolean
+            description: |
+              Whether or not this authenticator represents a passkey. Absent if it is not specified.
+        required:
+        - type
+        - id
+        - name
+    AuthAuthenticatorID:
+      type: integer
+      description: |
+        Authenticator ID.
+    AuthSessionGoneResponse:
+      type: object
+      description: |
+        The session is expired or invalid.
+      properties:
+        status:
+          type: integer
+          enum:
+          - 410
+        data:
+          type: object
+        meta:
+          $ref: '#/components/schemas/AuthAuthenticationMeta'
+      required:
+      - status
+      - data
+      - meta
+    AuthSensitiveRecoveryCodesAuthenticator:
+      allOf:
+      - $ref: '#/components/schemas/AuthRecoveryCodesAuthenticator'
+      - type: object
+        properties:
+          unused_codes:
+            type: array
+            description: |
+              The list of unused codes.
+            items:
+              $ref: '#/components/schemas/AuthAuthenticatorCode'
+        required:
+        - unused_codes
+    AuthAccessToken:
+      type: string
+      description: |
+        The access token.
   securitySchemes:
     bearer:
       type: http
       scheme: bearer
       description: An access token or API key.
+    SessionToken:
+      type: apiKey
+      in: header
+      name: X-Session-Token
+      description: Session token. Only needed when `client` is equal to `app`.
+    JWT:
+      type: http
+      scheme: bearer
+      description: JWT access token, using the `Bearer` authorization scheme. Only
+        needed when `client` is equal to `app`.
+      bearerFormat: JWT
   responses:
     Problem:
       description: A refusal.
@@ -5717,3 +7885,437 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+    AuthConfiguration:
+      description: |
+        The django-allauth configuration.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthConfigurationResponse'
+    AuthRefusal:
+      description: Such as `sign_in_refused`, `throttled` or `mail_not_sent`.
+      content:
+        application/json:
+          schema:
+            type: object
+            required:
+            - status
+            properties:
+              status:
+                type: integer
+              errors:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    code:
+                      type: string
+                    message:
+                      type: string
+    AuthAuthenticatedByPassword:
+      description: |
+        Authenticated by password.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthAuthenticatedResponse'
+    AuthEmailVerificationInfo:
+      description: Email verification information.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthEmailVerificationInfo'
+    AuthAuthenticated:
+      description: The user is authenticated.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthAuthenticatedResponse'
+    AuthUnauthenticated:
+      description: |
+        There is no authenticated session.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthAuthenticationResponse'
+    AuthStatusOK:
+      description: |
+        A success response.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              status:
+                $ref: '#/components/schemas/AuthStatusOK'
+            required:
+            - status
+    AuthTooManyRequests:
+      description: |
+        Too many requests.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              status:
+                type: integer
+                enum:
+                - 429
+            required:
+            - status
+    AuthForbidden:
+      description: |
+        A forbidden response.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthForbiddenResponse'
+    AuthAuthentication:
+      description: Not authenticated.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthAuthenticationResponse'
+    AuthAuthenticatedByCode:
+      description: |
+        Authenticated by code.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthAuthenticatedResponse'
+    AuthPasswordResetInfo:
+      description: Information about the password reset key.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              status:
+                $ref: '#/components/schemas/AuthStatusOK'
+              data:
+                type: object
+                properties:
+                  user:
+                    $ref: '#/components/schemas/AuthUser'
+            required:
+            - status
+            - data
+    AuthAuthenticatedByPasswordAnd2FA:
+      description: |
+        Authenticated by password and 2FA.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthAuthenticatedResponse'
+    AuthEmailAddresses:
+      description: |
+        List of email addresses.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              status:
+                $ref: '#/components/schemas/AuthStatusOK'
+              data:
+                type: array
+                items:
+                  $ref: '#/components/schemas/AuthEmailAddress'
+            required:
+            - status
+            - data
+    AuthAuthenticationOrReauthentication:
+      description: |
+        The response indicates authentication or re-authentication is required.
+      content:
+        application/json:
+          schema:
+            oneOf:
+            - $ref: '#/components/schemas/AuthAuthenticationResponse'
+            - $ref: '#/components/schemas/AuthReauthenticationResponse'
+    AuthAuthenticators:
+      description: |
+        List of authenticators.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              status:
+                $ref: '#/components/schemas/AuthStatusOK'
+              data:
+                $ref: '#/components/schemas/AuthAuthenticatorList'
+            required:
+            - status
+            - data
+    AuthSessionGone:
+      description: |
+        The response indicates session is invalid or no longer exists.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthSessionGoneResponse'
+    AuthTOTPAuthenticatorNotFound:
+      description: |
+        No TOTP authenticator has been set up.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              status:
+                type: integer
+                enum:
+                - 404
+              meta:
+                type: object
+                properties:
+                  secret:
+                    type: string
+                    description: |
+                      A TOTP secret that can be used to setup a new authenticator.
+                  totp_url:
+                    type: string
+                    description: |
+                      otpauth URI from which a QR code can be generated and scanned by OTP clients.
+                required:
+                - secret
+                - totp_url
+            required:
+            - status
+            - meta
+    AuthTOTPAuthenticator:
+      description: |
+        Information on the TOTP authenticator.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              status:
+                $ref: '#/components/schemas/AuthStatusOK'
+              meta:
+                properties:
+                  recovery_codes_generated:
+                    description: Whether or not recovery codes where generated automatically.
+                    type: boolean
+                type: object
+              data:
+                $ref: '#/components/schemas/AuthTOTPAuthenticator'
+            required:
+            - status
+            - data
+    AuthAddAuthenticatorConflict:
+      description: |
+        The account prohibits adding an authenticator, e.g. because of an unverified email address.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthConflictResponse'
+    AuthReauthenticationRequired:
+      description: |
+        The response indicates reauthentication is required.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthReauthenticationResponse'
+    AuthRecoveryCodes:
+      description: |
+        Information on the recovery codes.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              status:
+                $ref: '#/components/schemas/AuthStatusOK'
+              data:
+                $ref: '#/components/schemas/AuthSensitiveRecoveryCodesAuthenticator'
+            required:
+            - status
+            - data
+    AuthNotFound:
+      description: |
+        Not found.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              status:
+                type: integer
+                enum:
+                - 404
+            required:
+            - status
+    AuthRefreshToken:
+      description: A new access token (and optionally new refresh token).
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              status:
+                $ref: '#/components/schemas/AuthStatusOK'
+              data:
+                type: object
+                properties:
+                  access_token:
+                    $ref: '#/components/schemas/AuthAccessToken'
+                  refresh_token:
+                    $ref: '#/components/schemas/AuthRefreshToken'
+                required:
+                - access_token
+            required:
+            - data
+            - status
+    AuthError:
+      description: An input error occurred.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthErrorResponse'
+  requestBodies:
+    AuthLogin:
+      description: Login.
+      required: true
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthLogin'
+    AuthSignup:
+      description: Signup
+      required: true
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthSignup'
+    AuthVerifyEmail:
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthVerifyEmail'
+    AuthReauthenticate:
+      description: Reauthenticate.
+      required: true
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthReauthenticate'
+    AuthRequestReauthenticationCode:
+      description: Request a reauthentication code.
+      required: true
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthRequestReauthenticationCode'
+    AuthConfirmLoginCode:
+      required: true
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthConfirmLoginCode'
+    AuthRequestPassword:
+      description: Request password.
+      required: true
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthRequestPassword'
+    AuthResetPassword:
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthResetPassword'
+    AuthMFAAuthenticate:
+      required: true
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthMFAAuthenticate'
+    AuthRequestLoginCode:
+      description: Request a login code.
+      required: true
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/AuthRequestLoginCode'
+    AuthEmail:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              email:
+                $ref: '#/components/schemas/AuthEmail'
+            required:
+            - email
+    AuthMarkPrimaryEmail:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              email:
+                type: string
+                description: |
+                  An email address.
+              primary:
+                type: boolean
+                enum:
+                - true
+                description: |
+                  Primary flag.
+            required:
+            - email
+            - primary
+    AuthSetupTOTP:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              code:
+                $ref: '#/components/schemas/AuthAuthenticatorCode'
+            required:
+            - code
+    AuthRefreshToken:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              refresh_token:
+                $ref: '#/components/schemas/AuthRefreshToken'
+            required:
+            - refresh_token
+    AuthChangePassword:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              current_password:
+                $ref: '#/components/schemas/AuthPassword'
+              new_password:
+                type: string
+                description: |
+                  The current password.
+            required:
+            - new_password
+  parameters:
+    AuthEmailVerificationKey:
+      in: header
+      name: X-Email-Verification-Key
+      schema:
+        type: string
+      required: true
+      description: The email verification key
+    AuthPasswordResetKey:
+      in: header
+      name: X-Password-Reset-Key
+      schema:
+        type: string
+      required: true
+      description: The password reset key

@@ -3,9 +3,7 @@ from collections.abc import Iterator
 from django.db.models import Case, F, Q, Sum, When
 
 from core.audit import Difference
-from inventory.models import EFFECTS, Stock
-
-COUNTERS = ("total", "reserved", "sold", "shipped")
+from inventory.models import COUNTERS, EFFECTS, Stock
 
 
 def differences() -> Iterator[Difference]:

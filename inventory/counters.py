@@ -1,5 +1,6 @@
 """Changing the counters of stock rows with `F()`."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from django.db.models import BigIntegerField, Expression, F, Func, JSONField, Value
@@ -18,6 +19,19 @@ def apply_delta(operation: Operation, quantities: Quantities) -> None:
         for counter, sign in EFFECTS[operation].items()
     }
     Stock.objects.filter(pk__in=quantities).update(**changes)
+
+
+def apply_together(moves: Mapping[Operation, Quantities], *, waiting: Quantities) -> None:
+    """In one update, so that no state between the moves is announced as sold out or available."""
+    rows = set(waiting).union(*moves.values())
+    deltas: dict[str, dict[int, int]] = defaultdict(lambda: dict.fromkeys(rows, 0))
+    deltas["waiting"].update(waiting)
+    for operation, quantities in moves.items():
+        for counter, sign in EFFECTS[operation].items():
+            for pk, units in quantities.items():
+                deltas[counter][pk] += sign * units
+    changes = {counter: F(counter) + units_of(units) for counter, units in deltas.items()}
+    Stock.objects.filter(pk__in=rows).update(**changes)
 
 
 def units_of(quantities: Quantities) -> Expression:

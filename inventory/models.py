@@ -4,7 +4,11 @@ from django.utils import timezone
 
 
 class Stock(models.Model):
-    """Counters for one thing on a shelf. Only `inventory.services` changes them."""
+    """Counters for one thing on a shelf. Only `inventory.services` changes them.
+
+    When `orderable` reaches or leaves 0, the trigger `stock_crossing` stores `stock.sold_out` or
+    `stock.available` in the outbox. It is in the catalogue's migrations, as it names the variants.
+    """
 
     total = models.BigIntegerField(default=0)
     reserved = models.BigIntegerField(default=0)
@@ -55,6 +59,8 @@ class Operation(models.TextChoices):
     ADJUST = "adjust"
 
 
+COUNTERS = ("total", "reserved", "sold", "shipped")
+
 # What one unit of each operation adds to each counter.
 EFFECTS: dict[Operation, dict[str, int]] = {
     Operation.RESERVE: {"reserved": +1},
@@ -90,10 +96,31 @@ class LedgerEntry(models.Model):
             models.Index(
                 name="ledger_adjustment_cause", fields=["cause"], condition=Q(operation="adjust")
             ),
+            # Says which stock has moved. A time on the stock row would be rewritten by every order.
+            models.Index(name="ledger_by_time", fields=["created_at"]),
         ]
 
     def __str__(self) -> str:
         return f"{self.operation} {self.quantity} for {self.cause}"
+
+    @property
+    def changes(self) -> dict[str, int]:
+        """What this entry added to each counter."""
+        effect = EFFECTS[Operation(self.operation)]
+        return {counter: effect.get(counter, 0) * self.quantity for counter in COUNTERS}
+
+
+class BulkAdjustment(models.Model):
+    """A request that was applied. The ledger cannot say so of one that changed nothing."""
+
+    cause = models.CharField(max_length=300, unique=True)
+    request_digest = models.CharField(max_length=32)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.cause
 
 
 class AppliedCount(models.Model):

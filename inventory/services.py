@@ -17,7 +17,7 @@ from core.db import (
 )
 from core.errors import Invalid
 from core.metrics import LOCK_WAIT
-from inventory.counters import Quantities, apply_delta, units_of
+from inventory.counters import Quantities, apply_delta, apply_together, units_of
 from inventory.errors import AlreadyApplied, InconsistentStock, Shortage
 from inventory.locks import lock_stock
 from inventory.models import LedgerEntry, Operation, Stock
@@ -72,8 +72,8 @@ def reserve_kept(by_cause: ByCause, *, actor: str) -> None:
     rows = lock_stock(quantities)
     if short := {row.pk: row.available for row in rows if row.available < quantities[row.pk]}:
         raise Shortage(short)
-    apply_delta(Operation.RESERVE, quantities)
-    _count_waiting({pk: -people for pk, people in quantities.items()})
+    served = {pk: -people for pk, people in quantities.items()}
+    apply_together({Operation.RESERVE: quantities}, waiting=served)
 
 
 def start_waiting(stock_id: int) -> bool:
@@ -131,9 +131,7 @@ def trade(
     rows = lock_stock({*given_back, *taken})
     if short := {row.pk: row.orderable for row in rows if row.orderable < needed[row.pk]}:
         raise Shortage(short)
-    for each, quantities in moves.items():
-        if quantities:
-            apply_delta(each, quantities)
+    apply_together(moves, waiting={})
 
 
 def adjust(deltas: Quantities, *, cause: str, actor: str, reason: str) -> None:

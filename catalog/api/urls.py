@@ -1,6 +1,6 @@
 from django.urls import path
 
-from catalog.api import early_access, public, staff
+from catalog.api import early_access, public, staff, warehouse
 
 urlpatterns = [
     path("products/", public.ProductList.as_view()),
@@ -12,6 +12,9 @@ urlpatterns = [
     path("staff/products/<int:id>/early-access/", early_access.StaffEarlyAccess.as_view()),
     path("early-access/<int:product>/", early_access.EarlyAccessCode.as_view()),
     path("staff/variants/<int:id>/", staff.StaffVariantDetail.as_view()),
+    path("staff/stock/", warehouse.StaffStockList.as_view()),
+    path("staff/stock/ledger/", warehouse.StaffLedger.as_view()),
+    path("staff/stock/adjustments/", warehouse.StaffBulkAdjustments.as_view()),
     path("staff/stock/<int:variant>/", staff.StaffStockDetail.as_view()),
     path("staff/stock/<int:variant>/adjustments/", staff.StaffStockAdjustments.as_view()),
 ]

@@ -21,6 +21,8 @@ SHOP_EVENT_HANDLERS: dict[str, list[str]] = {
     "return.requested": [],
     "return.approved": [_MAIL],
     "return.rejected": [_MAIL],
+    "stock.sold_out": [],
+    "stock.available": [],
     "offer.made": [_DROP_MAIL],
     "offer.reminder": [_DROP_MAIL],
     "raffle.drawn": [],

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from django.db import connection
 from django.db.models import Model
+from django.db.models.functions import Now
 
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Product, ProductImage, Variant
@@ -86,6 +87,8 @@ def _update(plan: Plan) -> None:
         model.objects.bulk_create(
             records, _BATCH, update_conflicts=True, unique_fields=["pk"], update_fields=columns
         )
+        if model is Variant and columns & {"sku", "stock_id"}:
+            Variant.objects.filter(pk__in=[each.pk for each in records]).update(relinked_at=Now())
     ProductImage.objects.filter(pk__in=plan.old_image_ids).delete()
     refresh_listing(changes.product_ids)
     edits = changes.edited.items()

@@ -20,7 +20,8 @@ from tests.support.factories import api_client, make_coupon, make_customer, make
 from tests.support.shopping import ADDRESS, audit, pay, place, ship
 
 SCHEMA = SchemaGenerator().get_schema(public=True)
-ROUTES = [(method.upper(), path) for path, methods in SCHEMA["paths"].items() for method in methods]
+PATHS = {path: methods for path, methods in SCHEMA["paths"].items() if path.startswith("/api/")}
+ROUTES = [(method.upper(), path) for path, methods in PATHS.items() for method in methods]
 CATALOGUE = [
     "products/",
     "products/{id}/",
@@ -101,7 +102,7 @@ def test_staff_routes_need_both_staff_and_the_permission(real_ids):
 def test_every_api_route_is_in_the_schema():
     from shop.urls import api
 
-    assert sum(len(app.url_patterns) for app in api) == len(SCHEMA["paths"])
+    assert sum(len(app.url_patterns) for app in api) == len(PATHS)
 
 
 @pytest.mark.parametrize("role", ["customer", "staff"])
