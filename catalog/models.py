@@ -1,3 +1,5 @@
+from datetime import date
+
 import nh3
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
@@ -166,6 +168,10 @@ class Product(models.Model):
         return self.status == self.Status.PUBLISHED
 
     @property
+    def pre_order_date(self) -> date | None:
+        return if_ahead(self.ships_on)
+
+    @property
     def safe_description(self) -> str:
         return nh3.clean(self.description)
 
@@ -226,6 +232,11 @@ class ProductImage(models.Model):
 
     def __str__(self) -> str:
         return self.url
+
+
+def if_ahead(day: date | None) -> date | None:
+    """A product is a pre-order only until its ship date."""
+    return day if day and day > timezone.localdate() else None
 
 
 def option_label(options: dict[str, str], option_names: list[str]) -> str:

@@ -12,8 +12,10 @@ def carrier_name(carrier: str) -> str:
 
 def tracking_url(carrier: str, tracking_number: str) -> str:
     pattern: str = settings.SHOP_CARRIERS.get(carrier_name(carrier), "")
-    number = quote("".join(tracking_number.split()), safe="")
-    return pattern.replace("{number}", number) if number else ""
+    number = "".join(tracking_number.split())
+    if (digits := number.replace("-", "")).isdecimal():
+        number = digits  # Korean and Japanese labels print them in groups.
+    return pattern.replace("{number}", quote(number, safe="")) if number else ""
 
 
 def _key(name: str) -> str:

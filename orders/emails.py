@@ -5,25 +5,16 @@ from django.core.mail import send_mail
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from core.db import release_connection
 from core.models import Event
 from core.money import format_money
+from orders.email_contents import mail_for
 from orders.events import SYSTEM
 from orders.links import private_url
 from orders.models import Order, TimelineEntry
 from orders.selectors import get_order, order_url
-
-_SUBJECTS = {
-    "order.paid": gettext_lazy("Order %(number)s is confirmed"),
-    "order.shipped": gettext_lazy("Order %(number)s is on its way"),
-    "order.cancelled": gettext_lazy("Order %(number)s is cancelled"),
-    "order.refunded": gettext_lazy("A refund for order %(number)s"),
-    "return.approved": gettext_lazy("Your return from order %(number)s is approved"),
-    "return.rejected": gettext_lazy("Your return from order %(number)s was not accepted"),
-}
 
 
 class NoRecipient(Exception):
@@ -32,22 +23,27 @@ class NoRecipient(Exception):
 
 def tell_customer(event: Event) -> None:
     order = get_order(event.payload["order"])
+    is_erased = not order.email and not (order.customer and order.customer.is_active)
+    if is_erased or (mail := mail_for(event, order)) is None:
+        return
     if not order.email:  # Django would send nothing, and raise nothing.
         raise NoRecipient(f"{order} has no e-mail address.")
     is_guests = bool(order.customer and order.customer.is_guest)
+    url_of = private_url if is_guests else order_url
+    new_order = mail.context.get("new_order")
+    amount = mail.context.get("refund", event.payload.get("amount", 0))
     context = {
         "order": order,
         "facts": event.payload,
-        "amount": format_money(event.payload.get("amount", 0), order.currency),
+        "amount": format_money(amount, order.currency),
         "shop_name": settings.SHOP_NAME,
-        "url": private_url(order) if is_guests else order_url(order),
+        "url": url_of(order),
         "url_is_private": is_guests,
+        "new_order_url": url_of(new_order) if new_order else "",
+        **mail.context,
     }
-    body = render_to_string(f"orders/email/{event.topic}.txt", context)
-    title = _SUBJECTS[event.topic] % {"number": order.pk}
-    if event.topic == "order.shipped" and not order.requires_shipping:
-        title = _("Order %(number)s is complete") % {"number": order.pk}
-    subject = f"{settings.SHOP_NAME}: {title}"
+    body = render_to_string(f"orders/email/{mail.template}.txt", context)
+    subject = f"{settings.SHOP_NAME}: {mail.subject % {'number': order.pk}}"
     release_connection()
     send_mail(subject, body, None, [order.email])
 

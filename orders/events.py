@@ -1,6 +1,6 @@
 """What happened to an order: its timeline for people, and outbox events for machines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -24,6 +24,11 @@ def record(order: Order, text: str, *, actor: str, topic: str | None = None, **f
 def record_update(order: Order, text: str, *, actor: str, change: str, **facts: Any) -> None:
     """For a change that leaves the status as it is. `change` tells handlers which kind it was."""
     record(order, text, actor=actor, topic="order.updated", change=change, **facts)
+
+
+def publish_updates(orders: Iterable[Order], *, change: str, **facts: Any) -> None:
+    """The same event for many orders, whose timelines the caller has written."""
+    publish("order.updated", *(_summary(each) | {"change": change} | facts for each in orders))
 
 
 def with_reason(text: str, reason: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from catalog.models import Variant, option_label
+from catalog.models import Variant, if_ahead, option_label
 from core.errors import Invalid
 from core.validation import is_text
 from inventory.errors import OutOfStock
@@ -103,6 +103,10 @@ class Offer(NamedTuple):
     max_abandoned_holds: int | None
     abandoned_wait_seconds: int
     ships_on: date | None
+
+    @property
+    def pre_order_date(self) -> date | None:
+        return if_ahead(self.ships_on)
 
     @property
     def name(self) -> str:

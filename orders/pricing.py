@@ -7,7 +7,6 @@ from decimal import Decimal
 from functools import cached_property
 
 from django.conf import settings
-from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
 from catalog.models import LimitBy, option_label
@@ -118,7 +117,7 @@ def line_for(item: Item, discount: int) -> OrderLine:
         weight_grams=offer.weight_grams,
         taxable=offer.taxable,
         requires_shipping=offer.requires_shipping,
-        ships_on=offer.ships_on if offer.ships_on and offer.ships_on > localdate() else None,
+        ships_on=offer.pre_order_date,
     )
 
 

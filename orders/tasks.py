@@ -1,10 +1,11 @@
-"""Celery beat runs both every SHOP_SWEEP_SECONDS."""
+"""Celery beat runs each of these every SHOP_SWEEP_SECONDS."""
 
 from celery import shared_task
 
 from core.heartbeat import beat
 from core.sweeps import sweep
 from orders import services
+from orders.services.after_sale import ship_dates
 
 
 @shared_task
@@ -18,3 +19,9 @@ def expire_reservations() -> None:
 @sweep(at_most=4)
 def reconcile_payments() -> None:
     services.reconcile_payments(only_due=True)
+
+
+@shared_task
+@sweep(at_most=1)
+def finish_ship_date_changes() -> None:
+    ship_dates.finish_ship_date_changes()

@@ -18,6 +18,7 @@ app.autodiscover_tasks()
 _SWEEPS = [
     "orders.tasks.expire_reservations",
     "orders.tasks.reconcile_payments",
+    "orders.tasks.finish_ship_date_changes",
     "drops.tasks.run_raffles",
     "drops.tasks.serve_waitlists",
     "drops.tasks.send_notices",

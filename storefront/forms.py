@@ -74,8 +74,13 @@ class PayForm(forms.Form):
 class ReturnForm(forms.Form):
     request_id = forms.CharField(max_length=255)
     reason = forms.CharField(max_length=500, required=False)
+    # The most that a return could refund when the page was made.
+    refundable = forms.IntegerField(min_value=0, required=False)
 
     def __init__(self, data: Any, *, line_ids: list[int]) -> None:
         super().__init__(data)
         for line_id in line_ids:
             self.fields[f"line{line_id}"] = forms.IntegerField(min_value=0, required=False)
+            self.fields[f"exchange{line_id}"] = forms.IntegerField(
+                min_value=1, max_value=MAX_ID, required=False
+            )

@@ -15,6 +15,7 @@ from storefront.views import (
     queueing,
     raffles,
     reminders,
+    returns,
     waitlists,
 )
 
@@ -55,6 +56,6 @@ urlpatterns = [
     path("orders/<int:order_id>/address/", order_address.order_address, name="order-address"),
     path("orders/<int:order_id>/pay/", orders.pay, name="pay"),
     path("orders/<int:order_id>/cancel/", orders.cancel, name="cancel"),
-    path("orders/<int:order_id>/return/", orders.request_return, name="return"),
+    path("orders/<int:order_id>/return/", returns.request_return, name="return"),
     path("orders/<int:order_id>/again/", orders.order_again, name="order-again"),
 ]

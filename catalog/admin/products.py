@@ -4,7 +4,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.forms import ModelForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseRedirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
@@ -66,8 +66,8 @@ class ProductAdmin(LongListMixin, ShopAdmin):
     autocomplete_fields = ["brand"]
     prepopulated_fields = {"handle": ["title"]}
     inlines = [VariantInline, ImageInline]
-    readonly_fields = ["review"]
-    actions = ["pause", "resume"]
+    readonly_fields = ["review", "pre_orders"]
+    actions = ["pause", "resume", "move_ship_date"]
     compressed_fields = False  # Labels beside the fields leave no room for three in a row.
     fieldsets = [
         (None, {"fields": [("title", "handle"), ("status", "brand"), "description"]}),
@@ -99,6 +99,7 @@ class ProductAdmin(LongListMixin, ShopAdmin):
                 ],
             },
         ),
+        (gettext_lazy("Pre-order"), {"fields": ["ships_on", "pre_orders"]}),
         (gettext_lazy("Waitlist"), {"fields": ["waitlist", "offer_seconds"]}),
         ("Filing", {"classes": ["collapse"], "fields": ["category", "tags"]}),
     ]
@@ -114,6 +115,13 @@ class ProductAdmin(LongListMixin, ShopAdmin):
         url = reverse("admin:orders_alike", args=[product.pk])
         text = _("Review orders that look alike")
         return format_html('<a class="shop-link" href="{}">{}</a>', url, text)
+
+    @admin.display(description=gettext_lazy("Orders already placed"))
+    def pre_orders(self, product: Product) -> str:
+        if product.pk is None:
+            return "-"
+        text = _("Move their ship date, and tell the buyers")
+        return format_html('<a class="shop-link" href="{}">{}</a>', _ship_date_url(product), text)
 
     def sale(self, product: Any) -> str:
         return sale_label(state_for_staff(product, timezone.now()), product.supply)
@@ -143,6 +151,9 @@ class ProductAdmin(LongListMixin, ShopAdmin):
         super().save_related(request, form, formsets, change)
         if form.instance.admit_per_minute and not form.instance.limit_per_customer:
             messages.warning(request, "With no limit per customer, one buyer can take everything.")
+        if change and "ships_on" in form.changed_data:
+            text = _("The ship date is for new orders. Those already placed keep theirs.")
+            messages.warning(request, format_html("{} {}", text, self.pre_orders(form.instance)))
 
     def delete_model(self, request: HttpRequest, obj: Product) -> None:
         services.delete_product(product_id=obj.pk)
@@ -159,6 +170,13 @@ class ProductAdmin(LongListMixin, ShopAdmin):
     def resume(self, request: HttpRequest, products: QuerySet[Product]) -> None:
         self._set_paused(request, products, paused=False)
 
+    @admin.action(description=gettext_lazy("Move the ship date"), permissions=["change"])
+    def move_ship_date(self, request: HttpRequest, products: QuerySet[Product]) -> Any:
+        if len(chosen := products[:2]) == 1:
+            return HttpResponseRedirect(_ship_date_url(chosen[0]))
+        messages.warning(request, _("Choose one product to move its ship date."))
+        return None
+
     def _set_paused(self, request: HttpRequest, products: QuerySet[Product], paused: bool) -> None:
         def change(product: Product) -> None:
             if product.paused == paused:
@@ -167,6 +185,10 @@ class ProductAdmin(LongListMixin, ShopAdmin):
             services.update_product(product_id=product.pk, paused=paused)
 
         act_on_each(request, products, change, done="Paused" if paused else "Resumed")
+
+
+def _ship_date_url(product: Product) -> str:
+    return reverse("admin:orders_ship_date", args=[product.pk])
 
 
 def _save_variants(product: Product, formset: Any, *, actor: str) -> None:

@@ -97,6 +97,11 @@ class ProductChangeSerializer(serializers.Serializer[Any]):
     abandoned_wait_seconds = _seconds()
     waitlist = serializers.BooleanField(required=False)
     offer_seconds = _seconds()
+    ships_on = serializers.DateField(
+        required=False,
+        allow_null=True,
+        help_text="For new orders only. staff/products/{id}/ship-date/ moves earlier ones too.",
+    )
 
     def validate_limit_by(self, kinds: list[str]) -> list[str]:
         return list(dict.fromkeys(kinds))

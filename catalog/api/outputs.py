@@ -55,7 +55,7 @@ class ProductSerializer(serializers.ModelSerializer[Product]):
             *("currency", "option_names", "variants", "images", "sale_state", "sale_starts_at"),
             *("sale_ends_at", "limit_per_customer", "admit_per_minute", "buyers", "created_at"),
             *("limit_by", "limit_per_order", "max_abandoned_holds", "abandoned_wait_seconds"),
-            *("waitlist", "offer_seconds"),
+            *("waitlist", "offer_seconds", "ships_on"),
         ]
 
     def get_currency(self, product: Product) -> str:

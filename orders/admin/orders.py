@@ -19,6 +19,7 @@ from core.permissions import has_any_perm
 from orders.addresses import problems_in_words
 from orders.admin import order_actions
 from orders.admin.order_page import OrderPageAdmin
+from orders.admin.ship_dates import ship_date_view
 from orders.lookalikes import lookalike_orders
 from orders.models import Order, Return
 from orders.permissions import CANCEL, FULFIL, SEE_AMOUNTS, SEE_PARCELS
@@ -125,7 +126,12 @@ class OrderAdmin(ReadOnlyMixin, LongListMixin, OrderPageAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.alike_view)
-        return [path("alike/<int:product_id>/", view, name="orders_alike"), *super().get_urls()]
+        move = self.admin_site.admin_view(ship_date_view)
+        return [
+            path("alike/<int:product_id>/", view, name="orders_alike"),
+            path("ship-date/<int:product_id>/", move, name="orders_ship_date"),
+            *super().get_urls(),
+        ]
 
     def alike_view(self, request: HttpRequest, product_id: int) -> HttpResponse:
         if not self.has_view_permission(request):

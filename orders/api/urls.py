@@ -12,6 +12,7 @@ from orders.api import (
     shipping,
     staff,
 )
+from orders.api.ship_dates import StaffShipDate
 
 urlpatterns = [
     path("orders/", orders.OrderList.as_view()),
@@ -42,6 +43,7 @@ urlpatterns = [
     path("staff/orders/<int:id>/replacements/", changes.StaffReplacements.as_view()),
     path("staff/orders/<int:id>/returns/", returns.StaffOrderReturns.as_view()),
     path("staff/orders/<int:id>/returns/quote/", returns.StaffReturnQuote.as_view()),
+    path("staff/products/<int:id>/ship-date/", StaffShipDate.as_view()),
     path("staff/shipping-methods/", rates.StaffShippingMethodList.as_view()),
     path("staff/shipping-methods/<int:id>/", rates.StaffShippingMethodDetail.as_view()),
     path("staff/tax-rates/", rates.StaffTaxRateList.as_view()),

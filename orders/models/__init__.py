@@ -12,6 +12,7 @@ from orders.models.changes import (
 from orders.models.identities import OrderIdentity
 from orders.models.order import Order, OrderLine, PurchaseLimit, TimelineEntry
 from orders.models.picking import PickBatch, PickedOrder
+from orders.models.pre_orders import MovedOrder, ShipDateChange
 from orders.models.returns import Return, ReturnLine
 from orders.models.shipping import ShippingMethod, Surcharge, TaxRate, WeightBand
 
@@ -20,6 +21,7 @@ __all__ = [
     "CancellationLine",
     "CartLine",
     "GoodwillRefund",
+    "MovedOrder",
     "Order",
     "OrderIdentity",
     "OrderLine",
@@ -30,6 +32,7 @@ __all__ = [
     "Return",
     "ReturnLine",
     "SavedAddress",
+    "ShipDateChange",
     "Shipment",
     "ShipmentLine",
     "ShippingMethod",

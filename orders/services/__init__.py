@@ -19,6 +19,7 @@ from orders.services.after_sale.return_requests import (
     returnable_units,
 )
 from orders.services.after_sale.returns import approve_return, reject_return
+from orders.services.after_sale.ship_dates import move_ship_date
 from orders.services.after_sale.swaps import swap_variant
 from orders.services.cancelling import cancel_order, cancel_order_as_staff
 from orders.services.cart import check_out, get_cart, remove_cart_line, set_cart_line
@@ -53,6 +54,7 @@ __all__ = [
     "forget_address",
     "get_cart",
     "get_saved_address",
+    "move_ship_date",
     "open_return",
     "pack_order",
     "pay_order",

@@ -68,14 +68,15 @@ def _cancel(order: Order, actor: str) -> Refund | None:
         raise WrongState(str(_SHIPPED))
     was_paid, was_held = order.is_paid, order.status == Order.Status.PENDING
     order.save_changes(status=Order.Status.CANCELLED)
-    events.record(order, "Cancelled.", actor=actor, topic="order.cancelled")
+    refund = owe_refund(order, amount=order.total if was_paid else 0, tax=order.tax, cause="cancel")
+    refunded = refund.amount if refund else 0
+    events.record(order, "Cancelled.", actor=actor, topic="order.cancelled", refunded=refunded)
     left = unshipped_units(order)
     units = units_by_stock(
         CancellationLine(line=line, quantity=count) for line, count in left.items()
     )
     count_units(left, "cancelled_quantity")
     if was_paid:
-        refund = owe_refund(order, amount=order.total, tax=order.tax, cause="cancel")
         inventory.unsell(units, cause=order.cause, actor=actor)
         return refund
     if attempt := open_payment(order.pk):

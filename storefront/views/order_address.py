@@ -1,4 +1,4 @@
-"""The address and delivery of an order that is waiting to be paid."""
+"""The address and delivery of an unpaid order, and the address of a paid one until packing."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from catalog.models import LimitBy
 from core.errors import ShopError
 from orders import services
 from orders.addresses import FIELDS
+from orders.errors import PriceChanged
 from orders.services.delivery import countries_served
 from orders.services.readdressing import limit_by_of, require_changeable, shipping_options_for
 from storefront.checkout_forms import OrderAddressForm
@@ -26,6 +27,8 @@ def order_address(request: HttpRequest, opened: OpenedOrder) -> HttpResponse:
     try:
         require_changeable(order)
     except ShopError as refusal:
+        if request.method == "POST":
+            messages.error(request, _("The address was not changed."))
         messages.error(request, refusal.detail)
         return redirect(opened.path + opened.query)
     shape = {
@@ -56,9 +59,13 @@ def _save(request: HttpRequest, opened: OpenedOrder, form: OrderAddressForm) -> 
         )
     except ShopError as refusal:
         messages.error(request, in_words(refusal))
+        if isinstance(refusal, PriceChanged):
+            messages.error(request, _("The address was not changed. Ask us to change it for you."))
         return False
     if not order.is_paid:
         messages.success(request, _("The address is saved. Check the total, then pay."))
+    elif opened.order.is_paid:
+        messages.success(request, _("The address is saved."))
     return True
 
 
@@ -68,7 +75,7 @@ def _show(request: HttpRequest, opened: OpenedOrder, shape: dict[str, Any]) -> H
     values = refused or request.POST.dict() or known
     checked, options = OrderAddressForm(values, **shape), []
     try:
-        if checked.is_valid():
+        if checked.is_valid() and not order.is_paid:
             options = shipping_options_for(order, checked.address)
     except ShopError as refusal:
         messages.error(request, in_words(refusal))

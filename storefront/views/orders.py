@@ -1,20 +1,17 @@
-"""A buyer's orders: paying, cancelling, returning and ordering again."""
+"""A buyer's orders: paying, cancelling and ordering again."""
 
 from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 
 from accounts.guests import guest_id_in
 from accounts.models import User
 from accounts.verification import is_confirmed_elsewhere
-from core.errors import Invalid, ShopError
 from orders import services
 from orders.links import private_url
 from orders.models import Order
@@ -25,9 +22,12 @@ from orders.services.reordering import refill_cart, require_over
 from payments.errors import PaymentDeclined, PaymentInProgress
 from payments.models import Status
 from storefront.drafts import Draft
-from storefront.forms import PayForm, ReturnForm, cleaned
+from storefront.forms import PayForm, cleaned
 from storefront.order_access import OpenedOrder, order_action, order_page, orders_in_reach
+from storefront.order_history import history_context
+from storefront.order_standing import standings_of
 from storefront.pages import page
+from storefront.return_form import return_context
 from storefront.shoppers import new_guest, shopper_of
 
 _GATEWAY_NAMES = {"stripe": "Stripe", "toss": "Toss Payments"}
@@ -43,23 +43,31 @@ def order_list(request: HttpRequest) -> HttpResponse:
     shown = pages.get_page(request.GET.get("page"))
     load_details(orders := list(shown))
     unproven = isinstance(request.user, User) and is_confirmed_elsewhere(request.user)
-    context = {"orders": orders, "page": shown, "confirmed_elsewhere": unproven}
+    rows = list(zip(orders, standings_of(orders), strict=True))
+    context = {"orders": orders, "rows": rows, "page": shown, "confirmed_elsewhere": unproven}
     return render(request, "storefront/order_list.html", context)
 
 
 @order_page
 def order_detail(request: HttpRequest, opened: OpenedOrder) -> HttpResponse:
+    refused = request.session.pop(refused_return_key(opened.order), {})
+    return show_order(request, opened, typed_return=refused)
+
+
+def show_order(
+    request: HttpRequest, opened: OpenedOrder, *, typed_return: dict[str, str]
+) -> HttpResponse:
     order = opened.order
-    left = services.returnable_units(order) if order.status == Order.Status.SHIPPED else {}
     context = {
         **gateway_context(),
+        **history_context(order),
+        **return_context(order, typed_return),
         "order": order,
+        "standing": standings_of([order])[0],
         "link_query": opened.query,
         "private_url": private_url(order) if opened.customer.is_guest else "",
         "confirming": _is_confirming(order),
         "last_payment": order.payments[-1] if order.payments else None,
-        "returnable": [(line, left[line.pk]) for line in order.items if left.get(line.pk)],
-        "return_reason": request.session.pop(_reason_key(order), ""),
         "request_id": uuid4().hex,
     }
     return render(request, "storefront/order_detail.html", context)
@@ -82,27 +90,6 @@ def pay(request: HttpRequest, opened: OpenedOrder) -> HttpResponse | None:
 def cancel(request: HttpRequest, opened: OpenedOrder) -> None:
     cancel_it = cancel_unpaid_order if "unpaid" in request.POST else services.cancel_order
     cancel_it(customer=opened.customer, order_id=opened.order.pk)
-
-
-@order_action
-def request_return(request: HttpRequest, opened: OpenedOrder) -> None:
-    line_ids = [line.pk for line in opened.order.items]
-    given = cleaned(ReturnForm(request.POST, line_ids=line_ids))
-    lines = [services.ReturnedUnits(pk, units) for pk in line_ids if (units := given[f"line{pk}"])]
-    try:
-        if not lines:
-            raise Invalid(_("Say how many of each item you are sending back."))
-        services.request_return(
-            customer=opened.customer,
-            order_id=opened.order.pk,
-            request_id=given["request_id"],
-            lines=lines,
-            reason=given["reason"],
-        )
-    except ShopError:
-        request.session[_reason_key(opened.order)] = given["reason"]  # For the next try.
-        raise
-    messages.success(request, _("Your return is requested. We will write when it is decided."))
 
 
 @order_action
@@ -140,5 +127,5 @@ def _is_confirming(order: Order) -> bool:
     return any(p.status == Status.PROCESSING and not p.awaits_buyer for p in order.payments)
 
 
-def _reason_key(order: Order) -> str:
-    return f"return_reason:{order.pk}"
+def refused_return_key(order: Order) -> str:
+    return f"refused_return:{order.pk}"

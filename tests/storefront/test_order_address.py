@@ -71,7 +71,7 @@ def test_old_tabs_neither_cancel_nor_move_an_order_that_was_paid_since(client, w
     pay(won)
 
     assert "was not cancelled" in send(client, won, "cancel", old)
-    assert "only while an order is waiting" in send(client, won, "address", OREGON)
+    assert "and $16.50 was paid" in send(client, won, "address", OREGON)
     assert (fresh(won).status, fresh(won).address) == ("paid", BERLIN)
 
     send(client, won, "cancel", hidden_fields(page(client, won), "cancel"))

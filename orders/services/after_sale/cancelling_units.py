@@ -76,7 +76,7 @@ def _announce(
     text = _("Cancelled %(units)s.") % {"units": in_words(units.items())}
     text = events.with_reason(text, cancellation.reason)
     if order.status == Order.Status.CANCELLED:
-        events.record(order, text, actor=actor, topic="order.cancelled")
+        events.record(order, text, actor=actor, topic="order.cancelled", refunded=amount)
         return
     facts = {"cancellation": cancellation.pk, "amount": amount}
     events.record_update(order, text, actor=actor, change="units_cancelled", **facts)

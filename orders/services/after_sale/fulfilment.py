@@ -1,6 +1,7 @@
 """Packing an order, and shipping it in one parcel or several."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -123,10 +124,10 @@ def _correct(order: Order, parcel: Shipment, carrier: str, number: str, actor: s
     if corrected != (parcel.carrier, parcel.tracking_number):
         parcel.carrier, parcel.tracking_number = corrected
         parcel.save(update_fields=["carrier", "tracking_number"])
-        _announce(order, parcel, "Changed the tracking number.", actor)
+        _announce(order, parcel, "Changed the tracking number.", actor, corrected=True)
 
 
-def _announce(order: Order, parcel: Shipment, text: str, actor: str) -> None:
+def _announce(order: Order, parcel: Shipment, text: str, actor: str, **facts: Any) -> None:
     """The order's own tracking number is that of its latest parcel which has one."""
     latest = order.shipments.exclude(tracking_number="").last()
     order.save_changes(
@@ -134,7 +135,11 @@ def _announce(order: Order, parcel: Shipment, text: str, actor: str) -> None:
     )
     if parcel.tracking_number:
         text += f" Tracking number: {parcel.tracking_number}"
-    facts = {"shipment": parcel.pk, "tracking_number": parcel.tracking_number}
+    facts |= {
+        "shipment": parcel.pk,
+        "carrier": parcel.carrier,
+        "tracking_number": parcel.tracking_number,
+    }
     if order.status == Order.Status.SHIPPED:
         events.record(order, text, actor=actor, topic="order.shipped", **facts)
     else:

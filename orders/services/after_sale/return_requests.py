@@ -21,6 +21,7 @@ from orders.services.after_sale.changes import Units, choose_units, require_text
 from orders.services.after_sale.returns import announce_return
 from orders.services.after_sale.swaps import sibling_of
 from orders.services.locks import lock_order
+from orders.services.refunding import left_to_refund
 
 # The variant that is wanted instead of a refund, by line id.
 Exchanges = Mapping[int, int]
@@ -103,6 +104,12 @@ def _recent_units(order: Order, asked: list[tuple[int, int, datetime]]) -> Count
     return recent
 
 
+def left_for_returns(order: Order) -> int:
+    """The most that one more return would refund, if those that wait are approved."""
+    waiting = order.returns.filter(status=Return.Status.REQUESTED)
+    return max(left_to_refund(order) - sum(each.amount for each in waiting), 0)
+
+
 def return_deadline(shipped_at: datetime) -> datetime:
     return shipped_at + timedelta(days=settings.SHOP_RETURN_DAYS)
 
@@ -174,8 +181,9 @@ def _repeated(earlier: Return, draft: Return) -> tuple[Return, bool]:
 
 def _open(order: Order, return_: Return, lines: list[ReturnLine], actor: str) -> None:
     return_.order, return_.amount = order, sum(line.amount for line in lines)
+    refundable = min(return_.amount, left_for_returns(order))
     return_.save()
     for line in lines:
         line.returned_in = return_
     ReturnLine.objects.bulk_create(lines)
-    announce_return(order, return_, actor)
+    announce_return(order, return_, actor, refundable=refundable)

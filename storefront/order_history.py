@@ -1,0 +1,66 @@
+"""What an order's page tells of the time after the sale."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from orders import history
+from orders.models import Order, Return
+from orders.services.refunding import left_to_refund
+from payments.models import Refund
+
+# By the kind of a refund's cause.
+_REFUND_REASONS = {
+    "cancel": _("For the cancelled order."),
+    "cancellation": _("For the cancelled items."),
+    "return": _("For your return."),
+    "unapplied": _("For a payment that this order could not use."),
+}
+
+
+class ShownReturn(NamedTuple):
+    record: Return
+    refund: int  # What it gave back, or will if it is approved.
+
+    @property
+    def is_exchange(self) -> bool:
+        return all(line.exchange_for_id for line in self.record.lines.all())
+
+    @property
+    def is_to_be_sent(self) -> bool:
+        is_open = self.record.status == Return.Status.REQUESTED
+        return is_open and history.needs_sending_back(self.record)
+
+
+def history_context(order: Order) -> dict[str, Any]:
+    # A failed refund that was sent again is one refund to the buyer.
+    refunds = {(refund.payment_id, refund.cause): refund for refund in order.refunds}.values()
+    shown = [refund for refund in refunds if not refund.superseded]
+    context = {"refunds": [(r, _REFUND_REASONS.get(r.cause.partition(":")[0])) for r in shown]}
+    if order.paid_at is None:
+        return context
+    left = left_to_refund(order)
+    return context | {
+        "left_to_refund": left,
+        "parcels": list(history.parcels_of(order)) if order.has_shipped_units else [],
+        "unshipped": [line for line in order.items if line.unshipped_quantity],
+        "cancellations": [history.cancelled_units(each) for each in order.cancellations.all()],
+        "swaps": list(order.swaps.select_related("line")),
+        "replacements": list(order.replacements.select_related("new_order")),
+        "returns": list(_returns(order, shown, left)) if order.has_shipped_units else [],
+        "paid_order": history.paid_order_behind(order),
+        "return_address": settings.SHOP_RETURN_ADDRESS,
+    }
+
+
+def _returns(order: Order, refunds: list[Refund], left: int) -> Iterator[ShownReturn]:
+    refunded = {refund.cause: refund.amount for refund in refunds}
+    for return_ in history.returns_of(order):
+        if return_.status == Return.Status.REQUESTED:
+            amount = min(return_.amount, left)
+            left -= amount
+        else:
+            amount = refunded.get(return_.cause, 0)
+        yield ShownReturn(return_, amount)

@@ -1,0 +1,145 @@
+"""The form on which a buyer asks to send something back, and what it would refund."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from catalog.models import Product, Variant
+from core.errors import Invalid, ShopError
+from orders.models import Order, OrderLine
+from orders.services import ReturnedUnits, returnable_units
+from orders.services.after_sale.changes import shares_of
+from orders.services.after_sale.return_requests import (
+    left_for_returns,
+    price_return,
+    return_deadline,
+)
+from storefront.forms import ReturnForm, cleaned
+from storefront.pages import in_words
+
+
+class Wanted(NamedTuple):
+    lines: list[ReturnedUnits]
+    exchanges: dict[int, int]
+    given: dict[str, Any]
+
+
+class Row(NamedTuple):
+    line: OrderLine
+    left: int
+    refund_for_one: int
+    refund_for_all: int
+    sizes: list[Variant]
+    typed_quantity: str
+    typed_exchange: str
+
+
+def read_wanted(order: Order, data: Mapping[str, Any]) -> Wanted:
+    given = cleaned(ReturnForm(data, line_ids=[line.pk for line in order.items]))
+    wanted = Wanted([], {}, given)
+    for line in order.items:
+        units, size = given[f"line{line.pk}"], given[f"exchange{line.pk}"]
+        if size and not units:
+            raise Invalid(_("Say how many of %(line)s you want to exchange.") % {"line": line})
+        if units:
+            wanted.lines.append(ReturnedUnits(line.pk, units))
+        if size:
+            wanted.exchanges[line.pk] = size
+    if not wanted.lines:
+        raise Invalid(_("Say how many of each item you are sending back."))
+    return wanted
+
+
+def paid_for(order: Order, wanted: Wanted) -> int:
+    """What was paid for the units that are not exchanged. Refuses what cannot be asked for now."""
+    lines = price_return(order, wanted.lines, wanted.exchanges)
+    sizes = _sizes_for([each.line for each in lines if each.exchange_for_id])
+    for each in lines:
+        enough = [size.pk for size in sizes.get(each.line_id, []) if _has(size, each.quantity)]
+        if each.exchange_for_id and each.exchange_for_id not in enough:
+            text = _("Too few are left of what you chose instead of %(line)s. Choose again.")
+            raise Invalid(text % {"line": each.line})
+    return sum(each.amount for each in lines)
+
+
+def return_context(order: Order, typed: Mapping[str, str]) -> dict[str, Any]:
+    context: dict[str, Any] = {"returnable": [], "return_reason": typed.get("reason", "")}
+    if not order.has_shipped_units:
+        return context
+    left = returnable_units(order)
+    units = {line: left[line.pk] for line in order.items if left[line.pk]}
+    if not units:
+        return context | {"returns_closed": any(returnable_units(order, in_window=False).values())}
+    most = left_for_returns(order)
+    return context | {
+        "returnable": list(units.items()),
+        "return_rows": _rows(order, units, most, typed),
+        "return_deadlines": _deadlines(order),
+        "return_needs_parcel": any(line.requires_shipping for line in units),
+        "refundable": most,
+        "return_quote": _quote(order, typed, most) if typed else None,
+    }
+
+
+def _rows(
+    order: Order, units: dict[OrderLine, int], most: int, typed: Mapping[str, str]
+) -> list[Row]:
+    for_one, for_all = shares_of(order, dict.fromkeys(units, 1)), shares_of(order, units)
+    sizes = _sizes_for(list(units))
+    return [
+        Row(
+            line,
+            left,
+            refund_for_one=min(for_one[line].amount, most),
+            refund_for_all=min(for_all[line].amount, most),
+            sizes=sizes[line.pk],
+            typed_quantity=typed.get(f"line{line.pk}", "0"),
+            typed_exchange=typed.get(f"exchange{line.pk}", ""),
+        )
+        for line, left in units.items()
+    ]
+
+
+def _quote(order: Order, typed: Mapping[str, str], most: int) -> dict[str, Any]:
+    try:
+        wanted = read_wanted(order, typed)
+        paid = paid_for(order, wanted)
+    except ShopError as refusal:
+        return {"problem": in_words(refusal)}
+    return {"refund": min(paid, most), "is_capped": paid > most, "exchanges": wanted.exchanges}
+
+
+def _sizes_for(lines: list[OrderLine]) -> dict[int, list[Variant]]:
+    """By line id, the other variants of its product that are in stock."""
+    own = Variant.objects.filter(pk__in=[line.variant_id for line in lines])
+    product_of = dict(own.values_list("pk", "product"))
+    variants = Variant.objects.filter(
+        product__in=product_of.values(), product__status=Product.Status.PUBLISHED
+    ).select_related("product", "stock")
+    return {
+        line.pk: [
+            variant
+            for variant in variants
+            if variant.product_id == product_of[line.variant_id]
+            and variant.pk != line.variant_id
+            and variant.requires_shipping == line.requires_shipping
+            and _has(variant, 1)
+        ]
+        for line in lines
+    }
+
+
+def _has(variant: Variant, units: int) -> bool:
+    return variant.available is None or variant.available >= units
+
+
+def _deadlines(order: Order) -> list[tuple[int, datetime]]:
+    """Each parcel that can still be returned, by its number on the page."""
+    if not settings.SHOP_RETURN_DAYS:
+        return []
+    deadlines = (return_deadline(parcel.created_at) for parcel in order.shipments.all())
+    return [(number, end) for number, end in enumerate(deadlines, 1) if timezone.now() < end]
