@@ -1946,6 +1946,52 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/staff/products/{id}/ship-date/:
+    post:
+      operationId: staff_products_ship_date_create
+      description: Move the ship date of a product and of its unshipped pre-orders.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewShipDateRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ShipDateChange'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ShipDateChange'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/staff/products/{id}/variants/:
     post:
       operationId: staff_products_variants_create
@@ -4630,6 +4676,12 @@ components:
           type: integer
           maximum: 2592000
           minimum: 1
+        ships_on:
+          type: string
+          format: date
+          nullable: true
+          description: For new orders only. staff/products/{id}/ship-date/ moves earlier
+            ones too.
         variants:
           type: array
           items:
@@ -4701,6 +4753,22 @@ components:
           maxLength: 500
       required:
       - lines
+    NewShipDateRequest:
+      type: object
+      properties:
+        ships_on:
+          type: string
+          format: date
+          description: Today or later, in the shop's time zone.
+        notify:
+          type: boolean
+          description: Mail the buyers who have paid.
+        message:
+          type: string
+          description: For that mail.
+          maxLength: 2000
+      required:
+      - ships_on
     NewShipmentRequest:
       type: object
       properties:
@@ -5541,6 +5609,12 @@ components:
           type: integer
           maximum: 2592000
           minimum: 1
+        ships_on:
+          type: string
+          format: date
+          nullable: true
+          description: For new orders only. staff/products/{id}/ship-date/ moves earlier
+            ones too.
     PatchedRaffleTimesRequest:
       type: object
       properties:
@@ -5811,6 +5885,13 @@ components:
           maximum: 2592000
           minimum: 1
           title: Seconds to pay for a waitlist's offer
+        ships_on:
+          type: string
+          format: date
+          nullable: true
+          title: Pre-order ships on
+          description: Until this day, what is ordered is a pre-order and stays off
+            the pick list.
       required:
       - brand
       - buyers
@@ -6181,6 +6262,33 @@ components:
         * `paused` - paused
         * `ended` - ended
         * `raffle` - raffle
+    ShipDateChange:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        product:
+          type: integer
+        ships_on:
+          type: string
+          format: date
+        notify:
+          type: boolean
+        message:
+          type: string
+        order_count:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - id
+      - notify
+      - product
+      - ships_on
     ShipRequest:
       type: object
       properties:
@@ -6588,6 +6696,13 @@ components:
           maximum: 2592000
           minimum: 1
           title: Seconds to pay for a waitlist's offer
+        ships_on:
+          type: string
+          format: date
+          nullable: true
+          title: Pre-order ships on
+          description: Until this day, what is ordered is a pre-order and stays off
+            the pick list.
         status:
           $ref: '#/components/schemas/ProductStatus'
         published:

@@ -73,7 +73,9 @@ def test_changes_are_told_and_cancelling_announces_what_is_left(order, tees):
     staff_do(services.swap_variant, order, line_id=order.items[0].pk, variant_id=tees[1].pk)
     staff_do(services.refund_order, order, amount=500, reason="For staff only")
     tab = tab_on(order)
-    assert "Swapped 2 \xd7 Tee from M to L, at the same price. Cancelled 1 \xd7 Tee (M)." in tab.text
+    assert (
+        "Swapped 2 \xd7 Tee from M to L, at the same price. Cancelled 1 \xd7 Tee (M)." in tab.text
+    )
     assert "Refund of $10.00 Succeeded For the cancelled items." in tab.text
     assert "For staff only" not in tab.text
     tab.press("Yes, cancel and refund $15.00")
