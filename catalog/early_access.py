@@ -6,8 +6,10 @@ from datetime import datetime
 from hashlib import sha256
 from hmac import compare_digest
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.guests import require_account
@@ -15,31 +17,36 @@ from accounts.models import User
 from catalog.cache import forget_on_commit
 from catalog.models import EarlyAccess, EarlyAccessPass, Product
 from catalog.selectors import one_of
+from catalog.signals import tell_waiting_rooms
 from core.db import bounded_transaction
 from core.errors import Forbidden, Invalid, NotFound
+from core.outbox import publish
 from core.rate_limits import RateLimit
 
 MAX_EMAILS = 10_000
-_WRONG_CODES, _WRONG_CODES_SECONDS = 5, 600
-_SEPARATORS = re.compile(r'[\s,;|<>"\ufeff]+')
+_WRONG_CODES_SECONDS = 600
+_SEPARATORS = re.compile(r'[\s,;|<>"\u200b\ufeff]+')
 
 
 def read_emails(pasted: Iterable[str]) -> list[str]:
     """The addresses in these texts, in lower case and once each."""
-    words = (word for text in pasted for word in _SEPARATORS.split(text.lower()) if word)
-    emails = list(dict.fromkeys(words))
+    emails = list(dict.fromkeys(word for text in pasted for word in words_in(text)))
     if len(emails) > MAX_EMAILS:
         message = _("The list has %(count)s addresses, and the most is %(most)s.")
         facts = {"count": f"{len(emails):,}", "most": f"{MAX_EMAILS:,}"}
         raise Invalid.field("emails", message % facts)
-    if wrong := [each for each in emails if not _is_email(each)]:
+    if wrong := [each for each in emails if not is_email(each)]:
         message = _("Not an email address (%(count)d in all): %(some)s")
         some = ", ".join(each[:60] for each in wrong[:5])
         raise Invalid.field("emails", message % {"count": len(wrong), "some": some})
     return emails
 
 
-def _is_email(text: str) -> bool:
+def words_in(text: str) -> list[str]:
+    return [word for word in _SEPARATORS.split(text.lower()) if word]
+
+
+def is_email(text: str) -> bool:
     try:
         validate_email(text)
     except ValidationError:
@@ -69,10 +76,22 @@ def set_early_access(
     require_usable(product, starts_at, invites_anyone=bool(listed or past_buyers or code))
     invited = {"emails": listed, "past_buyers": past_buyers, "code": code}
     with bounded_transaction():
-        forget_on_commit()
-        return EarlyAccess.objects.update_or_create(
+        access, _created = EarlyAccess.objects.update_or_create(
             product=product, defaults={"starts_at": starts_at, "units": units, **invited}
-        )[0]
+        )
+        announce_terms(product)
+    return access
+
+
+def announce_terms(product: Product) -> None:
+    """Call in the transaction that added, edited or deleted the product's early access."""
+    access = EarlyAccess.objects.filter(product=product)
+    access.update(updated_at=timezone.now())
+    starts_at, units = access.values_list("starts_at", "units").first() or (None, None)
+    facts = {"starts_at": starts_at and starts_at.isoformat(), "units": units}
+    publish("early_access.updated", {"product": product.pk, **facts})
+    tell_waiting_rooms([(product, [])])
+    forget_on_commit()
 
 
 def get_early_access(product_id: int) -> EarlyAccess:
@@ -90,7 +109,8 @@ def enter_code(*, customer: User, product_id: int, code: str, network: RateLimit
     """`network` counts the guesses of all the accounts at the customer's network address."""
     require_account(customer)
     access, digest = get_early_access(product_id), code_digest(code)
-    own = RateLimit("early_access_code", f"user:{customer.pk}", _WRONG_CODES, _WRONG_CODES_SECONDS)
+    guesses = settings.SHOP_WRONG_EARLY_CODES_PER_ACCOUNT
+    own = RateLimit("early_access_code", f"user:{customer.pk}", guesses, _WRONG_CODES_SECONDS)
     # Counted before the comparison, so that guesses sent at once cannot pass the limit together.
     network.check()
     own.add()
@@ -99,10 +119,11 @@ def enter_code(*, customer: User, product_id: int, code: str, network: RateLimit
         raise Forbidden(_("That is not the code."))
     own.take_back()
     network.take_back()
-    EarlyAccessPass.objects.bulk_create(
-        [EarlyAccessPass(early_access=access, customer=customer, code_digest=digest)],
-        update_conflicts=True,
-        unique_fields=["early_access", "customer"],
-        update_fields=["code_digest"],
-    )
+    with bounded_transaction():
+        held, is_new = EarlyAccessPass.objects.select_for_update().get_or_create(
+            early_access=access, customer=customer, defaults={"code_digest": digest}
+        )
+        if is_new or held.code_digest != digest:
+            access.passes.filter(pk=held.pk).update(code_digest=digest)
+            publish("early_access.granted", {"product": product_id, "customer": customer.pk})
     return access

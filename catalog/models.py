@@ -269,6 +269,8 @@ class EarlyAccess(models.Model):
     )
     # The cap counts from here, so that moving `starts_at` does not begin it afresh.
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    # Orders from before this were placed under other terms, which the audit cannot know.
+    updated_at = models.DateTimeField(db_default=Now(), editable=False)
 
     class Meta:
         verbose_name = verbose_name_plural = _("early access")

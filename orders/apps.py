@@ -9,6 +9,9 @@ class OrdersConfig(AppConfig):
         from orders import identity_receivers, receivers  # noqa: F401
         from orders.calculators import check_calculators
         from orders.rules import check_rules
+        from orders.services.early_access import may_queue_early
+        from waiting_room.invitations import invitation_asked
 
+        invitation_asked.connect(may_queue_early)
         checks.register(check_rules)
         checks.register(check_calculators)

@@ -14,12 +14,10 @@ from django.views.decorators.http import require_POST
 from accounts.errors import AccountRequired
 from accounts.guests import guest_of, start_guest_session
 from accounts.models import User
-from catalog.buyers import require_may_buy
 from core.errors import ShopError
 from core.rate_limits import address_limit, count_request
 from storefront.csrf import same_origin_or_csrf_token
 from storefront.pages import View, in_words, page_before
-from storefront.shown import get_published
 
 
 def shopper_of(request: HttpRequest) -> User | None:
@@ -53,17 +51,6 @@ def shopper_action(view: Callable[..., HttpResponse | None]) -> View:
         return HttpResponseRedirect(page_before(request))
 
     return same_origin_or_csrf_token(require_POST(act))
-
-
-def buyer_action(view: Callable[..., HttpResponse | None]) -> View:
-    """A button for those who may buy `product_id`. If anyone may, a visitor becomes a guest."""
-
-    @wraps(view)
-    def act(request: HttpRequest, shopper: User | None, product_id: int) -> HttpResponse | None:
-        require_may_buy(shopper or User(email=None), get_published(pk=product_id).product)
-        return view(request, shopper or new_guest(request), product_id)
-
-    return shopper_action(act)
 
 
 def ask_for_account(request: HttpRequest, refusal: AccountRequired, *, then: str) -> HttpResponse:

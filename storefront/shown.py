@@ -1,11 +1,12 @@
 """A product as pages show it."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
-from django.db.models import F, QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -40,9 +41,18 @@ class Shown:
         return self.product.raffles.filter(finished_at=None).first()
 
     @property
-    def has_early_access(self) -> bool:
+    def early_access_at(self) -> datetime | None:
         """Known only for a product from `find_published`."""
-        return getattr(self.product, "early_access_at", None) is not None
+        return getattr(self.product, "early_access_at", None)
+
+    @property
+    def has_early_access(self) -> bool:
+        return self.early_access_at is not None
+
+    @property
+    def last_draw_id(self) -> int | None:
+        """Its latest raffle that was drawn. Known only for a product from `find_published`."""
+        return getattr(self.product, "last_draw_id", None)
 
     @property
     def sizes_to_wait_for(self) -> list[Variant]:
@@ -76,7 +86,10 @@ def find_published(**wanted: object) -> Shown | None:
 
 
 def _published() -> QuerySet[Product]:
-    return published_products().annotate(early_access_at=F("early_access__starts_at"))
+    draws = Raffle.objects.filter(product=OuterRef("pk"), drawn_at__isnull=False).order_by("-pk")
+    return published_products().annotate(
+        early_access_at=F("early_access__starts_at"), last_draw_id=Subquery(draws.values("pk")[:1])
+    )
 
 
 def get_published(**wanted: object) -> Shown:

@@ -8,6 +8,7 @@ local customer = ask.customer
 local DAY = 86400
 local REGROUP_SECONDS = 10 -- For those at the front to bring their tickets back.
 local LONGEST_SILENCE = 60
+local HEAD_START = 2 ^ 52 -- More than any arrival's number, so invited customers' places are below 0.
 
 local time = redis.call('TIME')
 local now = time[1] + time[2] / 1e6
@@ -23,13 +24,23 @@ local function store(field, value)
   redis.call('HSET', state, field, type(value) == 'number' and exact(value) or value)
 end
 
+-- With early access the room starts before the sale opens, and until then admits only the invited.
+local function has_early_access() return (room.early_at or 0) > 0 end
+local function is_early() return has_early_access() and now < room.opens_at end
+local function starts_at() return has_early_access() and room.early_at or room.opens_at end
+
+local function is_empty()
+  if is_early() then return redis.call('ZCOUNT', queue, '-inf', '(0') == 0 end
+  return redis.call('EXISTS', queue) == 0
+end
+
 -- Turns and the pace are timed by the room's own clock, which stands still while the sale is
 -- paused, withdrawn or not yet open. So none of these costs anyone a moment, or saves up a burst.
 local function is_halted() return room.paused == 1 or room.published == 0 or room.rate == 0 end
-local function is_running() return not is_halted() and now >= room.opens_at end
+local function is_running() return not is_halted() and now >= starts_at() end
 
 local function behind()
-  local stood_until = is_halted() and now or math.min(now, room.opens_at)
+  local stood_until = is_halted() and now or math.min(now, starts_at())
   return room.behind + math.max(0, stood_until - room.since)
 end
 
@@ -51,16 +62,20 @@ end
 
 local function admit_those_due()
   if not is_running() then return end
+  if is_early() ~= (room.was_early == 1) then -- The public saves up no turns while it is held back.
+    store('was_early', is_early() and 1 or 0)
+    admit_nobody_before(clock())
+  end
   for _ = 1, 1000 do
     local turn = next_turn()
-    local first = turn <= clock() and redis.call('ZPOPMIN', queue)[1]
+    if turn > clock() or (is_early() and is_empty()) then return end
+    local first = redis.call('ZPOPMIN', queue)[1]
     if not first then return end
     redis.call('ZADD', admitted, exact(turn + room.turn_seconds), first)
     store('last_turn', turn)
   end
 end
 
-local function is_empty() return redis.call('EXISTS', queue) == 0 end
 local function others_wait() return not is_empty() or now < (room.regroup_until or 0) end
 
 local function has_turn()
@@ -119,7 +134,8 @@ local function take_place(place)
 end
 
 local function join()
-  if redis.call('ZSCORE', queue, customer) then return end
+  local place = tonumber(redis.call('ZSCORE', queue, customer))
+  if place and (place < 0 or not ask.invited) then return end
   if has_turn() then
     if redis.call('SISMEMBER', used, customer) == 0 then return end
     if not others_wait() then -- What is left of their time becomes a turn of its own.
@@ -130,9 +146,10 @@ local function join()
   end
   -- Those who come before the opening draw a lot below 1. The rest are numbered by the
   -- microsecond, so that a restored place is ahead of all who came since.
-  if now < room.opens_at then return take_place(exact(ask.lot)) end
+  if ask.invited and now < starts_at() then return take_place(exact(-HEAD_START * (1 + ask.lot))) end
+  if not ask.invited and now < room.opens_at then return take_place(exact(ask.lot)) end
   store('arrivals', math.max((room.arrivals or 0) + 1, time[1] * 1e6 + time[2]))
-  take_place(exact(room.arrivals))
+  take_place(exact(room.arrivals - (ask.invited and HEAD_START or 0)))
 end
 
 local function place_was_lost(ticket)
@@ -184,7 +201,9 @@ local needs = nil
 if ask.ticket and place_was_lost(ask.ticket) then
   if ask.ticket.spent == nil then needs = 'ticket' else restore(ask.ticket) end
 end
-if ask.lot and room.rate > 0 and not needs then join() end
+if ask.lot and room.rate > 0 and not needs then
+  if is_early() and ask.invited == nil then needs = 'invitation' else join() end
+end
 
 if changed then
   admit_those_due()
@@ -207,4 +226,5 @@ elseif deadline then
   answer.turn_ends_at = exact(deadline + behind())
   answer.used, answer.others_wait = redis.call('SISMEMBER', used, customer) == 1, others_wait()
 end
+if is_early() and (deadline or (tonumber(answer.place) or 0) < 0) then answer.opens_at = room.early_at end
 return cjson.encode(answer)

@@ -29,6 +29,7 @@ class Question(TypedDict, total=False):
     turns: list[dict[str, Any]]  # Recorded turns, of which Redis may not know.
     founding: bool  # The terms and turns are all that a new room needs.
     lot: float  # Join, with this place if the sale has yet to open.
+    invited: bool  # The customer has early access, and so stands ahead of the public.
     ticket: dict[str, Any]  # A place to restore, if it was lost.
     recorded: dict[str, str]  # The customer's turn is now in PostgreSQL, under this id.
     without_sql: bool  # So the task of refreshing the terms is left to another caller.
@@ -37,7 +38,7 @@ class Question(TypedDict, total=False):
 @dataclass(slots=True)
 class Answer:
     # What must be read from PostgreSQL before the question can be answered.
-    needs: Literal["room", "ticket", None] = None
+    needs: Literal["room", "ticket", "invitation", None] = None
     must_refresh: bool = False
     now: str = "0"  # Numbers that must be exact come as text.
 
@@ -45,7 +46,7 @@ class Answer:
     rate: int = 0
     published: int = 0
     paused: int = 0
-    opens_at: float = 0
+    opens_at: float = 0  # For an invited customer who has joined, the start of early access.
     ends_at: float = 0
 
     # For a customer who is waiting. `place` is what the queue is sorted by.

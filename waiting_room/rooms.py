@@ -19,6 +19,7 @@ class Terms(TypedDict):
 
     rate: int
     opens_at: float
+    early_at: float  # When invited customers are first let in. It is before `opens_at`.
     ends_at: float
     paused: int
     published: int
@@ -36,7 +37,7 @@ def read_terms(product_id: int) -> Terms:
 
 def no_room() -> Terms:
     """The terms of a product that does not exist."""
-    terms = _terms(None, None, None, False, Product.Status.ARCHIVED, Supply.SOLD_OUT, None)
+    terms = _terms(None, None, None, False, Product.Status.ARCHIVED, Supply.SOLD_OUT, None, None)
     return {**terms, "read_at": time.time()}
 
 
@@ -50,7 +51,7 @@ def current_rooms() -> list[int]:
 def _products() -> QuerySet[Product, Any]:
     """Built once, because naming the supply's subqueries costs more than running them."""
     fields = ("admit_per_minute", "sale_starts_at", "sale_ends_at", "paused", "status")
-    return Product.objects.values_list(*fields, supply_of(), Now())
+    return Product.objects.values_list(*fields, supply_of(), Now(), "early_access__starts_at")
 
 
 def _terms(
@@ -61,10 +62,12 @@ def _terms(
     status: str,
     supply: str,
     read_at: datetime | None,
+    early_at: datetime | None,
 ) -> Terms:
     return Terms(
         rate=rate or 0,
         opens_at=_unix_time(opens_at),
+        early_at=_unix_time(early_at) if early_at and opens_at and early_at < opens_at else 0,
         ends_at=_unix_time(ends_at),
         paused=int(paused),
         published=int(status == Product.Status.PUBLISHED),

@@ -128,6 +128,7 @@ def _without_redis(customer_id: int, product_id: int, terms: Terms) -> Answer:
         answer.rate = 0
     if turn := turns.current_turn(product_id, customer_id):
         ends_at = str(float(answer.now) + turns.seconds_left(turn))
+        answer.opens_at = terms["early_at"] or answer.opens_at
         return replace(answer, turn_id=turn.id.hex, turn_ends_at=ends_at, others_wait=True)
     if answer.rate:
         raise QueueUnavailable

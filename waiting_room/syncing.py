@@ -6,6 +6,7 @@ from typing import Any, Unpack
 from uuid import UUID
 
 from waiting_room import outages, turns
+from waiting_room.invitations import is_invited
 from waiting_room.models import Turn
 from waiting_room.queue import Answer, Question, RedisSilent, ask_queue
 from waiting_room.rooms import read_terms
@@ -21,6 +22,9 @@ def ask_room(product_id: int, customer_id: int, **question: Unpack[Question]) ->
     if answer.needs == "ticket":
         ticket = question["ticket"]
         ticket["spent"] = turns.had_turn_since(product_id, customer_id, ticket["issued_at"])
+        answer = ask_queue(product_id, customer_id, **question)
+    if answer.needs == "invitation":
+        question["invited"] = is_invited(product_id, customer_id)
         answer = ask_queue(product_id, customer_id, **question)
     if answer.has_unrecorded_turn:
         turn_id = turns.record_turn(product_id, customer_id, answer).hex

@@ -16,6 +16,11 @@ class Ticket(NamedTuple):
     place: str = ""  # Empty in a ticket that only says who is asking.
     issued_at: float = 0
 
+    @property
+    def is_invited(self) -> bool:
+        """Those with early access have the places below 0."""
+        return self.place.startswith("-")
+
     def is_for(self, customer_id: int, product_id: int) -> bool:
         return (self.customer_id, self.product_id) == (customer_id, product_id)
 

@@ -72,7 +72,7 @@ def stop_or_restart_turns(product_id: int, terms: Terms) -> None:
     """Do for the recorded turns what the room's clock does for those in Redis."""
     now, turns = timezone.now(), Turn.objects.filter(product=product_id)
     is_halted = terms["paused"] or not terms["published"] or not terms["rate"]
-    if is_halted or now.timestamp() < terms["opens_at"]:
+    if is_halted or now.timestamp() < (terms["early_at"] or terms["opens_at"]):
         _update(turns.filter(stopped_at=None, ends_at__gt=now), stopped_at=now)
     else:
         later = F("ends_at") + (Value(now) - F("stopped_at"))

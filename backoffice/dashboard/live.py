@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from catalog.models import IS_DROP, Product, Variant
+from catalog.models import IS_DROP, EarlyAccess, Product, Variant
 from catalog.sale_labels import state_for_staff
 from coupons.models import Coupon
 from drops.demand import longest_waitlists, with_entry_counts
 from drops.models import Raffle
 from orders.models import OrderLine
+from orders.services.early_access import units_taken
 from waiting_room.queue import queue_length
 
 MOST_VARIANTS = 100
@@ -45,6 +46,7 @@ def on_sale() -> dict[str, Any]:
         ],
         "queues": [(room.title, queue_length(room.pk), room.admit_per_minute) for room in rooms],
         "coupons": list(coupons[:10]),
+        "early_access": _early_access(products.filter(sale_starts_at__gt=now)),
         "raffles": _running_raffles(),
         "waitlists": [(str(size), people) for size, people in longest_waitlists(10)],
     }
@@ -55,3 +57,10 @@ def _running_raffles() -> list[tuple[Any, ...]]:
     running = with_entry_counts(Raffle.objects.filter(finished_at=None))
     soonest = running.order_by("entries_close_at")[:10]
     return list(soonest.values_list("pk", "product__title", "entry_count"))  # type: ignore[misc]
+
+
+def _early_access(upcoming: QuerySet[Product]) -> list[dict[str, Any]]:
+    soonest = EarlyAccess.objects.filter(product__in=upcoming).order_by("starts_at")[:10]
+    rows = list(soonest.values("pk", "product", "product__title", "starts_at", "units"))
+    taken = units_taken([row["product"] for row in rows])
+    return [{**row, "taken": taken.get(row["product"], 0)} for row in rows]

@@ -1,3 +1,3 @@
-from catalog.admin import early_access, products, stock
+from catalog.admin import products, stock
 
-__all__ = ["early_access", "products", "stock"]
+__all__ = ["products", "stock"]

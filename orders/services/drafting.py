@@ -91,8 +91,7 @@ def _require_open_to(
 ) -> dict[int, Admission]:
     admissions = {}
     for offer in {item.offer.product_id: item.offer for item in items}.values():
-        if invitations.require_on_sale(request.customer, offer, now):
-            continue  # The waiting room admits nobody before the public opening.
+        invitations.require_on_sale(request.customer, offer, now)
         if offer.admit_per_minute and (
             admission := require_admission(
                 customer_id=request.customer_id, product_id=offer.product_id

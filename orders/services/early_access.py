@@ -7,6 +7,7 @@ Those orders share no row, so each product has an advisory lock, which comes aft
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import Any
 
 from django.db.models import CharField, F, Func, QuerySet, Sum
 from django.db.models.functions import Lower
@@ -50,6 +51,13 @@ class Invitations:
         )
         require_on_sale(offer._replace(sale_starts_at=None) if is_early else offer, now)
         return is_early
+
+
+def may_queue_early(*, product_id: int, customer_id: int, **signal_arguments: Any) -> bool:
+    """Once the cap is used up, an invited customer is better off with a place for the opening."""
+    customer = User.objects.filter(pk=customer_id).first()
+    is_invited = customer is not None and Invitations([customer_id]).include(customer, product_id)
+    return is_invited and not is_used_up(product_id)
 
 
 def _invited_among(customer_ids: Collection[int], product_id: int) -> set[int]:
@@ -105,9 +113,18 @@ def units_left(product_ids: Collection[int], *, lock: bool = False) -> dict[int,
         return {}
     if lock:
         _lock(caps)
-    lines = _counted_lines().filter(USES_UP_LIMITS, variant__product__in=caps)
-    taken = dict(lines.values_list("variant__product").annotate(units=Sum(KEPT_UNITS)))
+    taken = units_taken(caps)
     return {pk: (units or 0) - taken.get(pk, 0) for pk, units in caps.items()}
+
+
+def units_taken(product_ids: Collection[int]) -> dict[int, int]:
+    """In live orders since each product's early access was added."""
+    lines = _counted_lines().filter(USES_UP_LIMITS, variant__product__in=product_ids)
+    return dict(lines.values_list("variant__product").annotate(units=Sum(KEPT_UNITS)))
+
+
+def is_used_up(product_id: int) -> bool:
+    return units_left([product_id]).get(product_id, 1) <= 0
 
 
 def require_within_cap(offer: Offer, units: int, left_by_product: dict[int, int]) -> None:

@@ -30,8 +30,10 @@ SHOP_ADDRESS_RATES = {
     "guest": whole_number("SHOP_GUESTS_PER_MINUTE", 2000),
     "code": whole_number("SHOP_CODES_PER_MINUTE", 600),
     "password_reset": whole_number("SHOP_PASSWORD_RESETS_PER_MINUTE", 200),
-    "early_access_code": 200,
+    "early_access_code": whole_number("SHOP_WRONG_EARLY_CODES_PER_MINUTE", 200),
 }
+# In ten minutes, over all products.
+SHOP_WRONG_EARLY_CODES_PER_ACCOUNT = whole_number("SHOP_WRONG_EARLY_CODES_PER_ACCOUNT", 5)
 # In five minutes, from all addresses together.
 SHOP_WRONG_PASSWORDS_PER_ACCOUNT = whole_number("SHOP_WRONG_PASSWORDS_PER_ACCOUNT", 5)
 _MAILS_PER_RECIPIENT = f"{whole_number('SHOP_MAILS_PER_RECIPIENT', 5)}/m/key"

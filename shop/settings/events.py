@@ -29,6 +29,8 @@ SHOP_EVENT_HANDLERS: dict[str, list[str]] = {
     "raffle.finished": [],
     "raffle.lost": [_DROP_MAIL],
     "waitlist.lost": [_DROP_MAIL],
+    "early_access.updated": [],
+    "early_access.granted": [],
     "drop.reminder": ["drops.emails.remind_of_opening"],
 }
 SHOP_EVENT_RETENTION_DAYS = whole_number("SHOP_EVENT_RETENTION_DAYS", 14)

@@ -17,6 +17,10 @@ from spreadsheets.tables.workbooks import is_workbook, workbook_grids
 HEADER_WITHIN_ROWS = 30
 
 
+class UnknownHeader(BadFile):
+    """No row fits any of the layouts."""
+
+
 class _Header(NamedTuple):
     grid: Grid
     number: int
@@ -33,12 +37,7 @@ def read_table(
 ) -> Table:
     """Reads the file as whichever of `layouts` its header fits best. Raises `BadFile`."""
     options = options or ReadOptions()
-    data = sources.read_bytes(source)
-    if is_workbook(data):
-        grids = workbook_grids(data, options.sheet)
-    else:
-        grids = sources.csv_grids(data, options.encoding)
-    header = _find_header(grids, layouts, options)
+    header = _find_header(grids_of(sources.read_bytes(source), options), layouts, options)
     check_header(header.layout, header.cells, header.found, options.columns)
     headers = {column: header.cells[index].strip() for column, index in header.found.items()}
     table = Table(header.layout, headers, options, header.grid.delimiter)
@@ -46,6 +45,12 @@ def read_table(
     table.unread = [c.strip() for i, c in enumerate(header.cells) if c.strip() and i not in read]
     _fill(table, header, progress)
     return table
+
+
+def grids_of(data: bytes, options: ReadOptions) -> list[Grid]:
+    if is_workbook(data):
+        return workbook_grids(data, options.sheet)
+    return sources.csv_grids(data, options.encoding)
 
 
 def _find_header(grids: list[Grid], layouts: Sequence[Layout], options: ReadOptions) -> _Header:
@@ -86,7 +91,7 @@ def _unrecognised(tried: list[_Header]) -> BadFile:
         if each.grid is closest.grid and each.number == closest.number
     ]
     seen = ", ".join(quoted(cell) for cell in closest.cells[:40] if cell)
-    return BadFile(
+    return UnknownHeader(
         f"The header was not recognised. Row {closest.number} has {seen}.",
         *missing,
         'If the columns have other names, map each (--column "Expected name=Header in the file").',

@@ -11,9 +11,10 @@ from catalog.early_access import enter_code, get_early_access
 from catalog.sale_rules import SaleState
 from core.errors import ShopError
 from core.rate_limits import address_limit
-from orders.services.early_access import Invitations, units_left
+from orders.services.early_access import Invitations, is_used_up
 from storefront.pages import customer_page, in_words
 from storefront.shown import get_published
+from waiting_room.services import poll
 
 
 @customer_page
@@ -40,6 +41,10 @@ def early_access(request: HttpRequest, customer: User, product_id: int) -> HttpR
         "starts_at": access.starts_at if access.starts_at > timezone.now() else None,
         "has_code": bool(access.code),
         "is_invited": Invitations([customer.pk]).include(customer, product_id),
-        "is_used_up": units_left([product_id]).get(product_id, 1) <= 0,
+        "is_used_up": is_used_up(product_id),
+        "chosen": request.GET.get("variant", "")[:20],
     }
+    if shown.product.admit_per_minute:
+        standing = context["standing"] = poll(customer_id=customer.pk, product_id=product_id)
+        context["must_queue"] = not standing["admitted"]
     return render(request, "storefront/early_access.html", context)

@@ -1,5 +1,5 @@
 import math
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
@@ -9,15 +9,17 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from catalog.models import Product
+from catalog.buyers import require_may_buy
+from catalog.sale_rules import SaleState
 from catalog.selectors import all_products, one_of
 from catalog.supply import Supply
 from core.errors import NotFound
+from core.proof_of_work import require_proof
 from core.shared_pages import TURN_COOKIE
 from storefront.pages import page
 from storefront.queue_status import PART_GROUPS, WITHDRAWN, may_go_in, true_parts
-from storefront.shoppers import buyer_action, shopper_of
-from storefront.shown import Shown, find_published
+from storefront.shoppers import new_guest, shopper_action, shopper_of
+from storefront.shown import Shown, find_published, get_published
 from storefront.viewer import Viewer, read_viewer
 from waiting_room import services as waiting_room
 from waiting_room.proofs import require_proof_to_join
@@ -29,10 +31,17 @@ from waiting_room.tickets import Ticket, read_ticket
 _COOKIE = "queue_ticket"
 
 
-@buyer_action
-def join(request: HttpRequest, customer: User, product_id: int) -> HttpResponse:
-    ticket = _own_ticket(request, customer, product_id)
-    require_proof_to_join(request, customer_id=customer.pk, product_id=product_id, ticket=ticket)
+@shopper_action
+def join(request: HttpRequest, customer: User | None, product_id: int) -> HttpResponse:
+    require_may_buy(customer or User(email=None), get_published(pk=product_id).product)
+    if customer:
+        ticket = _own_ticket(request, customer, product_id)
+        require_proof_to_join(
+            request, customer_id=customer.pk, product_id=product_id, ticket=ticket
+        )
+    else:
+        require_proof(request, "join")  # First, so that a refused visitor leaves no guest behind.
+        customer, ticket = new_guest(request), None
     waiting_room.join(customer_id=customer.pk, product_id=product_id, ticket=ticket)
     return redirect(reverse("storefront:queue", args=[product_id], query=_choice(request.POST)))
 
@@ -52,15 +61,17 @@ def queue(request: HttpRequest, product_id: int) -> HttpResponse:
         standing = None
     shown = shown or Shown(one_of(all_products(), pk=product_id))
     if standing and (may_go_in(standing) or (standing["state"] == State.NONE and ticket is None)):
-        return _go_in(request, shown.product, standing)
+        return _go_in(request, shown, standing)
     ticket = (standing and standing["ticket"]) or ticket or Ticket(customer.pk, product_id)
     return _queue_page(request, shown, viewer, ticket, standing)
 
 
-def _go_in(request: HttpRequest, product: Product, standing: Standing) -> HttpResponse:
-    way_in = redirect(
-        reverse("storefront:product", args=[product.handle], query=_choice(request.GET))
-    )
+def _go_in(request: HttpRequest, shown: Shown, standing: Standing) -> HttpResponse:
+    product, choice = shown.product, _choice(request.GET)
+    if standing["admitted_until"] and shown.has_early_access and shown.state == SaleState.UPCOMING:
+        way_in = redirect(reverse("storefront:early-access", args=[product.pk], query=choice))
+    else:
+        way_in = redirect(reverse("storefront:product", args=[product.handle], query=choice))
     if standing["admitted_until"]:
         way_in.set_cookie(
             TURN_COOKIE,
@@ -94,6 +105,7 @@ def _queue_page(
         "parts": tuple(true_parts(standing) if standing else WITHDRAWN),
         # `timeuntil` rounds down, and is rendered a moment from now.
         "turn_at": wait and timezone.now() + timedelta(minutes=math.ceil(wait / 60), seconds=30),
+        "early_at": _early_start(shown, standing),
         "chosen": _choice(request.GET).get("variant", ""),
     }
     # A shop's own `queue.html` expects a place in the queue.
@@ -110,6 +122,12 @@ def _queue_page(
             samesite="Lax",
         )
     return response
+
+
+def _early_start(shown: Shown, standing: Standing | None) -> datetime | None:
+    """What an invited customer is waiting for, instead of the opening."""
+    ticket = standing and standing["ticket"]
+    return shown.early_access_at if ticket and ticket.is_invited else None
 
 
 def _own_ticket(request: HttpRequest, customer: User, product_id: int) -> Ticket | None:

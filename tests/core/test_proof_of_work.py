@@ -134,6 +134,15 @@ def test_the_join_button_needs_a_solution(client, customer, room):
     assert client.post(path, {"proof_of_work": solved("join")}).url == f"/queue/{room}/"
 
 
+def test_a_visitor_becomes_a_guest_only_with_a_solution(client):
+    room = make_variant(product=make_product(admit_per_minute=1, buyers="anyone")).product_id
+    path = f"/queue/{room}/join/"
+    assert "did not run" in client.post(path, follow=True).text
+    assert not User.objects.exists()
+    assert client.post(path, {"proof_of_work": solved("join")}).url == f"/queue/{room}/"
+    assert User.objects.get().is_guest
+
+
 @pytest.mark.parametrize("model", [Entry, Place])
 def test_the_storefront_asks_for_a_new_entry_or_place_only(client, customer, model):
     variant = make_variant(stock=1) if model is Entry else all_held()[0]

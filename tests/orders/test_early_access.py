@@ -7,16 +7,15 @@ from django.utils import timezone
 from backoffice.roles import create_roles
 from catalog.errors import NotOnSale
 from catalog.models import EarlyAccess
+from core.models import Event
 from orders import services
 from orders.models import Order
 from tests.support.admin import open_form, submit
 from tests.support.early_access import invite, open_early, open_to_all, upcoming_variant
-from tests.support.factories import api_client, make_customer, make_staff, make_variant
+from tests.support.factories import api_client, make_staff, make_variant
 from tests.support.guests import guest_client, place_as_guest, verified_customer
-from tests.support.shopping import cancel, expire, fresh, pay, place, post, post_order
+from tests.support.shopping import audit, cancel, expire, fresh, pay, place, post, post_order
 from tests.support.tabs import Tab
-from waiting_room import services as waiting_room
-from waiting_room.errors import NotAdmitted
 
 
 def set_up(client, variant, **body):
@@ -82,11 +81,11 @@ def test_a_code_lets_an_account_in_until_it_is_changed(api):
 
 
 def test_guessing_is_limited(api, settings):
-    settings.SHOP_RATE_LIMITS = True
+    settings.SHOP_RATE_LIMITS, settings.SHOP_WRONG_EARLY_CODES_PER_ACCOUNT = True, 3
     variant = upcoming_variant()
     open_early(variant, code="right")
-    guesses = ["right", *"abcde", "right"]
-    assert [type_code(api, variant, each).status_code for each in guesses] == [200, *[403] * 5, 429]
+    guesses = ["right", *"abc", "right"]
+    assert [type_code(api, variant, each).status_code for each in guesses] == [200, *[403] * 3, 429]
 
 
 def test_nobody_orders_before_it_starts_or_during_a_pause():
@@ -123,32 +122,57 @@ def test_late_money_is_held_to_the_cap_until_the_opening(is_open, status):
     assert (fresh(late).status, fresh(late).refunded) == (status, 0 if is_open else 1000)
 
 
-def test_invited_buyers_need_a_turn_only_from_the_public_opening():
-    variant = upcoming_variant(admit_per_minute=60)
-    [kim], fan = invite(variant), make_customer()
-    assert not waiting_room.join(customer_id=fan.pk, product_id=variant.product_id)["admitted"]
-    assert place(variant, customer=kim).status == "pending"
-    open_to_all(variant)
-    with pytest.raises(NotAdmitted):
-        place(variant, customer=kim)
-
-
 @pytest.mark.parametrize("rate", [None, 60])
 def test_a_buyer_types_the_code_and_buys_through_the_cart(customer, rate):
     variant, tab = upcoming_variant(admit_per_minute=rate), Tab()
     variant.requires_shipping = False
     variant.save()
     open_early(variant, code="Friends")
-    path, shared = (
-        f"/early-access/{variant.product_id}/",
-        tab.open(f"/products/{variant.product.handle}/").answer.text,
-    )
+    path = f"/early-access/{variant.product_id}/"
+    shared = tab.open(f"/products/{variant.product.handle}/").answer.text
     assert path in shared
     assert "Friends" not in shared
     tab.client.force_login(customer)
     assert "That is not the code" in tab.open(path).press("Use the code", code="no").text
-    tab.press("Use the code", code="friends").press("Buy now").press("Place order and pay $10.00")
+    tab.press("Use the code", code="friends")
+    if rate:
+        assert "Buy now" not in tab.text
+        assert "It is your turn" in tab.press("Join the queue").text
+    tab.press("Buy now").press("Place order and pay $10.00")
     assert Order.objects.get(customer=customer).status == "paid"
+
+
+def test_events_tell_of_new_terms_and_of_each_right_code_once(api, customer):
+    variant = upcoming_variant()
+    for code in ["first", "second"]:
+        access = open_early(variant, code=code, units=3)
+        for typed in ["wrong", code, code]:
+            type_code(api, variant, typed)
+    product = {"product": variant.product_id}
+    assert list(Event.objects.order_by("pk").values_list("topic", "payload"))[2:] == [
+        (
+            "early_access.updated",
+            {**product, "starts_at": access.starts_at.isoformat(), "units": 3},
+        ),
+        ("early_access.granted", {**product, "customer": customer.pk}),
+    ]
+
+
+def test_the_dashboard_shows_how_much_of_the_cap_is_taken(admin_client):
+    variant = upcoming_variant()
+    place((variant, 2), customer=invite(variant, units=5)[0])
+    assert "2 of 5 ordered" in admin_client.get("/admin/").text
+
+
+def test_the_audit_finds_a_cap_that_was_passed_but_not_one_that_was_lowered():
+    variant = upcoming_variant()
+    place((variant, 3), customer=invite(variant, units=3)[0])
+    assert audit() == []
+    EarlyAccess.objects.update(units=2)
+    [difference] = audit()
+    assert "3 units were ordered before its opening, and the cap is 2" in difference
+    invite(variant, units=2)
+    assert audit() == []
 
 
 def test_a_merchandiser_pastes_a_list_and_edits_it(client):

@@ -1,0 +1,3 @@
+from backoffice.admin import early_access
+
+__all__ = ["early_access"]
