@@ -13,7 +13,7 @@ from orders import selectors, services
 from orders.api import change_inputs as inputs
 from orders.api.inputs import lines_in
 from orders.api.outputs import StaffOrderSerializer
-from orders.api.staff import _staff_view_of
+from orders.api.staff import staff_order_response
 from orders.permissions import AMEND, CANCEL, FULFIL
 
 _ONCE: dict[str, Any] = {
@@ -28,7 +28,7 @@ def _asked_by(request: Request) -> dict[str, Any]:
 
 def _answer(request: Request, order_id: int, created: bool) -> Response:
     """Reads the order again, because its refund may have been sent since it was locked."""
-    return _staff_view_of(selectors.get_order(order_id), request, 201 if created else 200)
+    return staff_order_response(selectors.get_order(order_id), request, 201 if created else 200)
 
 
 class StaffShipments(StaffView):
@@ -54,7 +54,7 @@ class StaffShipment(StaffView):
         order = services.correct_tracking(
             order_id=id, shipment_id=shipment, actor=str(request.user), **tracking
         )
-        return _staff_view_of(order, request)
+        return staff_order_response(order, request)
 
 
 class StaffRefunds(StaffView):

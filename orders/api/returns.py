@@ -18,8 +18,7 @@ from orders.api.base import OneOrderView, ReplaysFirst
 from orders.api.outputs import ReturnQuoteSerializer, ReturnSerializer
 from orders.models import Order, Return
 from orders.permissions import DECIDE_RETURNS
-from orders.services.after_sale.return_requests import find_return, price_return
-from orders.services.refunding import left_to_refund
+from orders.services.after_sale.return_requests import find_return, left_for_returns, price_return
 
 _opens_a_return = extend_schema(
     request=inputs.NewReturnSerializer,
@@ -58,7 +57,7 @@ def _quote(request: Request, order: Order, *, in_window: bool) -> Response:
     units, exchanges = inputs.returned_in(data), inputs.exchanges_in(data)
     lines = price_return(order, units, exchanges, in_window=in_window)
     amount = sum(line.amount for line in lines)
-    refund = min(amount, left_to_refund(order))
+    refund = min(amount, left_for_returns(order))
     quote = {"lines": lines, "amount": amount, "refund": refund, "currency": order.currency}
     return Response(represent(ReturnQuoteSerializer, quote))
 

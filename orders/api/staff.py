@@ -14,11 +14,7 @@ from core.api.staff import StaffView
 from core.permissions import has_any_perm
 from orders import selectors, services
 from orders.api import change_inputs
-from orders.api.outputs import (
-    LINE_COUNTERS,
-    OrderLineSerializer,
-    StaffOrderSerializer,
-)
+from orders.api.outputs import LINE_COUNTERS, OrderLineSerializer, StaffOrderSerializer
 from orders.models import Order
 from orders.permissions import AMEND, CANCEL, FULFIL, SEE_AMOUNTS, SEE_PARCELS
 
@@ -61,7 +57,7 @@ def _serializer_for(request: Request) -> type[StaffOrderSerializer]:
     return StaffOrderSerializer if has_any_perm(request.user, SEE_AMOUNTS) else ParcelSerializer
 
 
-def _staff_view_of(order: Order, request: Request, status: int = 200) -> Response:
+def staff_order_response(order: Order, request: Request, status: int = 200) -> Response:
     prefetch_related_objects([order], *_RELATED)
     return Response(represent(_serializer_for(request), order), status=status)
 
@@ -93,14 +89,14 @@ class StaffOrderDetail(StaffView):
 
     @extend_schema(responses=StaffOrderSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return _staff_view_of(selectors.get_order(id), request)
+        return staff_order_response(selectors.get_order(id), request)
 
     @extend_schema(request=change_inputs.StaffAddressSerializer, responses=StaffOrderSerializer)
     def patch(self, request: Request, id: int) -> Response:
         """Change the address of a paid order, until it is shipped."""
         data = validated(change_inputs.StaffAddressSerializer, request)
         order = services.change_order_address_as_staff(order_id=id, actor=str(request.user), **data)
-        return _staff_view_of(order, request)
+        return staff_order_response(order, request)
 
 
 class _Fulfilment(StaffView):
@@ -110,7 +106,9 @@ class _Fulfilment(StaffView):
 class StaffOrderPack(_Fulfilment):
     @extend_schema(request=None, responses=StaffOrderSerializer)
     def post(self, request: Request, id: int) -> Response:
-        return _staff_view_of(services.pack_order(order_id=id, actor=str(request.user)), request)
+        return staff_order_response(
+            services.pack_order(order_id=id, actor=str(request.user)), request
+        )
 
 
 class StaffOrderShip(_Fulfilment):
@@ -119,7 +117,7 @@ class StaffOrderShip(_Fulfilment):
         """Send all the units that remain, in one parcel."""
         tracking = change_inputs.tracking_in(validated(change_inputs.ShipSerializer, request))
         order = services.ship_order(order_id=id, actor=str(request.user), **tracking)
-        return _staff_view_of(order, request)
+        return staff_order_response(order, request)
 
 
 class StaffOrderCancel(StaffView):
@@ -128,4 +126,4 @@ class StaffOrderCancel(StaffView):
     @extend_schema(request=None, responses=StaffOrderSerializer)
     def post(self, request: Request, id: int) -> Response:
         order = services.cancel_order_as_staff(order_id=id, actor=str(request.user))
-        return _staff_view_of(order, request)
+        return staff_order_response(order, request)

@@ -194,6 +194,8 @@ def test_a_quote_says_what_a_return_would_refund(api, staff_api, order):
     assert (quote["amount"], quote["refund"]) == (2000, 1500)
     assert quote["lines"] == units(order, 2, amount=2000, exchange_for=None)
     assert not Return.objects.exists()
+    change(staff_api, order, "returns", lines=units(order))
+    assert change(staff_api, order, "returns/quote", lines=units(order)).json()["refund"] == 500
 
 
 @pytest.mark.parametrize(("route", "status"), [("returns", 201), ("returns/quote", 200)])
