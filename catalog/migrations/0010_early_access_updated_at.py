@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('catalog', '0007_after_the_sale'),
+        ('catalog', '0009_stock_events'),
     ]
 
     operations = [
