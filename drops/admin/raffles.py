@@ -91,7 +91,7 @@ class RaffleAdmin(ShopAdmin):
             **self.admin_site.each_context(request),
             "title": _("Call off"),
             "raffles": raffles,
-            "running": raffles.filter(drawn_at=None, finished_at=None),
+            "chosen": raffles.filter(drawn_at=None, finished_at=None),
         }
         return TemplateResponse(request, "admin/drops/raffle/call_off.html", context)
 

@@ -9,9 +9,14 @@ from django.utils.translation import gettext as _
 
 from core.admin_base import NothingToDo, act_on_each
 from core.errors import Invalid, WrongState
+from core.money import format_money
 from orders import services
 from orders.admin.refund_failures import report_failed_refund
+from orders.admin.shipping_warnings import shipping_warnings
 from orders.models import Order
+from orders.selectors import get_order
+from orders.services.after_sale.cancelling_units import price_cancellation
+from orders.services.after_sale.changes import unshipped_units
 
 
 def pack(request: HttpRequest, orders: Iterable[Order]) -> None:
@@ -23,18 +28,26 @@ def pack(request: HttpRequest, orders: Iterable[Order]) -> None:
     act_on_each(request, orders, pack_one, done=_("Now packing"))
     if request.POST.get("tracking_number", "").strip():
         messages.warning(request, _("The tracking number was not saved. Give it when you ship."))
+    elif request.POST.get("carrier", "").strip():
+        messages.warning(request, _("The carrier was not saved. Give it when you ship."))
 
 
 def ship(request: HttpRequest, orders: Iterable[Order]) -> None:
     """Only an order's own page has a tracking number, so a correction is of one order."""
     orders, number = list(orders), request.POST.get("tracking_number", "").strip()
+    carrier = request.POST.get("carrier", "").strip()
 
     def ship_one(order: Order) -> None:
         if "\x00" in number:
             raise Invalid.field("tracking_number", _("Use printable characters."))
         if order.status == Order.Status.SHIPPED:
             _require_correction(order, number, shown=request.POST.get("tracking_shown"))
-        services.ship_order(order_id=order.pk, actor=str(request.user), tracking_number=number)
+        elif order.is_paid and (warnings := shipping_warnings(order, unshipped_units(order))):
+            text = _("%(order)s was not shipped. %(warning)s Open it to ship it anyway.")
+            raise NothingToDo(text % {"order": order, "warning": warnings[0]})
+        services.ship_order(
+            order_id=order.pk, actor=str(request.user), carrier=carrier, tracking_number=number
+        )
 
     correcting = number and all(order.status == Order.Status.SHIPPED for order in orders)
     done = _("Tracking number changed") if correcting else _("Shipped")
@@ -59,21 +72,45 @@ def _require_correction(order: Order, number: str, *, shown: str | None) -> None
 
 
 def cancel(request: HttpRequest, orders: Iterable[Order]) -> None:
-    act_on_each(request, orders, partial(_cancel_one, request), done=_("Cancelled"))
+    """`refunding` has an "order:amount" for each refund that the page announced."""
+    announced = None
+    if "refunding" in request.POST:
+        announced = dict(each.partition(":")[::2] for each in request.POST["refunding"].split())
+    act_on_each(request, orders, partial(_cancel_one, request, announced), done=_("Cancelled"))
 
 
-def _cancel_one(request: HttpRequest, order: Order) -> None:
-    order.refresh_from_db()  # The refunds before it may have taken a while.
+def _cancel_one(request: HttpRequest, announced: dict[str, str] | None, order: Order) -> None:
+    order = get_order(order.pk)  # The refunds before it may have taken a while.
+    of_the_rest = order.cancellations.filter(request_id="")
     if order.status == Order.Status.CANCELLED:
         raise NothingToDo(_("%(order)s has been cancelled already.") % {"order": order})
-    # The orders whose refund the page announced.
-    agreed = request.POST.get("refunding")
-    if agreed is not None and is_refundable(order) and str(order.pk) not in agreed.split():
+    if of_the_rest.exists():
+        raise NothingToDo(_("The rest of %(order)s has been cancelled already.") % {"order": order})
+    if announced is not None:
+        _require_as_announced(order, announced.get(str(order.pk)))
+    services.cancel_order_as_staff(order_id=order.pk, actor=str(request.user))
+    rest = of_the_rest.first()
+    report_failed_refund(request, order_id=order.pk, cause=rest.cause if rest else "cancel")
+
+
+def _require_as_announced(order: Order, announced: str | None) -> None:
+    if (refund := refund_on_cancelling(order)) is None:
+        return
+    if announced is None:
         message = _("%(order)s has been paid since you looked, so it was not cancelled.")
         raise WrongState(message % {"order": order})
-    services.cancel_order_as_staff(order_id=order.pk, actor=str(request.user))
-    report_failed_refund(request, order_id=order.pk, cause="cancel")
+    if announced not in {"", str(refund)}:
+        message = _(
+            "%(order)s has changed since you looked, so it was not cancelled. "
+            "Cancelling it now would refund %(amount)s."
+        )
+        raise WrongState(message % {"order": order, "amount": format_money(refund, order.currency)})
 
 
-def is_refundable(order: Order) -> bool:
-    return order.status in {Order.Status.PAID, Order.Status.PACKING}
+def refund_on_cancelling(order: Order) -> int | None:
+    """None unless it is paid and can be cancelled."""
+    if order.status not in {Order.Status.PAID, Order.Status.PACKING}:
+        return None
+    if not order.refunds and not order.has_shipped_units:
+        return order.total  # Spares a long list its queries.
+    return price_cancellation(order, unshipped_units(order))

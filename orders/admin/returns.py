@@ -1,16 +1,20 @@
-from functools import partial
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from core.admin_base import LongListMixin, NothingToDo, ReadOnlyMixin, ShopAdmin, act_on_each
+from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
 from core.money import format_money
-from orders import services
+from core.permissions import has_any_perm
+from orders.admin import return_actions
+from orders.admin.order_page.details import returns_in_full
 from orders.admin.orders import order_link, status_badge
-from orders.admin.refund_failures import report_failed_refund
 from orders.models import Return
+from orders.permissions import DECIDE_RETURNS
 
 
 @admin.register(Return)
@@ -22,50 +26,42 @@ class ReturnAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
     actions = ["approve_and_restock", "approve", "reject"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Return]:
-        return super().get_queryset(request).prefetch_related("lines__line")
+        return returns_in_full(super().get_queryset(request))
 
-    @admin.display(description="Order")
+    @admin.display(description=gettext_lazy("Order"))
     def of(self, return_: Return) -> str:
         return order_link(return_.order_id)
 
-    @admin.display(description="Status")
+    @admin.display(description=gettext_lazy("Status"))
     def state(self, return_: Return) -> str:
         return status_badge(return_)
 
+    @admin.display(description=gettext_lazy("Units"))
     def items(self, return_: Return) -> str:
-        return ", ".join(f"{each.quantity} x {each.line}" for each in return_.lines.all())
+        return render_to_string("admin/orders/returned_units.html", {"return": return_})
 
-    def refund(self, return_: Return) -> str:
+    @admin.display(description=gettext_lazy("Refund"))
+    def refund(self, return_: Any) -> str:
+        if all(each.exchange_for_id for each in return_.lines.all()):
+            return _("None: an exchange")
+        if return_.status == Return.Status.APPROVED and return_.refund_amount < return_.amount:
+            return _("%(refund)s of %(amount)s") % {
+                "refund": format_money(return_.refund_amount),
+                "amount": format_money(return_.amount),
+            }
         return format_money(return_.amount)
 
     def has_decide_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("orders.change_return")
+        return has_any_perm(request.user, DECIDE_RETURNS)
 
-    @admin.action(description="Approve, refund and restock", permissions=["decide"])
+    @admin.action(description=gettext_lazy("Approve and restock"), permissions=["decide"])
     def approve_and_restock(self, request: HttpRequest, returns: QuerySet[Return]) -> None:
-        act_on_each(request, returns, partial(_approve, request, restock=True), done=_("Approved"))
+        return_actions.approve(request, returns, restock=True)
 
-    @admin.action(description="Approve and refund, without restocking", permissions=["decide"])
+    @admin.action(description=gettext_lazy("Approve without restocking"), permissions=["decide"])
     def approve(self, request: HttpRequest, returns: QuerySet[Return]) -> None:
-        act_on_each(request, returns, partial(_approve, request, restock=False), done=_("Approved"))
+        return_actions.approve(request, returns, restock=False)
 
-    @admin.action(description="Reject", permissions=["decide"])
+    @admin.action(description=gettext_lazy("Reject"), permissions=["decide"])
     def reject(self, request: HttpRequest, returns: QuerySet[Return]) -> None:
-        act_on_each(request, returns, partial(_reject, request), done=_("Rejected"))
-
-
-def _approve(request: HttpRequest, return_: Return, *, restock: bool) -> None:
-    now = services.approve_return(return_id=return_.pk, restock=restock, actor=str(request.user))
-    if return_.status == now.status or now.restocked != restock:
-        if now.restocked:
-            message = _("%(return)s has already been approved and restocked.")
-        else:
-            message = _("%(return)s has already been approved, without restocking.")
-        raise NothingToDo(message % {"return": return_})
-    report_failed_refund(request, order_id=return_.order_id, cause=return_.cause)
-
-
-def _reject(request: HttpRequest, return_: Return) -> None:
-    if return_.status == Return.Status.REJECTED:
-        raise NothingToDo(_("%(return)s has already been rejected.") % {"return": return_})
-    services.reject_return(return_id=return_.pk, actor=str(request.user))
+        return_actions.reject(request, returns)

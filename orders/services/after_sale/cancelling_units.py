@@ -23,7 +23,7 @@ from orders.services.after_sale.changes import (
     unshipped_units,
 )
 from orders.services.locks import lock_order
-from orders.services.refunding import owe_refund, send_refund
+from orders.services.refunding import left_to_refund, owe_refund, send_refund
 from payments.models import Refund
 
 
@@ -47,6 +47,13 @@ def cancel_units(
     if refund:
         send_refund(refund)
     return cancellation, True
+
+
+def price_cancellation(order: Order, units: Units) -> int:
+    """What cancelling these units would refund now. Writes nothing."""
+    if units == unshipped_units(order) and not order.has_shipped_units:
+        return left_to_refund(order)
+    return min(sum(part.amount for part in shares_of(order, units).values()), left_to_refund(order))
 
 
 def take_off(order: Order, cancellation: Cancellation, units: Units, actor: str) -> Refund | None:

@@ -62,13 +62,18 @@ def open_return(
 ) -> tuple[Return, bool]:
     """The same for staff, whom the return window does not bind."""
     require_text("request_id", request_id, most=255, required=True)
-    return_ = _draft(order_id, f"staff:{fingerprint(request_id)}", lines, reason, exchanges)
+    return_ = _draft(order_id, staff_request_id(request_id), lines, reason, exchanges)
     with bounded_transaction():
         order = lock_order(order_id)
         if earlier := order.returns.filter(request_id=return_.request_id).first():
             return _repeated(earlier, return_)
         _open(order, return_, price_return(order, lines, exchanges, in_window=False), actor)
     return return_, True
+
+
+def staff_request_id(request_id: str) -> str:
+    """So that it clashes with none of the buyer's."""
+    return f"staff:{fingerprint(request_id)}"
 
 
 def find_return(customer: User, request_id: str) -> Return | None:
