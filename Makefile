@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
-BENCHMARKS := bench compare crowd drill opening pressure raffle scale
+BENCHMARKS := bench compare crowd drill opening pressure raffle scale search
 
 # A shop is many processes, and each would otherwise compile Django anew.
 unexport PYTHONDONTWRITEBYTECODE

@@ -4,6 +4,7 @@ FULFIL = ("orders.fulfil_order", "orders.change_order")
 CANCEL = ("orders.change_order",)
 # Changing the address, refunding, swapping and reshipping.
 AMEND = ("orders.change_order",)
+WRITE_NOTES = ("orders.change_order",)
 DECIDE_RETURNS = ("orders.change_return",)
 # Whoever only packs sees what goes where, but not what it cost.
 SEE_PARCELS = ("orders.fulfil_order", "orders.view_order")

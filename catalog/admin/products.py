@@ -1,6 +1,7 @@
 from collections import Counter
 from typing import Any
 
+from django.apps import apps
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.forms import ModelForm
@@ -66,7 +67,7 @@ class ProductAdmin(LongListMixin, ShopAdmin):
     autocomplete_fields = ["brand"]
     prepopulated_fields = {"handle": ["title"]}
     inlines = [VariantInline, ImageInline]
-    readonly_fields = ["review", "pre_orders"]
+    readonly_fields = ["review", "pre_orders", "its_orders"]
     actions = ["pause", "resume", "move_ship_date"]
     compressed_fields = False  # Labels beside the fields leave no room for three in a row.
     fieldsets = [
@@ -123,8 +124,21 @@ class ProductAdmin(LongListMixin, ShopAdmin):
         text = _("Move their ship date, and tell the buyers")
         return format_html('<a class="shop-link" href="{}">{}</a>', _ship_date_url(product), text)
 
+    @admin.display(description=gettext_lazy("Orders"))
+    def its_orders(self, product: Product) -> str:
+        url = reverse("admin:orders_order_changelist", query={"product": product.pk})
+        text = _("Show the orders of this product")
+        return format_html('<a class="shop-link" href="{}">{}</a>', url, text)
+
     def sale(self, product: Any) -> str:
         return sale_label(state_for_staff(product, timezone.now()), product.supply)
+
+    def get_fieldsets(self, request: HttpRequest, obj: Product | None = None) -> Any:
+        fieldsets = super().get_fieldsets(request, obj)
+        orders = self.admin_site.get_model_admin(apps.get_model("orders.Order"))
+        if obj and orders.has_view_permission(request):
+            return [*fieldsets, (None, {"fields": ["its_orders"]})]
+        return fieldsets
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Product]:
         return super().get_queryset(request).annotate(supply=supply_of())

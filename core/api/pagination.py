@@ -28,12 +28,15 @@ class KeysetPagination(CursorPagination):
         position, backwards = self._read_cursor(request)
 
         keys = [_reversed(key) for key in self.keys] if backwards else self.keys
-        rows = list(_after(queryset.order_by(*keys), keys, position)[: size + 1])
+        rows = self.read_rows(_after(queryset.order_by(*keys), keys, position), size + 1, backwards)
         more, came_from_a_page = len(rows) > size, position is not None
         self.has_next = came_from_a_page if backwards else more
         self.has_previous = more if backwards else came_from_a_page
         self.rows = rows[:size][::-1] if backwards else rows[:size]
         return self.rows
+
+    def read_rows(self, queryset: QuerySet[Any], count: int, backwards: bool) -> list[Any]:
+        return list(queryset[:count])
 
     def get_next_link(self) -> str | None:
         return self._link(self.rows[-1], backwards=False) if self.has_next and self.rows else None

@@ -4,16 +4,16 @@ from typing import Any
 
 from django.db.models import prefetch_related_objects
 from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api.fields import MomentField, represent, validated
+from core.api.fields import represent, validated
 from core.api.staff import StaffView
 from core.permissions import has_any_perm
 from orders import selectors, services
 from orders.api import change_inputs
+from orders.api.finding import FilteredOrders, OrderFilterSerializer
 from orders.api.outputs import LINE_COUNTERS, OrderLineSerializer, StaffOrderSerializer
 from orders.models import Order
 from orders.permissions import AMEND, CANCEL, FULFIL, SEE_AMOUNTS, SEE_PARCELS
@@ -22,13 +22,6 @@ _RELATED = [
     *("returns__lines", "returns__exchange", "timeline"),
     *("shipments__lines", "replaces", "replacements"),
 ]
-
-
-class OrderFilterSerializer(serializers.Serializer[Any]):
-    status = serializers.ChoiceField(Order.Status.choices, required=False)
-    updated_since = MomentField(
-        required=False, help_text="Orders changed at or after this time, the oldest change first."
-    )
 
 
 class ParcelLineSerializer(OrderLineSerializer):
@@ -67,16 +60,13 @@ def staff_order_response(order: Order, request: Request, status: int = 200) -> R
 )
 class StaffOrderList(StaffView, ListAPIView[Order]):
     permissions = {"GET": SEE_PARCELS}
+    pagination_class = FilteredOrders
 
     def get_serializer_class(self) -> type[StaffOrderSerializer]:
         return _serializer_for(self.request)
 
     def get_queryset(self) -> Any:
-        wanted = OrderFilterSerializer().run_validation(self.request.query_params)
-        orders = Order.objects.prefetch_related(*_RELATED).order_by("-id")
-        if since := wanted.pop("updated_since", None):
-            orders = orders.filter(updated_at__gte=since).order_by("updated_at", "id")
-        return orders.filter(**wanted)
+        return Order.objects.prefetch_related(*_RELATED)
 
     def paginate_queryset(self, queryset: Any) -> Any:
         page = super().paginate_queryset(queryset) or []

@@ -10,6 +10,7 @@ from orders.models.changes import (
     Swap,
 )
 from orders.models.identities import OrderIdentity
+from orders.models.notes import StaffNote
 from orders.models.order import Order, OrderLine, PurchaseLimit, TimelineEntry
 from orders.models.picking import PickBatch, PickedOrder
 from orders.models.pre_orders import MovedOrder, ShipDateChange
@@ -36,6 +37,7 @@ __all__ = [
     "Shipment",
     "ShipmentLine",
     "ShippingMethod",
+    "StaffNote",
     "Surcharge",
     "Swap",
     "TaxRate",

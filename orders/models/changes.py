@@ -9,6 +9,7 @@ from catalog.models import Variant
 from orders.carriers import carrier_name, tracking_url
 from orders.models.order import Order, OrderLine
 from orders.models.returns import Return
+from orders.search.keys import PARCEL_KEYS, search_index
 
 MAX_REASON_LENGTH = 500
 MAX_TRACKING_LENGTH = 100
@@ -51,6 +52,9 @@ class Shipment(OrderChange):
 
     carrier = models.CharField(max_length=MAX_CARRIER_LENGTH, blank=True)
     tracking_number = models.CharField(max_length=MAX_TRACKING_LENGTH, blank=True)
+
+    class Meta(OrderChange.Meta):
+        indexes = [search_index("parcel_search", PARCEL_KEYS)]
 
     @property
     def carrier_name(self) -> str:

@@ -14,6 +14,7 @@ from catalog.models import Product, Variant
 from core.idempotency import fingerprint
 from coupons.models import Claim
 from inventory.models import Stock
+from orders.search.keys import LINE_KEYS, ORDER_KEYS, search_index
 from payments.models import Payment, Refund
 from payments.models import Status as TransferStatus
 from payments.selectors import payments_for
@@ -152,6 +153,8 @@ class Order(models.Model):
                 fields=["coupon_claim"],
                 condition=Q(coupon_claim__isnull=False),
             ),
+            # Placing an order does not pay for this one. A search reads the pending orders.
+            search_index("order_search", ORDER_KEYS, ~Q(status=OrderStatus.PENDING)),
         ]
 
     def __str__(self) -> str:
@@ -269,6 +272,7 @@ class OrderLine(models.Model):
 
     class Meta:
         ordering = ["id"]
+        indexes = [search_index("line_search", LINE_KEYS)]
         constraints = [
             models.CheckConstraint(
                 name="line_units_add_up",

@@ -11,6 +11,7 @@ from orders.services.after_sale.fulfilment import (
     ship_units,
 )
 from orders.services.after_sale.goodwill import refund_order
+from orders.services.after_sale.notes import add_staff_note
 from orders.services.after_sale.replacements import replace_units
 from orders.services.after_sale.return_requests import (
     ReturnedUnits,
@@ -41,6 +42,7 @@ __all__ = [
     "Placed",
     "ReturnedUnits",
     "Terms",
+    "add_staff_note",
     "approve_return",
     "cancel_order",
     "cancel_order_as_staff",

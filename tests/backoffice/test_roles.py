@@ -61,7 +61,7 @@ IMPORTS = {
     "Accountant": [],
 }
 API = {
-    "Packer": r"GET (orders|stock)/.*|POST orders/.*/(pack|ship)/",
+    "Packer": r"GET (orders|stock)/(?!.*notes).*|POST orders/.*/(pack|ship)/",
     "Support": (
         r"GET (orders|returns|products|variants|stock|coupons|raffles)/.*|POST (orders|returns)/.*"
     ),
