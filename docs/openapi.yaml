@@ -1231,12 +1231,41 @@ paths:
         description: The pagination cursor value.
         schema:
           type: string
+      - in: query
+        name: flag
+        schema:
+          enum:
+          - any
+          - refunded_outside
+          - disputed
+          type: string
+          minLength: 1
+        description: |-
+          * `any` - any
+          * `refunded_outside` - refunded_outside
+          * `disputed` - disputed
       - name: page_size
         required: false
         in: query
         description: Number of results to return per page.
         schema:
           type: integer
+      - in: query
+        name: product
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+        description: Orders with a line of this product.
+      - in: query
+        name: search
+        schema:
+          type: string
+          maxLength: 254
+        description: 'Part of a number, name, e-mail address, phone, SKU or tracking
+          number: at least three characters, or two Korean letters. An exact order
+          number comes first.'
       - in: query
         name: status
         schema:
@@ -1400,6 +1429,89 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/notes/:
+    get:
+      operationId: staff_orders_notes_list
+      description: For staff who hold a Django permission that `permissions` names
+        for the method.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedStaffNoteList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    post:
+      operationId: staff_orders_notes_create
+      description: Add a note, which the buyer never sees.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewStaffNoteRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffNote'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffNote'
           description: ''
         4XX:
           $ref: '#/components/responses/Problem'
@@ -4823,6 +4935,15 @@ components:
       required:
       - name
       - price
+    NewStaffNoteRequest:
+      type: object
+      properties:
+        text:
+          type: string
+          minLength: 1
+          maxLength: 2000
+      required:
+      - text
     NewSwapRequest:
       type: object
       properties:
@@ -5400,6 +5521,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ShippingMethod'
+    PaginatedStaffNoteList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/StaffNote'
     PaginatedStaffOrderList:
       type: object
       required:
@@ -6429,6 +6569,27 @@ components:
       - id
       - product
       - starts_at
+    StaffNote:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        text:
+          type: string
+          readOnly: true
+        author:
+          type: string
+          readOnly: true
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - author
+      - created_at
+      - id
+      - text
     StaffOrder:
       type: object
       properties:
