@@ -37,6 +37,7 @@ class _EditionReader:
 
 
 _in_process: dict[str, _Entry] = {}
+_renewing: set[str] = set()
 _edition = _EditionReader()
 
 
@@ -47,11 +48,17 @@ def cached(name: str, read: Callable[[], T]) -> T:
 def cached_in_process(name: str, read: Callable[[], T]) -> T:
     """The same, but not unpickled each time. Threads share the value, so do not change it."""
     kept = _in_process.get(name)
-    if kept and _is_fresh(kept) and kept.edition == _edition.read():
+    # While one thread renews an ageing entry, the others make do with it.
+    lifetimes = 2 if name in _renewing else 1
+    if kept and _is_younger(kept, lifetimes) and kept.edition == _edition.read():
         return cast(T, kept.value)
-    entry = _entry(name, read)
+    _renewing.add(name)
+    try:
+        entry = _entry(name, read)
+    finally:
+        _renewing.discard(name)
     for other_name, other in _in_process.copy().items():
-        if not _is_fresh(other):
+        if not _is_younger(other, 2):
             _in_process.pop(other_name, None)
     if entry.edition:
         _in_process[name] = entry
@@ -76,8 +83,8 @@ def _entry(name: str, read: Callable[[], Any]) -> _Entry:
     return entry
 
 
-def _is_fresh(entry: _Entry) -> bool:
-    return bool(time.time() - entry.read_at < settings.SHOP_CATALOG_CACHE_SECONDS)
+def _is_younger(entry: _Entry, lifetimes: int) -> bool:
+    return bool(time.time() - entry.read_at < lifetimes * settings.SHOP_CATALOG_CACHE_SECONDS)
 
 
 def forget_on_commit() -> None:

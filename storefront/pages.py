@@ -22,6 +22,7 @@ from accounts.models import User
 from core.errors import Invalid, NotFound, ShopError
 from core.rate_limits import count_request
 from orders.models import CartLine
+from storefront.csrf_tokens import get_token
 from storefront.sharing import is_shared, share_when_anonymous
 
 View = Callable[..., HttpResponse]
@@ -104,6 +105,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
         return int(lines.aggregate(units=Sum("quantity", default=0))["units"])
 
     return {
+        "csrf_token": SimpleLazyObject(lambda: get_token(request)),
         "shop_name": settings.SHOP_NAME,
         "has_storefront": settings.SHOP_STOREFRONT,
         "proof_of_work": settings.SHOP_PROOF_OF_WORK,

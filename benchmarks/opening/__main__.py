@@ -21,7 +21,7 @@ from operations.runtime import programs
 from operations.runtime.scratch import ScratchShop, scratch_shop
 
 LOOKING, SIGNED_IN, SIGNING_IN = 2000, 2500, 500
-SIZES, UNITS, ADMIT_PER_MINUTE = 5, 500, 150
+SIZES, UNITS, ADMIT_PER_MINUTE = 5, 500, 120
 ARRIVAL_SECONDS, LONGEST_SECONDS = 60, 420
 NEIGHBOURS = 10  # They share an address, as on a mobile network.
 

@@ -11,14 +11,17 @@ class Priority(Enum):
 
     Threads share the processor evenly, so a kind of work with few of them cannot crowd out the
     others. Orders need many to form batches, and payments to wait for a gateway.
+
+    Patience is long, because a request that waits costs nothing and keeps its place in line.
+    One that is shed comes back, at the end of the line, and may be shed again.
     """
 
-    BROWSING = 4, 6
-    SIGNING_IN = 16, 8
-    JOINING = 12, 9
-    ORDERING = 80, 10
-    SHARED_PAGES = 2, 15  # Renewing one copy serves a whole crowd.
-    STAFF = 24, 20
+    BROWSING = 4, 20
+    SIGNING_IN = 16, 22
+    JOINING = 12, 24
+    ORDERING = 80, 25
+    SHARED_PAGES = 2, 26  # Renewing one copy serves a whole crowd.
+    STAFF = 24, 28
     PAYING = 256, 30
     GATEWAY = 64, 30
     HEALTH = 4, 30

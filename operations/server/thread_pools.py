@@ -76,12 +76,12 @@ class _Pool:
                 may_start.set_result(True)
 
     def _has_room(self) -> bool:
-        """While more urgent requests need the processor, this pool runs a quarter of its threads.
+        """While more urgent requests need the processor, this pool runs an eighth of its threads.
 
         It does not stop, because what holds those up may be a gateway and not the processor.
         """
         threads = self._priority.threads
-        if self._running < max(threads / 4, 2):
+        if self._running < max(threads // 8, 1):
             return True
         return self._running < threads and not any(map(self._gives_way_to, self._above))
 

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.views.decorators.csrf import csrf_exempt
 
 from accounts.models import User
 from catalog.buyers import require_may_buy
@@ -31,8 +32,15 @@ from waiting_room.tickets import Ticket, read_ticket
 _COOKIE = "queue_ticket"
 
 
+@csrf_exempt  # `_join` checks.
+def join(request: HttpRequest, product_id: int) -> HttpResponse:
+    if shown := find_published(pk=product_id):
+        read_viewer(request, shown.product)  # It reads the session and its user in one query.
+    return _join(request, product_id=product_id)
+
+
 @shopper_action
-def join(request: HttpRequest, customer: User | None, product_id: int) -> HttpResponse:
+def _join(request: HttpRequest, customer: User | None, product_id: int) -> HttpResponse:
     require_may_buy(customer or User(email=None), get_published(pk=product_id).product)
     if customer:
         ticket = _own_ticket(request, customer, product_id)

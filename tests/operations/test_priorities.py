@@ -87,9 +87,9 @@ def test_requests_without_a_thread_are_shed_unbegun_while_other_kinds_are_served
 @pytest.mark.parametrize(
     ("behind", "sent", "served"),
     [
-        (Priority.PAYING, 1, 3),
+        (Priority.PAYING, 1, 1),
         (Priority.STAFF, 1, 12),
-        (Priority.STAFF, 25, 3),
+        (Priority.STAFF, 25, 1),
         (Priority.SIGNING_IN, 17, 12),
     ],
 )

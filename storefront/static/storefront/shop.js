@@ -82,3 +82,9 @@ if (clockAddress && document.querySelector(".countdown") && !document.querySelec
 document.querySelectorAll("[data-poll]:not([data-queue])").forEach((panel) => setTimeout(poll, 1000, panel));
 // A page that the Back button brings out of memory would show an old clock and a used form.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
+// Each showing of the page gets an id, by which the shop tells a double tap from a second addition.
+addEventListener("pageshow", () => {
+  for (const field of document.querySelectorAll("input[name=press]")) {
+    field.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
+  }
+});
