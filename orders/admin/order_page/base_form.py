@@ -160,10 +160,9 @@ def units_field(line: OrderLine) -> str:
     return f"units_{line.pk}"
 
 
-def reason_field(*, required: bool, help_text: StrOrPromise = "") -> forms.CharField:
+def reason_field(*, required: bool) -> forms.CharField:
     return forms.CharField(
         label=gettext_lazy("Reason") if required else gettext_lazy("Reason (optional)"),
-        help_text=help_text,
         max_length=MAX_REASON_LENGTH,
         required=required,
     )

@@ -107,7 +107,7 @@ class ReturnForm(UnitsForm):
     button = gettext_lazy("Open the return")
     permissions = DECIDE_RETURNS
 
-    reason = reason_field(required=False, help_text=gettext_lazy("The customer can see it."))
+    reason = reason_field(required=False)
 
     @classmethod
     def require_possible(cls, order: Order) -> None:

@@ -90,7 +90,7 @@ class ShipForm(UnitsForm, TrackingFields):
 
 class CorrectParcelForm(OrderForm, TrackingFields):
     title = gettext_lazy("Correct a parcel")
-    explanation = gettext_lazy("The customer's page shows the correction at once.")
+    explanation = gettext_lazy("The customer gets an e-mail with the correction.")
     button = gettext_lazy("Save")
     permissions = FULFIL
 
