@@ -54,8 +54,8 @@ def ship_date_view(request: HttpRequest, product_id: int) -> HttpResponse:
         raise PermissionDenied
     product = get_object_or_404(Product, pk=product_id)
     latest = ShipDateChange.objects.filter(product=product).last()
-    day = product.ships_on.isoformat() if product.ships_on else ""
-    initial = {"ships_on": day, "notify": True, "request_id": uuid4().hex}
+    # With no date filled in, pressing the button once more mails nobody again.
+    initial = {"notify": True, "request_id": uuid4().hex}
     form = ShipDateForm(request.POST.copy() if request.method == "POST" else None, initial=initial)
     if form.is_valid() and _move(request, form, product, latest):
         return HttpResponseRedirect(request.path)
