@@ -89,7 +89,7 @@ class ShipForm(UnitsForm, TrackingFields):
 
 
 class CorrectParcelForm(OrderForm, TrackingFields):
-    title = gettext_lazy("Correct a parcel")
+    title = gettext_lazy("Edit tracking")
     explanation = gettext_lazy("The customer gets an e-mail with the correction.")
     button = gettext_lazy("Save")
     permissions = FULFIL
