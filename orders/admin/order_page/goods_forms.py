@@ -30,8 +30,9 @@ class SwapForm(OrderForm):
         super().__init__(*args, **kwargs)
         choices: list[Any] = [("", _("Choose…"))]
         for line in _swappable(self.order):
-            # The line's own variant is the one that a repeat asks for.
-            others = _variants_like(line).exclude(pk=None if self.is_repeat else line.variant_id)
+            others = _variants_like(line)
+            if not self.is_repeat:  # A repeat asks for the variant that the line has by now.
+                others = others.exclude(pk=line.variant_id)
             group = _("Instead of %(units)s") % {
                 "units": in_words([(line, line.unshipped_quantity)])
             }

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from core.errors import WrongState
 from core.forms import MoneyField
@@ -72,7 +73,7 @@ class CancelUnitsForm(UnitsForm):
         "They go back on sale, and what was paid for them is refunded. "
         "You see the amount before anything is done."
     )
-    button = gettext_lazy("Continue")
+    button: StrOrPromise = gettext_lazy("Continue")
     changes = "cancellations"
 
     reason = reason_field(required=False)

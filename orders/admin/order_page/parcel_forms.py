@@ -52,7 +52,7 @@ class ShipForm(UnitsForm, TrackingFields):
         typed = {name: request.GET.get(name, "") for name in TrackingFields.base_fields}
         super().__init__(request, order, initial=typed)
         ready = [line for line in self.left if not is_early(line)]
-        self.initial |= {units_field(line): self.left[line] for line in ready or self.left}
+        self.initial.update({units_field(line): self.left[line] for line in ready or self.left})
         self.notices = shipping_warnings(order, self.left)
         if self.notices:
             self.fields["anyway"] = forms.BooleanField(label=_("Ship anyway"), required=False)
