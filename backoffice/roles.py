@@ -33,6 +33,7 @@ ROLES = {
         "inventory.change_stock",
         *_manage(*_CATALOGUE, "catalog.brand", "coupons.coupon"),
         *_manage("drops.raffle"),
+        *_view("drops.entry", "drops.place"),
         *_manage("catalog.earlyaccess"),
         *_view("inventory.stock", "inventory.ledgerentry", "coupons.claim", "likes.like"),
     ],

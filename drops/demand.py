@@ -1,5 +1,8 @@
 """How many people want what: entries by raffle and by size, and waiters by size."""
 
+from collections.abc import Sequence
+
+from django.core.cache import cache
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
@@ -7,12 +10,28 @@ from catalog.models import Variant
 from drops.models import Entry, Place, Raffle, Stage
 from drops.models.raffles import COUNTED
 
+# Counting takes longer with each entry, and a large raffle's page has as many readers.
+CACHED_FROM, _CACHED_SECONDS = 1000, 5
+
 
 def with_entry_counts(raffles: QuerySet[Raffle]) -> QuerySet[Raffle]:
     """A subquery, so that only the raffles on the page are counted."""
     entries = Entry.objects.filter(COUNTED, raffle=OuterRef("pk")).values("raffle")
     counted = Subquery(entries.annotate(n=Count("pk")).values("n"))
     return raffles.annotate(entry_count=Coalesce(counted, 0))
+
+
+def set_public_counts(raffles: Sequence[Raffle]) -> None:
+    """Give each its `entry_count`. A small one is exact, so an entrant sees theirs counted."""
+    by_key = {f"raffle:{each.pk}:{each.status}:entries": each for each in raffles}
+    counts = cache.get_many(by_key) or {}
+    if missing := {raffle.pk: key for key, raffle in by_key.items() if key not in counts}:
+        entries = Entry.objects.filter(COUNTED, raffle__in=missing).values_list("raffle")
+        counts |= {missing[pk]: count for pk, count in entries.annotate(Count("pk"))}
+        large = {key: counts[key] for key in missing.values() if counts.get(key, 0) >= CACHED_FROM}
+        cache.set_many(large, _CACHED_SECONDS)
+    for key, raffle in by_key.items():
+        raffle.entry_count = counts.get(key, 0)
 
 
 def entries_by_size(raffle: Raffle) -> list[tuple[Variant, int]]:

@@ -8,7 +8,6 @@ from accounts.models import User
 from catalog.models import Product
 from core.errors import NotFound
 from drops.models import Entry, Place, Raffle, Stage
-from drops.models.raffles import COUNTED
 
 
 def public_raffles() -> QuerySet[Raffle]:
@@ -20,10 +19,6 @@ def one_raffle(raffles: QuerySet[Raffle], raffle_id: int) -> Raffle:
     if (raffle := raffles.filter(pk=raffle_id).first()) is None:
         raise NotFound(_("There is no such raffle."))
     return raffle
-
-
-def count_entries(raffle: Raffle) -> int:
-    return raffle.entries.filter(COUNTED).count()
 
 
 def drawn_entries(raffle: Raffle) -> QuerySet[Entry]:

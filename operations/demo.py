@@ -1,4 +1,4 @@
-"""A small catalogue with a drop and a coupon, for `up --demo`."""
+"""A small catalogue with each way to sell, and a coupon, for `up --demo`."""
 
 from datetime import timedelta
 from typing import Any
@@ -6,24 +6,23 @@ from typing import Any
 from django.templatetags.static import static
 from django.utils import timezone
 
+from catalog.early_access import set_early_access
 from catalog.models import Product
 from catalog.services import create_product
 from core.db import bounded_transaction
 from core.money import decimal_places
 from coupons.models import Coupon
 from coupons.services import create_coupon
+from drops.services import create_raffle
 
 _SIZES = {"S": 20, "M": 40, "L": 40, "XL": 15}
 _SHOE_SIZES = {"39": 40, "40": 80, "41": 120, "42": 120, "43": 90, "44": 50}
 
 # Title, picture, brand, price, stock or stock by size, description.
 _GOODS: list[tuple[str, str, str, int, int | dict[str, int], str]] = [
-    ("Night Shift LP", "record", "Low Tide", 32, 3, "Ten tracks on 180 g vinyl, pressed once."),
-    ("Sunrise Print", "print", "Low Tide", 45, 25, "Four colours, screen-printed and numbered."),
     ("Trail Bottle", "bottle", "Fieldnote", 28, 120, "Double-walled steel. Holds 750 ml."),
     ("Market Tote", "tote", "Fieldnote", 24, 200, "Heavy canvas, with a pocket for your keys."),
     ("Pacer Socks", "socks", "Emberline", 14, {"36-41": 90, "42-47": 90}, "Cushioned merino."),
-    ("Six-Panel Cap", "cap", "Emberline", 30, 60, "Washed cotton with a brass buckle."),
     ("Studio Hoodie", "hoodie", "Fieldnote", 85, _SIZES, "Loopback cotton, cut roomy."),
     ("Bolt Tee", "tee", "Emberline", 35, _SIZES, "Organic jersey with a printed bolt."),
 ]
@@ -42,10 +41,34 @@ def load_demo() -> None:
             limit_per_customer=1,
             admit_per_minute=60,
         )
+        _add_ways_in()
         for goods in _GOODS:
             _add(*goods)
         if not Coupon.objects.filter(code__iexact="LAUNCH20").exists():
             create_coupon(code="LAUNCH20", amount_off=_minor(20), quantity=100)
+
+
+def _add_ways_in() -> None:
+    now = timezone.now()
+    _add(
+        *("Night Shift LP", "record", "Low Tide", 32, 0),
+        "Ten tracks on 180 g vinyl. Join the waitlist, and the next copy is held for you.",
+        waitlist=True,
+    )
+    raffled = _add(
+        *("Sunrise Print", "print", "Low Tide", 45, 25),
+        "Four colours, screen-printed and numbered. Sold by raffle, one a person.",
+        limit_per_customer=1,
+        limit_by=["email"],
+    )
+    closes_at = now + timedelta(minutes=15)
+    create_raffle(product_id=raffled.pk, entries_close_at=closes_at, pay_within_seconds=3600)
+    early = _add(
+        *("Six-Panel Cap", "cap", "Emberline", 30, 60),
+        "Washed cotton with a brass buckle. Past buyers and the code <b>FRIENDS</b> get in early.",
+        sale_starts_at=now + timedelta(days=1),
+    )
+    set_early_access(product_id=early.pk, starts_at=now, past_buyers=True, code="FRIENDS", units=20)
 
 
 def _add(
@@ -56,10 +79,10 @@ def _add(
     stock: int | dict[str, int],
     description: str,
     **rules: Any,
-) -> None:
+) -> Product:
     sizes = stock if isinstance(stock, dict) else {"": stock}
     former_price = _FORMER_PRICES.get(picture)
-    create_product(
+    return create_product(
         title=title,
         brand=brand,
         description=f"<p>{description}</p>",

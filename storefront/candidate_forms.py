@@ -1,6 +1,8 @@
 """The form that enters a raffle or joins a waitlist."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -10,7 +12,8 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from catalog.models import LimitBy, Product, Variant
-from core.errors import ShopError
+from core.errors import Invalid, ShopError
+from drops.models import Candidate, Status
 from orders import addresses, services
 from orders.services.delivery import countries_served
 from storefront.checkout_forms import BuyerAddressForm
@@ -58,14 +61,22 @@ def form_to_show(
     return CandidateForm(data, product=product, sizes=sizes, initial=initial)
 
 
-def submit(request: HttpRequest, product: Product, apply: Callable[..., str]) -> None:
-    """`apply` takes a `variant_id` and an `address`, and says what has happened."""
+def submit(
+    request: HttpRequest,
+    product: Product,
+    apply: Callable[..., str],
+    *,
+    earlier: Callable[[int], Candidate | None],
+) -> None:
+    """`apply` saves the choice and says so. `earlier` finds what it replaces, by the variant."""
     # Any size will do here: the service says why one that a stale page offered is refused.
     form = CandidateForm(request.POST, product=product, sizes=list(product.variants.all()))
     if form.is_valid():
         address = form.address if form.asks_for_address else None
+        variant_id = form.cleaned_data["variant"]
         try:
-            done = apply(variant_id=form.cleaned_data["variant"], address=address)
+            save = partial(apply, variant_id=variant_id)
+            done = _keeping_delivery(request, save, address, earlier(variant_id))
         except ShopError as refusal:
             messages.error(request, in_words(refusal))
         else:
@@ -76,3 +87,25 @@ def submit(request: HttpRequest, product: Product, apply: Callable[..., str]) ->
     # Shown after a redirect, because Back cannot return to the answer to a POST.
     typed = {name: request.POST.get(name, "")[:255] for name in ["variant", *addresses.FIELDS]}
     request.session[_REFUSED_KEY] = request.path, typed
+
+
+def _keeping_delivery(
+    request: HttpRequest,
+    save: Callable[..., str],
+    address: addresses.Address | None,
+    earlier: Candidate | None,
+) -> str:
+    """The API takes an address and a shipping method that this form may have no field for."""
+    if not earlier or earlier.status not in {Status.WAITING, Status.OFFERED}:
+        return save(address=address)
+    kept = address or earlier.address, earlier.shipping_method_id
+    if kept == (address, None):
+        return save(address=address)
+    with suppress(Invalid):
+        return save(address=kept[0], shipping_method=kept[1])
+    done = save(address=address)
+    text = _(
+        "Your earlier choice of delivery no longer fits. Check it on the order before you pay."
+    )
+    messages.warning(request, text)
+    return done

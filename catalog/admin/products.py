@@ -113,8 +113,8 @@ class ProductAdmin(LongListMixin, ShopAdmin):
     def review(self, product: Product) -> str:
         if product.pk is None:
             return "-"
-        url = reverse("admin:orders_alike", args=[product.pk])
-        text = _("Review orders that look alike")
+        url = reverse("admin:drops_alike", args=[product.pk])
+        text = _("Review orders and entries that look alike")
         return format_html('<a class="shop-link" href="{}">{}</a>', url, text)
 
     @admin.display(description=gettext_lazy("Orders already placed"))

@@ -1,5 +1,7 @@
 """Raffles as the public and their entrants see them."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_view
@@ -21,7 +23,7 @@ from drops.api.serializers import (
     RaffleSerializer,
     TicketSerializer,
 )
-from drops.demand import with_entry_counts
+from drops.demand import set_public_counts
 from drops.models import Entry, Raffle
 from drops.proofs import require_proof_to_enter
 from drops.selectors import drawn_entries, entries_of, one_raffle, public_raffles
@@ -29,7 +31,7 @@ from drops.selectors import drawn_entries, entries_of, one_raffle, public_raffle
 
 def listed(raffles: QuerySet[Raffle], request: Request) -> QuerySet[Raffle]:
     wanted = RaffleFilterSerializer().run_validation(request.query_params)
-    return with_entry_counts(raffles.filter(**wanted)).order_by("-id")
+    return raffles.filter(**wanted).order_by("-id")
 
 
 @extend_schema_view(get=extend_schema(parameters=[RaffleFilterSerializer]))
@@ -42,13 +44,19 @@ class RaffleList(ListAPIView[Raffle]):
     def get_queryset(self) -> QuerySet[Raffle]:
         return listed(public_raffles(), self.request)
 
+    def paginate_queryset(self, queryset: Any) -> Any:
+        page = super().paginate_queryset(queryset)
+        set_public_counts(page or [])
+        return page
+
 
 class RaffleDetail(APIView):
     permission_classes = [AllowAny]
 
     @extend_schema(responses=RaffleSerializer)
     def get(self, request: Request, id: int) -> Response:
-        raffle = one_raffle(with_entry_counts(public_raffles()), id)
+        raffle = one_raffle(public_raffles(), id)
+        set_public_counts([raffle])
         return Response(represent(RaffleSerializer, raffle))
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from core.api.fields import IdField, MomentField
-from drops.models import Candidate, Entry, Place, Raffle, Status
+from drops.models import Candidate, Entry, Place, Raffle, Stage, Status
 from drops.selectors import position_of
 from orders.api.inputs import AddressSerializer
 
@@ -65,6 +65,22 @@ class RaffleEntrySerializer(_CandidateSerializer):
     rank = serializers.IntegerField(
         allow_null=True, help_text="From 1, over all sizes. Null until the draw."
     )
+
+
+class StaffRaffleEntrySerializer(RaffleEntrySerializer):
+    id = serializers.IntegerField()
+    email = serializers.SerializerMethodField(help_text="Null if the account was deleted.")
+    stage = serializers.ChoiceField(Stage.choices)
+    reason = serializers.CharField(help_text="Why it was removed or passed over.")
+    removed_by = serializers.CharField()
+    created_at = serializers.DateTimeField()
+
+    def get_email(self, entry: Entry) -> str | None:
+        return entry.customer.email if entry.customer else None
+
+
+class RemoveEntrySerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField(max_length=500)
 
 
 class WaitlistPlaceSerializer(_CandidateSerializer):

@@ -1,4 +1,5 @@
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
@@ -6,6 +7,7 @@ from rest_framework.response import Response
 
 from core.api.fields import represent, validated
 from core.api.staff import StaffView
+from core.errors import NotFound
 from drops import services
 from drops.api.raffles import listed
 from drops.api.serializers import (
@@ -13,9 +15,11 @@ from drops.api.serializers import (
     RaffleFilterSerializer,
     RaffleSerializer,
     RaffleTimesSerializer,
+    RemoveEntrySerializer,
+    StaffRaffleEntrySerializer,
 )
 from drops.demand import with_entry_counts
-from drops.models import Raffle
+from drops.models import Entry, Raffle
 from drops.selectors import one_raffle
 
 
@@ -32,7 +36,7 @@ class StaffRaffleList(StaffView, ListAPIView[Raffle]):
     serializer_class = RaffleSerializer
 
     def get_queryset(self) -> QuerySet[Raffle]:
-        return listed(Raffle.objects.all(), self.request)
+        return with_entry_counts(listed(Raffle.objects.all(), self.request))
 
     @extend_schema(request=NewRaffleSerializer, responses={201: RaffleSerializer})
     def post(self, request: Request) -> Response:
@@ -61,3 +65,30 @@ class StaffRaffleCallOff(StaffView):
     def post(self, request: Request, id: int) -> Response:
         """Only before the draw. Every entry loses, and the product goes back to ordinary sale."""
         return _answer(services.call_off_raffle(raffle_id=id).pk)
+
+
+def _entries(raffle_id: int) -> QuerySet[Entry]:
+    return one_raffle(Raffle.objects.all(), raffle_id).entries.select_related("customer", "order")
+
+
+class StaffEntryList(StaffView, ListAPIView[Entry]):
+    """The oldest first, with those that were withdrawn or removed."""
+
+    permissions = {"GET": "drops.view_entry"}
+    serializer_class = StaffRaffleEntrySerializer
+
+    def get_queryset(self) -> QuerySet[Entry]:
+        return _entries(self.kwargs["id"]).order_by("id")
+
+
+class StaffEntryRemoval(StaffView):
+    permissions = {"POST": "drops.change_entry"}
+
+    @extend_schema(request=RemoveEntrySerializer, responses=StaffRaffleEntrySerializer)
+    def post(self, request: Request, id: int, entry: int) -> Response:
+        """Only before the draw. Sent again, it keeps the first reason."""
+        reason = validated(RemoveEntrySerializer, request)["reason"]
+        if not (found := _entries(id).filter(pk=entry)).exists():
+            raise NotFound(_("There is no such entry."))
+        services.remove_entry(entry_id=entry, reason=reason, actor=str(request.user))
+        return Response(represent(StaffRaffleEntrySerializer, found.get()))

@@ -11,4 +11,6 @@ urlpatterns = [
     path("staff/raffles/", staff.StaffRaffleList.as_view()),
     path("staff/raffles/<int:id>/", staff.StaffRaffleDetail.as_view()),
     path("staff/raffles/<int:id>/call-off/", staff.StaffRaffleCallOff.as_view()),
+    path("staff/raffles/<int:id>/entries/", staff.StaffEntryList.as_view()),
+    path("staff/raffles/<int:id>/entries/<int:entry>/remove/", staff.StaffEntryRemoval.as_view()),
 ]

@@ -47,6 +47,9 @@ class Candidate(models.Model):
     )
     # Why they were passed over or removed.
     reason = models.CharField(_("reason"), max_length=500, blank=True)
+    removed_by = models.CharField(
+        _("removed by"), max_length=254, blank=True, default="", db_default=""
+    )
     # When the next mail is due: the reminder of an open offer, or the news that they lost.
     notify_at = models.DateTimeField(null=True, blank=True)
     wants_mail = models.BooleanField(default=True)

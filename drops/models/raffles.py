@@ -39,6 +39,8 @@ class Raffle(models.Model):
     # With no `drawn_at`, it was called off.
     finished_at = models.DateTimeField(_("finished at"), null=True, editable=False)
 
+    entry_count: int  # Set by `drops.demand`.
+
     class Meta:
         verbose_name = _("raffle")
         verbose_name_plural = _("raffles")
@@ -94,7 +96,6 @@ class Entry(Candidate):
     ticket = models.CharField(_("ticket"), max_length=24, default=new_ticket, editable=False)
     # From 1, over all sizes. Empty until the draw.
     rank = models.PositiveIntegerField(_("rank"), null=True, editable=False)
-    removed_by = models.CharField(_("removed by"), max_length=254, blank=True)
     # See `orders.identities`. Each is named after a `LimitBy`.
     email_key = models.TextField(blank=True, editable=False)
     phone_key = models.TextField(blank=True, editable=False)

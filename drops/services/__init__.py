@@ -5,7 +5,7 @@ from drops.services.entering import enter_raffle, remove_entry, withdraw_entry
 from drops.services.notices import send_notices, unsubscribe
 from drops.services.raffles import call_off_raffle, create_raffle, update_raffle
 from drops.services.reminders import add_reminder, remove_reminder, send_reminders
-from drops.services.waitlists import join_waitlist, leave_waitlist, serve_waitlists
+from drops.services.waitlists import join_waitlist, leave_waitlist, remove_place, serve_waitlists
 
 __all__ = [
     "add_reminder",
@@ -15,6 +15,7 @@ __all__ = [
     "join_waitlist",
     "leave_waitlist",
     "remove_entry",
+    "remove_place",
     "remove_reminder",
     "run_raffles",
     "send_notices",

@@ -1,4 +1,4 @@
-"""What entering a raffle and joining a waitlist both check, before any lock."""
+"""What raffles and waitlists both check, before any lock."""
 
 from typing import Any
 
@@ -9,6 +9,9 @@ from accounts.errors import AccountRequired
 from accounts.models import User
 from catalog.buyers import require_may_buy
 from catalog.models import Product
+from core.errors import Invalid
+from core.validation import clean_fields
+from drops.models import Entry
 from orders.addresses import Address
 from orders.addresses.checks import require_storable_address, require_usable_address
 from orders.identities import required_identities
@@ -46,3 +49,11 @@ def candidate_fields(
         "shipping_method_id": shipping_method,
         "wants_mail": True,
     }
+
+
+def removal_note(reason: str, actor: str) -> dict[str, Any]:
+    """What is kept on an entry or a place that staff remove."""
+    note = clean_fields(Entry, {"reason": reason.strip(), "removed_by": actor})
+    if not note["reason"]:
+        raise Invalid.field("reason", _("Say why it is removed."))
+    return note

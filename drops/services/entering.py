@@ -13,11 +13,10 @@ from accounts.customers import customer_id_of
 from accounts.models import User
 from core.db import bounded_transaction, violated_constraint, violates_foreign_key
 from core.errors import Forbidden, Invalid, NotFound, WrongState
-from core.validation import clean_fields
 from drops.models import Entry, Raffle, Stage
 from drops.models.raffles import COUNTED
 from drops.selectors import one_raffle, public_raffles
-from drops.services.applying import candidate_fields, published_variant
+from drops.services.applying import candidate_fields, published_variant, removal_note
 from drops.services.locks import share_raffle
 from orders.addresses import Address
 from orders.errors import LimitReached
@@ -68,9 +67,7 @@ def withdraw_entry(*, customer: User, raffle_id: int) -> None:
 
 def remove_entry(*, entry_id: int, reason: str, actor: str) -> bool:
     """For staff, before the draw. Its owner cannot enter again. False if it was removed already."""
-    note = clean_fields(Entry, {"reason": reason.strip(), "removed_by": actor})
-    if not note["reason"]:
-        raise Invalid.field("reason", _("Say why the entry is removed."))
+    note = removal_note(reason, actor)
     entries = Entry.objects.filter(pk=entry_id)
     if (raffle_id := entries.values_list("raffle", flat=True).first()) is None:
         raise NotFound(_("There is no such entry."))

@@ -1,10 +1,13 @@
-"""The locks on a raffle's row. Entrants share it, and only the draw shuts them out."""
+"""Locks on raffles, entries and places. Entrants share a raffle, and the draw shuts them out."""
 
+from typing import Any
+
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from core.db import require_transaction
 from core.errors import NotFound
-from drops.models import Raffle
+from drops.models import Raffle, Stage
 from drops.selectors import one_raffle
 
 # The ORM has no shared lock. This is the weakest one, so a crowd of entrants blocks no edit.
@@ -22,3 +25,8 @@ def share_raffle(raffle_id: int) -> Raffle:
 def lock_raffle(raffle_id: int, *, against_entrants: bool = False) -> Raffle:
     require_transaction()
     return one_raffle(Raffle.objects.select_for_update(no_key=not against_entrants), raffle_id)
+
+
+def lock_waiting(candidates: QuerySet[Any]) -> QuerySet[Any]:
+    """Those that still wait once they are locked. So an offer and leaving exclude each other."""
+    return candidates.filter(stage=Stage.WAITING).order_by("pk").select_for_update(no_key=True)

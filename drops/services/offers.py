@@ -11,6 +11,7 @@ from accounts.errors import AccountClosed, AccountRequired
 from core.errors import Invalid, OrderRefused, ShopError, WrongState
 from core.outbox import publish
 from drops.models import Candidate, Stage
+from drops.services.locks import lock_waiting
 from orders.errors import LimitReached
 from orders.order_items import Line, Terms
 from orders.services.order_requests import Allocation, OrderRequest, Placed
@@ -79,8 +80,7 @@ def pass_over(candidate: Candidate, reason: str) -> bool:
 
 def _record(requests: dict[C, OrderRequest]) -> None:
     rows = type(next(iter(requests))).objects
-    waiting = rows.filter(pk__in=[each.pk for each in requests], stage=Stage.WAITING)
-    locked = waiting.order_by("pk").select_for_update(no_key=True).values_list("pk")
+    locked = lock_waiting(rows.filter(pk__in=[each.pk for each in requests])).values_list("pk")
     if len(locked) < len(requests):
         raise WrongState  # Someone has left. The batch is split, and the others go on.
     events = []

@@ -16,7 +16,8 @@ from core.db import bounded_transaction
 from core.errors import NotFound, WrongState
 from drops.models import Place, Stage, Status
 from drops.selectors import latest_place
-from drops.services.applying import candidate_fields, published_variant
+from drops.services.applying import candidate_fields, published_variant, removal_note
+from drops.services.locks import lock_waiting
 from drops.services.offers import ROUND, make_offers, pass_over
 from inventory import services as inventory
 from inventory.models import Stock
@@ -67,6 +68,12 @@ def leave_waitlist(*, customer: User, variant_id: int, keep_offer: bool = False)
         Place.objects.filter(pk=place.pk).update(stage=Stage.WITHDRAWN, notify_at=None)
 
 
+def remove_place(*, place_id: int, reason: str, actor: str) -> bool:
+    """For staff. Its owner may join again, at the back. False if it no longer waited."""
+    place = Place.objects.filter(pk=place_id)
+    return bool(_end(place, stage=Stage.REMOVED, **removal_note(reason, actor)))
+
+
 def withdraw_places(places: QuerySet[Place]) -> int:
     return _end(places, stage=Stage.WITHDRAWN)
 
@@ -111,8 +118,7 @@ def _end(places: QuerySet[Place], **changes: object) -> int:
     if not (ids := list(places.filter(stage=Stage.WAITING).values_list("pk", flat=True)[:5000])):
         return 0
     with bounded_transaction():
-        waiting = Place.objects.filter(pk__in=ids, stage=Stage.WAITING).order_by("pk")
-        stock_ids = dict(waiting.select_for_update(no_key=True).values_list("pk", "stock"))
+        stock_ids = dict(lock_waiting(Place.objects.filter(pk__in=ids)).values_list("pk", "stock"))
         Place.objects.filter(pk__in=stock_ids).update(**changes)
         inventory.stop_waiting(Counter(stock_ids.values()))
     return len(stock_ids)

@@ -3,17 +3,13 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.admin.options import IS_FACETS_VAR
 from django.contrib.admin.views.main import PAGE_VAR
-from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from catalog.models import Product
 from core.admin_base import LongListMixin, ReadOnlyMixin
 from core.money import format_money
 from core.permissions import has_any_perm
@@ -24,12 +20,10 @@ from orders.admin.order_badges import order_badges, with_badge_facts
 from orders.admin.order_filters import FlagFilter, ParcelFilter, ProductFilter
 from orders.admin.order_page import OrderPageAdmin
 from orders.admin.ship_dates import ship_date_view
-from orders.lookalikes import lookalike_orders
 from orders.models import Order, Return
 from orders.permissions import CANCEL, FULFIL, SEE_AMOUNTS, SEE_PARCELS
 from orders.search.finding import OrderSearch
 
-GROUPS_ON_A_PAGE = 50
 _OPEN_FILTERS = {"status__exact", "parcel", "flag", "product"}
 
 
@@ -111,18 +105,8 @@ class OrderAdmin(ReadOnlyMixin, LongListMixin, CustomerPageAdmin, StaffNotesAdmi
         return self.confirm_and_cancel(request, orders)
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.alike_view)
         move = self.admin_site.admin_view(ship_date_view)
         return [
-            path("alike/<int:product_id>/", view, name="orders_alike"),
             path("ship-date/<int:product_id>/", move, name="orders_ship_date"),
             *super().get_urls(),
         ]
-
-    def alike_view(self, request: HttpRequest, product_id: int) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        product = get_object_or_404(Product, pk=product_id)
-        groups = Paginator(lookalike_orders(product.pk), GROUPS_ON_A_PAGE)
-        title = _("Orders of %(product)s that look alike") % {"product": product}
-        return self._page(request, "alike", title=title, page=groups.get_page(request.GET.get("p")))

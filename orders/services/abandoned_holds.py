@@ -2,15 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from math import ceil
 
-from django.db.models import Q
+from django.db.models import CharField, Exists, OuterRef, Q, Value
+from django.db.models.functions import Cast, Concat
 from django.utils.translation import ngettext
 
 from core.errors import Throttled
-from orders.models import Order
+from inventory.models import LedgerEntry, Operation
+from orders import events
+from orders.models import Order, OrderLine
 from orders.services.order_requests import OrderRequest
+
+# A hold is forgotten this long after the wait that it could have caused.
+_REMEMBERED_FOR = timedelta(days=1)
 
 
 class AbandonedHolds:
@@ -32,7 +38,9 @@ class AbandonedHolds:
             return
         waits = []
         for offer, _quantity in request.draft.items:
-            ended = self._ended.get((request.customer_id, offer.product_id), [])
+            since = self._now - _REMEMBERED_FOR - timedelta(seconds=offer.abandoned_wait_seconds)
+            ever = self._ended.get((request.customer_id, offer.product_id), [])
+            ended = [moment for moment in ever if moment > since]
             if offer.max_abandoned_holds and len(ended) >= offer.max_abandoned_holds:
                 waited = (self._now - max(ended)).total_seconds()
                 waits.append((ceil(offer.abandoned_wait_seconds - waited), offer.title))
@@ -47,23 +55,27 @@ class AbandonedHolds:
             raise Throttled(message % {"title": title, "count": minutes}, retry_after=seconds)
 
     def _read(self, customer_ids: set[int], product_ids: set[int]) -> None:
-        orders = Order.objects.filter(
-            Q(status=Order.Status.CANCELLED) | Q(expires_at__lte=self._now),
-            customer__in=customer_ids,
-            lines__variant__product__in=product_ids,
-            paid_at=None,
-            origin="",
+        lines = OrderLine.objects.filter(
+            Q(order__status=Order.Status.CANCELLED) | Q(order__expires_at__lte=self._now),
+            order__customer__in=customer_ids,
+            order__paid_at=None,
+            order__origin="",
+            variant__product__in=product_ids,
+            stock__isnull=False,  # What is not counted cannot be kept from anyone.
         )
-        columns = (
-            "pk",
-            "customer",
-            "lines__variant__product",
-            "status",
-            "updated_at",
-            "expires_at",
-        )
-        rows = orders.values_list(*columns).distinct()
-        for _pk, customer_id, product_id, status, updated_at, expires_at in rows:
+        of_order = ("order__customer", "order__status", "order__updated_at", "order__expires_at")
+        lines = lines.exclude(_released_by_staff()).order_by()
+        rows = lines.values_list("order", "variant__product", *of_order).distinct()
+        for _pk, product_id, customer_id, status, updated_at, expires_at in rows:
             was_cancelled = status == Order.Status.CANCELLED
             ended = min(updated_at, expires_at) if was_cancelled else expires_at
             self._ended[customer_id, product_id].append(ended)
+
+
+def _released_by_staff() -> Exists:
+    """The ledger says who ended a hold. Its cause is `Order.cause`."""
+    cause = Concat(Value("order:"), Cast(OuterRef("order"), CharField()))
+    releases = LedgerEntry.objects.filter(
+        stock=OuterRef("stock"), operation=Operation.RELEASE, cause=cause
+    )
+    return Exists(releases.exclude(actor__in=[events.CUSTOMER, events.SYSTEM]))

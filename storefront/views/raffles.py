@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from drops import selectors, services
+from drops.demand import set_public_counts
 from drops.models import Raffle, Stage
 from drops.proofs import require_proof_to_enter
 from storefront.candidate_forms import form_to_show, submit
@@ -34,7 +35,8 @@ def _enter(request: HttpRequest, customer: User, raffle_id: int) -> HttpResponse
         services.enter_raffle(customer=customer, raffle_id=raffle_id, **choice)
         return _("Your entry is saved.")
 
-    submit(request, raffle.product, enter)
+    entry = selectors.entries_of(customer).filter(raffle=raffle).first()
+    submit(request, raffle.product, enter, earlier=lambda variant_id: entry)
     return redirect("storefront:raffle", raffle_id)
 
 
@@ -51,7 +53,8 @@ def _find(raffle_id: int) -> Raffle:
 
 def _show(request: HttpRequest, raffle: Raffle) -> HttpResponse:
     product, customer = raffle.product, request.user
-    context = {"raffle": raffle, "product": product, "entries": selectors.count_entries(raffle)}
+    set_public_counts([raffle])
+    context = {"raffle": raffle, "product": product, "entries": raffle.entry_count}
     if isinstance(customer, User):
         entry = context["entry"] = selectors.entries_of(customer).filter(raffle=raffle).first()
         is_removed = entry and entry.stage == Stage.REMOVED

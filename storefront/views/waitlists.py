@@ -1,5 +1,6 @@
 """A product's waitlist: the buyer's places, and the sizes that they can wait for."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -32,7 +33,7 @@ def waitlist(request: HttpRequest, customer: User, product_id: int) -> HttpRespo
 
     # An `update` only asks for another country's fields.
     if request.method == "POST" and "update" not in request.POST:
-        submit(request, product, join)
+        submit(request, product, join, earlier=partial(selectors.latest_place, customer))
         return redirect("storefront:waitlist", product_id)
 
     own = selectors.places_of(customer).filter(variant__product=product).select_related("variant")

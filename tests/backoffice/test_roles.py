@@ -32,13 +32,13 @@ ADMIN = {
         "order": "pack ship cancel",
         "return": "approve_and_restock approve reject",
         **dict.fromkeys(["payment", "refund", "coupon", "claim", "product", "variant", "user"], ""),
-        **{"raffle": "", "entry": "remove", "place": ""},
+        **{"raffle": "", "entry": "remove", "place": "remove"},
     },
     "Merchandiser": {
         "product": "+ delete_selected pause resume",
         "raffle": "+ call_off",
         **dict.fromkeys(["brand", "coupon", "earlyaccess"], "+ delete_selected"),
-        **dict.fromkeys(["variant", "ledgerentry", "claim", "like"], ""),
+        **dict.fromkeys(["variant", "ledgerentry", "claim", "like", "entry", "place"], ""),
     },
     "Accountant": dict.fromkeys(
         [

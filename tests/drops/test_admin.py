@@ -2,13 +2,15 @@ import re
 
 import pytest
 
+from catalog.models import Product
 from drops import services
 from drops.models import Entry, Place, Raffle
 from tests.backoffice.test_roles import member_of
 from tests.drops.test_api import TIMES, draw_now
 from tests.support.admin import form_on, open_form, said, submit
+from tests.support.candidates import all_held, join, serve, statuses
 from tests.support.factories import make_customers, make_product, make_variant
-from tests.support.shopping import audit, place
+from tests.support.shopping import audit, cancel, place
 
 RAFFLES, ENTRIES, PLACES = (f"/admin/drops/{name}/" for name in ["raffle", "entry", "place"])
 CLOSE = {"entries_close_at_0": "2040-01-01", "entries_close_at_1": "10:00"}
@@ -120,3 +122,38 @@ def test_staff_see_the_demand_for_each_size(admin_client, entry):
     dashboard = admin_client.get("/admin/").text
     assert "<b>1 entry</b>" in dashboard
     assert "<b>2 waiting</b>" in dashboard
+
+
+def test_support_takes_someone_off_a_waitlist_but_not_out_of_an_offer(client):
+    client.force_login(user := member_of("Support"))
+    variant, order = all_held()
+    line = [join(variant) for _ in "AB"]
+    first, second = (asked(client, PLACES, "remove", each.pk) for each in line)
+    assert said(submit(client, PLACES, first, reason="Asked by phone")) == ["Removed: 1."]
+    cancel(order)
+    serve()
+    for form in [first, second]:
+        assert "no longer waiting" in said(submit(client, PLACES, form, reason="Again"))[-1]
+    assert (statuses(line), audit()) == (["lost", "offered"], [])
+    assert (line[0].reason, line[0].removed_by) == ("Asked by phone", user.email)
+
+
+def test_a_merchandiser_lists_the_entries_without_their_orders(client, entry):
+    draw_now()
+    client.force_login(member_of("Merchandiser"))
+    page = client.get(re.search(rf'{ENTRIES}\?[^"]+', client.get(page_of(entry)).text)[0]).text
+    assert (entry.ticket in page, "/admin/orders/" in page) == (True, False)
+
+
+@pytest.mark.parametrize("has_entries", [True, False])
+def test_a_product_that_has_a_raffle_is_not_deleted(admin_client, entry, has_entries):
+    if not has_entries:
+        entry.delete()
+    products, pk = "/admin/catalog/product/", entry.variant.product_id
+    alone = admin_client.post(f"{products}{pk}/delete/", {"post": "yes"})
+    if has_entries:
+        assert entry.ticket in alone.text
+    else:
+        assert alone.status_code == 403
+    admin_client.post(products, {"action": "delete_selected", "_selected_action": pk, "post": "y"})
+    assert (Product.objects.get().raffles.count(), audit()) == (1, [])

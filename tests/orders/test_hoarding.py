@@ -3,11 +3,12 @@ import pytest
 from core.errors import Throttled
 from orders.errors import LimitReached
 from orders.models import Order
+from orders.services import cancel_order_as_staff
 from orders.services.order_requests import Allocation
 from orders.services.placing import place_orders
 from tests.support.batching import request_for
 from tests.support.factories import api_client, make_customer, make_product, make_variant
-from tests.support.shopping import cancel, lapse, pay, place, post_order
+from tests.support.shopping import cancel, expire, lapse, pay, place, post_order
 
 
 def guarded(holds=1):
@@ -41,6 +42,24 @@ def test_the_wait_ends_and_another_abandoned_hold_starts_it_again():
     cancel(place(variant, customer=customer))
     with pytest.raises(Throttled):
         place(variant, customer=customer)
+
+
+@pytest.mark.parametrize(("hours_ago", "answer"), [(24, 429), (25, 201)])
+def test_an_abandoned_hold_is_forgotten_after_a_day(hours_ago, answer):
+    variant, customer = guarded(holds=2), make_customer()
+    lapse(place(variant, customer=customer), seconds_ago=hours_ago * 3600)
+    cancel(place(variant, customer=customer))
+    assert post_order(api_client(customer), variant).status_code == answer
+
+
+@pytest.mark.parametrize(("had_expired", "answer"), [(False, 201), (True, 429)])
+def test_a_hold_that_staff_end_was_not_abandoned(had_expired, answer):
+    variant = make_variant(product=make_product(max_abandoned_holds=1, abandoned_wait_seconds=7200))
+    order = place(variant)
+    if had_expired:
+        expire(order)
+    cancel_order_as_staff(order_id=order.pk, actor="staff@example.com")
+    assert post_order(api_client(order.customer), variant).status_code == answer
 
 
 def test_open_and_paid_orders_are_not_abandoned():

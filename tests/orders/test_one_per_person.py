@@ -17,7 +17,6 @@ from tests.support.factories import (
     api_client,
     make_customer,
     make_product,
-    make_staff,
     make_variant,
 )
 from tests.support.guests import place_as_guest
@@ -139,28 +138,3 @@ def test_late_money_is_refunded_if_the_same_person_has_ordered_since(other, outc
     reconcile_payments()
     assert (fresh(late).status, fresh(late).refunded) == outcome
     assert audit() == []
-
-
-def test_staff_review_the_live_orders_that_look_alike(admin_client):
-    variant, regular = make_variant(), make_customer()
-    alike = [place((variant, units), customer=kim(), address=BERLIN) for units in (1, 2)]
-    cancel(place(variant, customer=kim()))
-    place(make_variant(), customer=kim())
-    for _ in range(2):
-        place(variant, customer=regular, address=NEW_YORK)
-    url = f"/admin/orders/order/alike/{variant.product_id}/"
-    assert url in admin_client.get(f"/admin/catalog/product/{variant.product_id}/change/").text
-    page = admin_client.get(url)
-    [group] = page.context["page"]
-    assert [(each, each.units) for each in group.orders] == [(alike[0], 1), (alike[1], 2)]
-    assert "In common: Mailbox, Address" in page.text
-    assert f"/admin/orders/order/{alike[0].pk}/change/" in page.text
-
-
-def test_the_review_is_for_staff_who_may_see_orders(client):
-    url = f"/admin/orders/order/alike/{make_product().pk}/"
-    client.force_login(make_staff(["catalog.change_product"]))
-    assert client.get(url).status_code == 403
-    client.force_login(make_staff(["orders.view_order"]))
-    assert "No two customers" in client.get(url).text
-    assert client.get("/admin/orders/order/alike/0/").status_code == 404

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 from django.core import mail
-from django.db import connection
+from django.db import connection, transaction
 
 from catalog.models import Product
 from core.errors import Unavailable
@@ -14,7 +14,7 @@ from core.outbox.dispatching import dispatch_events
 from drops import services
 from drops.models import Entry, Raffle
 from drops.selectors import drawn_entries
-from drops.services import drawing, entering, offers, waitlists
+from drops.services import drawing, entering, offers
 from inventory import services as inventory
 from orders.models import Order
 from tests.support.candidates import (
@@ -107,16 +107,20 @@ def test_two_workers_that_draw_at_once_publish_one_result(monkeypatch, guarded):
     assert Event.objects.filter(topic="raffle.drawn").count() == (1 if guarded else 2)
 
 
+@with_control
 @pytest.mark.direct_connection
 @pytest.mark.parametrize("module", [drawing, offers], ids=["drawing", "offering"])
 def test_a_worker_that_dies_halfway_leaves_one_result_and_one_mail_for_each_offer(
-    monkeypatch, module
+    monkeypatch, module, guarded
 ):
     raffle, variant = closed_raffle(units=3, entries=10)
     publish, halfway = module.publish, threading.Event()
 
     def die_the_first_time(*event):
-        publish(*event)
+        if guarded or halfway.is_set():
+            publish(*event)
+        else:  # The event is committed apart from what it tells of.
+            in_background(transaction.atomic(lambda: publish(*event))).result()
         if not halfway.is_set():
             halfway.set()
             wait_for_lock_waiters()
@@ -135,8 +139,10 @@ def test_a_worker_that_dies_halfway_leaves_one_result_and_one_mail_for_each_offe
     race([dispatch_events] * 2)
     race([deliver_to_handlers] * 2)
     assert statuses(entries) == ["offered"] * 3 + ["waiting"] * 7
-    assert Event.objects.filter(topic="raffle.drawn").count() == 1
-    winners = sorted([entry.customer.email] for entry in entries[:3])
+    draws = 1 if guarded or module is offers else 2
+    assert Event.objects.filter(topic="raffle.drawn").count() == draws
+    mails = 1 if guarded or module is drawing else 2
+    winners = sorted([entry.customer.email] for entry in entries[:3] * mails)
     assert sorted(message.to for message in mail.outbox) == winners
     assert (Order.objects.count(), counters(variant), audit()) == (3, (3, 3, 0, 0), [])
 
@@ -160,14 +166,6 @@ def test_the_draw_waits_for_an_entry_that_was_let_in_before_the_close(monkeypatc
     assert Entry.objects.get().rank == (1 if guarded else None)
 
 
-def test_entering_or_joining_ten_times_at_once_counts_once(customer):
-    variant = make_variant()
-    entries = race([partial(enter, open_raffle(variant), variant, customer)] * 10)
-    places = race([partial(join, all_held()[0], customer)] * 10)
-    assert len({entry.ticket for entry in entries}) == len({each.pk for each in places}) == 1
-    assert audit() == []
-
-
 @with_control
 def test_a_hold_that_expires_amid_a_crowd_goes_down_the_waitlist(monkeypatch, strategy, guarded):
     if not guarded:
@@ -189,19 +187,3 @@ def test_a_hold_that_expires_amid_a_crowd_goes_down_the_waitlist(monkeypatch, st
         assert pass_on(line[0].order) == ["lapsed", "offered", "waiting"]
         assert set(let_them_try()) == {"out_of_stock"}
     assert (counters(variant), audit()) == ((1, 1, 0, 0), [])
-
-
-def test_someone_who_leaves_as_their_offer_is_made_holds_up_nobody(monkeypatch):
-    variant, order = all_held()
-    line = [join(variant) for _ in "AB"]
-    cancel(order)
-    leave = partial(services.leave_waitlist, customer=line[0].customer, variant_id=variant.pk)
-
-    def leave_first(*args, **kwargs):
-        in_background(leave).result()
-        return offers.make_offers(*args, **kwargs)
-
-    monkeypatch.setattr(waitlists, "make_offers", leave_first)
-    serve()
-    serve()
-    assert (statuses(line), line[0].order, audit()) == (["lost", "offered"], None, [])

@@ -58,7 +58,7 @@ def real_ids(customer):
 
     def for_route(path):
         pk = next((pk for part, pk in ids.items() if part in path), variant.product_id)
-        known = {**shared, "id": pk, "target": "product", "action": "join"}
+        known = {**shared, "id": pk, "target": "product", "action": "join", "entry": 1}
         return {name: value for name, value in known.items() if f"{{{name}}}" in path}
 
     return for_route

@@ -8,9 +8,11 @@ from django.utils import timezone
 
 from drops import services
 from drops.models import Entry, Place, Raffle, Reminder
+from orders.models import ShippingMethod
 from tests.support.addresses import BERLIN
+from tests.support.candidates import enter, join
 from tests.support.factories import make_customer, make_product, make_variant
-from tests.support.shopping import cancel, fresh, place
+from tests.support.shopping import cancel, fresh, pay, place
 
 HOUR = timedelta(hours=1)
 
@@ -186,3 +188,48 @@ def test_a_reminder_is_offered_only_before_the_opening(buyer):
 @pytest.mark.parametrize("start", ["raffles", "waitlist", "reminders"])
 def test_an_unknown_id_is_not_found(buyer, start):
     assert buyer.get(f"/{start}/{10**30}/").status_code == 404
+
+
+def test_a_product_links_the_result_of_its_raffle_once_that_is_over(client):
+    raffle, path, *_ = new_raffle()
+    product = f"/products/{raffle.product.handle}/"
+    assert "See the result" not in read(client, product)
+    draw()
+    assert f'"{path}">See the result' in read(signed_in(), product)
+
+
+def test_a_buyer_lists_their_own_entries_and_places(client, customer, gone):
+    raffle, path, small, _ = new_raffle()
+    assert client.get("/entries/").status_code == 302
+    client.force_login(customer)
+    enter(raffle, small, customer)
+    join(gone[0], customer)
+    for text in [path, "You are in the draw", gone[2], "number 1 in line"]:
+        assert text in read(client, "/entries/")
+    draw()
+    assert "One is held for you" in read(client, "/entries/")
+    order = pay(Entry.objects.get().order)
+    for text in ["You have bought this", f"/orders/{order.pk}/"]:
+        assert text in read(client, "/entries/")
+    for text in ["entered no raffle", "on no waitlist"]:
+        assert text in read(signed_in(), "/entries/")
+
+
+@pytest.mark.parametrize("model", [Entry, Place])
+def test_the_form_keeps_a_delivery_that_it_has_no_field_for(client, customer, gone, model):
+    raffle, path, small, size = new_raffle()
+    method = ShippingMethod.objects.create(name="Express", price=900)
+    delivery = {"address": BERLIN, "shipping_method": method.pk}
+    if model is Entry:
+        enter(raffle, small, customer, **delivery)
+    else:
+        size, _, path = gone
+        join(size, customer, **delivery)
+    client.force_login(customer)
+    stored = model.objects.values_list("variant", "address", "shipping_method_id")
+    assert "no longer fits" not in send(client, path, {"variant": size.pk})
+    assert stored.get() == (size.pk, BERLIN, method.pk)
+    ShippingMethod.objects.create(name="Post", price=500)
+    method.delete()
+    assert "no longer fits" in send(client, path, {"variant": size.pk})
+    assert stored.get() == (size.pk, None, None)

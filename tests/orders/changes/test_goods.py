@@ -154,7 +154,7 @@ def test_no_share_of_a_limit_is_used_up(get, limit_by, customer):
     place(large, **same_person)
     with pytest.raises(LimitReached):
         place(large, **same_person)
-    assert all(len(group.orders) == 2 for group in lookalike_orders(large.product_id))
+    assert all(len(group.members) == 2 for group in lookalike_orders(large.product_id))
 
 
 @each_way_to_another_size

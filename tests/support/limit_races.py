@@ -1,0 +1,37 @@
+"""The races that every limit which is counted from orders must survive."""
+
+import threading
+from functools import partial
+
+from orders import events
+from orders.services import placing, reconcile_payments
+from tests.support.factories import make_variant
+from tests.support.racing import in_background, lock_waiters, wait_until
+from tests.support.shopping import expire, fresh, pay, place
+
+
+def let_two_count_unlocked(monkeypatch, module):
+    """Without the advisory locks of `module`, both orders are counted before either is written."""
+    both_counted, insert = threading.Barrier(2), placing.insert_orders
+    monkeypatch.setattr(module, "lock_keys", lambda kind, keys: None)
+    monkeypatch.setattr(
+        placing, "insert_orders", lambda orders: (both_counted.wait(20), insert(orders))
+    )
+
+
+def late_money_against_an_order(monkeypatch, variant, first, second):
+    """The statuses, if money for `first`'s lapsed order lands while `second`'s is written."""
+    late = pay(place(variant, customer=first), "lost")
+    expire(late)
+    reconciling, record_placed = [], events.record_placed
+
+    def reconcile_meanwhile(orders):
+        record_placed(orders)
+        reconciling.append(in_background(reconcile_payments))
+        wait_until(lambda: reconciling[0].done() or lock_waiters())
+
+    monkeypatch.setattr(events, "record_placed", reconcile_meanwhile)
+    other_size = make_variant(product=variant.product)
+    new = in_background(partial(place, other_size, customer=second)).result()
+    reconciling[0].result()
+    return fresh(late).status, new.status
