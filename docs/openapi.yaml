@@ -2282,6 +2282,79 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/staff/raffles/{id}/entries/:
+    get:
+      operationId: staff_raffles_entries_list
+      description: The oldest first, with those that were withdrawn or removed.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedStaffRaffleEntryList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/raffles/{id}/entries/{entry}/remove/:
+    post:
+      operationId: staff_raffles_entries_remove_create
+      description: Only before the draw. Sent again, it keeps the first reason.
+      parameters:
+      - in: path
+        name: entry
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RemoveEntryRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffRaffleEntry'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/staff/returns/:
     get:
       operationId: staff_returns_list
@@ -5578,6 +5651,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/StaffProduct'
+    PaginatedStaffRaffleEntryList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/StaffRaffleEntry'
     PaginatedTaxRateList:
       type: object
       required:
@@ -6266,6 +6358,15 @@ components:
       required:
       - amount
       - id
+    RemoveEntryRequest:
+      type: object
+      properties:
+        reason:
+          type: string
+          minLength: 1
+          maxLength: 500
+      required:
+      - reason
     Return:
       type: object
       properties:
@@ -6886,6 +6987,66 @@ components:
       - sale_state
       - title
       - variants
+    StaffRaffleEntry:
+      type: object
+      properties:
+        variant:
+          type: integer
+        status:
+          $ref: '#/components/schemas/CandidateStatus'
+        order:
+          type: integer
+          nullable: true
+          description: The order to pay, once a unit is offered.
+        ticket:
+          type: string
+        rank:
+          type: integer
+          nullable: true
+          description: From 1, over all sizes. Null until the draw.
+        id:
+          type: integer
+        email:
+          type: string
+          nullable: true
+          readOnly: true
+          description: Null if the account was deleted.
+        stage:
+          $ref: '#/components/schemas/StageEnum'
+        reason:
+          type: string
+          description: Why it was removed or passed over.
+        removed_by:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - created_at
+      - email
+      - id
+      - order
+      - rank
+      - reason
+      - removed_by
+      - stage
+      - status
+      - ticket
+      - variant
+    StageEnum:
+      enum:
+      - waiting
+      - offered
+      - lost
+      - withdrawn
+      - removed
+      type: string
+      description: |-
+        * `waiting` - Waiting
+        * `offered` - Offered
+        * `lost` - Lost
+        * `withdrawn` - Withdrawn
+        * `removed` - Removed by staff
     Standing:
       type: object
       properties:
