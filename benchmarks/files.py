@@ -35,11 +35,11 @@ _ORDERS = """
 INSERT INTO orders_order (
     email, request_id, request_digest, status, currency, subtotal, discount, shipping, tax, total,
     tax_percent, tax_included, coupon_code, address, shipping_method_name, tracking_number,
-    created_at, updated_at, expires_at, paid_at, tax_basis, note, metadata)
+    created_at, updated_at, expires_at, paid_at, tax_basis, note, metadata, origin, needs_address)
 SELECT 'buyer' || n || '@example.com', n, '', 'paid', 'USD', 7200, 0, 0, 0, 7200, 0, false, '',
     jsonb_build_object('name', 'Buyer ' || n, 'line1', n || ' High Street', 'city', 'Berlin',
         'postal_code', '10115', 'country', 'DE'), 'Post', '', now(), now(), now(), now(),
-    'goods_and_shipping', '', '{}'
+    'goods_and_shipping', '', '{}', '', false
 FROM generate_series(1, %s) n
 """
 _LINES = """

@@ -9,6 +9,7 @@ from django.utils import timezone
 from backoffice.dashboard.attention import backlogs, faults, without_refused_links
 from backoffice.dashboard.live import on_sale
 from backoffice.dashboard.sales import PERIODS, sales_over
+from backoffice.dashboard.shipping import orders_to_ship
 from core.permissions import has_any_perm
 
 _SECONDS = 3
@@ -26,6 +27,8 @@ def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, An
         context["sales"] = cache.get_or_set(
             f"dashboard:{name}", lambda: sales_over(period), period.cache_seconds
         )
+    if has_any_perm(request.user, ["orders.view_order", "orders.fulfil_order"]):
+        context["to_ship"] = cache.get_or_set("dashboard:to_ship", orders_to_ship, _SECONDS)
     if has_any_perm(request.user, ["orders.view_order", "catalog.change_product"]):
         context["concerns"] += cache.get_or_set("dashboard:faults", faults, _SECONDS)
     return context

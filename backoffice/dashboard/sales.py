@@ -7,8 +7,8 @@ from django.db.models import Count, Sum
 from django.db.models.functions import Trunc
 from django.utils import timezone
 
-from orders.models import Order
-from orders.models.order import PAID_STATUSES
+from orders.models import CancellationLine, Order
+from orders.models.order import PAID_STATUSES, REPLACEMENT_ORIGINS
 
 
 class Period(NamedTuple):
@@ -27,11 +27,21 @@ PERIODS = {
 
 
 def sales_over(period: Period) -> dict[str, Any]:
-    """Paid orders that still stand, by when they were paid. Returns are not taken off."""
+    """Paid orders that still stand, by when they were paid, less their cancelled units.
+
+    Returns and goodwill are not taken off. A replacement or an exchange is no sale.
+    """
     starts = _step_starts(period)
     paid = Order.objects.filter(paid_at__gte=starts[0], status__in=PAID_STATUSES)
+    paid = paid.exclude(origin__in=REPLACEMENT_ORIGINS)
     steps = paid.values_list(Trunc("paid_at", period.unit)).annotate(Count("pk"), Sum("total"))
-    sums = {start.replace(tzinfo=None): (orders, int(total)) for start, orders, total in steps}
+    lines = CancellationLine.objects.filter(cancellation__order__in=paid).order_by()
+    by_step = lines.values_list(Trunc("cancellation__order__paid_at", period.unit))
+    cancelled = dict(by_step.annotate(Sum("amount")))
+    sums = {
+        start.replace(tzinfo=None): (orders, int(total - cancelled.get(start, 0)))
+        for start, orders, total in steps
+    }
     figures = [sums.get(start.replace(tzinfo=None), (0, 0)) for start in starts]
     most_orders, most_revenue = (max(column) for column in zip(*figures, strict=True))
     return {

@@ -12,7 +12,7 @@ from orders.models.changes import (
 from orders.models.identities import OrderIdentity
 from orders.models.notes import StaffNote
 from orders.models.order import Order, OrderLine, PurchaseLimit, TimelineEntry
-from orders.models.picking import PickBatch, PickedOrder
+from orders.models.picking import PickBatch, PickedLine
 from orders.models.pre_orders import MovedOrder, ShipDateChange
 from orders.models.returns import Return, ReturnLine
 from orders.models.shipping import ShippingMethod, Surcharge, TaxRate, WeightBand
@@ -27,7 +27,7 @@ __all__ = [
     "OrderIdentity",
     "OrderLine",
     "PickBatch",
-    "PickedOrder",
+    "PickedLine",
     "PurchaseLimit",
     "Replacement",
     "Return",

@@ -2,7 +2,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
-from orders.models.order import Order
+from orders.models.order import OrderLine
 
 
 class PickBatch(models.Model):
@@ -20,12 +20,17 @@ class PickBatch(models.Model):
         return f"Pick list {self.pk}"
 
 
-class PickedOrder(models.Model):
-    order = models.OneToOneField(Order, models.CASCADE, primary_key=True, related_name="picked")
-    batch = models.ForeignKey(PickBatch, models.CASCADE, related_name="+")
+class PickedLine(models.Model):
+    """A line that is with the packers. It has no batch if its order was packed by hand."""
+
+    line = models.OneToOneField(OrderLine, models.CASCADE, primary_key=True, related_name="picked")
+    batch = models.ForeignKey(PickBatch, models.CASCADE, null=True, related_name="+")
+    picked_on = models.DateField()
+    # The order's address, sizes or units are no longer those that were printed.
+    changed = models.BooleanField(default=False)
 
     class Meta:
         default_permissions = ()
 
     def __str__(self) -> str:
-        return f"Order {self.pk} on pick list {self.batch_id}"
+        return f"Line {self.pk}, picked on {self.picked_on}"

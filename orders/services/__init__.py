@@ -6,12 +6,12 @@ from orders.services.after_sale.cancelling_units import cancel_units
 from orders.services.after_sale.changes import LineUnits
 from orders.services.after_sale.fulfilment import (
     correct_tracking,
-    pack_order,
     ship_order,
     ship_units,
 )
 from orders.services.after_sale.goodwill import refund_order
 from orders.services.after_sale.notes import add_staff_note
+from orders.services.after_sale.packing import pack_order
 from orders.services.after_sale.replacements import replace_units
 from orders.services.after_sale.return_requests import (
     ReturnedUnits,

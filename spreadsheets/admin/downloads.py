@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
@@ -37,13 +37,15 @@ def _month(request: HttpRequest) -> str:
     return request.POST.get("month", "").strip()
 
 
-def _start_packing(request: HttpRequest) -> Rows:
-    picked = pick_list(
-        actor=request.user.get_username(), limit=PICK_LIST_ORDERS, request_id=form_token(request)
-    )
+def _pick_list(request: HttpRequest, **options: Any) -> Rows:
+    picked = pick_list(actor=request.user.get_username(), **options)
     for reason in picked.left_out:
-        messages.warning(request, f"Left off the pick list: {reason}")
-    rows = iter(picked.rows)
+        messages.warning(request, _("Left off the pick list: %(reason)s") % {"reason": reason})
+    return picked.rows
+
+
+def _start_packing(request: HttpRequest) -> Rows:
+    rows = iter(_pick_list(request, limit=PICK_LIST_ORDERS, request_id=form_token(request)))
     header, first = next(rows), next(rows, None)
     if first is None:
         raise WrongState(
@@ -69,7 +71,7 @@ DOWNLOADS = {
         "Pick list: preview",
         "The paid orders that the next pick list would take. Moves nothing.",
         "orders.view_order",
-        lambda request: pick_list(actor="", limit=PICK_LIST_ORDERS, dry_run=True).rows,
+        lambda request: _pick_list(request, limit=PICK_LIST_ORDERS, dry_run=True),
         or_permission="orders.fulfil_order",
     ),
     "pick-list": Download(
@@ -84,9 +86,9 @@ DOWNLOADS = {
     ),
     "pick-list-reprint": Download(
         "Pick list: reprint",
-        "Every order that is being packed.",
+        "Everything that is being packed, with any change since it was picked.",
         "orders.view_order",
-        lambda request: pick_list(actor="", reprint=True).rows,
+        lambda request: _pick_list(request, reprint=True),
         or_permission="orders.fulfil_order",
     ),
     "orders": Download(

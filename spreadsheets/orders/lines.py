@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from django.db.models import QuerySet
+
 from orders.models import Order, OrderLine
 from spreadsheets.tables import in_batches
 
@@ -13,10 +15,13 @@ ORDERS_AT_ONCE = 500
 _LINE_FIELDS = [field.attname for field in OrderLine._meta.concrete_fields]
 
 
-def lines_of(orders: Sequence[Order]) -> Iterator[tuple[Order, Any]]:
+def lines_of(
+    orders: Sequence[Order], *, among: QuerySet[OrderLine] | None = None
+) -> Iterator[tuple[Order, Any]]:
     """Lines come as named tuples, which cost a fraction of what model instances do."""
     by_id = {order.pk: order for order in orders}
-    lines = OrderLine.objects.filter(order__in=list(by_id)).values_list(*_LINE_FIELDS, named=True)
+    among = OrderLine.objects.all() if among is None else among
+    lines = among.filter(order__in=list(by_id)).values_list(*_LINE_FIELDS, named=True)
     for batch in in_batches(lines, by="order_id", size=5000):
         for line in batch:
             yield by_id[line.order_id], line

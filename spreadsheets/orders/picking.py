@@ -10,10 +10,9 @@ from django.utils.translation import gettext as _
 from core.db import bounded_transaction
 from core.errors import Conflict, WrongState
 from orders.addresses import problems_in_words
-from orders.models import Order, PickBatch, PickedOrder
-from orders.selectors import HAS_PARCEL
-from orders.services import pack_order
-from orders.services.locks import lock_order
+from orders.models import Order, OrderLine, PickBatch
+from orders.picking import NOT_FLAGGED, lines_being_packed, lines_to_pick, order_ids_of
+from orders.services.after_sale.packing import pick_order
 from spreadsheets.orders.lines import (
     ADDRESS,
     ORDERS_AT_ONCE,
@@ -23,11 +22,12 @@ from spreadsheets.orders.lines import (
 )
 from spreadsheets.tables import Rows
 
-# `tracking_number` is left blank: filled in, the list is a tracking file.
+# `tracking_number` and `carrier` are left blank: filled in, the list is a tracking file.
 HEADER = [
     *("order", "sku", "title", "options", "quantity"),
     *(*ADDRESS, "email", "shipping_method", "tracking_number"),
     *("note", "address_problems", "weight_grams", "metadata"),
+    *("carrier", "order_line", "changed_since_picking"),
 ]
 
 # A download leaves its page open. A later press may mean the next list, and to answer it with the
@@ -52,22 +52,31 @@ def pick_list(
 
     A repeat with the same `request_id` finishes the same list and gets all of it.
     """
-    status = Order.Status.PACKING if reprint else Order.Status.PAID
-    ids = _ids(Order.objects.filter(HAS_PARCEL, status=status))[:limit]
+    lines = lines_being_packed() if reprint else lines_to_pick()
+    ids = list(order_ids_of(lines.filter(NOT_FLAGGED))[:limit])
     if dry_run or reprint:
-        return PickList(_rows(list(ids)), [])
-    batch, left_out = _batch_for(request_id or uuid4(), list(ids)), []
+        return PickList(_rows(ids, lines), _flagged(lines))
+    batch, refused = _batch_for(request_id or uuid4(), ids), []
     for order_id in batch.candidates:
         try:
-            _take(order_id, batch, actor)
+            pick_order(order_id=order_id, batch=batch, actor=actor)
         except Conflict as refusal:
-            left_out.append(f"Order {order_id}: {refusal.detail}")
-    taken = Order.objects.filter(picked__batch=batch, status=Order.Status.PACKING)
-    return PickList(_rows(list(_ids(taken))), left_out)
+            refused.append(_left_out(order_id, refusal.detail))
+    taken = lines_being_packed().filter(picked__batch=batch)
+    return PickList(_rows(list(order_ids_of(taken)), taken), refused + _flagged(lines))
 
 
-def _ids(orders: QuerySet[Order]) -> QuerySet[Order, int]:
-    return orders.order_by("pk").values_list("pk", flat=True)
+def _flagged(lines: QuerySet[OrderLine]) -> list[str]:
+    orders = Order.objects.exclude(flag="").filter(pk__in=order_ids_of(lines.exclude(NOT_FLAGGED)))
+    text = _("%(flag)s. It waits until its flag is cleared.")
+    return [
+        _left_out(order.pk, text % {"flag": order.get_flag_display()})
+        for order in orders.order_by("pk")
+    ]
+
+
+def _left_out(order_id: int, reason: str) -> str:
+    return _("Order %(number)s: %(reason)s") % {"number": order_id, "reason": reason}
 
 
 def _batch_for(request_id: UUID, waiting: list[int]) -> PickBatch:
@@ -85,23 +94,19 @@ def _batch_for(request_id: UUID, waiting: list[int]) -> PickBatch:
     return batch
 
 
-def _take(order_id: int, batch: PickBatch, actor: str) -> None:
-    """Does nothing if another request, or a cancellation, got there first."""
-    with bounded_transaction():
-        if lock_order(order_id).status == Order.Status.PAID:
-            pack_order(order_id=order_id, actor=actor)
-            PickedOrder.objects.create(order_id=order_id, batch=batch)
-
-
-def _rows(ids: list[int]) -> Iterator[list[object]]:
+def _rows(ids: list[int], lines: QuerySet[OrderLine]) -> Iterator[list[object]]:
     yield [*HEADER]
     for start in range(0, len(ids), ORDERS_AT_ONCE):
-        orders = list(Order.objects.filter(pk__in=ids[start : start + ORDERS_AT_ONCE]))
+        orders = list(Order.objects.filter(pk__in=ids[start : start + ORDERS_AT_ONCE], flag=""))
         problems = {each: problems_in_words(each.address) for each in orders if each.address}
-        for order, line in lines_of(orders):
-            if line.requires_shipping:
-                goods = [line.sku, line.title, line.label, line.quantity]
-                delivery = [*address_cells(order), order.email, order.shipping_method_name]
-                remarks = [order.note, " ".join(problems.get(order, []))]
-                grams = line.weight_grams and line.weight_grams * line.quantity
-                yield [order.pk, *goods, *delivery, None, *remarks, grams, metadata_cell(order)]
+        outdated = lines_being_packed().filter(order__in=orders, picked__changed=True)
+        changed = set(outdated.values_list("pk", flat=True))
+        for order, line in lines_of(orders, among=lines):
+            units = line.quantity - line.cancelled_quantity - line.shipped_quantity
+            yield [
+                *(order.pk, line.sku, line.title, line.label, units),
+                *(*address_cells(order), order.email, order.shipping_method_name, None),
+                *(order.note, " ".join(problems.get(order, []))),
+                *(line.weight_grams and line.weight_grams * units, metadata_cell(order)),
+                *(None, line.id, "true" if line.id in changed else None),
+            ]

@@ -25,7 +25,10 @@ _LINE_MONEY = ["unit_price", "line_discount", "line_tax", "line_total"]
 _ORDER_MONEY = ["subtotal", "discount", "shipping", "tax", "total", "refunded"]
 _DELIVERY = ["coupon", "shipping_method", "tracking_number", *ADDRESS]
 _DETAILS = ["note", "metadata", "tax_percent", "tax_included"]
-_LINE_DETAILS = ["taxable", "requires_shipping", "weight_grams"]
+_LINE_DETAILS = [
+    *("taxable", "requires_shipping", "weight_grams"),
+    *("shipped_quantity", "cancelled_quantity", "returned_quantity"),
+]
 
 _major = lru_cache(maxsize=4096)(to_major)
 
@@ -94,7 +97,8 @@ def _detail_cells(order: Order) -> list[object]:
 
 def _line_detail_cells(line: Any) -> list[object]:
     grams = line.weight_grams and line.weight_grams * line.quantity
-    return [_flag(line.taxable), _flag(line.requires_shipping), grams]
+    units = [line.shipped_quantity, line.cancelled_quantity, line.returned_quantity]
+    return [_flag(line.taxable), _flag(line.requires_shipping), grams, *units]
 
 
 def _flag(value: bool) -> str:

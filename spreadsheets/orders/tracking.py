@@ -1,40 +1,28 @@
-"""Ships orders from a file. Every row is checked first; then each order has its own transaction."""
+"""Ships parcels from a file. Every row is checked first; then each has its own transaction."""
 
-from typing import NamedTuple
+from collections.abc import Collection
 
+from django.db.models import Prefetch
+from django.utils.translation import gettext as _
+
+from core.db import bounded_transaction
 from core.errors import Conflict
 from orders.models import Order
-from orders.models.changes import MAX_TRACKING_LENGTH
-from orders.models.order import PAID_STATUSES
-from orders.services import ship_order
-from spreadsheets.tables import (
-    Layout,
-    Progress,
-    ReadOptions,
-    Report,
-    Row,
-    Source,
-    Table,
-    no_progress,
-    read_table,
+from orders.picking import lines_being_packed
+from orders.services import LineUnits, correct_tracking, ship_units
+from orders.services.locks import lock_order
+from spreadsheets.orders.lines import ORDERS_AT_ONCE
+from spreadsheets.orders.parcels import LAYOUT, TRACKING, Parcel, read_parcels
+from spreadsheets.orders.shipping_plan import (
+    CORRECTED,
+    SHIPPED,
+    UNCHANGED,
+    Misfit,
+    Plan,
+    key_prefix,
 )
+from spreadsheets.tables import Progress, ReadOptions, Report, Source, no_progress, read_table
 from spreadsheets.tables.reports import quoted
-
-TRACKING = "tracking_number"
-LAYOUT = Layout(
-    name="tracking file",
-    columns={
-        "order": ["order id", "order number", "order no"],
-        TRACKING: ["tracking", "tracking no", "tracking code", "tracking id"],
-    },
-    needs=[["order", TRACKING]],
-)
-
-
-class _Parcel(NamedTuple):
-    row: Row
-    order_id: int
-    tracking_number: str
 
 
 def import_tracking(
@@ -46,66 +34,80 @@ def import_tracking(
     progress: Progress = no_progress,
 ) -> Report:
     table = read_table(source, [LAYOUT], options, progress)
-    report = Report(counts=dict.fromkeys(["shipped", "corrected", "unchanged"], 0))
-    checked = _check(_read_parcels(table))
+    report = Report(counts=dict.fromkeys([SHIPPED, CORRECTED, UNCHANGED], 0))
+    parcels = read_parcels(table)
+    checked = _check(parcels)
     table.raise_errors()
-    for done, (parcel, outcome) in enumerate(checked, 1):
-        row, order_id, number = parcel
+    for done, (order_id, parcel, planned) in enumerate(checked, 1):
+        outcome = planned
         try:
-            if not dry_run and outcome != "unchanged":
-                ship_order(order_id=order_id, actor=actor, tracking_number=number)
-        except Conflict as refusal:  # Cancelled since the check, or held by someone else.
-            report.failures.append(row.describe(refusal.detail, "order"))
-            continue
-        report.counts[outcome] += 1
-        if outcome != "unchanged":
-            report.note_change(row.describe(f"Order {order_id}: {outcome}, {quoted(number)}."))
+            if not dry_run and outcome != UNCHANGED:
+                outcome = _apply(order_id, parcels[order_id], parcel, actor)
+        except Misfit as misfit:  # Changed since the check.
+            report.failures.append(misfit.row.describe(misfit.text, misfit.column))
+        except Conflict as refusal:  # Held by someone else.
+            report.failures.append(parcel.row.describe(refusal.detail, "order"))
+        else:
+            report.counts[outcome] += 1
+            if outcome != UNCHANGED:
+                change = f"Order {order_id}: {outcome}, {quoted(parcel.number)}."
+                report.note_change(parcel.row.describe(change))
         progress("Shipping", done, len(checked))
     if not checked:
-        table.warn("No row has a tracking number.")
+        table.warn(_("No row has a tracking number."))
     report.warnings = table.warnings
     return report
 
 
-def _read_parcels(table: Table) -> dict[int, _Parcel]:
-    """An order may stand on several rows, as it does on the pick list."""
-    parcels: dict[int, _Parcel] = {}
-    blank: dict[int, Row] = {}
-    for row in table.rows:
-        order_id = row.identifier("order")
-        number = row.code(TRACKING, MAX_TRACKING_LENGTH, needed=True).replace("\xa0", " ")
-        if not row["order"] and number:
-            row.refuse("It is blank.", "order")
-        elif not number.isprintable():
-            row.refuse("It has a line break or an invisible character.", TRACKING)
-        elif order_id and not number:
-            blank.setdefault(order_id, row)
-        elif order_id:
-            first = parcels.setdefault(order_id, _Parcel(row, order_id, number))
-            if first.tracking_number != number:
-                row.refuse(f"Row {first.row.number} gives this order another number.", TRACKING)
-    for order_id in blank.keys() - parcels.keys():
-        blank[order_id].warn(f"It is blank, so order {order_id} is left as it is.", TRACKING)
-    return parcels
-
-
-def _check(parcels: dict[int, _Parcel]) -> list[tuple[_Parcel, str]]:
-    found = Order.objects.filter(pk__in=parcels).values_list("pk", "status", "tracking_number")
-    orders = {pk: (status, number) for pk, status, number in found}
-    checked = []
-    for order_id, parcel in parcels.items():
-        status, number = orders.get(order_id, ("", ""))
-        if not status:
-            parcel.row.refuse(f"There is no order {order_id}.", "order")
-        elif status not in PAID_STATUSES:
-            parcel.row.refuse(f"Order {order_id} is {status}, so it cannot be shipped.", "order")
-        elif status != Order.Status.SHIPPED:
-            checked.append((parcel, "shipped"))
-        elif number == parcel.tracking_number:
-            checked.append((parcel, "unchanged"))
-        elif number.lstrip("0") == parcel.tracking_number:
-            parcel.row.warn(f"A spreadsheet dropped the zeros of {number}, which stays.", TRACKING)
-            checked.append((parcel, "unchanged"))
-        else:
-            checked.append((parcel, "corrected"))
+def _check(parcels: dict[int, list[Parcel]]) -> list[tuple[int, Parcel, str]]:
+    checked, ids = [], list(parcels)
+    orders = Order.objects.prefetch_related(Prefetch("lines", to_attr="items"), "shipments__lines")
+    for start in range(0, len(ids), ORDERS_AT_ONCE):
+        some = ids[start : start + ORDERS_AT_ONCE]
+        found, packed = orders.in_bulk(some), _packed(some)
+        for pk in some:
+            outcomes = _outcomes(pk, found.get(pk), parcels[pk], packed)
+            checked += [(pk, *each) for each in zip(parcels[pk], outcomes, strict=False)]
     return checked
+
+
+def _outcomes(
+    order_id: int, order: Order | None, parcels: list[Parcel], packed: dict[int, bool]
+) -> list[str]:
+    """None at all for an order with a row that is refused."""
+    row = parcels[0].row
+    if order is None:
+        row.refuse(_("There is no order %(number)s.") % {"number": order_id}, "order")
+        return []
+    try:
+        plan = Plan(order, parcels, packed)
+    except Misfit as misfit:
+        misfit.row.refuse(misfit.text, misfit.column)
+        return []
+    if remark := plan.remark:
+        row.warn(_("Order %(number)s: %(reason)s") % {"number": order_id, "reason": remark})
+    for parcel, step in zip(parcels, plan.steps, strict=True):
+        if step.warning:
+            parcel.row.warn(step.warning, TRACKING)
+    return [step.outcome for step in plan.steps]
+
+
+def _apply(order_id: int, parcels: list[Parcel], parcel: Parcel, actor: str) -> str:
+    """Plans again under the lock, so that two uploads at once send a parcel once."""
+    with bounded_transaction():
+        order = lock_order(order_id)
+        step = Plan(order, parcels, _packed([order_id])).steps[parcels.index(parcel)]
+        label = {"carrier": parcel.carrier, "tracking_number": parcel.number, "actor": actor}
+        if step.shipment:
+            correct_tracking(order_id=order_id, shipment_id=step.shipment.pk, **label)
+        elif step.units:
+            key = f"{key_prefix(parcel.number)}{order.shipments.count()}"
+            lines = [LineUnits(line.pk, count) for line, count in step.units.items()]
+            ship_units(order_id=order_id, request_id=key, lines=lines, **label)
+    return step.outcome
+
+
+def _packed(order_ids: Collection[int]) -> dict[int, bool]:
+    return dict(
+        lines_being_packed().filter(order__in=order_ids).values_list("pk", "picked__changed")
+    )

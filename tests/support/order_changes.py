@@ -1,6 +1,9 @@
 """Short ways to change a paid order, through the services. `units` are of its first line."""
 
+from datetime import timedelta
 from uuid import uuid4
+
+from django.utils import timezone
 
 from orders import services
 from orders.models import OrderLine
@@ -21,6 +24,16 @@ def sizes(*stocks, price=1000, **product_fields):
         )
         for size, stock in zip(["L", "XL", "XXL"], stocks, strict=False)
     ]
+
+
+def pre_order(sku="VINYL"):
+    ships_on = timezone.localdate() + timedelta(days=1)
+    return make_variant(sku=sku, product=make_product(ships_on=ships_on))
+
+
+def release_pre_orders():
+    """Their day has come."""
+    OrderLine.objects.exclude(ships_on=None).update(ships_on=timezone.localdate())
 
 
 def refund(order, amount, *, key=None, reason="Late"):

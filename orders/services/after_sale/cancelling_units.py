@@ -22,6 +22,7 @@ from orders.services.after_sale.changes import (
     shares_of,
     unshipped_units,
 )
+from orders.services.after_sale.packing import outdate_pick_list
 from orders.services.locks import lock_order
 from orders.services.refunding import left_to_refund, owe_refund, send_refund
 from payments.models import Refund
@@ -65,6 +66,7 @@ def take_off(order: Order, cancellation: Cancellation, units: Units, actor: str)
         for line, share in shares_of(order, units).items()
     )
     count_units(units, "cancelled_quantity")
+    outdate_pick_list(order)
     amount, tax = sum(line.amount for line in lines), sum(line.tax for line in lines)
     if not unshipped_units(order):
         order.status = Order.Status.SHIPPED if order.has_shipped_units else Order.Status.CANCELLED

@@ -1,4 +1,4 @@
-"""Packing an order, and shipping it in one parcel or several."""
+"""Shipping an order in one parcel or several."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -24,19 +24,8 @@ from orders.services.after_sale.changes import (
     require_unshipped_units,
     unshipped_units,
 )
+from orders.services.after_sale.packing import start_packing
 from orders.services.locks import lock_order
-
-
-def pack_order(*, order_id: int, actor: str) -> Order:
-    """From here on the customer can no longer cancel."""
-    with bounded_transaction():
-        order = lock_order(order_id)
-        if order.status == Order.Status.PAID:
-            order.save_changes(status=Order.Status.PACKING)
-            events.record(order, "Packing.", actor=actor, topic="order.packing")
-        elif order.status != Order.Status.PACKING:
-            raise WrongState(f"{order} is {order.status}, so it cannot be packed.")
-    return order
 
 
 def ship_order(*, order_id: int, actor: str, tracking_number: str = "", carrier: str = "") -> Order:
@@ -109,7 +98,7 @@ def _send(order: Order, parcel: Shipment, units: Units, actor: str) -> None:
     count_units(units, "shipped_quantity")
     is_last = not unshipped_units(order)
     if order.status == Order.Status.PAID and not is_last:
-        pack_order(order_id=order.pk, actor=actor)
+        start_packing(order, actor)
     order.status = Order.Status.SHIPPED if is_last else Order.Status.PACKING
     if any(line.quantity != units.get(line) for line in order.items):
         text = _("Shipped %(units)s.") % {"units": in_words(units.items())}

@@ -13,6 +13,7 @@ from orders.errors import PriceChanged
 from orders.models import Order
 from orders.pricing import reprice_order
 from orders.services.after_sale.changes import require_unshipped_units
+from orders.services.after_sale.packing import outdate_pick_list
 from orders.services.locks import lock_customer_of, lock_order
 from orders.services.shared_limits import (
     lock_shared_limits,
@@ -53,6 +54,7 @@ def redirect(moved: Order, *, actor: str, customer_id: int | None = None) -> Ord
         require_redirectable(order, by_customer=customer_id is not None)
         if order.address != moved.address:
             order.save_changes(address=moved.address)
+            outdate_pick_list(order)
             if not order.is_replacement:
                 require_within_shared_limits(order, needs_details=True)
             events.record_update(order, _("Changed the address."), actor=actor, change="address")

@@ -14,6 +14,7 @@ from orders.models.order import units_by_stock
 from orders.order_items import Item, Offer, out_of_stock, read_offers
 from orders.pricing import line_for
 from orders.services.after_sale.changes import made_before, require_unshipped_units
+from orders.services.after_sale.packing import outdate_pick_list
 from orders.services.locks import lock_order
 
 _OF_THE_VARIANT = ["variant_id", "stock_id", "label", "sku", "weight_grams"]
@@ -50,6 +51,7 @@ def swap_variant(
         _point_at(line, new)
         swap.new_label = line.label
         swap.save()
+        outdate_pick_list(order)
         order.save_changes()
         text = _("Swapped %(old)s for %(new)s.") % words
         events.record_update(order, text, actor=actor, change="swap", swap=swap.pk)

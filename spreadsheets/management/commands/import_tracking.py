@@ -3,5 +3,5 @@ from spreadsheets.tables.commands import ImportCommand
 
 
 class Command(ImportCommand):
-    help = "Ships each order in a file of order,tracking_number. Nobody is told twice."
+    help = "Ships each parcel in a file of order,tracking_number. Nobody is told twice."
     importer = staticmethod(import_tracking)

@@ -1,0 +1,151 @@
+"""What each parcel of a tracking file would do to its order. Nothing here writes."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from core.idempotency import fingerprint
+from orders.models import Order, OrderLine, Shipment
+from orders.services.after_sale.changes import Units, in_words, unshipped_units
+from spreadsheets.orders.parcels import LINE, Content, Parcel, is_same_carrier
+from spreadsheets.tables import Row
+
+SHIPPED, CORRECTED, UNCHANGED = "shipped", "corrected", "unchanged"
+
+
+class Misfit(Exception):
+    """A row that the order, as it is now, has no place for."""
+
+    def __init__(self, row: Row, text: str, column: str = "") -> None:
+        self.row, self.text, self.column = row, text, column
+
+
+class Step(NamedTuple):
+    outcome: str
+    units: Units
+    shipment: Shipment | None = None  # The one to correct.
+    warning: str = ""
+
+
+def key_prefix(number: str) -> str:
+    """How a parcel's request id begins, so that its first number is known after a correction."""
+    return f"tracking:{fingerprint(number)}:"
+
+
+class Plan:
+    """`packed` tells of each line that is being packed whether its order has changed since."""
+
+    def __init__(self, order: Order, parcels: list[Parcel], packed: dict[int, bool]) -> None:
+        if not order.is_paid:
+            text = _("%(order)s is %(status)s, so it cannot be shipped.")
+            raise Misfit(parcels[0].row, text % {"order": order, "status": order.status}, "order")
+        self._order, self._packed = order, packed
+        self._left = Counter(unshipped_units(order))
+        self._sent = list(order.shipments.all())
+        named = [each for parcel in parcels for each in self._sent_as(parcel.number)]
+        self._correctable = [each for each in self._sent if each not in named]
+        self.steps = [self._listed(p) if p.contents else self._whole(p) for p in parcels]
+
+    @property
+    def remark(self) -> str:
+        """What staff should know once the parcels have gone."""
+        shipped = {line for step in self.steps for line in step.units}
+        staying = [(line, n) for line, n in (+self._left).items() if line.requires_shipping]
+        remarks = [
+            (self._order.flag, _("It is flagged: %(flag)s.")),
+            (
+                any(self._packed.get(line.pk) for line in shipped),
+                _("It was changed after picking, so check the parcel's address and contents."),
+            ),
+            (staying, _("Still to ship: %(units)s.")),
+        ]
+        facts = {"flag": self._order.get_flag_display(), "units": in_words(staying)}
+        return " ".join(text % facts for applies, text in remarks if applies and shipped)
+
+    def _whole(self, parcel: Parcel) -> Step:
+        if known := self._sent_as(parcel.number):
+            return _repeat(parcel, known[-1])
+        goods = [e for e in self._left if e.requires_shipping or not self._order.requires_shipping]
+        lines = [line for line in goods if line.pk in self._packed]
+        # A pre-order goes with other lines only if it was picked with them.
+        lines = lines or [line for line in goods if line.ships_on is None]
+        if not lines and self._sent:
+            return Step(CORRECTED, {}, self._sent[-1])
+        if not (lines := lines or [line for line in goods if line.is_due]):
+            raise Misfit(parcel.row, _("Nothing of this order is due to ship."), "order")
+        return Step(SHIPPED, {line: self._left.pop(line) for line in lines})
+
+    def _listed(self, parcel: Parcel) -> Step:
+        known = self._sent_as(parcel.number)
+        rows = [(each, self._lines_for(each)) for each in parcel.contents if each.quantity != 0]
+        new = [(each, lines) for each, lines in rows if not _holding(known, lines)]
+        if not new:
+            return _repeat(parcel, known[-1]) if known else Step(UNCHANGED, {})
+        wanted = [line for _each, lines in new for line in lines]
+        gone = not any(self._left[line] for line in wanted)
+        if gone and not known and (earlier := _holding(self._correctable, wanted)):
+            self._correctable.remove(earlier[0])
+            return Step(CORRECTED, {}, earlier[0])
+        units: Counter[OrderLine] = Counter()
+        for each, lines in new:
+            units += self._take(each, lines)
+        return Step(SHIPPED, dict(units))
+
+    def _lines_for(self, content: Content) -> list[OrderLine]:
+        """One SKU may stand on several lines."""
+        row, items = content.row, self._order.items
+        if not row[LINE]:
+            if lines := [line for line in items if line.sku and line.sku == row["sku"]]:
+                return lines
+            raise Misfit(row, _("The order has no line with this SKU."), "sku")
+        if (line := next((each for each in items if each.pk == content.line_id), None)) is None:
+            raise Misfit(row, _("The order has no such line."), LINE)
+        now = {"sku": line.sku, "options": line.label}
+        differs = any(column in row.table and row[column] != now[column] for column in now)
+        if differs and line.swaps.exists():
+            text = _("This was swapped for %(line)s. Check the parcel, and use the reprint's row.")
+            raise Misfit(row, text % {"line": line})
+        return [line]
+
+    def _take(self, content: Content, lines: list[OrderLine]) -> Counter[OrderLine]:
+        if not (due := [line for line in lines if line.is_due]):
+            text = _("%(line)s is a pre-order that ships on %(day)s.")
+            raise Misfit(content.row, text % {"line": lines[0], "day": lines[0].ships_on})
+        left = sum(self._left[line] for line in due)
+        if not 0 < (wanted := content.quantity or left) <= left:
+            text = _("%(left)d of %(line)s can be shipped. Check the parcel, and correct the row.")
+            raise Misfit(content.row, text % {"left": left, "line": due[0]}, "quantity")
+        units: Counter[OrderLine] = Counter()
+        for line in due:
+            units[line] = min(self._left[line], wanted - units.total())
+        self._left -= units
+        return units
+
+    def _sent_as(self, number: str) -> list[Shipment]:
+        same = [each for each in self._sent if number in _spellings(each.tracking_number)]
+        return same or [e for e in self._sent if e.request_id.startswith(key_prefix(number))]
+
+
+def _spellings(number: str) -> set[str]:
+    return {number, number.lstrip("0")}
+
+
+def _holding(shipments: list[Shipment], lines: list[OrderLine]) -> list[Shipment]:
+    ids = {line.pk for line in lines}
+    return [each for each in shipments if any(part.line_id in ids for part in each.lines.all())]
+
+
+def _repeat(parcel: Parcel, sent: Shipment) -> Step:
+    if parcel.number not in _spellings(sent.tracking_number):
+        return Step(CORRECTED, {}, sent)
+    if parcel.number != sent.tracking_number:
+        text = _("A spreadsheet dropped the zeros of %(number)s, which stays.")
+        return Step(UNCHANGED, {}, warning=text % {"number": sent.tracking_number})
+    if not parcel.carrier or is_same_carrier(parcel.carrier, sent.carrier):
+        return Step(UNCHANGED, {})
+    if sent.carrier or sent.request_id:
+        return Step(CORRECTED, {}, sent)
+    # It may be from before there were carriers, and an old file must not mail its buyers again.
+    text = _("This parcel has gone without a carrier. You can add one on its order's page.")
+    return Step(UNCHANGED, {}, warning=text)
