@@ -101,7 +101,7 @@ def plan_in_words(plans: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--orders", type=int, default=100_000, help="in the smaller shop")
+    parser.add_argument("--orders", type=int, default=100_000, help="30,000 or more")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     sizes = options.orders, 10 * options.orders

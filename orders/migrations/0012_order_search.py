@@ -10,9 +10,10 @@ CAPITALS = "".join(map(chr, [*range(0x391, 0x3A2), *range(0x3A3, 0x3AA), *range(
 SMALL = "".join(letter.lower() for letter in CAPITALS)
 
 # A body that begins with RETURN is bound when it is made, so a restore needs no search_path. None
-# is PARALLEL SAFE, since starting workers would take longer than a search does.
+# is STRICT, which would keep it from being inlined. None is PARALLEL SAFE, since starting workers
+# would take longer than a search does.
 FOLD = rf"""
-CREATE FUNCTION orders_search_fold(text) RETURNS text LANGUAGE sql IMMUTABLE STRICT
+CREATE FUNCTION orders_search_fold(text) RETURNS text LANGUAGE sql IMMUTABLE
 RETURN CASE WHEN octet_length($1) = length($1)
     THEN translate(lower($1 COLLATE "C") COLLATE "default", E' \t''"`', '')
     ELSE translate(
@@ -21,7 +22,7 @@ RETURN CASE WHEN octet_length($1) = length($1)
 END
 """
 SPELLINGS = """
-CREATE FUNCTION orders_search_spellings(text) RETURNS text LANGUAGE sql IMMUTABLE STRICT
+CREATE FUNCTION orders_search_spellings(text) RETURNS text LANGUAGE sql IMMUTABLE
 RETURN orders_search_fold($1) || CASE WHEN translate($1, '-.', '') = $1 THEN ''
     ELSE ' ' || orders_search_fold(translate($1, '-.', ''))
 END
@@ -36,25 +37,37 @@ RETURN id::text || ' ' || orders_search_fold(email)
     )
     || coalesce(' ' || (address ->> 'country'), '')
 """
-FRAGMENTS = r"""
-CREATE FUNCTION orders_search_fragments(text) RETURNS integer[]
-LANGUAGE sql IMMUTABLE STRICT COST 1000
-RETURN ARRAY(
-    SELECT hashtext(three)
-    FROM (SELECT substr($1, generate_series(1, length($1) - 2), 3)) AS threes (three)
-    WHERE strpos(three, ' ') = 0
-    UNION ALL
-    SELECT hashtext(two)
-    FROM (SELECT substr($1, generate_series(1, length($1) - 1), 2)) AS twos (two)
-    WHERE octet_length($1) > length($1) AND octet_length(two) >= 6
-    UNION ALL
-    SELECT hashtext(substr(run[1], generate_series(1, length(run[1]) - 4), 5))
-    FROM (SELECT regexp_matches($1, '[0-9]{5,}', 'g')) AS runs (run)
-)
+# Loops, because a query in a function is planned again for each row, at five times the cost.
+FRAGMENTS = """
+CREATE FUNCTION orders_search_fragments(words text) RETURNS integer[]
+LANGUAGE plpgsql IMMUTABLE STRICT COST 1000 AS $$
+DECLARE
+    keys integer[] := '{}';
+    word text;
+BEGIN
+    FOREACH word IN ARRAY string_to_array(words, ' ') LOOP
+        FOR i IN 1 .. length(word) - 2 LOOP
+            keys := array_append(keys, hashtext(substr(word, i, 3)));
+        END LOOP;
+        IF octet_length(word) > length(word) THEN
+            FOR i IN 1 .. length(word) - 1 LOOP
+                CONTINUE WHEN octet_length(substr(word, i, 2)) < 6;
+                keys := array_append(keys, hashtext(substr(word, i, 2)));
+            END LOOP;
+        END IF;
+        IF length(word) - length(translate(word, '0123456789', '')) >= 5 THEN
+            FOR i IN 1 .. length(word) - 4 LOOP
+                CONTINUE WHEN ltrim(substr(word, i, 5), '0123456789') <> '';
+                keys := array_append(keys, hashtext(substr(word, i, 5)));
+            END LOOP;
+        END IF;
+    END LOOP;
+    RETURN keys;
+END $$
 """
 KEYS = """
 CREATE FUNCTION orders_search_keys(text, number bigint) RETURNS integer[]
-LANGUAGE sql IMMUTABLE STRICT COST 1000
+LANGUAGE sql IMMUTABLE
 RETURN orders_search_fragments($1) || ARRAY[
     ((number >> 9) * 4) % 2147483648, ((number >> 12) * 4 + 1) % 2147483648,
     ((number >> 15) * 4 + 2) % 2147483648, ((number >> 18) * 4 + 3) % 2147483648

@@ -270,3 +270,8 @@ HOOKS = [
 @pytest.mark.parametrize(("hook", "names"), HOOKS, ids=[hook.__qualname__ for hook, _ in HOOKS])
 def test_an_undocumented_hook_keeps_its_parameters(hook, names):
     assert list(inspect.signature(hook).parameters) == names.split()
+
+
+def test_postgresql_hashes_text_as_it_did_when_the_search_indexes_were_built():
+    with connection.cursor() as cursor:
+        assert cursor.execute("SELECT hashtext('abc')").fetchone() == (-785388649,)
