@@ -1,12 +1,22 @@
 from collections.abc import Iterator
 from datetime import timedelta
+from uuid import UUID
 
 from django.db.models import Case, Exists, F, OuterRef, Q, When
 from django.utils import timezone
 
 from core.audit import ZERO, Difference, sum_of
-from payments.models import MoneyEntry, Payment, Refund, SandboxCharge, SandboxRefund, Status
-from payments.selectors import last_refunds
+from payments.models import (
+    MADE_OUTSIDE,
+    Dispute,
+    MoneyEntry,
+    Payment,
+    Refund,
+    SandboxCharge,
+    SandboxRefund,
+    Status,
+)
+from payments.selectors import TAKEN_BY_DISPUTE, last_refunds
 
 
 def differences() -> Iterator[Difference]:
@@ -30,12 +40,15 @@ def _forgotten() -> Iterator[Difference]:
 def _against_entries() -> Iterator[Difference]:
     entries = MoneyEntry.objects.filter(payment=OuterRef("pk"))
     refunds = Refund.objects.filter(payment=OuterRef("pk"), status=Status.SUCCEEDED)
+    disputes = Dispute.objects.filter(payment=OuterRef("pk"))
     taken = Case(When(status=Status.SUCCEEDED, then="amount"), default=ZERO)
     payments = Payment.objects.annotate(
-        kept=taken - sum_of(refunds, "payment"),
+        unrefunded=taken - sum_of(refunds, "payment"),
+        kept=F("unrefunded") - sum_of(disputes, "payment", TAKEN_BY_DISPUTE),
         booked=sum_of(entries, "payment"),
     )
-    for payment in payments.filter(~Q(kept=F("booked")) | Q(kept__lt=0)):
+    # A bank can take back more than is left, but a refund cannot.
+    for payment in payments.filter(~Q(kept=F("booked")) | Q(unrefunded__lt=0)):
         detail = f"less its refunds it comes to {payment.kept}, and {payment.booked} is booked"
         yield Difference("money_entries", f"payment {payment.pk}", detail)
 
@@ -45,10 +58,12 @@ def _against_sandbox() -> Iterator[Difference]:
     charged = SandboxCharge.objects.exclude(token="decline")
     recorded = Q(status=Status.SUCCEEDED) | Q(ask_at__isnull=False)
     payments = Payment.objects.filter(gateway="sandbox")
-    refunds = Refund.objects.filter(payment__gateway="sandbox")
+    outside = _outside_refunds_in_both()
+    refunds = Refund.objects.filter(payment__gateway="sandbox").exclude(pk__in=outside)
+    refunded = SandboxRefund.objects.filter(state="succeeded").exclude(pk__in=outside.values())
     for kind, ours, theirs, compared in [
         ("payment", payments, charged, ["pk", "amount", "currency"]),
-        ("refund", refunds, SandboxRefund.objects.all(), ["pk", "amount"]),
+        ("refund", refunds, refunded, ["pk", "amount"]),
     ]:
         same = {name: OuterRef(name) for name in compared}
         unbacked = ours.filter(~Exists(theirs.filter(**same)), status=Status.SUCCEEDED)
@@ -59,3 +74,12 @@ def _against_sandbox() -> Iterator[Difference]:
         for pk, *money in unrecorded.values_list(*compared):
             detail = f"the sandbox gateway has {' '.join(map(str, money))}, which the shop does not"
             yield Difference("gateway_record", f"{kind} {pk}", detail)
+
+
+def _outside_refunds_in_both() -> dict[UUID, UUID]:
+    """The sandbox's id by the shop's, for those on which the two agree."""
+    made = SandboxRefund.objects.filter(outside=True, state="succeeded")
+    theirs = {(each.reference, each.amount): each.pk for each in made}
+    booked = Refund.objects.filter(MADE_OUTSIDE, payment__gateway="sandbox")
+    ours = booked.exclude(status=Status.FAILED).values_list("pk", "reference", "amount")
+    return {pk: theirs[name, amount] for pk, name, amount in ours if (name, amount) in theirs}

@@ -6,11 +6,14 @@ A call returns None when the outcome is unknown.
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
+from uuid import UUID
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from core.db import release_connection
-from core.errors import Invalid
+from core.errors import Invalid, Unavailable
 from payments.gateways import load_gateway
 from payments.gateways.base import (
     Charge,
@@ -20,12 +23,15 @@ from payments.gateways.base import (
     Notice,
     Outcome,
     Repayment,
+    Reversals,
     State,
     TryAgain,
 )
 from payments.models import Payment, Refund, Status
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,8 +88,28 @@ def repay(refund: Refund) -> Outcome | None:
 
 def _is_still_to_send(refund: Refund) -> bool:
     """While the gateway was asked, staff may have stopped it, or a worker changed its key."""
+    if refund.is_outside:
+        return False
     unchanged = Refund.objects.filter(pk=refund.pk, retries=refund.retries)
     return refund.status == Status.PROCESSING and unchanged.filter(status=refund.status).exists()
+
+
+def find_reversals(payment: Payment) -> Reversals | None:
+    def ask(gateway: Gateway) -> Reversals:
+        # An older gateway may have the same methods as `Gateway` without being its subclass.
+        knows_how = hasattr(gateway, "find_reversals")
+        return gateway.find_reversals(_as_charge(payment)) if knows_how else Reversals()
+
+    answer = _call(payment, ask)
+    return answer if isinstance(answer, Reversals) else None
+
+
+def identify_charge(gateway_name: str, key: str) -> UUID | None:
+    try:
+        return _reach(gateway_name).identify_charge(key)
+    except NoAnswer as silence:
+        logger.warning("No answer from %s about %s: %s", gateway_name, key, silence)
+        raise Unavailable(_("The gateway did not answer. Send this webhook again.")) from silence
 
 
 def read_webhook(gateway_name: str, body: bytes, headers: Mapping[str, str]) -> Notice | None:
@@ -97,11 +123,11 @@ def _reach(gateway_name: str) -> Gateway:
 
 def _call(
     payment: Payment,
-    request: Callable[[Gateway], Outcome],
+    request: Callable[[Gateway], T],
     *,
     passing: type[Exception] | tuple[()] = (),
     retries: int | None = None,
-) -> Outcome | None:
+) -> T | Retry | None:
     """Only a call that passes its `retries` can be answered with a `Retry`."""
     release_connection()
     try:

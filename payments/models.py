@@ -9,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 # How the cause begins of a refund that the shop did not ask for, such as one made in a dashboard.
 OUTSIDE_CAUSE = "outside:"
+# Staff can send such a refund again if it fails. The new one has no reference until it is sent.
+MADE_OUTSIDE = Q(cause__startswith=OUTSIDE_CAUSE) & ~Q(reference="")
 
 
 class Status(models.TextChoices):
@@ -103,7 +105,9 @@ class Refund(Transfer):
     cause = models.CharField(max_length=64, help_text="An opaque reference, such as return:7.")
     # It failed on the word of staff, not of the gateway, so it may yet turn out to have been made.
     stopped = models.BooleanField(default=False, db_default=False)
-    # It failed, and other refunds have since used up the payment, so nothing is owed for it.
+    # The part of a failed refund that other refunds or a dispute have since given the customer.
+    made_up = models.BigIntegerField(default=0, db_default=0)
+    # All of it is made up, so nothing is owed for it.
     superseded = models.BooleanField(default=False, db_default=False)
 
     class Meta(Transfer.Meta):
@@ -113,11 +117,26 @@ class Refund(Transfer):
                 fields=["payment", "cause"],
                 condition=~Q(status=Status.FAILED),
             ),
+            models.UniqueConstraint(
+                name="outside_refund_once", fields=["reference", "payment"], condition=MADE_OUTSIDE
+            ),
             models.CheckConstraint(name="refund_above_zero", condition=Q(amount__gt=0)),
         ]
 
     def __str__(self) -> str:
         return f"Refund {self.pk}"
+
+    @property
+    def is_outside(self) -> bool:
+        return self.cause.startswith(OUTSIDE_CAUSE) and bool(self.reference)
+
+    @property
+    def net_amount(self) -> int:
+        return self.amount - self.made_up
+
+    @property
+    def net_tax(self) -> int:
+        return self.tax * self.net_amount // self.amount
 
     @property
     def is_owed(self) -> bool:
@@ -129,6 +148,40 @@ class Refund(Transfer):
         return self.is_overdue or self.is_owed
 
 
+class Dispute(models.Model):
+    """The customer asked their bank for the money. Each amount and tax is written only once."""
+
+    class Status(models.TextChoices):
+        OPEN = "open", _("Open")
+        WON = "won", _("Won")
+        LOST = "lost", _("Lost")
+
+    payment = models.ForeignKey(Payment, models.PROTECT, related_name="disputes", db_index=False)
+    reference = models.CharField(max_length=255)
+    status = models.CharField(max_length=4, choices=Status, default=Status.OPEN)
+    reason = models.TextField(blank=True)
+    amount = models.BigIntegerField()
+    withdrawn = models.BigIntegerField(default=0)
+    withdrawn_tax = models.BigIntegerField(default=0)
+    given_back = models.BigIntegerField(default=0)
+    given_back_tax = models.BigIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(name="dispute_once", fields=["payment", "reference"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Dispute {self.reference}"
+
+    @property
+    def taken(self) -> int:
+        return self.withdrawn - self.given_back
+
+
 class MoneyEntry(models.Model):
     """Money that moved, dated when the shop learned of it. Never edited, so months stay closed."""
 
@@ -136,11 +189,16 @@ class MoneyEntry(models.Model):
         CHARGE = "charge"
         REFUND = "refund"
         REFUND_REVERSED = "refund_reversed"
+        DISPUTE = "dispute"
+        DISPUTE_REVERSED = "dispute_reversed"
 
-    kind = models.CharField(max_length=15, choices=Kind)
+    kind = models.CharField(max_length=16, choices=Kind)
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="entries", db_index=False)
     refund = models.ForeignKey(
         Refund, models.PROTECT, null=True, blank=True, related_name="entries"
+    )
+    dispute = models.ForeignKey(
+        Dispute, models.PROTECT, null=True, blank=True, related_name="entries", db_index=False
     )
     amount = models.BigIntegerField(help_text="Negative when money left the shop.")
     booked_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -149,7 +207,9 @@ class MoneyEntry(models.Model):
         verbose_name_plural = "money entries"
         constraints = [
             models.UniqueConstraint(
-                name="money_booked_once", fields=["payment", "refund", "kind"], nulls_distinct=False
+                name="money_booked_once",
+                fields=["payment", "refund", "dispute", "kind"],
+                nulls_distinct=False,
             ),
         ]
 
@@ -177,9 +237,28 @@ class SandboxRefund(models.Model):
     id = models.UUIDField(primary_key=True)
     charge = models.ForeignKey(SandboxCharge, models.PROTECT, related_name="refunds")
     amount = models.BigIntegerField()
+    state = models.CharField(max_length=9, default="succeeded", db_default="succeeded")
+    # It was made in the sandbox's dashboard, so its id is not one of the shop's.
+    outside = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         default_permissions = ()
 
     def __str__(self) -> str:
         return f"Sandbox refund {self.pk}"
+
+    @property
+    def reference(self) -> str:
+        return f"sandbox_refund_{self.pk.hex}"
+
+
+class SandboxDispute(models.Model):
+    charge = models.ForeignKey(SandboxCharge, models.PROTECT, related_name="disputes")
+    amount = models.BigIntegerField()
+    state = models.CharField(max_length=4, default="open")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Sandbox dispute {self.pk}"

@@ -2,13 +2,19 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q, QuerySet, Sum, prefetch_related_objects
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum, prefetch_related_objects
 from django.utils import timezone
 
 from payments.models import Payment, Refund, Status
 
 # The refunds that use up a payment.
 COUNTED = ~Q(status=Status.FAILED) | Q(stopped=True) | Q(settled_by_hand=True)
+# Those of them that the gateway has made, or has agreed to make.
+ACCEPTED = Q(status=Status.SUCCEEDED) | (Q(status=Status.PROCESSING) & ~Q(reference=""))
+
+NET_REFUND = F("amount") - F("made_up")
+TAKEN_BY_DISPUTE = F("withdrawn") - F("given_back")
+TAX_TAKEN_BY_DISPUTE = F("withdrawn_tax") - F("given_back_tax")
 
 
 def payments_for(subjects: Collection[int]) -> list[Payment]:
@@ -26,15 +32,22 @@ def applied_payment(subject: int) -> Payment | None:
     return Payment.objects.filter(subject=subject, applied=True).first()
 
 
-def refundable_amount(payment: Payment) -> int:
-    """What is left after the refunds that were made, may yet be made, or were settled by hand."""
-    promised: int = payment.refunds.filter(COUNTED).aggregate(sum=Sum("amount", default=0))["sum"]
-    return payment.amount - promised if payment.status == Status.SUCCEEDED else 0
+def refundable_amount(payment: Payment, counted: Q = COUNTED) -> int:
+    """What disputes and refunds have left. It is below zero if a bank took more than was left."""
+    if payment.status != Status.SUCCEEDED:
+        return 0
+    promised: int = payment.refunds.filter(counted).aggregate(n=Sum(NET_REFUND, default=0))["n"]
+    return payment.amount - promised - disputed_amount(payment)
 
 
-def refunded_tax(payment: Payment) -> int:
-    tax: int = payment.refunds.filter(COUNTED).aggregate(sum=Sum("tax", default=0))["sum"]
-    return tax
+def disputed_amount(payment: Payment) -> int:
+    taken: int = payment.disputes.aggregate(n=Sum(TAKEN_BY_DISPUTE, default=0))["n"]
+    return taken
+
+
+def refunded_tax(payment: Payment, counted: Q = COUNTED) -> int:
+    disputed: int = payment.disputes.aggregate(n=Sum(TAX_TAKEN_BY_DISPUTE, default=0))["n"]
+    return disputed + sum(refund.net_tax for refund in payment.refunds.filter(counted))
 
 
 def last_refunds() -> QuerySet[Refund]:

@@ -12,9 +12,10 @@ from core.db import require_transaction
 from core.errors import WrongState
 from payments.calls import Retry
 from payments.gateways import buyer_poll_interval, load_gateway
-from payments.gateways.base import Gateway, Outcome, State
-from payments.models import MoneyEntry, Payment, Refund, Status
-from payments.selectors import COUNTED, refundable_amount
+from payments.gateways.base import Gateway, Outcome, ReportedRefund, State
+from payments.models import OUTSIDE_CAUSE, MoneyEntry, Payment, Refund, Status
+from payments.owed import owed_note, supersede_failed_refunds
+from payments.selectors import refundable_amount
 
 T = TypeVar("T", Payment, Refund)
 
@@ -137,11 +138,13 @@ def start_refund(*, payment: Payment, amount: int, tax: int, cause: str) -> Refu
     return refund
 
 
-def supersede_failed_refunds(payment: Payment) -> None:
-    """Once a payment is used up, staff must not be told that the customer is still owed."""
-    if refundable_amount(payment) <= 0:
-        owed = payment.refunds.exclude(COUNTED).exclude(attention="")
-        owed.update(superseded=True, attention="")
+def start_outside_refund(payment: Payment, reported: ReportedRefund, *, tax: int) -> Refund:
+    """The gateway has it already, so it is not capped and is never sent. Record its state next."""
+    require_transaction()
+    refund = Refund(payment=payment, amount=reported.amount, tax=tax, reference=reported.reference)
+    refund.cause, refund.ask_at = f"{OUTSIDE_CAUSE}{refund.pk}", _next_inquiry(refund)
+    refund.save(force_insert=True)
+    return refund
 
 
 def record_refund(refund: Refund, outcome: Outcome) -> None:
@@ -158,6 +161,9 @@ def record_refund(refund: Refund, outcome: Outcome) -> None:
         # Two workers that met the same error move on to the same key.
         refund.retries = max(refund.retries, outcome.retries)
     refund.save()
+    if refund.status == Status.FAILED:
+        supersede_failed_refunds(refund.payment)
+        refund.refresh_from_db()
 
 
 def _record_refund_failure(refund: Refund, reason: str) -> None:
@@ -165,8 +171,7 @@ def _record_refund_failure(refund: Refund, reason: str) -> None:
         _book(refund, MoneyEntry.Kind.REFUND_REVERSED, refund.amount)
     refund.status, refund.ask_at, refund.failure_reason = Status.FAILED, None, reason
     refund.stopped = False
-    owed = _("The refund failed, so the customer is still owed this money.")
-    refund.attention = "" if refund.settled_by_hand else owed
+    refund.attention = owed_note(refund)
 
 
 def _record_refund_success(refund: Refund) -> None:
@@ -178,6 +183,12 @@ def _record_refund_success(refund: Refund) -> None:
             "The gateway made this refund after it was settled by hand."
             " Check that the customer was not paid twice."
         )
+    elif refund.made_up:
+        refund.attention = _(
+            "The gateway made this refund after another had taken its place."
+            " Check that the customer was not paid twice."
+        )
+    refund.made_up, refund.superseded = 0, False
 
 
 def stop_refund(refund: Refund) -> None:
@@ -198,7 +209,7 @@ def restart_refund(refund: Refund) -> None:
 
 def mark_paid_back(refund: Refund) -> None:
     require_transaction()
-    if not refund.stopped and refund.amount > refundable_amount(refund.payment):
+    if not refund.stopped and refund.net_amount > refundable_amount(refund.payment):
         raise WrongState(_("Less than this is left of the payment. Send the refund again instead."))
     refund.settled_by_hand, refund.attention = True, ""
     refund.save()

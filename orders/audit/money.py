@@ -3,13 +3,20 @@
 from collections.abc import Iterator
 
 from django.db.models import Case, Exists, F, OuterRef, Q, When
-from django.db.models.expressions import CombinedExpression
+from django.db.models.expressions import Combinable, CombinedExpression
+from django.db.models.functions import Least
 
 from core.audit import ZERO, Difference, sum_of
 from orders.models import CancellationLine, GoodwillRefund, Order, Return, ReturnLine
 from orders.models.order import PAID_STATUSES
-from payments.models import OUTSIDE_CAUSE, Payment, Refund, Status
-from payments.selectors import COUNTED, last_refunds
+from payments.models import OUTSIDE_CAUSE, Dispute, Payment, Refund, Status
+from payments.selectors import (
+    ACCEPTED,
+    NET_REFUND,
+    TAKEN_BY_DISPUTE,
+    TAX_TAKEN_BY_DISPUTE,
+    last_refunds,
+)
 
 _OUTSIDE = Q(cause__startswith=OUTSIDE_CAUSE)
 
@@ -23,25 +30,20 @@ def differences() -> Iterator[Difference]:
 
 def _money_against_orders() -> Iterator[Difference]:
     """An order that was ever paid has its total, less a refund for each thing that owes one."""
-    refunds = last_refunds().filter(payment__subject=OuterRef("pk"), payment__applied=True)
+    of_order = Q(payment__subject=OuterRef("pk"), payment__applied=True)
+    goodwill = sum_of(GoodwillRefund.objects.filter(order=OuterRef("pk")), "order")
+    for_changes = Least(_for_goods("amount") + goodwill, "taken")
     orders = Order.objects.annotate(
         due=Case(When(paid_at=None, then=ZERO), default="total"),
         taken=sum_of(Payment.objects.filter(subject=OuterRef("pk"), applied=True), "subject"),
-        for_no_goods=_for_no_goods(),
-        owed=Case(When(status=Order.Status.CANCELLED, then="taken"), default=_for_goods("amount"))
-        + F("for_no_goods"),
-        promised=sum_of(refunds, "payment"),
-        sent=sum_of(refunds.filter(COUNTED).exclude(_OUTSIDE), "payment"),
+        owed=Case(When(status=Order.Status.CANCELLED, then="taken"), default=for_changes),
+        **_gone_back(of_order),
     )
-    # Refunds stop short of what is owed only where the payment has run out.
-    is_capped = Q(for_no_goods__gt=0, promised__range=(F("taken"), F("owed")))
-    is_right = Q(due=F("taken"), sent__lte=F("taken")) & (Q(owed=F("promised")) | is_capped)
-    for order in orders.exclude(is_right):
+    for order in orders.exclude(Q(due=F("taken")) & _is_refunded("owed")):
         if order.due != order.taken:
             detail = f"{order.due} should have been paid, but {order.taken} was"
         else:
-            owed = min(order.owed, order.taken)
-            detail = f"{owed} should be refunded, but its refunds come to {order.promised}"
+            detail = f"{order.owed} should be refunded, but its refunds come to {order.promised}"
         yield Difference("order_money", f"order {order.pk}", detail)
     paid, never_paid = Q(status__in=PAID_STATUSES), Q(paid_at=None)
     unpaid = Q(status__in=[Order.Status.PENDING, Order.Status.EXPIRED])
@@ -51,10 +53,9 @@ def _money_against_orders() -> Iterator[Difference]:
 
 
 def _money_without_a_sale() -> Iterator[Difference]:
-    unapplied = Payment.objects.filter(status=Status.SUCCEEDED, applied=False).annotate(
-        promised=sum_of(last_refunds().filter(payment=OuterRef("pk")), "payment")
-    )
-    for payment in unapplied.exclude(amount=F("promised")):
+    unapplied = Payment.objects.filter(status=Status.SUCCEEDED, applied=False)
+    payments = unapplied.annotate(**_gone_back(Q(payment=OuterRef("pk"))))
+    for payment in payments.exclude(_is_refunded("amount")):
         detail = f"{payment.amount} paid for nothing, and {payment.promised} of it is refunded"
         yield Difference("order_money", f"order {payment.subject}", detail)
 
@@ -72,19 +73,25 @@ def _payments_against_orders() -> Iterator[Difference]:
 
 
 def _refunded_tax() -> Iterator[Difference]:
-    """Money that was refunded for no goods takes tax in proportion, so then there is only a cap."""
+    """Money that went back for no goods takes tax in proportion, so then there is only a cap."""
     refunds = last_refunds().filter(payment__subject=OuterRef("pk"))
+    disputes = Dispute.objects.filter(payment__subject=OuterRef("pk"))
     orders = Order.objects.annotate(
         owed=Case(
             When(paid_at=None, then=ZERO),
             When(status=Order.Status.CANCELLED, then="tax"),
             default=_for_goods("tax"),
         ),
-        for_no_goods=_for_no_goods(),
         promised=sum_of(refunds, "payment__subject", "tax"),
-        sent=sum_of(refunds.filter(COUNTED), "payment__subject", "tax"),
+        sent=sum_of(refunds.filter(ACCEPTED), "payment__subject", "tax")
+        + sum_of(disputes, "payment__subject", TAX_TAKEN_BY_DISPUTE),
     )
-    for order in orders.exclude(Q(owed=F("promised")) | Q(for_no_goods__gt=0, sent__lte=F("tax"))):
+    for_no_goods = (
+        Exists(GoodwillRefund.objects.filter(order=OuterRef("pk")))
+        | Exists(Refund.objects.filter(_OUTSIDE, payment__subject=OuterRef("pk")))
+        | Exists(disputes)
+    )
+    for order in orders.exclude(Q(owed=F("promised")) | Q(for_no_goods, sent__lte=F("tax"))):
         detail = f"{order.owed} of tax should be refunded, but its refunds have {order.promised}"
         yield Difference("order_tax", f"order {order.pk}", detail)
 
@@ -99,9 +106,15 @@ def _for_goods(column: str) -> CombinedExpression:
     )
 
 
-def _for_no_goods() -> CombinedExpression:
-    goodwill = GoodwillRefund.objects.filter(order=OuterRef("pk"))
-    outside = Refund.objects.filter(
-        _OUTSIDE, payment__subject=OuterRef("pk"), payment__applied=True
-    )
-    return sum_of(goodwill, "order") + sum_of(outside, "payment")
+def _gone_back(of_payment: Q) -> dict[str, Combinable]:
+    refunds = last_refunds().filter(of_payment)
+    return {
+        "promised": sum_of(refunds.exclude(_OUTSIDE), "payment", NET_REFUND),
+        "outside": sum_of(refunds.filter(_OUTSIDE), "payment", NET_REFUND)
+        + sum_of(Dispute.objects.filter(of_payment), "payment", TAKEN_BY_DISPUTE),
+    }
+
+
+def _is_refunded(owed: str) -> Q:
+    """The shop's own refunds stop short only by what went back in other ways."""
+    return Q(promised__lte=F(owed), promised__gte=F(owed) - F("outside"))

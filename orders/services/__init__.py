@@ -29,6 +29,7 @@ from orders.services.delivery import delivery_needs, shipping_options
 from orders.services.drafting import quote_order
 from orders.services.expiry import expire_reservations
 from orders.services.order_requests import Placed
+from orders.services.outside.flags import clear_flag
 from orders.services.paying import pay_order, return_from_gateway
 from orders.services.readdressing import change_order_address, change_order_address_as_staff
 from orders.services.reconciling import receive_webhook, reconcile_payments
@@ -50,6 +51,7 @@ __all__ = [
     "change_order_address",
     "change_order_address_as_staff",
     "check_out",
+    "clear_flag",
     "correct_tracking",
     "delivery_needs",
     "expire_reservations",

@@ -23,6 +23,7 @@ from payments import calls
 from payments import services as payments
 from payments.gateways.base import Outcome, State
 from payments.models import Payment, Refund, Status
+from payments.owed import supersede_failed_refunds
 
 
 def ask_gateway(transfer: Payment | Refund) -> State | None:
@@ -96,8 +97,12 @@ def give_up_refund(*, refund_id: UUID, paid_back: bool, reason: str, actor: str)
             payments.mark_paid_back(refund)
             text = _("Settled by hand: %(amount)s was paid back. Reason: %(reason)s")
         else:
+            supersede_failed_refunds(payment)
+            refund.refresh_from_db()
             text = _("Stopped the refund of %(amount)s, which is still owed. Reason: %(reason)s")
-        _tell(order, text, refund.amount, payment.currency, reason=reason, actor=actor)
+            if refund.made_up:
+                text = _("Stopped the refund. %(amount)s is still owed. Reason: %(reason)s")
+        _tell(order, text, refund.net_amount, payment.currency, reason=reason, actor=actor)
 
 
 def require_stuck(transfer: Payment | Refund) -> None:

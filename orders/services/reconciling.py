@@ -3,20 +3,22 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import TypeVar
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from core.errors import Invalid, NotFound, Unavailable
 from core.rate_limits import count_request
 from orders.models import Order
 from orders.selectors import get_order
-from orders.services.refunding import settle_refund
+from orders.services.refunding import book_reversals, settle_refund
 from orders.services.settling import settle_payment
 from orders.services.sweeping import Sweep
 from payments import calls
-from payments.gateways.base import Outcome, State
-from payments.models import Payment, Refund, Status
+from payments.gateways.base import Notice, Outcome, Reversals, State
+from payments.models import MADE_OUTSIDE, Payment, Refund, Status
 from payments.selectors import gateway_in_use
 from payments.services import claim_inquiry, stop_asking
 
@@ -54,23 +56,45 @@ def limit_inquiries(transfer: Payment | Refund) -> None:
 def receive_webhook(*, gateway: str, body: bytes, headers: Mapping[str, str]) -> None:
     """A webhook only says what to ask about, so a repeated or late one can do no harm."""
     if not gateway_in_use(gateway):
-        raise NotFound("This shop does not use that gateway.")
+        raise NotFound(_("This shop does not use that gateway."))
     notice = calls.read_webhook(gateway, body, headers)
     if notice is None:
         return
-    payments = Payment.objects.filter(Q(pk=notice.charge_id), gateway=gateway)
+    charge_id = _charge_named(gateway, notice)
+    payments = Payment.objects.filter(Q(pk=charge_id), gateway=gateway)
     refunds = Refund.objects.select_related("payment").filter(
-        Q(pk=notice.refund_id) | Q(payment=notice.charge_id), payment__gateway=gateway
+        Q(pk=notice.refund_id) | Q(~MADE_OUTSIDE, payment=charge_id), payment__gateway=gateway
     )
     answers: list[object] = []
     for refund in refunds.exclude(status=Status.FAILED, stopped=False):
         limit_inquiries(refund)
         answers.append(settle_refund(refund))
-    for payment in payments.exclude(status=Status.SUCCEEDED):
+    for payment in payments:
+        if payment.status == Status.SUCCEEDED and notice.only_paying:
+            continue
         limit_inquiries(payment)
-        answers.append(_settle(payment, inquire(payment, get_order(payment.subject))))
+        answers.append(_catch_up(payment, notice))
     if None in answers:
-        raise Unavailable("The gateway did not answer. Send this webhook again.")
+        raise Unavailable(_("The gateway did not answer. Send this webhook again."))
+
+
+def _charge_named(gateway: str, notice: Notice) -> UUID | None:
+    if notice.charge_key:
+        return calls.identify_charge(gateway, notice.charge_key)
+    if notice.refund_reference:
+        refunds = Refund.objects.filter(MADE_OUTSIDE, reference=notice.refund_reference)
+        return refunds.filter(payment__gateway=gateway).values_list("payment", flat=True).first()
+    return notice.charge_id
+
+
+def _catch_up(payment: Payment, notice: Notice) -> Payment | Reversals | None:
+    """News of a refund can come before the shop has heard that it was paid."""
+    known: Payment | None = payment
+    if payment.status != Status.SUCCEEDED:
+        known = _settle(payment, inquire(payment, get_order(payment.subject)))
+    if known and known.status == Status.SUCCEEDED and not notice.only_paying:
+        return book_reversals(Payment.objects.get(pk=payment.pk))
+    return known
 
 
 def _unsettled(transfers: QuerySet[T], only_due: bool) -> Iterator[T]:

@@ -8,15 +8,19 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import ShopError, WrongState
-from core.money import format_money, split
 from orders import events
 from orders.models import Order
 from orders.services.locks import lock_order
+from orders.services.outside.disputes import book_dispute, held_back
+from orders.services.outside.refunds import book_refunds
+from orders.services.refund_outcomes import record_and_announce
+from orders.services.refund_tax import tax_to_refund, tax_within
 from payments import calls
 from payments import services as payments
-from payments.gateways.base import Outcome
+from payments.gateways.base import Outcome, Reversals, State
 from payments.models import Payment, Refund, Status
-from payments.selectors import applied_payment, refundable_amount, refunded_tax
+from payments.owed import reduce_to
+from payments.selectors import applied_payment, refundable_amount
 
 logger = logging.getLogger(__name__)
 
@@ -34,20 +38,8 @@ def _start_capped(
     if left <= 0:
         return None
     amount = min(amount, left)
-    if payment.applied:
-        tax = tax_to_refund(order, payment, amount=amount, tax=tax, left=left)
+    tax = tax_to_refund(order, payment, amount=amount, tax=tax)
     return payments.start_refund(payment=payment, amount=amount, tax=tax, cause=cause)
-
-
-def tax_to_refund(order: Order, payment: Payment, *, amount: int, tax: int, left: int) -> int:
-    """The last of the money takes the last of the tax, however earlier refunds were rounded."""
-    tax_left = order.tax - refunded_tax(payment)
-    return max(min(tax_left if amount >= left else tax, tax_left, amount), 0)
-
-
-def tax_within(order: Order, amount: int) -> int:
-    """The tax in money that is refunded for no goods in particular, in proportion."""
-    return split(amount, [order.tax, order.total - order.tax])[0]
 
 
 def left_to_refund(order: Order) -> int:
@@ -66,31 +58,54 @@ def send_refund(refund: Refund) -> None:
 def settle_refund(refund: Refund) -> Refund | None:
     """The refund as it now stands, or None if the gateway did not answer."""
     outcome = calls.repay(refund)
-    return record_refund_outcome(refund, outcome) if outcome else None
+    return record_refund_outcome(refund, outcome, send_more=True) if outcome else None
 
 
-def record_refund_outcome(refund: Refund, outcome: Outcome) -> Refund:
-    payment = refund.payment
+def record_refund_outcome(
+    refund: Refund, outcome: Outcome, *, send_more: bool = False
+) -> Refund | None:
+    """A refund may fail because the money has already gone back, so that is asked first.
+
+    Workers send any refund that follows from the answer, unless `send_more` does so at once.
+    """
+    payment, has_failed = refund.payment, outcome.state == State.FAILED
+    is_refused = has_failed and not outcome.reference
+    reversals = calls.find_reversals(payment) if has_failed else None
+    if is_refused and reversals is None:
+        return None  # It stays on the workers' list, and is refused again.
     with bounded_transaction():
         order = lock_order(payment.subject)
-        refund = Refund.objects.get(pk=refund.pk)
-        status_before = refund.status
-        payments.record_refund(refund, outcome)
-        if refund.status != status_before:
-            _tell(order, refund, format_money(refund.amount, payment.currency))
+        more = _book(order, payment, reversals) if reversals else []
+        refund = payment.refunds.get(pk=refund.pk)
+        was_to_send = refund.status == Status.PROCESSING
+        record_and_announce(order, refund, outcome)
+        if is_refused and was_to_send and refund.is_owed and refund.made_up:
+            more += filter(None, [_start_again(order, refund)])
+    for each in more if send_more else []:
+        send_refund(each)
     return refund
 
 
-def _tell(order: Order, refund: Refund, amount: str) -> None:
-    order.save_changes()
-    if refund.status == Status.SUCCEEDED:
-        facts = {"refund": str(refund.pk), "amount": refund.amount}
-        events.record(
-            order, f"Refunded {amount}.", actor=events.GATEWAY, topic="order.refunded", **facts
-        )
-    else:
-        text = f"The refund of {amount} failed. {refund.failure_reason}".strip()
-        events.record(order, text, actor=events.GATEWAY)
+def book_reversals(payment: Payment) -> Reversals | None:
+    """Ask what has gone back from a payment, and book what is new. None if there is no answer."""
+    reversals = calls.find_reversals(payment)
+    if reversals and (reversals.refunds or reversals.disputes):
+        with bounded_transaction():
+            more = _book(lock_order(payment.subject), payment, reversals)
+        for each in more:
+            send_refund(each)
+    return reversals
+
+
+def _book(order: Order, payment: Payment, reversals: Reversals) -> list[Refund]:
+    """Returns the refunds to send: money that a dispute gives back may be owed to the customer."""
+    book_refunds(order, payment, reversals.refunds)
+    given_back = [won for each in reversals.disputes if (won := book_dispute(order, payment, each))]
+    if not given_back or not (amount := held_back(order, payment)):
+        return []
+    tax, cause = tax_within(order, amount), f"dispute:{given_back[0].pk}"
+    events.record(order, _("Refunding what the dispute had held back."), actor=events.SYSTEM)
+    return list(filter(None, [_start_capped(order, payment, amount=amount, tax=tax, cause=cause)]))
 
 
 def retry_refund(*, refund_id: UUID, actor: str) -> Refund:
@@ -98,19 +113,30 @@ def retry_refund(*, refund_id: UUID, actor: str) -> Refund:
     payment = Refund.objects.select_related("payment").get(pk=refund_id).payment
     with bounded_transaction():
         order = lock_order(payment.subject)
-        failed = Refund.objects.get(pk=refund_id)
+        failed = payment.refunds.get(pk=refund_id)
         if not failed.is_owed:
-            raise WrongState("Only a failed refund that nobody has dealt with can be sent again.")
-        if failed.stopped:
+            raise WrongState(
+                _("Only a failed refund that nobody has dealt with can be sent again.")
+            )
+        if failed.stopped and not failed.made_up:
             payments.restart_refund(failed)
             refund: Refund | None = failed
         else:
-            payments.set_attention(failed, "")
-            owed = {"amount": failed.amount, "tax": failed.tax}
-            refund = _start_capped(order, payment, cause=failed.cause, **owed)
+            refund = _start_again(order, failed)
         if refund is None:
             raise WrongState(_("Nothing is left of the payment, so this cannot be sent again."))
         order.save_changes()
-        events.record(order, "Sent a failed refund again.", actor=actor)
+        events.record(order, _("Sent a failed refund again."), actor=actor)
     send_refund(refund)
     return refund
+
+
+def _start_again(order: Order, failed: Refund) -> Refund | None:
+    amount, tax = failed.net_amount, failed.net_tax
+    # A stopped one may yet turn out to have been made, and two live ones cannot share a cause.
+    cause = f"{failed.cause[:31]}:{failed.pk.hex}" if failed.stopped else failed.cause
+    if failed.made_up:
+        reduce_to(failed, 0)
+    else:
+        payments.set_attention(failed, "")
+    return _start_capped(order, failed.payment, amount=amount, tax=tax, cause=cause)

@@ -1,8 +1,8 @@
 """What the shop asks of a payment gateway. Name a subclass of `Gateway` in `SHOP_GATEWAY`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
@@ -78,6 +78,50 @@ class Notice:
 
     charge_id: UUID | None = None
     refund_id: UUID | None = None
+    # For events that lack the shop's ids: what `identify_charge` takes, or a refund's reference.
+    charge_key: str = ""
+    refund_reference: str = ""
+    # A hint, which saves a call to `find_reversals`: the event cannot be about money going back.
+    only_paying: bool = field(default=False, compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportedRefund:
+    reference: str  # The same as in the outcomes of `refund` and `find_refund`.
+    amount: int
+    state: State
+    id: UUID | None = None  # The repayment's id. It must be given if the shop sent this refund.
+    reason: str = ""  # Why it failed.
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(state=self.state, reference=self.reference, reason=self.reason)
+
+
+class DisputeState(StrEnum):
+    OPEN = "open"
+    WON = "won"  # By the shop.
+    LOST = "lost"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportedDispute:
+    """Amounts are in the charge's currency, without fees. An inquiry withdraws nothing."""
+
+    reference: str
+    amount: int
+    state: DisputeState
+    withdrawn: int = 0  # Stays as it is when money is given back.
+    given_back: int = 0
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reversals:
+    """All that takes money back from one charge, whoever asked for it."""
+
+    refunds: Sequence[ReportedRefund] = ()
+    disputes: Sequence[ReportedDispute] = ()
 
 
 class Gateway(ABC):
@@ -115,6 +159,14 @@ class Gateway(ABC):
     @abstractmethod
     def find_refund(self, repayment: Repayment) -> Outcome:
         """Ask, changing nothing. The reference is empty if the first answer was lost."""
+
+    def find_reversals(self, charge: Charge) -> Reversals:
+        """Ask, changing nothing. `find_refund` must find each refund by its reference alone."""
+        return Reversals()
+
+    def identify_charge(self, key: str) -> UUID | None:
+        """The id of the charge behind a notice's `charge_key`, or None if it is not the shop's."""
+        return None
 
     @abstractmethod
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Notice | None:

@@ -10,20 +10,25 @@ from uuid import UUID
 from django.conf import settings
 from django.db.models import Sum
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction, release_connection
 from core.errors import Busy, Invalid, Unavailable
 from payments.gateways.base import (
     Charge,
     Details,
+    DisputeState,
     Gateway,
     NoAnswer,
     Notice,
     Outcome,
     Repayment,
+    ReportedDispute,
+    ReportedRefund,
+    Reversals,
     State,
 )
-from payments.models import SandboxCharge, SandboxRefund
+from payments.models import SandboxCharge, SandboxDispute, SandboxRefund
 
 # Each token, and the seconds until the gateway can say what became of its charge.
 TOKENS = {"ok": 0, "decline": 0, "slow": 5, "lost": 0, "late": 10}
@@ -69,22 +74,31 @@ class SandboxGateway(Gateway):
 
     def refund(self, repayment: Repayment) -> Outcome:
         with _own_books():
-            charges = SandboxCharge.objects.exclude(token="decline").select_for_update()
-            charge = charges.filter(pk=repayment.charge.id).first()
-            others = SandboxRefund.objects.filter(charge=charge).exclude(pk=repayment.id)
-            refunded = others.aggregate(total=Sum("amount", default=0))["total"]
-            if charge is None or refunded + repayment.amount > charge.amount:
-                return Outcome(state=State.FAILED, reason="More than is left of the charge.")
-            SandboxRefund.objects.get_or_create(
-                pk=repayment.id, defaults={"charge": charge, "amount": repayment.amount}
-            )
+            charge = lock_charge(repayment.charge.id)
+            if not SandboxRefund.objects.filter(pk=repayment.id).exists():
+                if refusal := why_not_refund(charge, repayment.amount):
+                    return Outcome(state=State.FAILED, reason=refusal)
+                SandboxRefund.objects.create(
+                    pk=repayment.id, charge_id=repayment.charge.id, amount=repayment.amount
+                )
         return self.find_refund(repayment)
 
     def find_refund(self, repayment: Repayment) -> Outcome:
         with _own_books():
-            if not SandboxRefund.objects.filter(pk=repayment.id).exists():
-                return Outcome(state=State.NOT_FOUND)
-        return Outcome(state=State.SUCCEEDED, reference=f"sandbox_refund_{repayment.id.hex}")
+            records = list(SandboxRefund.objects.filter(charge=repayment.charge.id))
+        for record in records:
+            if record.pk == repayment.id or record.reference == repayment.reference:
+                return _reported_refund(record).outcome
+        return Outcome(state=State.NOT_FOUND)
+
+    def find_reversals(self, charge: Charge) -> Reversals:
+        with _own_books():
+            refunds = SandboxRefund.objects.filter(charge=charge.id)
+            disputes = SandboxDispute.objects.filter(charge=charge.id).order_by("pk")
+            return Reversals(
+                refunds=[_reported_refund(each) for each in refunds],
+                disputes=[_reported_dispute(each) for each in disputes],
+            )
 
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Notice | None:
         """Unsigned, which is harmless: a notice only makes the shop ask."""
@@ -92,6 +106,22 @@ class SandboxGateway(Gateway):
             return Notice(charge_id=UUID(str(json.loads(body)["charge"])))
         except (ValueError, KeyError, TypeError, RecursionError):
             raise Invalid('Send {"charge": "<the payment\'s id>"}.') from None
+
+
+def lock_charge(charge_id: UUID) -> SandboxCharge | None:
+    charges = SandboxCharge.objects.exclude(token="decline").select_for_update()
+    return charges.filter(pk=charge_id).first()
+
+
+def why_not_refund(charge: SandboxCharge | None, amount: int) -> str:
+    too_much = _("More than is left of the charge.")
+    if charge is None:
+        return too_much
+    if charge.disputes.filter(state=DisputeState.OPEN).exists():
+        return _("The charge is disputed.")
+    parts = [charge.refunds.exclude(state=State.FAILED), charge.disputes.filter(state="lost")]
+    gone = sum(rows.aggregate(total=Sum("amount", default=0))["total"] for rows in parts)
+    return too_much if gone + amount > charge.amount else ""
 
 
 @contextmanager
@@ -110,4 +140,24 @@ def _outcome_of(record: SandboxCharge) -> Outcome:
         return Outcome(state=State.FAILED, reference=reference, reason="The card was declined.")
     return Outcome(
         state=State.SUCCEEDED, reference=reference, amount=record.amount, currency=record.currency
+    )
+
+
+def _reported_refund(record: SandboxRefund) -> ReportedRefund:
+    return ReportedRefund(
+        id=None if record.outside else record.pk,
+        reference=record.reference,
+        amount=record.amount,
+        state=State(record.state),
+        reason=_("The bank sent it back.") if record.state == State.FAILED else "",
+    )
+
+
+def _reported_dispute(record: SandboxDispute) -> ReportedDispute:
+    return ReportedDispute(
+        reference=f"sandbox_dispute_{record.pk}",
+        amount=record.amount,
+        state=DisputeState(record.state),
+        withdrawn=record.amount,
+        given_back=record.amount if record.state == DisputeState.WON else 0,
     )

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import cache
 from typing import TYPE_CHECKING
+from uuid import UUID
 
 import stripe
 from django.conf import settings
@@ -22,10 +23,18 @@ from payments.gateways.base import (
     Notice,
     Outcome,
     Repayment,
+    Reversals,
     State,
 )
 from payments.gateways.ids import own_id
 from payments.gateways.stripe_amounts import InexpressibleAmount, from_stripe, to_stripe
+from payments.gateways.stripe_reversals import (
+    REFUND_LABEL,
+    refund_id_of,
+    refund_outcome,
+    reported_dispute,
+    reported_refund,
+)
 
 if TYPE_CHECKING:
     from stripe.params.checkout import SessionCreateParams
@@ -33,7 +42,6 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _CHARGE_LABEL = "rushcart_charge"
-_REFUND_LABEL = "rushcart_refund"
 _CLOCK_SKEW = timedelta(minutes=1)
 _SHORTEST_SESSION, _LONGEST_SESSION = timedelta(minutes=30), timedelta(hours=24)
 
@@ -43,7 +51,7 @@ _REASONS = {
     "amount_too_small": "The total is too small to be paid by card.",
     "amount_too_large": "The total is too large to be paid by card.",
 }
-_REFUND_STATES = {"succeeded": State.SUCCEEDED, "failed": State.FAILED, "canceled": State.FAILED}
+_REVERSAL_EVENTS = ("refund.", "charge.refund", "charge.dispute.")
 
 
 class StripeGateway(Gateway):
@@ -102,25 +110,40 @@ class StripeGateway(Gateway):
                     {
                         "payment_intent": intent_id,
                         "amount": to_stripe(repayment.amount, repayment.charge.currency),
-                        "metadata": {_REFUND_LABEL: str(repayment.id)},
+                        "metadata": {REFUND_LABEL: str(repayment.id)},
                     },
                     {"idempotency_key": str(repayment.id)},
                 )
             except (InexpressibleAmount, stripe.InvalidRequestError, stripe.CardError) as refusal:
                 return Outcome(state=State.FAILED, reason=str(refusal))
-        return _refund_outcome(refund)
+        return refund_outcome(refund)
 
     def find_refund(self, repayment: Repayment) -> Outcome:
         with _unknown_on_error():
             if repayment.reference:
-                return _refund_outcome(self._api.refunds.retrieve(repayment.reference))
+                return refund_outcome(self._api.refunds.retrieve(repayment.reference))
             refunds = self._api.refunds.list(
                 {"payment_intent": self._intent_id(repayment.charge), "limit": 100}
             )
             for refund in refunds.auto_paging_iter():
-                if (refund.to_dict()["metadata"] or {}).get(_REFUND_LABEL) == str(repayment.id):
-                    return _refund_outcome(refund)
+                if refund_id_of(refund) == repayment.id:
+                    return refund_outcome(refund)
         return Outcome(state=State.NOT_FOUND)
+
+    def find_reversals(self, charge: Charge) -> Reversals:
+        with _unknown_on_error():
+            intent_id = self._intent_id(charge)
+            refunds = self._api.refunds.list({"payment_intent": intent_id, "limit": 100})
+            return Reversals(
+                refunds=[reported_refund(each, charge) for each in refunds.auto_paging_iter()],
+                disputes=[reported_dispute(each, charge) for each in self._disputes(intent_id)],
+            )
+
+    def identify_charge(self, key: str) -> UUID | None:
+        """A dispute, or a refund made in the dashboard, names only its PaymentIntent."""
+        with _unknown_on_error():
+            sessions = self._api.checkout.sessions.list({"payment_intent": key, "limit": 1})
+        return next((own_id(session.client_reference_id) for session in sessions.data), None)
 
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Notice | None:
         try:
@@ -133,9 +156,15 @@ class StripeGateway(Gateway):
         # Bytes that are not UTF-8 raise ValueError, and a signature that is not ASCII TypeError.
         except (stripe.SignatureVerificationError, ValueError, TypeError):
             raise Invalid("The Stripe-Signature header is missing, wrong or too old.") from None
-        labels = json.loads(body).get("data", {}).get("object", {}).get("metadata") or {}
-        charge_id, refund_id = own_id(labels.get(_CHARGE_LABEL)), own_id(labels.get(_REFUND_LABEL))
-        return Notice(charge_id=charge_id, refund_id=refund_id) if charge_id or refund_id else None
+        event = json.loads(body)
+        about = event.get("data", {}).get("object", {})
+        labels = about.get("metadata") or {}
+        charge_id, refund_id = own_id(labels.get(_CHARGE_LABEL)), own_id(labels.get(REFUND_LABEL))
+        only_paying = not event.get("type", "").startswith(_REVERSAL_EVENTS)
+        if charge_id or refund_id:
+            return Notice(charge_id=charge_id, refund_id=refund_id, only_paying=only_paying)
+        intent_id = about.get("payment_intent")
+        return Notice(charge_key=intent_id) if intent_id and not only_paying else None
 
     # Only here is a buyer kept waiting. Every other call is repeated by reconciliation.
     @retry(
@@ -162,6 +191,13 @@ class StripeGateway(Gateway):
         if not isinstance(intent, stripe.PaymentIntent):
             raise NoAnswer(f"Stripe shows no payment for {charge.reference}.")
         return intent.id
+
+    def _disputes(self, intent_id: str) -> list[stripe.Dispute]:
+        try:
+            return self._api.disputes.list({"payment_intent": intent_id, "limit": 100}).data
+        except stripe.PermissionError as refusal:  # A restricted key must not hold up refunds.
+            logger.error("The Stripe key may not read disputes: %s", refusal)
+            return []
 
     def _lost_session_id(self, charge: Charge) -> str | None:
         """Sessions cannot be searched, so go through those of the minutes around the attempt."""
@@ -236,10 +272,3 @@ def _charge_outcome(session: Session) -> Outcome:
     if getattr(session.payment_intent, "status", "") in {"canceled", "requires_payment_method"}:
         return Outcome(state=State.FAILED, reference=session.id, reason="The payment was declined.")
     return Outcome(state=State.PENDING, reference=session.id)
-
-
-def _refund_outcome(refund: stripe.Refund) -> Outcome:
-    state = _REFUND_STATES.get(refund.status or "", State.PENDING)
-    cause = getattr(refund, "failure_reason", None) or refund.status
-    reason = f"Stripe reports: {cause}." if state == State.FAILED else ""
-    return Outcome(state=state, reference=refund.id, reason=reason)

@@ -15,6 +15,7 @@ from uuid import UUID
 import httpx
 from django.conf import settings
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from core.errors import Invalid
 from core.money import format_money
@@ -26,6 +27,8 @@ from payments.gateways.base import (
     Notice,
     Outcome,
     Repayment,
+    ReportedRefund,
+    Reversals,
     State,
     TryAgain,
 )
@@ -123,6 +126,10 @@ class TossGateway(Gateway):
     def find_refund(self, repayment: Repayment) -> Outcome:
         return _refund_outcome(repayment, _payment_of(repayment.charge))
 
+    def find_reversals(self, charge: Charge) -> Reversals:
+        """Toss's API does not tell of chargebacks."""
+        return Reversals(refunds=_refunds_of(_payment_of(charge)))
+
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Notice | None:
         """Toss does not sign these, so all that a forged one can do is make the shop ask."""
         try:
@@ -130,7 +137,11 @@ class TossGateway(Gateway):
             charge_id, refund_id = own_id(about.get("orderId")), _refund_id(about)
         except (ValueError, AttributeError, RecursionError):
             raise Invalid("This is not a Toss Payments event.") from None
-        return Notice(charge_id=charge_id, refund_id=refund_id) if charge_id or refund_id else None
+        if charge_id or refund_id:
+            return Notice(charge_id=charge_id, refund_id=refund_id)
+        key = about.get("transactionKey")
+        is_key = isinstance(key, str) and _PAYMENT_KEY.fullmatch(key)
+        return Notice(refund_reference=key) if is_key else None
 
     def _close_account(self, charge: Charge, payment_key: str) -> Outcome:
         """Sent with no idempotency key: it can succeed only once, and no error is replayed."""
@@ -200,16 +211,29 @@ def _charge_outcome(charge: Charge, payment: _Record) -> Outcome:
 
 
 def _refund_outcome(repayment: Repayment, payment: _Record) -> Outcome:
-    for cancel in payment["cancels"] or []:
-        if _refund_id(cancel) == repayment.id:
-            state = _REFUND_STATES.get(cancel["cancelStatus"], State.PENDING)
-            reason = "Toss could not complete the cancellation." if state == State.FAILED else ""
-            return Outcome(state=state, reference=cancel["transactionKey"], reason=reason)
+    for refund in _refunds_of(payment):
+        if refund.id == repayment.id or refund.reference == repayment.reference:
+            return refund.outcome
     return Outcome(state=State.NOT_FOUND)
 
 
+def _refunds_of(payment: _Record) -> list[ReportedRefund]:
+    return [_reported_refund(cancel) for cancel in payment["cancels"] or []]
+
+
+def _reported_refund(cancel: _Record) -> ReportedRefund:
+    state = _REFUND_STATES.get(cancel["cancelStatus"], State.PENDING)
+    return ReportedRefund(
+        id=_refund_id(cancel),
+        reference=cancel["transactionKey"],
+        amount=int(cancel["cancelAmount"]),
+        state=state,
+        reason=_("Toss could not complete the cancellation.") if state == State.FAILED else "",
+    )
+
+
 def _refund_id(cancel: _Record) -> UUID | None:
-    return own_id(cancel.get("cancelReason", "").removeprefix(_REFUND_LABEL))
+    return own_id((cancel.get("cancelReason") or "").removeprefix(_REFUND_LABEL))
 
 
 def _payment_of(charge: Charge) -> _Record:

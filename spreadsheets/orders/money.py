@@ -19,7 +19,7 @@ def export_money(*, month: str) -> Rows:
 
 def _rows(in_month: Q) -> Iterator[list[object]]:
     yield [*HEADER]
-    entries = MoneyEntry.objects.filter(in_month).select_related("payment", "refund")
+    entries = MoneyEntry.objects.filter(in_month).select_related("payment", "refund", "dispute")
     for batch in in_batches(entries, by="booked_at"):
         orders = Order.objects.filter(pk__in={entry.payment.subject for entry in batch})
         taxes = dict(orders.values_list("pk", "tax"))
@@ -28,8 +28,8 @@ def _rows(in_month: Q) -> Iterator[list[object]]:
 
 
 def _row(entry: MoneyEntry, *, order_tax: int) -> list[object]:
-    payment, refund = entry.payment, entry.refund
-    tax = (refund.tax if refund else order_tax) if payment.applied else 0
+    payment = entry.payment
+    tax = _tax_in(entry, order_tax) if payment.applied else 0
     return [
         entry.booked_at,
         payment.subject,
@@ -37,7 +37,13 @@ def _row(entry: MoneyEntry, *, order_tax: int) -> list[object]:
         entry.kind if payment.applied else f"late_{entry.kind}",
         to_major(entry.amount, payment.currency),
         payment.currency,
-        (refund or payment).reference,
+        (entry.refund or entry.dispute or payment).reference,
         to_major(tax if entry.amount > 0 else -tax, payment.currency),
         payment.gateway,
     ]
+
+
+def _tax_in(entry: MoneyEntry, order_tax: int) -> int:
+    if dispute := entry.dispute:
+        return dispute.withdrawn_tax if entry.amount < 0 else dispute.given_back_tax
+    return entry.refund.tax if entry.refund else order_tax

@@ -8,7 +8,8 @@ from orders import events
 from orders.models import GoodwillRefund
 from orders.services.after_sale.changes import made_before, require_text
 from orders.services.locks import lock_order
-from orders.services.refunding import left_to_refund, owe_refund, send_refund, tax_within
+from orders.services.refund_tax import tax_within
+from orders.services.refunding import left_to_refund, owe_refund, send_refund
 
 
 def refund_order(

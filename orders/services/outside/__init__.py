@@ -1,0 +1,1 @@
+"""Money that moves outside the shop: refunds made at the gateway, and disputes."""

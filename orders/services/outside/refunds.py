@@ -1,0 +1,62 @@
+"""Booking the refunds that a gateway reports. The caller holds the order's lock."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from core.money import format_money
+from orders import events
+from orders.models import Order
+from orders.services.outside.flags import raise_flag
+from orders.services.refund_outcomes import record_and_announce
+from orders.services.refund_tax import tax_taken_outside
+from payments import services as payments
+from payments.gateways.base import ReportedRefund, State
+from payments.models import Payment, Refund, Status
+from payments.owed import reduce_to, supersede_failed_refunds
+
+
+def book_refunds(order: Order, payment: Payment, reported: Sequence[ReportedRefund]) -> None:
+    """The known ones go first, and then failures, since a later refund may make up for them."""
+    unknown = {}
+    for each in reported:
+        if refund := _known(payment, each):
+            record_and_announce(order, refund, each.outcome)
+        elif each.amount > 0:  # Less than the shop's smallest unit is rounded to nothing.
+            unknown[each.reference] = each
+    for each in sorted(unknown.values(), key=lambda each: each.state != State.FAILED):
+        _book_outside(order, payment, each)
+
+
+def _known(payment: Payment, reported: ReportedRefund) -> Refund | None:
+    """One whose answer was lost, or is still on its way, has no reference yet."""
+    if not reported.reference:
+        raise ValueError(f"{payment.gateway} reported a refund without its reference.")
+    if by_reference := payment.refunds.filter(reference=reported.reference).first():
+        return by_reference
+    unanswered = payment.refunds.filter(reference="").exclude(status=Status.FAILED, stopped=False)
+    return unanswered.filter(pk=reported.id).first() if reported.id else None
+
+
+def _book_outside(order: Order, payment: Payment, reported: ReportedRefund) -> None:
+    told_of = _paid_back_by_hand(payment, reported)
+    if told_of:
+        reduce_to(told_of, 0)
+    tax = tax_taken_outside(order, payment, reported.amount)
+    refund = payments.start_outside_refund(payment, reported, tax=tax)
+    supersede_failed_refunds(payment, credit=0 if told_of else refund.amount)
+    if payment.applied:
+        raise_flag(order, Order.Flag.REFUNDED_OUTSIDE)
+    else:  # That money paid for nothing, so the order is as good as it was.
+        order.save_changes()
+    text = _("A refund of %(amount)s was made at the gateway, outside the shop.")
+    text %= {"amount": format_money(refund.amount, payment.currency)}
+    facts = {"refund": str(refund.pk), "amount": refund.amount}
+    events.record_update(order, text, actor=events.GATEWAY, change="outside_refund", **facts)
+    record_and_announce(order, refund, reported.outcome)
+
+
+def _paid_back_by_hand(payment: Payment, reported: ReportedRefund) -> Refund | None:
+    """Staff who say that they paid this very amount back have most likely done it here."""
+    settled = payment.refunds.filter(status=Status.FAILED, settled_by_hand=True)
+    return next((each for each in settled if each.net_amount == reported.amount), None)
