@@ -95,6 +95,11 @@ class Payment(Transfer):
         return self.status == Status.PROCESSING and bool(self.redirect_url)
 
     @property
+    def can_be_asked_about(self) -> bool:
+        """One that succeeded may since have been refunded or disputed."""
+        return self.is_undecided or self.status == Status.SUCCEEDED
+
+    @property
     def can_be_settled_by_hand(self) -> bool:
         return self.is_overdue and not (self.awaits_buyer and timezone.now() < self.deadline)
 
@@ -125,6 +130,10 @@ class Refund(Transfer):
 
     def __str__(self) -> str:
         return f"Refund {self.pk}"
+
+    @property
+    def can_be_asked_about(self) -> bool:
+        return self.is_undecided
 
     @property
     def is_outside(self) -> bool:

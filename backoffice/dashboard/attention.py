@@ -15,7 +15,7 @@ from core.heartbeat import last_beat
 from core.models import Delivery
 from operations.audit import differences_last_found
 from operations.redis_health import redis_failure
-from orders.models import Return
+from orders.models import Order, Return
 from orders.selectors import overdue_orders
 from payments.selectors import payments_needing_attention, refunds_needing_attention
 
@@ -25,10 +25,12 @@ class Concern(NamedTuple):
     url: str = ""
 
 
-def backlogs() -> dict[str, Concern]:
-    """Records that wait for a person, by the label of their model."""
+def backlogs() -> dict[Concern, str]:
+    """Records that wait for a person, each list with the label of its model."""
+    flagged = Order.objects.exclude(flag="")
     overdue = overdue_orders().filter(expires_at__lt=_a_while_ago())
     lists = [
+        (_("Orders refunded at the gateway or disputed"), flagged, "flagged=yes"),
         ("Payments to look at", payments_needing_attention(), "attention=needed"),
         ("Refunds that failed or are slow", refunds_needing_attention(), "attention=needed"),
         ("Overdue holds", overdue, "status__exact=pending"),
@@ -40,15 +42,15 @@ def backlogs() -> dict[str, Concern]:
         if count := rows.count():
             model = rows.model._meta.label_lower
             page = reverse(f"admin:{model.replace('.', '_')}_changelist")
-            found[model] = Concern(f"{label}: {count}", f"{page}?{query}")
+            found[Concern(f"{label}: {count}", f"{page}?{query}")] = model
     return found
 
 
-def without_refused_links(request: HttpRequest, found: dict[str, Concern]) -> list[Concern]:
+def without_refused_links(request: HttpRequest, found: dict[Concern, str]) -> list[Concern]:
     def may_open(model: str) -> bool:
         return admin.site.get_model_admin(apps.get_model(model)).has_view_permission(request)
 
-    return [each if may_open(model) else Concern(each.text) for model, each in found.items()]
+    return [each if may_open(model) else Concern(each.text) for each, model in found.items()]
 
 
 def faults() -> list[Concern]:

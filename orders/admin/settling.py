@@ -24,6 +24,7 @@ _ANSWERS = {
     State.PENDING: _("The gateway says that it is not finished yet."),
     State.NOT_FOUND: _("The gateway has no record of it."),
 }
+_UP_TO_DATE = _("It succeeded. Any refund or dispute that the gateway reports is on the order.")
 
 
 class SettleForm(forms.Form):
@@ -116,9 +117,10 @@ class SettlingAdmin(ShopAdmin):
 
     def ask_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         transfer = self._transfer(request, object_id)
+        was_paid = isinstance(transfer, Payment) and transfer.status == Status.SUCCEEDED
         try:
             if answer := by_hand.ask_gateway(transfer):
-                messages.info(request, _ANSWERS[answer])
+                messages.info(request, _UP_TO_DATE if was_paid else _ANSWERS[answer])
             else:
                 messages.warning(request, _("The gateway did not answer."))
         except ShopError as refusal:

@@ -17,7 +17,7 @@ from orders.models import Order
 from orders.selectors import get_order
 from orders.services.locks import lock_order
 from orders.services.reconciling import inquire
-from orders.services.refunding import record_refund_outcome, send_refund
+from orders.services.refunding import book_reversals, record_refund_outcome, send_refund
 from orders.services.settling import apply_or_give_back, order_locked_for_money, settle_payment
 from payments import calls
 from payments import services as payments
@@ -29,11 +29,13 @@ from payments.owed import supersede_failed_refunds
 def ask_gateway(transfer: Payment | Refund) -> State | None:
     """Record what the gateway says now, and return it. None if it does not answer.
 
-    No refund is sent from here, because staff may be about to stop it.
+    This refund is not sent from here, because staff may be about to stop it.
     """
     if isinstance(transfer, Refund):
         if outcome := calls.find_refund(transfer):
             record_refund_outcome(transfer, outcome)
+    elif transfer.status == Status.SUCCEEDED:
+        return State.SUCCEEDED if book_reversals(transfer) else None
     elif outcome := inquire(transfer, get_order(transfer.subject)):
         settle_payment(order_id=transfer.subject, payment_id=transfer.pk, outcome=outcome)
     payments.keep_asking(transfer)

@@ -26,9 +26,10 @@ def test_no_door_calls_a_gateway_with_a_connection_held(gateway, api, staff_api,
     services.reconcile_payments()
     post(api, f"orders/{orders[0].pk}/cancel/")
     post(staff_api, f"staff/orders/{orders[1].pk}/cancel/")
+    gateway.tell_of(gateway.refund_outside(Payment.objects.get(subject=orders[2].pk).pk, 100))
 
-    never_waits = {"resume", "void"} if gateway.name == "sandbox" else set()
-    assert set(gateway.watch.calls) == GATEWAY_METHODS - never_waits
+    unused = {"sandbox": {"resume", "void", "identify_charge"}, "toss": {"identify_charge"}}
+    assert set(gateway.watch.calls) == GATEWAY_METHODS - unused.get(gateway.name, set())
     assert gateway.watch.violations == []
 
 

@@ -1,4 +1,4 @@
-"""Stripe's Checkout Sessions and refunds, as its documentation describes them."""
+"""Stripe's Checkout Sessions, refunds and disputes, as its documentation describes them."""
 
 import hmac
 import json
@@ -23,7 +23,7 @@ class FakeStripe(FakeService):
 
     def __init__(self):
         super().__init__()
-        self.sessions, self.intents, self.refunds = {}, {}, {}
+        self.sessions, self.intents, self.refunds, self.disputes = {}, {}, {}, {}
         self.new_refund_status = "succeeded"
         self.page_size = 100
 
@@ -45,6 +45,30 @@ class FakeStripe(FakeService):
             s for s in self.sessions.values() if s["client_reference_id"] == str(charge_id)
         ]
         return session
+
+    def refund_in_dashboard(self, charge_id, amount):
+        intent_id = self.session_of(charge_id)["payment_intent"]
+        with self._lock:
+            return self._create_refund({"payment_intent": intent_id, "amount": str(amount)})
+
+    def open_dispute(self, charge_id, amount, *, status="needs_response"):
+        dispute_id = _new_id("du")
+        self.disputes[dispute_id] = {
+            "id": dispute_id,
+            "object": "dispute",
+            "amount": amount,
+            "balance_transactions": [],
+            "metadata": {},
+            "payment_intent": self.session_of(charge_id)["payment_intent"],
+            "reason": "product_not_received",
+            "status": status,
+        }
+        return self.disputes[dispute_id]
+
+    def move_funds(self, dispute, amount):
+        """Negative to withdraw them."""
+        move = {"id": _new_id("txn"), "object": "balance_transaction", "amount": amount}
+        dispute["balance_transactions"].append(move | {"fee": 1500 if amount < 0 else 0})
 
     def event(self, kind, about, *, secret=None, age=0):
         """The body and headers of a webhook."""
@@ -72,6 +96,10 @@ class FakeStripe(FakeService):
         match request.method, request.path.split("/")[2:]:
             case "POST", ["checkout", "sessions"]:
                 return 200, self._create_session(params)
+            case "GET", ["checkout", "sessions"] if "payment_intent" in params:
+                return 200, self._page(_of_intent(self.sessions, params), params, request.path)
+            case "GET", ["disputes"]:
+                return 200, self._page(_of_intent(self.disputes, params), params, request.path)
             case "GET", ["checkout", "sessions"]:
                 first, last = int(params["created[gte]"]), int(params["created[lte]"])
                 found = [s for s in self.sessions.values() if first <= s["created"] <= last]
@@ -132,6 +160,11 @@ class FakeStripe(FakeService):
         amount = _amount(params["amount"], session["currency"])
         taken = session["amount_total"] if intent["status"] == "succeeded" else 0
         given = sum(r["amount"] for r in self._refunds_of(params) if r["status"] != "failed")
+        disputes = _of_intent(self.disputes, params)
+        if any(d["status"] in {"needs_response", "under_review", "lost"} for d in disputes):
+            raise Refusal(*error(400, "charge_disputed"))
+        if taken and given == taken:
+            raise Refusal(*error(400, "charge_already_refunded"))
         if given + amount > taken:
             raise Refusal(*error(400, "amount_too_large"))
         refund_id = _new_id("re")
@@ -146,7 +179,7 @@ class FakeStripe(FakeService):
         return self.refunds[refund_id]
 
     def _refunds_of(self, params):
-        return [r for r in self.refunds.values() if r["payment_intent"] == params["payment_intent"]]
+        return _of_intent(self.refunds, params)
 
     def _page(self, records, params, url):
         records = records[::-1]
@@ -159,6 +192,10 @@ class FakeStripe(FakeService):
             "data": records[:size],
             "has_more": len(records) > size,
         }
+
+
+def _of_intent(records, params):
+    return [r for r in records.values() if r["payment_intent"] == params["payment_intent"]]
 
 
 def _new_id(prefix):

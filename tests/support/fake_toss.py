@@ -53,6 +53,12 @@ class FakeToss(FakeService):
         approved = [p for p in found if p["status"] in APPROVED]
         return (approved or found or [None])[-1]
 
+    def refund_in_dashboard(self, order_id, amount):
+        body = {"cancelReason": "고객 요청", "cancelAmount": amount}
+        with self._lock:
+            _, payment = self._cancel(self.payment_of(order_id), body)
+            return payment["cancels"][-1]
+
     def event(self, kind, about):
         """The body and headers of a webhook."""
         return json.dumps({"eventType": kind, "data": about}).encode(), {}

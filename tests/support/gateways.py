@@ -2,6 +2,8 @@
 
 `prepare` does all that comes before the last POST to `pay/`, and returns that request's body.
 `books` gives the gateway's own record: charges and refunds, each a sorted list of (id, amount).
+`refund_outside` refunds in its dashboard, and `tell_of` sends the webhook about such a refund.
+`kept` is what it has left of all its charges.
 """
 
 import json
@@ -13,9 +15,9 @@ from contextlib import contextmanager
 from django.db import connection
 from django.test import Client
 
-from payments.gateways import load_gateway
+from payments.gateways import load_gateway, sandbox_dashboard
 from payments.gateways.base import Gateway
-from payments.models import Payment, Refund, SandboxCharge, SandboxRefund
+from payments.models import Payment, Refund, SandboxCharge, SandboxDispute, SandboxRefund
 from tests.support.fake_stripe import FakeStripe
 from tests.support.fake_toss import APPROVED, FakeToss
 from tests.support.shopping import post
@@ -113,6 +115,29 @@ class SandboxDriver(Driver):
     def announce(self, charge_id, *, forged=False):
         return self.deliver(json.dumps({"charge": str(charge_id), "status": "paid"}), {})
 
+    def refund_outside(self, charge_id, amount, state="succeeded"):
+        return sandbox_dashboard.refund(charge_id, amount, state=state)
+
+    def end_refund(self, refund, state):
+        SandboxRefund.objects.filter(pk=refund.pk).update(state=state)
+
+    def tell_of(self, record):
+        return self.announce(record.charge_id)
+
+    def refund_at(self, reference):
+        return next(each for each in SandboxRefund.objects.all() if each.reference == reference)
+
+    def dispute(self, charge_id, amount):
+        return sandbox_dashboard.open_dispute(charge_id, amount)
+
+    def end_dispute(self, dispute, state):
+        sandbox_dashboard.close_dispute(dispute.charge_id, state)
+
+    def kept(self):
+        refunds = SandboxRefund.objects.filter(state="succeeded")
+        gone = [*refunds, *SandboxDispute.objects.exclude(state="won")]
+        return _sum(self.books()[0]) - sum(each.amount for each in gone)
+
     def books(self):
         charges = SandboxCharge.objects.exclude(token="decline")
         return tuple(
@@ -143,6 +168,38 @@ class StripeDriver(Driver):
         [refund] = self.fake.refunds.values()
         refund["status"] = "succeeded" if succeeded else "failed"
         return self.deliver(*self.fake.event("refund.updated", refund))
+
+    def refund_outside(self, charge_id, amount, state="succeeded"):
+        refund = self.fake.refund_in_dashboard(charge_id, amount)
+        self.end_refund(refund, state)
+        return refund
+
+    def end_refund(self, refund, state):
+        refund["status"] = state
+
+    def tell_of(self, record):
+        kind = "refund.updated" if record["object"] == "refund" else "charge.dispute.updated"
+        return self.deliver(*self.fake.event(kind, record))
+
+    def refund_at(self, reference):
+        return self.fake.refunds[reference]
+
+    def dispute(self, charge_id, amount):
+        dispute = self.fake.open_dispute(charge_id, amount)
+        self.fake.move_funds(dispute, -amount)
+        return dispute
+
+    def end_dispute(self, dispute, state):
+        dispute["status"] = state
+        if state == "won":
+            self.fake.move_funds(dispute, dispute["amount"])
+
+    def kept(self):
+        paid = [s for s in self.fake.sessions.values() if s["payment_status"] == "paid"]
+        refunds = [r for r in self.fake.refunds.values() if r["status"] == "succeeded"]
+        moves = [m for d in self.fake.disputes.values() for m in d["balance_transactions"]]
+        gone = sum(r["amount"] for r in refunds) - sum(move["amount"] for move in moves)
+        return sum(session["amount_total"] for session in paid) - gone
 
     def books(self):
         paid = [s for s in self.fake.sessions.values() if s["payment_status"] == "paid"]
@@ -175,6 +232,30 @@ class TossDriver(Driver):
         [cancel] = [c for p in self.fake.payments.values() for c in p["cancels"]]
         cancel["cancelStatus"] = "DONE" if succeeded else "ABORTED"
         return self.deliver(*self.fake.event("CANCEL_STATUS_CHANGED", cancel))
+
+    def refund_outside(self, charge_id, amount, state="succeeded"):
+        cancel = self.fake.refund_in_dashboard(charge_id, amount)
+        self.end_refund(cancel, state)
+        return cancel
+
+    def end_refund(self, cancel, state):
+        names = {"succeeded": "DONE", "pending": "IN_PROGRESS", "failed": "ABORTED"}
+        cancel["cancelStatus"] = names[state]
+
+    def tell_of(self, cancel):
+        """A cancellation that the shop knows is told of alone, without its payment's id."""
+        if Refund.objects.filter(reference=cancel["transactionKey"]).exists():
+            return self.deliver(*self.fake.event("CANCEL_STATUS_CHANGED", cancel))
+        [payment] = [p for p in self.fake.payments.values() if cancel in (p["cancels"] or [])]
+        return self.deliver(*self.fake.event("PAYMENT_STATUS_CHANGED", payment))
+
+    def refund_at(self, reference):
+        cancels = [c for p in self.fake.payments.values() for c in p["cancels"] or []]
+        return next(cancel for cancel in cancels if cancel["transactionKey"] == reference)
+
+    def kept(self):
+        charges, refunds = self.books()
+        return _sum(charges) - _sum(refunds)
 
     def books(self):
         paid = [p for p in self.fake.payments.values() if p["status"] in APPROVED]
@@ -216,6 +297,10 @@ class Watch:
             return result
 
         return watched
+
+
+def _sum(entries):
+    return sum(amount for _, amount in entries)
 
 
 def _entries(pairs):

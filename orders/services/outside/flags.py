@@ -1,6 +1,8 @@
 """A flag keeps an order off the pick list until staff have seen what became of its money."""
 
-from django.db.models import QuerySet
+from dataclasses import dataclass
+
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
@@ -11,18 +13,33 @@ from orders.services.locks import lock_order
 from payments.models import MADE_OUTSIDE, Dispute, Refund
 
 
+@dataclass(frozen=True)
+class FlagDetails:
+    flag: str
+    refunds: list[Refund]
+    disputes: list[Dispute]
+
+    @property
+    def version(self) -> int:
+        """It grows with each refund from outside, and with each step of a dispute."""
+        return len(self.refunds) + sum(
+            1 + bool(each.withdrawn) + bool(each.given_back) + (each.status != Dispute.Status.OPEN)
+            for each in self.disputes
+        )
+
+
 def raise_flag(order: Order, flag: str) -> None:
     """A dispute outranks a refund, because it has to be answered."""
     order.save_changes(flag=order.flag if order.flag == Order.Flag.DISPUTED else flag)
 
 
 def clear_flag(*, order_id: int, actor: str, version: int | None = None) -> bool:
-    """False if there was none. Give the `flag_version` that was shown, to spare a newer flag."""
+    """False if there was none. Give the `version` that was shown, to spare a newer flag."""
     with bounded_transaction():
         order = lock_order(order_id)
         if not order.flag:
             return False
-        if version is not None and version != flag_version(order):
+        if version is not None and version != flag_details(order).version:
             raise WrongState(
                 _("The gateway has reported more since you looked, so the flag was not cleared.")
             )
@@ -32,18 +49,8 @@ def clear_flag(*, order_id: int, actor: str, version: int | None = None) -> bool
     return True
 
 
-def flag_version(order: Order) -> int:
-    """It grows with each refund from outside, and with each step of a dispute."""
-    steps = sum(
-        1 + bool(each.withdrawn) + bool(each.given_back) + (each.status != Dispute.Status.OPEN)
-        for each in disputes_of(order)
-    )
-    return outside_refunds_of(order).count() + steps
-
-
-def outside_refunds_of(order: Order) -> QuerySet[Refund]:
-    return Refund.objects.filter(MADE_OUTSIDE, payment__subject=order.pk).select_related("payment")
-
-
-def disputes_of(order: Order) -> QuerySet[Dispute]:
-    return Dispute.objects.filter(payment__subject=order.pk).select_related("payment")
+def flag_details(order: Order) -> FlagDetails:
+    of_order = Q(payment__subject=order.pk)
+    refunds = Refund.objects.filter(of_order, MADE_OUTSIDE).select_related("payment")
+    disputes = Dispute.objects.filter(of_order).select_related("payment")
+    return FlagDetails(order.flag, list(refunds), list(disputes))

@@ -1,0 +1,120 @@
+"""How staff learn of money that moved outside the shop, and say that they have seen it."""
+
+from io import StringIO
+
+import pytest
+from django.contrib.auth.models import Group
+from django.core.management import CommandError, call_command
+from django.urls import reverse
+
+from tests.support.admin import form_on, said
+from tests.support.factories import api_client, make_staff, make_variant
+from tests.support.shopping import lapse, pay, place, post
+
+pytestmark = pytest.mark.parametrize("gateway", ["sandbox"], indirect=True)
+
+
+def page_of(client, sale):
+    return client.get(reverse("admin:orders_order_change", args=[sale.order.pk]))
+
+
+def clear(client, sale, version):
+    url = reverse("admin:orders_order_clear_flag", args=[sale.order.pk])
+    return client.post(url, {"version": version})
+
+
+def sandbox(*words):
+    output = StringIO()
+    call_command("sandbox", *map(str, words), stdout=output)
+    return output.getvalue()
+
+
+def test_the_dashboard_leads_to_flagged_orders_beside_overdue_ones(sale, admin_client):
+    lapse(place(make_variant()), seconds_ago=3600)
+    sale.refund_outside(2000)
+    links = dict(admin_client.get("/admin/").context["concerns"])
+    assert "Overdue holds: 1" in links
+    listed = admin_client.get(links["Orders refunded at the gateway or disputed: 1"])
+    assert list(listed.context["cl"].result_list) == [sale.order]
+    assert '">Refunded at the gateway</span>' in listed.text
+
+
+def test_clearing_twice_is_recorded_once_and_a_repeated_webhook_leaves_it(sale, admin_client):
+    made = sale.refund_outside(2000)
+    page = page_of(admin_client, sale)
+    assert "Refund of $20.00, made outside the shop" in page.text
+    version = form_on(page)["version"]
+    assert said(clear(admin_client, sale, version)) == ["The flag is cleared."]
+    assert said(clear(admin_client, sale, version))[-1] == "The flag has been cleared already."
+    sale.tell_of(made)
+    assert (sale.flag, sale.order.timeline.filter(text__startswith="Cleared").count()) == ("", 1)
+    assert "Clear the flag" not in page_of(admin_client, sale).text
+
+
+@pytest.mark.parametrize("news", ["refund_outside", "dispute"])
+def test_a_stale_page_does_not_clear_a_newer_flag(sale, admin_client, news):
+    sale.refund_outside(2000)
+    version = form_on(page_of(admin_client, sale))["version"]
+    getattr(sale, news)(2000)
+    assert "was not cleared" in said(clear(admin_client, sale, version))[0]
+    assert (clear(admin_client, sale, "").status_code, bool(sale.flag)) == (400, True)
+
+
+@pytest.mark.parametrize("role", ["Packer", "Support", "Merchandiser", "Accountant"])
+def test_who_sees_and_clears_it(sale, client, role):
+    sale.dispute()
+    user = make_staff([])
+    user.groups.add(Group.objects.get(name=role))
+    client.force_login(user)
+    page, route = page_of(client, sale).text, f"staff/orders/{sale.order.pk}/flag/"
+    sees_amounts, may_clear = role in {"Support", "Accountant"}, role == "Support"
+    assert ("Disputed" in page, "$95.00" in page) == (role != "Merchandiser", sees_amounts)
+    assert ("Clear the flag</button>" in page) == may_clear
+    assert api_client(user).get(f"/api/v1/{route}").status_code == (200 if sees_amounts else 403)
+    assert clear(client, sale, 2).status_code == (302 if may_clear else 403)
+    assert post(api_client(user), f"{route}clear/", {}).status_code == (200 if may_clear else 403)
+    assert sale.flag == ("" if may_clear else "disputed")
+
+
+def test_the_same_through_the_api(sale, staff_api):
+    other = pay(place(make_variant()))
+    dispute, route = sale.dispute(), f"staff/orders/{sale.order.pk}/flag/"
+    for flagged, wanted in [
+        ("true", [sale.order]),
+        ("false", [other]),
+        (None, [other, sale.order]),
+    ]:
+        listed = staff_api.get("/api/v1/staff/orders/", {"flagged": flagged} if flagged else {})
+        assert [each["id"] for each in listed.json()["results"]] == [each.pk for each in wanted]
+    seen = staff_api.get(f"/api/v1/{route}").json()
+    assert (seen["flag"], seen["disputes"][0]["withdrawn"]) == ("disputed", 9500)
+    sale.end_dispute(dispute, "lost")
+    assert post(staff_api, f"{route}clear/", {"version": seen["version"]}).status_code == 409
+    newer = {"version": staff_api.get(f"/api/v1/{route}").json()["version"]}
+    assert [post(staff_api, f"{route}clear/", newer).json()["flag"] for _ in range(2)] == ["", ""]
+
+
+def test_staff_can_ask_about_a_payment_whose_webhook_was_missed(sale, admin_client):
+    sale.refund_outside(2000, told=False)
+    page = admin_client.get(reverse("admin:payments_payment_change", args=[sale.payment.pk]))
+    assert "Ask the gateway now" in page.text
+    admin_client.post(reverse("admin:payments_payment_ask", args=[sale.payment.pk]))
+    assert (sale.books(), sale.flag) == ([9500, -2000], "refunded_outside")
+
+
+def test_the_sandbox_command_refunds_and_disputes(sale):
+    number = sale.order.pk
+    assert "has not heard" in sandbox("refund", number, "--amount", "20.00", "--unnoticed")
+    assert sale.flag == ""
+    sandbox("dispute", number)
+    sandbox("win", number)
+    assert sale.books() == [9500, -2000, -9500, 9500]
+    for words in [
+        ("lose", number),
+        ("refund", number),
+        ("refund", number + 1),
+        ("refund", place(make_variant()).pk),
+        *(("dispute", number, f"--amount={bad}") for bad in ["96", "0", "x", "nan", "1.001"]),
+    ]:
+        with pytest.raises(CommandError):
+            sandbox(*words)
