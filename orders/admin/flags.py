@@ -1,16 +1,12 @@
-"""Orders whose money moved outside the shop: finding them, and clearing their flag."""
-
-from typing import Any
+"""Clearing the flag of an order whose money moved outside the shop."""
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from core.admin_base import ShopAdmin
@@ -19,17 +15,6 @@ from core.permissions import has_any_perm
 from orders import services
 from orders.models import Order
 from orders.permissions import AMEND
-
-
-class FlagFilter(admin.SimpleListFilter):
-    title = gettext_lazy("flag")
-    parameter_name = "flagged"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("yes", _("Refunded at the gateway or disputed"))]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Order]) -> QuerySet[Order]:
-        return queryset.exclude(flag="") if self.value() == "yes" else queryset
 
 
 class _ClearForm(forms.Form):

@@ -32,7 +32,7 @@ def _money_against_orders() -> Iterator[Difference]:
     """An order that was ever paid has its total, less a refund for each thing that owes one."""
     of_order = Q(payment__subject=OuterRef("pk"), payment__applied=True)
     goodwill = sum_of(GoodwillRefund.objects.filter(order=OuterRef("pk")), "order")
-    for_changes = Least(_for_goods("amount") + goodwill, "taken")
+    for_changes = Least(_for_goods("amount") + goodwill, "taken", output_field=ZERO.output_field)
     orders = Order.objects.annotate(
         due=Case(When(paid_at=None, then=ZERO), default="total"),
         taken=sum_of(Payment.objects.filter(subject=OuterRef("pk"), applied=True), "subject"),

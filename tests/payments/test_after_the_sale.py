@@ -45,7 +45,7 @@ def test_one_unit_ships_and_the_rest_is_cancelled(gateway, api, staff_api, custo
 
 
 def test_a_lost_parcel_is_replaced_with_no_money_moving(gateway, admin_client, staff_api):
-    variant = make_variant(stock=2, product=make_product(purchase_limit=1))
+    variant = make_variant(stock=2, product=make_product(limit_per_customer=1))
     order = place(variant)
     gateway.pay(api_client(order.customer), order)
     sale, calls = Sale(gateway, ship(order)), gateway.watch.calls.copy()
