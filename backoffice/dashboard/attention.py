@@ -16,6 +16,7 @@ from core.models import Delivery
 from operations.audit import differences_last_found
 from operations.redis_health import redis_failure
 from orders.models import Order, Return
+from orders.search.finding import ANY_FLAG
 from orders.selectors import overdue_orders
 from payments.selectors import payments_needing_attention, refunds_needing_attention
 
@@ -30,7 +31,7 @@ def backlogs() -> dict[Concern, str]:
     flagged = Order.objects.exclude(flag="")
     overdue = overdue_orders().filter(expires_at__lt=_a_while_ago())
     lists = [
-        (_("Orders refunded at the gateway or disputed"), flagged, "flagged=yes"),
+        (_("Orders refunded at the gateway or disputed"), flagged, f"flag={ANY_FLAG}"),
         ("Payments to look at", payments_needing_attention(), "attention=needed"),
         ("Refunds that failed or are slow", refunds_needing_attention(), "attention=needed"),
         ("Overdue holds", overdue, "status__exact=pending"),

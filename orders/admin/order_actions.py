@@ -111,6 +111,7 @@ def refund_on_cancelling(order: Order) -> int | None:
     """None unless it is paid and can be cancelled."""
     if order.status not in {Order.Status.PAID, Order.Status.PACKING}:
         return None
-    if not order.refunds and not order.has_shipped_units:
+    is_disputed = any(payment.disputes.all() for payment in order.payments)
+    if not (order.refunds or is_disputed or order.has_shipped_units):
         return order.total  # Spares a long list its queries.
     return price_cancellation(order, unshipped_units(order))

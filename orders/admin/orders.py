@@ -15,6 +15,7 @@ from core.money import format_money
 from core.permissions import has_any_perm
 from orders.admin import order_actions
 from orders.admin.customers import CustomerPageAdmin
+from orders.admin.flags import FlagAdmin
 from orders.admin.notes import StaffNotesAdmin
 from orders.admin.order_badges import order_badges, with_badge_facts
 from orders.admin.order_filters import FlagFilter, ParcelFilter, ProductFilter
@@ -39,7 +40,9 @@ def status_badge(record: Order | Return) -> str:
 
 
 @admin.register(Order)
-class OrderAdmin(ReadOnlyMixin, LongListMixin, CustomerPageAdmin, StaffNotesAdmin, OrderPageAdmin):
+class OrderAdmin(
+    ReadOnlyMixin, LongListMixin, CustomerPageAdmin, StaffNotesAdmin, FlagAdmin, OrderPageAdmin
+):
     """No form edits an order. Every change is an action, through the services."""
 
     list_display = ["__str__", "email", "state", "amount", "created_at"]

@@ -45,6 +45,8 @@ class _TransferAdmin(ReadOnlyMixin, LongListMixin, SettlingAdmin):
     @admin.display(description=gettext_lazy("Status"), ordering="status")
     def state(self, transfer: Payment | Refund) -> str:
         status = transfer.get_status_display()
+        if isinstance(transfer, Refund) and transfer.superseded:
+            return _("%(status)s, and no longer owed") % {"status": status}
         if transfer.settled_by_hand:
             return _("%(status)s, settled by hand") % {"status": status}
         return status

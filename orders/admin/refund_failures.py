@@ -17,16 +17,22 @@ def report_refund(request: HttpRequest, *, order_id: int, cause: str) -> None:
 
 
 def report_failed_refund(request: HttpRequest, *, order_id: int, cause: str) -> Refund | None:
-    """Speaks only if the customer does not have the money yet."""
+    """Speaks only if the refund has not been made."""
     refund = Refund.objects.filter(payment__subject=order_id, cause=cause).last()
     if refund is None:
         return None
-    facts = {"amount": format_money(refund.amount, refund.payment.currency), "order": order_id}
+    facts = {"amount": format_money(refund.net_amount, refund.payment.currency), "order": order_id}
     if refund.is_owed:
         text = _(
             "The refund of %(amount)s for Order %(order)s failed, so the customer is still owed it."
         )
         messages.error(request, f"{text % facts} {refund.failure_reason}".strip())
+    elif refund.superseded:
+        text = _(
+            "Nothing was refunded for Order %(order)s, because a dispute or a refund at the "
+            "gateway had already given the customer that money."
+        )
+        messages.warning(request, text % facts)
     elif refund.status == Status.PROCESSING:
         text = _(
             "The refund of %(amount)s for Order %(order)s is on its way, but the gateway has not "

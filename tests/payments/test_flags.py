@@ -7,9 +7,11 @@ from django.contrib.auth.models import Group
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from backoffice.roles import create_roles
+from orders.admin.order_actions import refund_on_cancelling
 from tests.support.admin import form_on, said
 from tests.support.factories import api_client, make_staff, make_variant
-from tests.support.shopping import lapse, pay, place, post
+from tests.support.shopping import fresh, lapse, pay, place, post
 
 pytestmark = pytest.mark.parametrize("gateway", ["sandbox"], indirect=True)
 
@@ -63,6 +65,7 @@ def test_a_stale_page_does_not_clear_a_newer_flag(sale, admin_client, news):
 @pytest.mark.parametrize("role", ["Packer", "Support", "Merchandiser", "Accountant"])
 def test_who_sees_and_clears_it(sale, client, role):
     sale.dispute()
+    create_roles()
     user = make_staff([])
     user.groups.add(Group.objects.get(name=role))
     client.force_login(user)
@@ -77,15 +80,10 @@ def test_who_sees_and_clears_it(sale, client, role):
 
 
 def test_the_same_through_the_api(sale, staff_api):
-    other = pay(place(make_variant()))
+    pay(place(make_variant()))
     dispute, route = sale.dispute(), f"staff/orders/{sale.order.pk}/flag/"
-    for flagged, wanted in [
-        ("true", [sale.order]),
-        ("false", [other]),
-        (None, [other, sale.order]),
-    ]:
-        listed = staff_api.get("/api/v1/staff/orders/", {"flagged": flagged} if flagged else {})
-        assert [each["id"] for each in listed.json()["results"]] == [each.pk for each in wanted]
+    listed = staff_api.get("/api/v1/staff/orders/", {"flag": "any"})
+    assert [each["id"] for each in listed.json()["results"]] == [sale.order.pk]
     seen = staff_api.get(f"/api/v1/{route}").json()
     assert (seen["flag"], seen["disputes"][0]["withdrawn"]) == ("disputed", 9500)
     sale.end_dispute(dispute, "lost")
@@ -100,6 +98,19 @@ def test_staff_can_ask_about_a_payment_whose_webhook_was_missed(sale, admin_clie
     assert "Ask the gateway now" in page.text
     admin_client.post(reverse("admin:payments_payment_ask", args=[sale.payment.pk]))
     assert (sale.books(), sale.flag) == ([9500, -2000], "refunded_outside")
+
+
+def test_cancelling_neither_promises_nor_owes_what_a_dispute_took(sale, admin_client):
+    sale.dispute(told=False)
+    url = reverse("admin:orders_order_change", args=[sale.order.pk])
+    messages = " ".join(said(admin_client.post(url, {"act": "cancel"})))
+    assert ("Nothing was refunded" in messages, "still owed" in messages) == (True, False)
+    assert "still owed" not in page_of(admin_client, sale).text
+
+
+def test_a_known_dispute_is_left_out_of_what_cancelling_refunds(sale):
+    sale.dispute(3000)
+    assert refund_on_cancelling(fresh(sale.order)) == 6500
 
 
 def test_the_sandbox_command_refunds_and_disputes(sale):

@@ -77,7 +77,11 @@ def _payments_with_refunds(order: Order) -> list[tuple[Payment, list[ExplainedRe
         causes[return_.cause] = str(return_), return_.reason
 
     def explain(payment: Payment, refund: Refund) -> ExplainedRefund:
-        other = _("Made at the gateway") if payment.applied else _("Not used for the order")
+        other = "" if payment.applied else _("Not used for the order")
+        if refund.is_outside:
+            other = _("Made at the gateway")
+        elif refund.cause.startswith("dispute:"):
+            other = _("Held back during a dispute")
         return ExplainedRefund(refund, *causes.get(refund.cause, (other, "")))
 
     return [

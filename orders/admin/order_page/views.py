@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -128,6 +128,7 @@ class OrderPageAdmin(ShopAdmin):
             messages.error(request, message % {"most": MOST_TO_CANCEL})
             return None
         load_details(chosen)
+        prefetch_related_objects([each for order in chosen for each in order.payments], "disputes")
         final = {Order.Status.SHIPPED, Order.Status.CANCELLED}
         rows = [(order, order_actions.refund_on_cancelling(order)) for order in chosen]
         return self._page(
