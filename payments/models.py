@@ -137,7 +137,8 @@ class Refund(Transfer):
 
     @property
     def is_outside(self) -> bool:
-        return self.cause.startswith(OUTSIDE_CAUSE) and bool(self.reference)
+        """Not so for one that staff sent in its place, which has the same cause."""
+        return self.cause == f"{OUTSIDE_CAUSE}{self.pk}"
 
     @property
     def net_amount(self) -> int:

@@ -111,9 +111,12 @@ def _book(order: Order, payment: Payment, reversals: Reversals) -> list[Refund]:
 def retry_refund(*, refund_id: UUID, actor: str) -> Refund:
     """Send a failed refund again: as a new one, unless it was staff who stopped it."""
     payment = Refund.objects.select_related("payment").get(pk=refund_id).payment
+    book_reversals(payment)  # Someone may have made up for it in the gateway's dashboard.
     with bounded_transaction():
         order = lock_order(payment.subject)
         failed = payment.refunds.get(pk=refund_id)
+        if failed.superseded:
+            raise WrongState(_("Other refunds or a dispute have taken the place of this refund."))
         if not failed.is_owed:
             raise WrongState(
                 _("Only a failed refund that nobody has dealt with can be sent again.")

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from core.errors import WrongState
 from orders import services
 from payments.gateways.base import Gateway
 from payments.gateways.sandbox import SandboxGateway
@@ -133,6 +134,14 @@ def test_it_makes_up_for_a_refund_that_had_failed(sale, amount, rest):
     sale.refund_outside(amount)
     assert (sum(sale.books()), owed()) == (9500 - amount, rest)
     if rest:
+        services.retry_refund(refund_id=failed.pk, actor="staff")
+    assert (sum(sale.books()), owed()) == (6500, [])
+
+
+def test_sending_again_first_looks_for_one_that_went_unnoticed(sale):
+    failed = sale.failed_goodwill(3000)
+    sale.refund_outside(3000, told=False)
+    with pytest.raises(WrongState, match="taken the place"):
         services.retry_refund(refund_id=failed.pk, actor="staff")
     assert (sum(sale.books()), owed()) == (6500, [])
 

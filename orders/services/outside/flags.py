@@ -53,4 +53,4 @@ def flag_details(order: Order) -> FlagDetails:
     of_order = Q(payment__subject=order.pk)
     refunds = Refund.objects.filter(of_order, MADE_OUTSIDE).select_related("payment")
     disputes = Dispute.objects.filter(of_order).select_related("payment")
-    return FlagDetails(order.flag, list(refunds), list(disputes))
+    return FlagDetails(order.flag, [each for each in refunds if each.is_outside], list(disputes))
