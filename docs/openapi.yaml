@@ -1434,6 +1434,62 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/flag/:
+    get:
+      operationId: staff_orders_flag_retrieve
+      description: The order's disputes, and its refunds that were made outside the
+        shop.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Flag'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/flag/clear/:
+    post:
+      operationId: staff_orders_flag_clear_create
+      description: Put the order back on the pick list. It can be repeated.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClearFlagRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Flag'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/staff/orders/{id}/notes/:
     get:
       operationId: staff_orders_notes_list
@@ -4382,6 +4438,12 @@ components:
       required:
       - parameters
       - signature
+    ClearFlagRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          description: The one that you read. If there is a newer one, you get 409.
     Coupon:
       type: object
       properties:
@@ -4494,6 +4556,39 @@ components:
       - needs_address
       - needs_shipping_method
       - shipping_methods
+    Dispute:
+      type: object
+      properties:
+        reference:
+          type: string
+          maxLength: 255
+        status:
+          type: string
+          description: '`open`, `won` or `lost`.'
+        reason:
+          type: string
+        amount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        withdrawn:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        given_back:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - amount
+      - reference
+      - status
     EarlyAccess:
       type: object
       properties:
@@ -4534,6 +4629,28 @@ components:
           format: int64
       required:
       - variant
+    Flag:
+      type: object
+      properties:
+        flag:
+          type: string
+          description: '`refunded_outside`, `disputed`, or empty.'
+        version:
+          type: integer
+          description: It grows when the gateway reports more.
+        refunds:
+          type: array
+          items:
+            $ref: '#/components/schemas/OutsideRefund'
+        disputes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+      required:
+      - disputes
+      - flag
+      - refunds
+      - version
     Guest:
       type: object
       properties:
@@ -5375,6 +5492,30 @@ components:
             $ref: '#/components/schemas/LineRequest'
       required:
       - lines
+    OutsideRefund:
+      type: object
+      properties:
+        id:
+          type: string
+          format: uuid
+          readOnly: true
+        reference:
+          type: string
+          title: Gateway reference
+          maxLength: 255
+        status:
+          $ref: '#/components/schemas/TransferStatus'
+        amount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - amount
+      - id
     OwnCoupon:
       type: object
       properties:

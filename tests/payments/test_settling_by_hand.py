@@ -230,7 +230,7 @@ def test_a_refund_paid_back_by_hand_is_never_sent_and_counts_against_the_cap(
     assert refundable_amount(refund.payment) == 2000
     assert not refunds_needing_attention().exists()
     assert (
-        "</a>: settled by hand" in admin_client.get(f"/admin/orders/order/{order.pk}/change/").text
+        ">Settled by hand</td>" in admin_client.get(f"/admin/orders/order/{order.pk}/change/").text
     )
     client.force_login(order.customer)
     assert "Paid back" in client.get(f"/orders/{order.pk}/").text
