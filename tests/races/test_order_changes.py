@@ -76,11 +76,18 @@ def test_a_swap_or_a_buyer_gets_the_last_unit(strategy, either_way, first):
     assert (counters(large), audit()) == ((1, 0, 0 if swapped else 1, 0), [])
 
 
-def test_control_without_the_stock_lock_the_swap_runs_into_the_constraint(monkeypatch, settings):
-    settings.SHOP_ORDER_BATCH = 1
-    monkeypatch.setattr(inventory, "lock_stock", lambda ids: list(Stock.objects.filter(pk__in=ids)))
-    with pytest.raises(IntegrityError):
-        swap_and_order("buyer")
+def test_control_without_the_stock_lock_the_swap_runs_into_the_constraint(monkeypatch):
+    large, larger = changes.sizes(1, 1)
+    order = pay(place(large))
+
+    def read_and_be_overtaken(ids):
+        rows = list(Stock.objects.filter(pk__in=ids))
+        assert tally([in_background(partial(place, larger)).result(20)]) == {"ok": 1}
+        return rows
+
+    monkeypatch.setattr(inventory, "lock_stock", read_and_be_overtaken)
+    with pytest.raises(IntegrityError, match="inventory_stock"):
+        changes.swap(order, larger)
 
 
 @held_and_control
