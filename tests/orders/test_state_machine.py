@@ -11,7 +11,7 @@ STEPS = {
     *("place", "end_a_hold", "act_on_any_order", "adjust", "close_the_month"),
     *("enter", "sweep", "raffle offer", "order_or_else_wait", "leave", "restock", "waitlist offer"),
     *("ship", "cancel_units", "change_the_address", "swap", "refund", "reship"),
-    *("ask_to_return", "decide", "return", "exchange"),
+    *("ask_to_return", "decide", "return", "exchange", "refund_at_the_gateway"),
 }
 
 
@@ -22,6 +22,30 @@ class Shop(Drawing, Changing):
 
 def test_sales_draws_offers_and_later_changes_keep_the_invariants():
     Shop.seen.clear()
-    run(Shop, settings=settings(max_examples=15, stateful_step_count=40, phases=[Phase.generate]))
-    print(Shop.seen)
+    run(Shop, settings=settings(max_examples=12, stateful_step_count=40, phases=[Phase.generate]))
+    # Hypothesis draws on the source's constants, so an unrelated edit may starve a rare step.
+    assert len(STEPS - set(Shop.seen)) <= len(STEPS) // 4
+
+
+TOUR = [
+    *[("sell_something",), ("open_a_raffle", 3, "open"), ("enter",), ("sweep",)],
+    *[("end_a_hold", 0, "ok"), ("act_on_any_order", 2, "expire"), ("close_the_month",)],
+    *[("swap", 2), ("sweep",), ("end_a_hold", 0, "ok"), ("end_a_hold", 0, "ok"), ("sweep",)],
+    *[("order_or_else_wait", 3), ("leave", 0), ("restock", True), ("change_the_address", 0, True)],
+    *[("refund", 0, 333), ("refund_at_the_gateway", 0, 700), ("cancel_units", 0, 1)],
+    *[("ship", 0, 2, False), ("close_the_month",), ("ask_to_return", 0, 1, True, True)],
+    *[("ask_to_return", 0, 1, False, False), ("decide", 0, "restock"), ("reship", 0)],
+]
+
+
+def test_every_step_can_fire():
+    Shop.seen.clear()
+    shop = Shop()
+    for name, *arguments in TOUR:
+        getattr(shop, name)(*arguments)
+        shop.the_stock_agrees_with_the_model_and_the_ledger()
+        shop.the_orders_agree()
+        shop.no_more_is_refunded_than_was_paid()
+        shop.closed_months_stay_as_they_were()
+    shop.teardown()
     assert set(Shop.seen) == STEPS

@@ -1,5 +1,6 @@
 """What staff and buyers do to an order once it is paid."""
 
+import json
 from contextlib import contextmanager
 
 import pytest
@@ -9,6 +10,8 @@ from hypothesis.stateful import rule
 from core.errors import Invalid, WrongState
 from inventory.errors import OutOfStock
 from orders import services
+from payments.gateways import sandbox_dashboard
+from payments.selectors import applied_payment
 from tests.orders.machine.model import PAID, Model, given_some, one_of, picks, quantities
 from tests.support import order_changes as changes
 from tests.support import shopping
@@ -23,6 +26,10 @@ class Changing(Model):
     @property
     def paid(self):
         return [sale for sale in self.sales if sale.status in PAID]
+
+    @property
+    def with_money(self):
+        return [sale for sale in self.paid if sale.left]
 
     @property
     def unshipped(self):
@@ -116,6 +123,18 @@ class Changing(Model):
             changes.refund(sale.order, amount)
             sale.refunded += amount
             self.saw("refund")
+
+    @given_some("with_money")
+    @rule(pick=picks, amount=st.sampled_from([1, 700, 5000]))
+    def refund_at_the_gateway(self, pick, amount):
+        sale = one_of(self.with_money, pick)
+        charge, amount = applied_payment(sale.order.pk).pk, min(amount, sale.left)
+        sandbox_dashboard.refund(charge, amount)
+        notice = json.dumps({"charge": str(charge)}).encode()
+        for _ in range(2):
+            services.receive_webhook(gateway="sandbox", body=notice, headers={})
+        sale.refunded += amount
+        self.saw("refund_at_the_gateway")
 
     @given_some("paid")
     @rule(pick=picks)
