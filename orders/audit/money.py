@@ -1,9 +1,10 @@
 """Payments and refunds against the orders that they are for."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from django.db.models import Case, Exists, F, OuterRef, Q, When
-from django.db.models.expressions import Combinable, CombinedExpression
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
+from django.db.models.expressions import CombinedExpression
 from django.db.models.functions import Least
 
 from core.audit import ZERO, Difference, sum_of
@@ -33,7 +34,7 @@ def _money_against_orders() -> Iterator[Difference]:
     of_order = Q(payment__subject=OuterRef("pk"), payment__applied=True)
     goodwill = sum_of(GoodwillRefund.objects.filter(order=OuterRef("pk")), "order")
     for_changes = Least(_for_goods("amount") + goodwill, "taken", output_field=ZERO.output_field)
-    orders = Order.objects.annotate(
+    orders: QuerySet[Any] = Order.objects.annotate(
         due=Case(When(paid_at=None, then=ZERO), default="total"),
         taken=sum_of(Payment.objects.filter(subject=OuterRef("pk"), applied=True), "subject"),
         owed=Case(When(status=Order.Status.CANCELLED, then="taken"), default=for_changes),
@@ -54,7 +55,7 @@ def _money_against_orders() -> Iterator[Difference]:
 
 def _money_without_a_sale() -> Iterator[Difference]:
     unapplied = Payment.objects.filter(status=Status.SUCCEEDED, applied=False)
-    payments = unapplied.annotate(**_gone_back(Q(payment=OuterRef("pk"))))
+    payments: QuerySet[Any] = unapplied.annotate(**_gone_back(Q(payment=OuterRef("pk"))))
     for payment in payments.exclude(_is_refunded("amount")):
         detail = f"{payment.amount} paid for nothing, and {payment.promised} of it is refunded"
         yield Difference("order_money", f"order {payment.subject}", detail)
@@ -106,7 +107,7 @@ def _for_goods(column: str) -> CombinedExpression:
     )
 
 
-def _gone_back(of_payment: Q) -> dict[str, Combinable]:
+def _gone_back(of_payment: Q) -> dict[str, Any]:
     refunds = last_refunds().filter(of_payment)
     return {
         "promised": sum_of(refunds.exclude(_OUTSIDE), "payment", NET_REFUND),
