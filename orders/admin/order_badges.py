@@ -17,7 +17,7 @@ from orders.selectors import HAS_PARCEL
 def with_badge_facts(orders: QuerySet[Order]) -> QuerySet[Order]:
     lines = OrderLine.objects.filter(order=OuterRef("pk"))
     unshipped = lines.alias(left=KEPT_UNITS - F("shipped_quantity")).filter(left__gt=0)
-    return orders.annotate(
+    return orders.annotate(  # type: ignore[no-redef]  # It fills the cached property.
         requires_shipping=HAS_PARCEL,
         has_sent_units=Exists(lines.filter(shipped_quantity__gt=0)),
         has_units_due_later=Exists(unshipped.filter(ships_on__gt=localdate())),

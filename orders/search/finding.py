@@ -136,7 +136,7 @@ class OrderSearch:
         return (
             Q(pk=self._term.number or 0)
             | Q(Regex(keys.ORDER_TEXT, pattern))
-            | Exists(OrderLine.objects.filter(of_order, Regex(keys.LINE_TEXT, pattern)))
-            | Exists(Shipment.objects.filter(of_order, Regex(keys.PARCEL_TEXT, pattern)))
-            | Exists(account)
+            | Q(Exists(OrderLine.objects.filter(of_order, Regex(keys.LINE_TEXT, pattern))))
+            | Q(Exists(Shipment.objects.filter(of_order, Regex(keys.PARCEL_TEXT, pattern))))
+            | Q(Exists(account))
         )

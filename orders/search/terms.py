@@ -14,6 +14,8 @@ _WHOLE_NUMBER = 7
 
 _ORDER_NUMBER = re.compile(r"(?:order)?#?([0-9]{1,18})")
 _DIGITS_AND_PUNCTUATION = re.compile(r"[-+()./0-9\u2010-\u2015\u2212]+")
+# Its fragments are in most orders, so looking them up costs much and rules out little.
+_REST_OF_DOMAIN = re.compile(r"(?<=...@..).+")
 # Two letters of three bytes each, as Korean, Chinese and Japanese have.
 _TWO_WIDE_LETTERS = re.compile(r"[^\x00-\u07ff]{2}")
 
@@ -34,7 +36,7 @@ def read_term(typed: str) -> Term:
         words = [joined]
     if not any(map(_is_long_enough, words)):
         return Term(number, [], "")
-    texts = [" ".join(words)]
+    texts = [" ".join(_REST_OF_DOMAIN.sub("", word) for word in words)]
     *others, last = map(re.escape, words)
     patterns = ["^" + "".join(f"(?=.*{word})" for word in others) + f".*{last}"]
     if is_numeric and len(digits := re.sub("[^0-9]", "", joined)) >= _SHORTEST:

@@ -137,7 +137,8 @@ def test_new_details_are_found_at_once_and_the_old_are_not():
 def test_an_order_is_found_by_its_own_address_and_its_accounts(customer):
     order = pay(place(make_variant(), customer=customer))
     User.objects.update(email="later@example.org")
-    assert finds(order, [order.email, "later@"]) == [order.email, "later@"]
+    terms = [order.email, "later@", "later@example.org"]
+    assert finds(order, [*terms, "later@example.net"]) == terms
 
 
 def test_the_exact_number_comes_first_and_then_the_newest(numbered):
