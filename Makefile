@@ -6,7 +6,7 @@ BENCHMARKS := bench compare crowd drill opening pressure raffle scale search
 # A shop is many processes, and each would otherwise compile Django anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-compatibility lint schema $(BENCHMARKS)
+.PHONY: run test test-compatibility lint schema messages check-messages $(BENCHMARKS)
 
 run: $(INSTALLED)
 	@exec $(BIN)/python manage.py up --demo
@@ -31,6 +31,12 @@ lint: $(INSTALLED)
 
 schema: $(INSTALLED)
 	$(BIN)/python manage.py spectacular --validate --fail-on-warn --file docs/openapi.yaml
+
+messages: $(INSTALLED)
+	$(BIN)/python -m translations $(ARGS)
+
+check-messages: $(INSTALLED)
+	$(BIN)/python -m translations --check
 
 $(BENCHMARKS): $(INSTALLED)
 	$(BIN)/python -m benchmarks.$@ $(ARGS)
