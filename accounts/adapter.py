@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 
 from accounts import limits, two_step
 from accounts.errors import EmailTaken, MailNotSent, SignInTooOld, TwoStepIsForStaff
+from accounts.freshness import SIGNED_IN_AT
 from accounts.models import User
 from accounts.selectors import is_staff_address
 from accounts.services import change_email
@@ -26,8 +27,6 @@ from core.db import bounded_transaction, release_connection
 from core.errors import Throttled
 
 logger = logging.getLogger(__name__)
-
-_SIGNED_IN_AT = "signed_in_at"
 
 
 def is_headless(request: HttpRequest) -> bool:
@@ -54,7 +53,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def login(self, request: HttpRequest, user: User) -> None:
         finish_confirming(request, user)  # First, because signing in joins guests' orders.
         super().login(request, user)
-        request.session[_SIGNED_IN_AT] = time.time()
+        request.session[SIGNED_IN_AT] = time.time()
         shorten_staff_session(request, user)
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
@@ -83,7 +82,7 @@ class AccountAdapter(DefaultAccountAdapter):
         if user.is_staff and two_step.is_set_up(user):
             # Or an older session could remove the authenticator with the password alone.
             two_step.require_second_step(request.session, user)
-        age = time.time() - request.session.get(_SIGNED_IN_AT, 0)
+        age = time.time() - request.session.get(SIGNED_IN_AT, 0)
         is_fresh = age < app_settings.REAUTHENTICATION_TIMEOUT
         only_cancels = request.method != "POST"
         if app == "allauth.account" and is_headless(request) and (is_fresh or only_cancels):

@@ -7,6 +7,7 @@ from allauth.account import admin as allauth_admin
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from django.apps import apps
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
@@ -14,6 +15,7 @@ from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
@@ -99,13 +101,17 @@ class UserAdmin(LongListMixin, auth_admin.UserAdmin, ShopAdmin):
 
         act_on_each(request, users, reset, done=_("Authenticators removed"))
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Whoever may delete an account may erase all that goes with it."""
+        refused = {str(user) for user in objs if not self.has_delete_permission(request, user)}
+        return [str(user) for user in objs], {}, refused, []
+
     def delete_model(self, request: HttpRequest, obj: User) -> None:
-        with _keeping_an_owner():
-            super().delete_model(request, obj)
+        self.delete_queryset(request, User.objects.filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         with _keeping_an_owner():
-            super().delete_queryset(request, queryset)
+            import_string(settings.SHOP_ACCOUNT_ERASER)(queryset, actor=str(request.user))
 
 
 @admin.register(ApiKey)

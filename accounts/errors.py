@@ -53,3 +53,8 @@ class SecondStepRequired(Forbidden):
 
 class TwoStepIsForStaff(SignInRefused):
     default_detail = gettext_lazy("Two-step sign-in is for staff accounts only.")
+
+
+class ReauthenticationRequired(Forbidden):
+    code = "reauthentication_required"
+    default_detail = gettext_lazy("Confirm that it is you, by signing in or reauthenticating.")

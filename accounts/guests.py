@@ -18,7 +18,7 @@ from accounts.models import User
 TOKEN_PREFIX = "rcg_"
 IDLE_AFTER = timedelta(days=30)
 
-_SESSION_KEY = "guest_id"
+SESSION_KEY = "guest_id"
 _NOTE_VISIT_EVERY = timedelta(days=1)
 _SALT = "guest-token"
 
@@ -56,13 +56,13 @@ def start_guest_session(request: HttpRequest) -> User:
     guest = create_guest()
     if request.session.session_key:  # As at a sign-in: whoever knew the old key gains nothing.
         request.session.cycle_key()
-    request.session[_SESSION_KEY] = guest.pk
+    request.session[SESSION_KEY] = guest.pk
     return guest
 
 
 def guest_id_in(request: HttpRequest) -> int | None:
     """The session keeps it after a sign-in, so that the guest's orders stay within reach."""
-    guest_id: int | None = request.session.get(_SESSION_KEY)
+    guest_id: int | None = request.session.get(SESSION_KEY)
     return guest_id
 
 

@@ -6,6 +6,7 @@ from django.apps import apps
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from spreadsheets.admin.downloads import downloads_open_to
 from spreadsheets.kinds import kinds_open_to
@@ -34,6 +35,7 @@ _SECTIONS = {
         ("Shipping", "local_shipping", "orders.shippingmethod"),
         ("Tax", "percent", "orders.taxrate"),
         ("Accounts", "person", "accounts.user"),
+        (_("Personal data"), "shield_person", "privacy.erasure"),
         ("Staff groups", "group", "auth.group"),
         ("API keys", "key", "accounts.apikey"),
         ("Webhooks", "webhook", "core.webhookendpoint"),

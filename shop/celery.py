@@ -29,6 +29,7 @@ _SWEEPS = [
 ]
 _SCHEDULES = {
     **dict.fromkeys(_SWEEPS, settings.SHOP_SWEEP_SECONDS),
+    "privacy.tasks.finish_erasures": 60,
     "shop.tasks.prune": crontab(hour="3", minute="0"),
     "shop.tasks.audit": crontab(hour="3", minute="30"),
 }

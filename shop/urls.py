@@ -13,6 +13,7 @@ api = [
     path("", include("waiting_room.api.urls")),
     path("", include("coupons.api.urls")),
     path("", include("likes.api.urls")),
+    path("", include("privacy.api.urls")),
     path("", include("core.api.urls")),
 ]
 
@@ -24,6 +25,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("metrics", metrics),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
+    path("", include("privacy.urls")),
     path("", include("drops.urls")),
     path("", include("orders.urls")),
     path("", include("payments.urls")),

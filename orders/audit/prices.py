@@ -12,7 +12,7 @@ from django.db.models.lookups import GreaterThan, GreaterThanOrEqual
 
 from core.audit import ZERO, Difference
 from orders.models import Order, OrderLine
-from orders.models.order import JOINED_PREFIX
+from orders.models.order import ERASED, JOINED_PREFIX
 
 _NET = F("unit_price") * F("quantity") - F("discount")
 _CALCULATED = Q(tax_basis=Order.TaxBasis.CALCULATOR)
@@ -58,8 +58,8 @@ def _discounts_against_claims() -> Iterator[Difference]:
         buyer=Coalesce("customer", ZERO, output_field=ZERO.output_field),
         claimant=Coalesce("coupon_claim__customer", ZERO, output_field=ZERO.output_field),
     )
-    # A guest's order and its claim may join an account one without the other.
-    claimed = claimed.exclude(request_id__startswith=JOINED_PREFIX)
+    # A guest's order and its claim may join an account one without the other, or be erased so.
+    claimed = claimed.exclude(request_id__startswith=JOINED_PREFIX).exclude(ERASED)
     for order in claimed.exclude(buyer=F("claimant")):
         detail = f"it uses claim {order.coupon_claim_id}, which is not its customer's"
         yield Difference("order_coupon", f"order {order.pk}", detail)

@@ -62,6 +62,8 @@ REPLACEMENT_ORIGINS = (Origin.RESHIP, Origin.EXCHANGE)
 USES_UP_LIMITS = Q(order__status__in=LIVE_STATUSES) & ~Q(order__origin__in=REPLACEMENT_ORIGINS)
 KEPT_UNITS = F("quantity") - F("cancelled_quantity")
 
+# Its personal data is gone. The order of an account that was only deleted keeps its request id.
+ERASED = Q(customer=None, email="", request_id="")
 OF_GUESTS = Q(customer__isnull=False, customer__email=None)
 # How the request id begins of an order that a guest placed and an account has now.
 JOINED_PREFIX = "guest:"
@@ -170,6 +172,10 @@ class Order(models.Model):
     @property
     def is_paid(self) -> bool:
         return self.status in PAID_STATUSES
+
+    @property
+    def is_erased(self) -> bool:
+        return not (self.customer_id or self.email or self.request_id)
 
     @property
     def is_replacement(self) -> bool:

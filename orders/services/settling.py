@@ -115,6 +115,8 @@ def _apply(order: Order, payment: Payment, *, others: list[Payment]) -> None:
         raise _CannotApply(f"the order costs {format_money(order.total, order.currency)}")
     if order.status == Order.Status.CANCELLED:
         raise _CannotApply("the order was cancelled")
+    if order.is_erased:
+        raise _CannotApply("the customer's data was erased")
     if order.is_paid:
         raise _CannotApply("the order was already paid")
     if any(other.status == Status.PROCESSING for other in others):

@@ -45,6 +45,9 @@ LOGIN_REDIRECT_URL = "/" if SHOP_STOREFRONT else "account_email"
 # Called as `handler(user=..., old=..., new=...)` inside the transaction that changes an address.
 SHOP_EMAIL_CHANGE_HANDLERS = ["orders.emails.readdress_orders"]
 
+# Called as `eraser(users, actor=...)` when users are deleted in the admin.
+SHOP_ACCOUNT_ERASER = "privacy.erasing.erase_accounts"
+
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"{SHOP_NAME}: "

@@ -7,6 +7,7 @@ INSTALLED_APPS = [
     "storefront",
     "operations",
     "spreadsheets",
+    "privacy",
     "drops",
     "orders",
     "coupons",

@@ -23,6 +23,7 @@ SHOP_EVENT_HANDLERS: dict[str, list[str]] = {
     "return.rejected": [_MAIL],
     "stock.sold_out": [],
     "stock.available": [],
+    "customer.erased": [],
     "offer.made": [_DROP_MAIL],
     "offer.reminder": [_DROP_MAIL],
     "raffle.drawn": [],

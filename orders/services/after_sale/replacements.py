@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
+from core.errors import WrongState
 from core.idempotency import fingerprint
 from inventory import services as inventory
 from inventory.counters import Quantities
@@ -52,6 +53,8 @@ def place_replacement(
 ) -> None:
     """Under the locks of the order and its customer. It ends with the stock, so call it last."""
     order, return_ = replacement.order, replacement.for_return
+    if order.is_erased:
+        raise WrongState(_("The customer's data was erased, so there is nowhere to send this."))
     new_order = _free_order(order, items, Order.Origin.EXCHANGE if return_ else Order.Origin.RESHIP)
     insert_orders([new_order])
     replacement.new_order = new_order

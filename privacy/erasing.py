@@ -1,0 +1,128 @@
+"""Erasing a person. The account goes, and the orders stay as figures that name nobody."""
+
+from collections.abc import Collection, Iterable
+from functools import partial
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from core.db import bounded_transaction
+from core.errors import Forbidden
+from core.outbox import publish
+from drops.models import Entry, Place, Stage
+from drops.services.locks import share_raffle
+from drops.services.waitlists import withdraw_places
+from inventory.locks import lock_stock
+from orders import events
+from orders.models import Order, OrderLine
+from orders.services.cancelling import cancel_order_as_staff
+from orders.services.locks import lock_carts, lock_customers
+from privacy import scrubbing
+from privacy.emails import tell_of_erasure
+from privacy.models import Erasure
+from privacy.open_business import OpenBusiness, open_business
+from privacy.subjects import Subject
+
+
+def erase_own_account(customer: User) -> Erasure | None:
+    subject = Subject.of_accounts([customer])
+    _require_no_staff(subject)
+    return erase(subject, actor=events.CUSTOMER)
+
+
+def erase_by_email(*, email: str, actor: str) -> Erasure | None:
+    subject = Subject.of_email(email)
+    _require_no_staff(subject)
+    return erase(subject, actor=actor)
+
+
+def erase_accounts(accounts: Iterable[User], *, actor: str) -> None:
+    """How the admin deletes users. It has checked who may delete staff."""
+    erase(Subject.of_accounts(accounts), actor=actor)
+
+
+def erase(subject: Subject, *, actor: str) -> Erasure | None:
+    """All or nothing. None if the shop holds nothing about them, as after a first call."""
+    with bounded_transaction(seconds=60):
+        customer_ids, orders = _lock_customers_and_orders(subject)
+        if not subject.has_data():
+            return None
+        order_ids = [order.pk for order in orders]
+        if reasons := open_business(order_ids):
+            raise OpenBusiness(reasons)
+        leaving = _leaving(subject, customer_ids, order_ids)
+        entries, places = _lock_candidacies(subject, leaving)
+        erasure = Erasure.objects.create(
+            customer_ids=[user.pk for user in leaving], order_ids=order_ids, actor=actor
+        )
+        recipients = {*subject.emails, *(user.email for user in leaving if user.email)}
+
+        scrubbing.scrub_orders(orders)
+        scrubbing.scrub_candidacies(entries, places)
+        scrubbing.scrub_invitations(subject)
+        holds = [order.pk for order in orders if order.status == Order.Status.PENDING]
+        _announce(erasure, orders)
+        scrubbing.delete_users(leaving, emails=recipients)
+        # Staff may have erased themselves, and then have a new name.
+        erasure.refresh_from_db()
+        _free_stock(holds, places, actor=erasure.actor)
+        transaction.on_commit(partial(tell_of_erasure, recipients))
+    return erasure
+
+
+def _require_no_staff(subject: Subject) -> None:
+    if subject.accounts().exclude(is_staff=False, is_superuser=False).exists():
+        raise Forbidden(_("A staff account can only be deleted by a superuser, in the admin."))
+
+
+def _lock_customers_and_orders(subject: Subject) -> tuple[set[int], list[Order]]:
+    """From here on they can neither order nor pay. A new guest's order comes after the erasure."""
+    customer_ids = subject.customer_ids()
+    lock_carts(customer_ids)
+    lock_customers(customer_ids)
+    list(subject.orders().select_for_update(no_key=True).values_list("pk"))
+    # Read again, because whoever held an order may have made a replacement for it.
+    orders = subject.orders().select_for_update(no_key=True)
+    return customer_ids, [each for each in orders if each.customer_id in {None, *customer_ids}]
+
+
+def _leaving(subject: Subject, customer_ids: set[int], order_ids: Collection[int]) -> list[User]:
+    """A guest who also ordered under another address stays for those orders."""
+    others = Order.objects.filter(customer__in=customer_ids).exclude(pk__in=order_ids)
+    staying = set(others.values_list("customer", flat=True)) - set(subject.account_ids)
+    return list(User.objects.filter(pk__in=customer_ids - staying).order_by("pk"))
+
+
+def _lock_candidacies(subject: Subject, users: list[User]) -> tuple[list[Entry], list[Place]]:
+    def lock() -> tuple[list[Entry], list[Place]]:
+        for raffle_id in sorted(set(subject.entries().values_list("raffle", flat=True))):
+            share_raffle(raffle_id)
+        entries, places = subject.entries(), subject.places()
+        return (
+            list(entries.select_for_update(no_key=True)),
+            list(places.select_for_update(no_key=True)),
+        )
+
+    lock()
+    # Entering and liking take no lock on the customer, but this one stops their foreign keys. It
+    # comes so late because whoever held one of the rows above may have had such a key to check.
+    list(User.objects.filter(pk__in=[user.pk for user in users]).order_by("pk").select_for_update())
+    return lock()
+
+
+def _announce(erasure: Erasure, orders: list[Order]) -> None:
+    text = _("Erased the customer's personal data.")
+    for order in orders:
+        events.record_update(order, text, actor=erasure.actor, change="erased")
+    facts = {"customers": erasure.customer_ids, "orders": erasure.order_ids}
+    publish("customer.erased", {"erasure": erasure.pk, **facts})
+
+
+def _free_stock(hold_ids: list[int], places: list[Place], *, actor: str) -> None:
+    waiting = [place for place in places if place.stage == Stage.WAITING]
+    held = OrderLine.objects.filter(order__in=hold_ids).values_list("stock", flat=True)
+    lock_stock({*filter(None, held), *(place.stock_id for place in waiting)})
+    withdraw_places(Place.objects.filter(pk__in=[place.pk for place in waiting]))
+    for order_id in hold_ids:
+        cancel_order_as_staff(order_id=order_id, actor=actor)

@@ -1,0 +1,117 @@
+"""All that the shop holds about a person, as one JSON document. Amounts are in minor units."""
+
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django.apps import apps
+from django.conf import settings
+from django.db.models import F, QuerySet
+from django.http import JsonResponse
+from django.utils import timezone
+
+from catalog.models import EarlyAccessPass
+from coupons.models import Claim
+from drops.models import Reminder
+from likes.models import Like
+from orders.models import CartLine, Order, SavedAddress
+from payments.models import Dispute, Payment, Refund
+from privacy.subjects import Subject
+from waiting_room.models import Turn
+
+_ORDER = [
+    *("id", "status", "origin", "email", "address", "note", "metadata", "currency", "subtotal"),
+    *("discount", "shipping", "tax", "total", "tax_percent", "tax_included", "coupon_code"),
+    *("shipping_method_name", "tracking_number", "created_at", "paid_at"),
+]
+_LINE = [
+    *("id", "title", "label", "sku", "quantity", "unit_price", "discount", "tax", "total"),
+    *("ships_on", "shipped_quantity", "cancelled_quantity", "returned_quantity"),
+]
+_TRANSFER = ["amount", "status", "reference", "failure_reason", "created_at"]
+_CANDIDACY = ["variant", "address", "stage", "order", "wants_mail", "created_at"]
+
+Rows = list[dict[str, Any]]
+
+
+def export(subject: Subject, *, for_staff: bool) -> dict[str, Any]:
+    """What staff wrote for each other is only in their export, so that they can read it first."""
+    ids = subject.customer_ids()
+    reason = ["reason"] if for_staff else []
+    product, sold_as = {"title": F("product__title")}, {"title": F("variant__product__title")}
+    accounts = subject.accounts()
+    return {
+        "shop": settings.SHOP_NAME,
+        "exported_at": timezone.now(),
+        "account": accounts.values("id", "email", "is_active", "date_joined", "last_login").first(),
+        "email_addresses": _rows(EmailAddress.objects.filter(user__in=ids), "email", "verified"),
+        "connected_accounts": _connected_accounts(ids),
+        "saved_addresses": _rows(SavedAddress.objects.filter(customer__in=ids), "address"),
+        "cart": _rows(CartLine.objects.filter(customer__in=ids), "variant", "quantity", **sold_as),
+        "orders": [_order(order, for_staff=for_staff) for order in subject.orders()],
+        "likes": _rows(Like.objects.filter(user__in=ids), "target_type", "target_id", "created_at"),
+        "coupons": _rows(
+            Claim.objects.filter(customer__in=ids), "created_at", code=F("coupon__code")
+        ),
+        "raffle_entries": _rows(
+            subject.entries(), "raffle", "ticket", "rank", *_CANDIDACY, *reason, **sold_as
+        ),
+        "waitlist_places": _rows(subject.places(), *_CANDIDACY, *reason, **sold_as),
+        "reminders": _rows(Reminder.objects.filter(customer__in=ids), "created_at", **product),
+        "early_access_invitations": _rows(subject.invitations(), "starts_at", **product),
+        "early_access_codes": _rows(
+            EarlyAccessPass.objects.filter(customer__in=ids),
+            title=F("early_access__product__title"),
+        ),
+        "waiting_room_turns": _rows(
+            Turn.objects.filter(customer__in=ids), "product", "reported_at", "ends_at", "used_at"
+        ),
+    }
+
+
+def as_download(document: dict[str, Any]) -> JsonResponse:
+    headers = {
+        "Content-Disposition": 'attachment; filename="personal-data.json"',
+        "Cache-Control": "private, no-store",
+    }
+    layout = {"indent": 2, "ensure_ascii": False}
+    return JsonResponse(document, headers=headers, json_dumps_params=layout)
+
+
+def _order(order: Order, *, for_staff: bool) -> dict[str, Any]:
+    reason = ["reason"] if for_staff else []
+    disputes = Dispute.objects.filter(payment__subject=order.pk)
+    found = {name: getattr(order, name) for name in _ORDER} | {
+        "lines": _rows(order.lines.all(), *_LINE),
+        "payments": _rows(Payment.objects.filter(subject=order.pk), "gateway", *_TRANSFER),
+        "refunds": _rows(Refund.objects.filter(payment__subject=order.pk), *_TRANSFER),
+        "disputes": _rows(disputes, "amount", "status", "reason", "created_at"),
+        "shipments": _with_lines(order.shipments.all(), "carrier", "tracking_number"),
+        "returns": _with_lines(order.returns.all(), "status", "reason", "amount"),
+        "cancellations": _with_lines(order.cancellations.all(), *reason),
+        "swaps": _rows(order.swaps.all(), "line", "old_label", "new_label", "created_at"),
+        "replacements": _rows(order.replacements.all(), "new_order", "created_at", *reason),
+        "goodwill_refunds": _rows(order.goodwillrefunds.all(), "amount", "created_at", *reason),
+    }
+    if for_staff:
+        found["timeline"] = _rows(order.timeline.all(), "text", "created_at")
+        found["staff_notes"] = _rows(order.staffnotes.all(), "text", "created_at")
+    return found
+
+
+def _with_lines(changes: QuerySet[Any], *names: str) -> Rows:
+    return [
+        {name: getattr(change, name) for name in (*names, "created_at")}
+        | {"lines": _rows(change.lines.all(), "line", "quantity")}
+        for change in changes
+    ]
+
+
+def _connected_accounts(user_ids: set[int]) -> Rows:
+    if not apps.is_installed("allauth.socialaccount"):
+        return []
+    connected = apps.get_model("socialaccount", "SocialAccount").objects.filter(user__in=user_ids)
+    return _rows(connected, "provider", "uid", "extra_data", "date_joined", "last_login")
+
+
+def _rows(rows: QuerySet[Any], *names: str, **joined: F) -> Rows:
+    return list((rows if rows.ordered else rows.order_by("pk")).values(*names, **joined))

@@ -1,0 +1,41 @@
+"""What the shop still owes or has to decide, and could not do without knowing the customer."""
+
+from collections.abc import Collection
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from core.errors import Conflict
+from orders.models import Order, Return
+from payments.models import Dispute, Payment, Refund, Status
+
+
+class OpenBusiness(Conflict):
+    code = "open_business"
+
+    def __init__(self, reasons: list[str]) -> None:
+        super().__init__(" ".join([_("Nothing was erased."), *reasons]), reasons=reasons)
+
+
+def open_business(order_ids: Collection[int]) -> list[str]:
+    """One sentence for each thing that has to end before these orders can be erased."""
+    unshipped = Order.objects.filter(
+        pk__in=order_ids, status__in=[Order.Status.PAID, Order.Status.PACKING]
+    )
+    returns = Return.objects.filter(order__in=order_ids, status=Return.Status.REQUESTED)
+    unsettled = Q(status=Status.PROCESSING) | ~Q(attention="")
+    payments = Payment.objects.filter(unsettled, subject__in=order_ids)
+    refunds = Refund.objects.filter(unsettled, payment__subject__in=order_ids)
+    disputes = Dispute.objects.filter(payment__subject__in=order_ids, status=Dispute.Status.OPEN)
+    found = [
+        (unshipped, "pk", _("Order %(number)s is paid, and has yet to be shipped or cancelled.")),
+        (returns, "order", _("A return from order %(number)s has yet to be decided.")),
+        (payments, "subject", _("A payment for order %(number)s is still being checked.")),
+        (refunds, "payment__subject", _("A refund for order %(number)s has yet to be paid.")),
+        (disputes, "payment__subject", _("The payment for order %(number)s is disputed.")),
+    ]
+    return [
+        text % {"number": number}
+        for rows, order_column, text in found
+        for number in sorted(set(rows.values_list(order_column, flat=True)))
+    ]
