@@ -35,6 +35,9 @@ from privacy.models import Erasure
 from privacy.subjects import Subject
 from waiting_room.models import Turn
 
+# A client chose the request id, and the digest would confirm a guess at the address.
+_ORDER_TEXTS = ["email", "note", "tracking_number", "request_id", "request_digest"]
+
 
 def scrub_orders(orders: Sequence[Order]) -> None:
     ids = [order.pk for order in orders]
@@ -45,10 +48,7 @@ def scrub_orders(orders: Sequence[Order]) -> None:
             customer=None,
             address=order.address and _tax_place(order.address, rates),
             metadata={},
-            # A client chose the request id, and the digest would confirm a guess at the address.
-            **dict.fromkeys(
-                ["email", "note", "tracking_number", "request_id", "request_digest"], ""
-            ),
+            **dict.fromkeys(_ORDER_TEXTS, ""),
         )
     # Any of these texts may quote an address, a tracking number or what somebody typed.
     TimelineEntry.objects.filter(order__in=ids).update(text=_("(Erased)"))

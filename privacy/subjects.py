@@ -24,7 +24,7 @@ class Subject:
 
     @classmethod
     def of_accounts(cls, accounts: Iterable[User]) -> "Subject":
-        """Anyone can sign up with an address, so it counts only if the account is known to own it."""
+        """Anyone can sign up with an address, so it counts only for an account that owns it."""
         accounts = list(accounts)
         owned = [each.email for each in accounts if each.email and owns_address(each)]
         return cls([each.pk for each in accounts], owned)
