@@ -32,7 +32,7 @@ ADMIN = {
         "order": "pack ship cancel",
         "return": "approve_and_restock approve reject",
         **dict.fromkeys(["payment", "refund", "coupon", "claim", "product", "variant", "user"], ""),
-        **{"raffle": "", "entry": "remove", "place": "remove"},
+        **{"raffle": "", "entry": "remove", "place": "remove", "erasure": ""},
     },
     "Merchandiser": {
         "product": "+ delete_selected pause resume",
@@ -64,6 +64,7 @@ API = {
     "Packer": r"GET (orders|stock)/(?!.*notes).*|POST orders/.*/(pack|ship)/",
     "Support": (
         r"GET (orders|returns|products|variants|stock|coupons|raffles)/.*|POST (orders|returns)/.*"
+        r"|POST customers/export/"
     ),
     "Merchandiser": r"\w+ (products|variants|stock|coupons|raffles)/.*",
     "Accountant": r"GET (orders|returns|stock|coupons|shipping-methods|tax-rates)/.*",

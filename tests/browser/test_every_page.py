@@ -17,6 +17,7 @@ STOREFRONT = [
     "/likes/",
     "/coupons/",
     "/accounts/email/",
+    "/accounts/data/",
     "/accounts/password/change/",
 ]
 # One of each layout: the other pages are lists and forms like these.
@@ -27,6 +28,7 @@ ADMIN = [
     "catalog/variant/1/change/",
     "catalog/product/1/change/",
     "accounts/user/1/change/",
+    "privacy/erasure/",
     "auth/group/add/",
     "catalog/earlyaccess/add/",
     "orders/shippingmethod/add/",

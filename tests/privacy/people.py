@@ -4,7 +4,6 @@ import json
 
 from allauth.account.models import EmailAddress
 from django.contrib.sessions.models import Session
-from django.db import connection
 
 from accounts.models import User
 from accounts.services import change_email
@@ -19,7 +18,7 @@ from orders import services
 from orders.models import TaxRate
 from payments.models import Dispute, Payment
 from tests.accounts.buyers import PASSWORD, AppBuyer, PageBuyer
-from tests.support.candidates import all_held, close, enter, join, open_raffle, run
+from tests.support.candidates import close, enter, join, open_raffle, run
 from tests.support.database import all_rows
 from tests.support.early_access import open_early, upcoming_variant
 from tests.support.factories import make_coupon, make_product, make_variant
@@ -30,7 +29,12 @@ from tests.support.shopping import fresh, pay, place, ship
 MARKS = ["zqmark", "2125550187", '"10118"']
 EMAIL, OLD_EMAIL = "zqmark.now@example.com", "zqmark.before@example.com"
 HOME = {
-    **{"name": "Zqmark Name", "line1": "1 Zqmark Street", "line2": "Zqmark Floor", "city": "Zqmark City"},
+    **{
+        "name": "Zqmark Name",
+        "line1": "1 Zqmark Street",
+        "line2": "Zqmark Floor",
+        "city": "Zqmark City",
+    },
     **{"region": "NY", "postal_code": "10118", "country": "US", "phone": "+12125550187"},
 }
 TERMS = {"address": HOME, "note": "zqmark-note", "metadata": {"crm": "zqmark-metadata"}}
@@ -89,9 +93,15 @@ def _have_an_eventful_order(user):
     services.approve_return(return_id=return_.pk, restock=True, actor=STAFF)
     Payment.objects.update(failure_reason="zqmark-gateway", resume_details={"name": "zqmark"})
     Dispute.objects.create(
-        payment=Payment.objects.get(), reference="d", status="won", amount=1, reason="zqmark-dispute"
+        payment=Payment.objects.get(),
+        reference="d",
+        status="won",
+        amount=1,
+        reason="zqmark-dispute",
     )
-    receipt = Delivery.objects.create(event=Event.objects.get(topic="order.paid", payload__order=order.pk))
+    receipt = Delivery.objects.create(
+        event=Event.objects.get(topic="order.paid", payload__order=order.pk)
+    )
     DeliveryAttempt.objects.create(delivery=receipt, result=f"Refused: {{'{EMAIL}': 550}}")
 
 
@@ -105,7 +115,9 @@ def _take_part_in_drops(user):
     gone = make_variant(stock=0, product=make_product(waitlist=True))
     join(gone, user, address=HOME)
     open_early(soon := upcoming_variant(), emails=[EMAIL, "friend@example.com"], code="first")
-    enter_code(customer=user, product_id=soon.product_id, code="first", network=RateLimit("", "", 9))
+    enter_code(
+        customer=user, product_id=soon.product_id, code="first", network=RateLimit("", "", 9)
+    )
     add_reminder(customer=user, product_id=soon.product_id)
 
 

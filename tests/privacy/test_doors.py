@@ -7,7 +7,6 @@ import pytest
 import time_machine
 from django.contrib.admin.models import LogEntry
 from django.core import mail
-from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User

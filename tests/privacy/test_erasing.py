@@ -1,7 +1,6 @@
 from io import StringIO
 
 import pytest
-from django.apps import apps
 from django.core import mail
 from django.core.management import call_command
 from django.db import models
@@ -15,14 +14,13 @@ from core.models import Delivery, Event
 from core.tasks import deliver_to_handlers
 from coupons.models import Coupon
 from coupons.services import claim_coupon
-from drops.models import Entry, Place
-from drops.selectors import drawn_entries
+from drops.models import Entry
 from inventory.models import Stock
 from orders import services
-from orders.models import Order, TimelineEntry
-from payments.models import Dispute, Payment, Refund
+from orders.models import Order
 from orders.services.settling import settle_payment
 from payments.gateways.base import Outcome, State
+from payments.models import Dispute, Payment, Refund
 from privacy.erasing import erase_by_email, erase_own_account
 from privacy.finishing import finish_erasures
 from privacy.models import Erasure
@@ -35,9 +33,14 @@ from tests.support.admin import submit
 from tests.support.candidates import close, enter, join, open_raffle, run, statuses
 from tests.support.database import all_rows
 from tests.support.early_access import open_early, upcoming_variant
-from tests.support.factories import make_coupon, make_customer, make_product, make_staff, make_variant
+from tests.support.factories import (
+    make_coupon,
+    make_product,
+    make_staff,
+    make_variant,
+)
 from tests.support.guests import place_as_guest
-from tests.support.shopping import audit, cancel, expire, fresh, pay, place, ship
+from tests.support.shopping import audit, cancel, expire, fresh, pay, place
 
 USERS = "/admin/accounts/user/"
 DOORS = {
@@ -78,7 +81,10 @@ def _pointing_at(model):
 @pytest.mark.parametrize("door", DOORS)
 def test_no_column_of_any_table_keeps_a_trace_and_the_books_stay(door, admin_client, staff_api):
     user, month = regular(), f"{timezone.now():%Y-%m}"
-    submit(admin_client, f"{USERS}{user.pk}/change/?_changelist_filters=q%3D{EMAIL.replace('@', '%2540')}")
+    submit(
+        admin_client,
+        f"{USERS}{user.pk}/change/?_changelist_filters=q%3D{EMAIL.replace('@', '%2540')}",
+    )
     money = list(export_money(month=month))
     figures = Order.objects.order_by("pk").values_list("total", "tax", "tax_percent", "coupon_code")
     figures_before, tickets = list(figures), set(Entry.objects.values_list("ticket", "rank"))
@@ -237,7 +243,10 @@ def test_deleted_staff_keep_their_deeds_under_a_number(admin_client):
     order = pay(place(make_variant()))
     services.ship_order(order_id=order.pk, actor=EMAIL)
     services.add_staff_note(order_id=order.pk, request_id="k", text="Fragile", actor=EMAIL)
-    for refused in [lambda: erase_own_account(clerk), lambda: erase_by_email(email=EMAIL, actor="")]:
+    for refused in [
+        lambda: erase_own_account(clerk),
+        lambda: erase_by_email(email=EMAIL, actor=""),
+    ]:
         with pytest.raises(Forbidden):
             refused()
     DOORS["delete"](clerk, admin_client)
