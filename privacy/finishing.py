@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from allauth.account.utils import url_str_to_user_pk
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.utils import timezone
@@ -25,14 +26,14 @@ def finish_erasures() -> None:
     customer_ids = [pk for each in erasures for pk in each.customer_ids]
     order_ids = [pk for each in erasures for pk in each.order_ids]
     if customer_ids:
-        _delete_sessions(set(map(str, customer_ids)))
+        _delete_sessions(set(customer_ids))
     with bounded_transaction(seconds=300):
         _scrub_outbox(customer_ids, order_ids)
         done = Erasure.objects.filter(pk__in=[each.pk for each in erasures])
         done.update(finished_at=timezone.now())
 
 
-def _delete_sessions(customer_ids: set[str]) -> None:
+def _delete_sessions(customer_ids: set[int]) -> None:
     """A session holds the address that signed in, and whatever was typed at checkout."""
     store, last = SessionStore(), ""
     sessions = Session.objects.order_by("pk").values_list("pk", "session_data")
@@ -42,12 +43,12 @@ def _delete_sessions(customer_ids: set[str]) -> None:
         last = batch[-1][0]
 
 
-def _named_in(session: dict[str, Any]) -> set[str]:
+def _named_in(session: dict[str, Any]) -> set[int]:
     signing_in = session.get("account_login")
     pending = signing_in.get("user_pk") if isinstance(signing_in, dict) else None
     # A guest may since have signed in to an account under another address, which stays.
     owner = session.get(SESSION_KEY) or session.get(GUEST_SESSION_KEY)
-    return {str(owner), str(pending)}
+    return {int(owner or 0), url_str_to_user_pk(pending) if pending else 0}
 
 
 def _scrub_outbox(customer_ids: list[int], order_ids: list[int]) -> None:

@@ -83,9 +83,8 @@ def test_an_account_without_a_password_proves_itself_by_a_mailed_code():
     buyer.give_code(mailed_code())
     assert buyer.client.get(PAGE).status_code == 200
     with later():
-        confirming = buyer.client.post(buyer.client.get(PAGE).url, {"email": EMAIL}, follow=True)
-        assert confirming.redirect_chain, confirming.text
-        page = buyer.client.post(confirming.redirect_chain[-1][0], {"code": mailed_code()})
+        confirming = buyer.client.post(buyer.client.get(PAGE).url, {"recipient": EMAIL})
+        page = buyer.client.post(confirming.url, {"code": mailed_code()})
         assert page.url == PAGE
         assert buyer.client.post(PAGE, {"download": ""}).json()["account"]["email"] == EMAIL
 

@@ -5,8 +5,8 @@ import hmac
 import time
 
 
-def code_from(secret, *, periods_ahead=0):
-    counter = int(time.time()) // 30 + periods_ahead
+def code_from(secret):
+    counter = int(time.time()) // 30
     digest = hmac.digest(base64.b32decode(secret), counter.to_bytes(8), "sha1")
     start = digest[-1] & 15
     return f"{(int.from_bytes(digest[start : start + 4]) & 0x7FFFFFFF) % 10**6:06}"
