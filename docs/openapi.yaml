@@ -3,6 +3,47 @@ info:
   title: Rushcart API
   version: '1'
 paths:
+  /api/v1/account/erase/:
+    post:
+      operationId: account_erase_create
+      description: Erase the account, with the same proof. Its tokens end, so a repeat
+        answers 401.
+      tags:
+      - account
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Erased'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/account/export/:
+    get:
+      operationId: account_export_retrieve
+      description: The customer's data. They must have signed in or reauthenticated
+        within five minutes.
+      tags:
+      - account
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/address/:
     get:
       operationId: address_retrieve
@@ -1214,6 +1255,59 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Coupon'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/customers/erase/:
+    post:
+      operationId: staff_customers_erase_create
+      description: Erase the account and the guests' orders under an address. It may
+        be repeated.
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PersonRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Erased'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/customers/export/:
+    post:
+      operationId: staff_customers_export_create
+      description: All that stands under an address. It is a POST to keep the address
+        out of logs.
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PersonRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
           description: ''
         4XX:
           $ref: '#/components/responses/Problem'
@@ -4629,6 +4723,19 @@ components:
           format: int64
       required:
       - variant
+    Erased:
+      type: object
+      properties:
+        erased:
+          type: boolean
+          description: False if the shop held nothing about them.
+        orders:
+          type: array
+          items:
+            type: integer
+      required:
+      - erased
+      - orders
     Flag:
       type: object
       properties:
@@ -6149,6 +6256,16 @@ components:
       required:
       - amount
       - id
+    PersonRequest:
+      type: object
+      properties:
+        email:
+          type: string
+          format: email
+          minLength: 1
+          maxLength: 254
+      required:
+      - email
     Product:
       type: object
       properties:
