@@ -1,0 +1,3 @@
+from branding.models.branding import Branding, MenuLink
+
+__all__ = ["Branding", "MenuLink"]

@@ -1,0 +1,79 @@
+from django.conf import settings
+from django.core.validators import RegexValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from branding.links import validate_link, validate_profiles
+
+
+class Theme(models.TextChoices):
+    SYSTEM = "system", _("Light or dark, as the buyer's device is set")
+    LIGHT = "light", _("Always light")
+
+
+def default_theme() -> str:
+    """A shop's own templates may bring colours that were chosen for a light page."""
+    return Theme.LIGHT if settings.TEMPLATES[0]["DIRS"] else Theme.SYSTEM
+
+
+class Branding(models.Model):
+    """The shop's one row of settings. It may be missing, so read it with `current_brand`."""
+
+    ONLY_ID = 1
+
+    id = models.SmallIntegerField(primary_key=True, default=ONLY_ID, editable=False)
+    name = models.CharField(_("shop name"), max_length=60, blank=True)
+    # The paths of uploads.
+    logo = models.CharField(_("logo"), max_length=100, blank=True)
+    dark_logo = models.CharField(_("logo for the dark theme"), max_length=100, blank=True)
+    icon = models.CharField(_("icon"), max_length=100, blank=True)
+    colour = models.CharField(
+        _("colour"),
+        max_length=7,
+        blank=True,
+        validators=[RegexValidator(r"\A#[0-9a-f]{6}\Z", _("Enter a colour such as #14532d."))],
+    )
+    theme = models.CharField(_("theme"), max_length=6, choices=Theme, default=default_theme)
+    announcement = models.CharField(_("announcement"), max_length=200, blank=True)
+    announcement_link = models.CharField(
+        _("announcement's link"), max_length=500, blank=True, validators=[validate_link]
+    )
+    social_links = models.TextField(
+        _("social links"), max_length=2000, blank=True, validators=[validate_profiles]
+    )
+    company_name = models.CharField(_("company name"), max_length=200, blank=True)
+    representative = models.CharField(_("representative"), max_length=100, blank=True)
+    registration_number = models.CharField(
+        _("business registration number"), max_length=60, blank=True
+    )
+    mail_order_number = models.CharField(
+        _("mail-order registration number"), max_length=60, blank=True
+    )
+    address = models.CharField(_("business address"), max_length=300, blank=True)
+    phone = models.CharField(_("phone"), max_length=40, blank=True)
+    email = models.EmailField(_("e-mail"), blank=True)
+    other_details = models.TextField(_("other details"), max_length=1000, blank=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("branding")
+        default_permissions = ("view", "change")
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_branding")]
+
+    def __str__(self) -> str:
+        return self.name or settings.SHOP_NAME
+
+
+class MenuLink(models.Model):
+    branding = models.ForeignKey(Branding, models.CASCADE, related_name="menu")
+    label = models.CharField(_("label"), max_length=40)
+    url = models.CharField(_("link"), max_length=500, validators=[validate_link])
+    position = models.PositiveSmallIntegerField(_("position"), null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("menu link")
+        verbose_name_plural = _("menu links")
+        default_permissions = ()
+        ordering = ("position", "pk")
+
+    def __str__(self) -> str:
+        return self.label
