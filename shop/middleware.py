@@ -40,13 +40,13 @@ def shed_load(get_response: Handler) -> Handler:
 
 
 def api_shortcut(get_response: Handler) -> Handler:
-    """Skip the middleware below for the API and queue polls, which have no session or cookie."""
+    """Skip the middleware below for the API, queue polls and uploads, which need no session."""
     if not set(settings.MIDDLEWARE) <= set(SHIPPED_MIDDLEWARE):
         raise MiddlewareNotUsed("The shop has middleware of its own, which must see every request.")
     answer_api = cast(Handler, convert_exception_to_response(_call_api_view))
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if request.path_info.startswith(("/api/v1/", "/queue/position/")):
+        if request.path_info.startswith(("/api/v1/", "/queue/position/", "/uploads/")):
             return answer_api(request)
         return get_response(request)
 

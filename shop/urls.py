@@ -4,6 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from core.api.problems import no_such_route
+from core.uploads.serving import serve_upload
 from operations.metrics import metrics
 
 api = [
@@ -22,6 +23,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     re_path(r"^api/v1/", no_such_route),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(url_name="api-schema"), name="api-docs"),
+    path("uploads/<name>", serve_upload),
     path("metrics", metrics),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),

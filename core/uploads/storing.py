@@ -1,0 +1,91 @@
+import hashlib
+import json
+import logging
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from core.errors import Crowded, Invalid, TooLarge, Unavailable
+from core.uploads.pictures import WIDTHS, Picture
+
+logger = logging.getLogger(__name__)
+
+MAX_BYTES = 25 * 2**20
+# For the `accept` attribute of a file input.
+ACCEPTED_TYPES = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif"
+TOO_LARGE = gettext_lazy("This file is larger than 25 MB.")
+
+_SIGNATURES = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|....ftyp(hei|hev|mif1|msf1)", re.S)
+_PROGRAM = Path(__file__).with_name("resizing.py")
+_LONGEST_SECONDS = 60
+# Decoding a large photo takes a core and hundreds of megabytes.
+_converting = threading.Semaphore(1)
+
+
+def store_picture(upload: File) -> Picture:
+    """Takes a second or two, so call it outside a transaction. The same file is stored once.
+
+    Raises `Invalid`, `TooLarge` or `Unavailable`, with words for the person who chose the file.
+    """
+    if upload.size > MAX_BYTES:
+        raise TooLarge(str(TOO_LARGE))
+    upload.seek(0)
+    if not _SIGNATURES.match(upload.read(16)):
+        raise _invalid(_("This is not a JPEG, PNG, WebP or HEIC picture."))
+    with tempfile.TemporaryDirectory(prefix="rushcart-upload-") as name:
+        folder, digest = Path(name), hashlib.sha256()
+        with (folder / "upload").open("wb") as copy:
+            for chunk in upload.chunks():
+                copy.write(chunk)
+                digest.update(chunk)
+        picture = Picture(key=digest.hexdigest()[:32], **_convert(folder))
+        files = {picture.copy_name(width): f"{width}.webp" for width in picture.widths}
+        # The picture itself goes last, so that its copies are there whenever it is.
+        for stored_name, made in {**files, picture.name: "picture"}.items():
+            _store(stored_name, folder / made)
+    return picture
+
+
+def _convert(folder: Path) -> dict[str, Any]:
+    command = [sys.executable, "-P", str(_PROGRAM), str(folder), *map(str, WIDTHS)]
+    if not _converting.acquire(timeout=_LONGEST_SECONDS):
+        raise Crowded
+    try:
+        finished = subprocess.run(
+            command, capture_output=True, check=True, timeout=_LONGEST_SECONDS
+        )
+    except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+        logger.error("A picture could not be converted: %s %s", error, error.stderr)
+        raise Unavailable(_("The picture could not be converted. Try again.")) from None
+    finally:
+        _converting.release()
+    outcome: dict[str, Any] = json.loads(finished.stdout)
+    if outcome.get("refused") == "too_many_pixels":
+        raise _invalid(_("This picture has too many pixels. Save it at 64 megapixels or fewer."))
+    if "refused" in outcome:
+        raise _invalid(_("This picture is damaged or incomplete. Save it again."))
+    return outcome
+
+
+def _store(name: str, source: Path) -> None:
+    try:
+        # The size tells a whole file from one that a crash or a full disk cut short.
+        if not default_storage.exists(name) or default_storage.size(name) != source.stat().st_size:
+            with source.open("rb") as content:
+                default_storage.save(name, File(content))
+    except Exception:  # Each kind of storage has errors of its own.
+        logger.exception("An upload could not be stored.")
+        raise Unavailable(_("The picture could not be stored. Try again.")) from None
+
+
+def _invalid(message: str) -> Invalid:
+    return Invalid(message, errors={"file": [message]})
