@@ -89,3 +89,24 @@ def test_a_buyer_asks_for_a_reminder(visitors, backstage):
     fits(page)
     press(page, "Cancel the reminder")
     shows(page, "You have no reminder")
+
+
+def test_an_invited_buyer_queues_and_pays_before_the_opening(visitors, backstage):
+    now = datetime.now(UTC)
+    tomorrow = (now + timedelta(days=1)).isoformat()
+    drop = backstage.new_product(sale_starts_at=tomorrow, admit_per_minute=60)
+    terms = {"starts_at": now.isoformat(), "code": "Friends"}
+    backstage.call("POST", f"staff/products/{drop['id']}/early-access/", terms)
+    page = arrive_at(visitors, drop)
+    link(page, "Early access").click()
+    page.get_by_label("Early access code").fill("friends")
+    press(page, "Use the code")
+    press(page, "Join the queue")
+    shows(page, "It is your turn")
+    fits(page)
+    size(page, 1).check()
+    press(page, "Buy now")
+    type_address(page)
+    press(page, "Place order and pay")
+    shows(page, "Thank you")
+    assert backstage.stock(drop["variants"][0]) == (4, 0, 1)

@@ -152,7 +152,7 @@ def test_a_product_that_has_a_raffle_is_not_deleted(admin_client, entry, has_ent
     products, pk = "/admin/catalog/product/", entry.variant.product_id
     alone = admin_client.post(f"{products}{pk}/delete/", {"post": "yes"})
     if has_entries:
-        assert entry.ticket in alone.text
+        assert entry.ticket in "".join(alone.context["protected"])
     else:
         assert alone.status_code == 403
     admin_client.post(products, {"action": "delete_selected", "_selected_action": pk, "post": "y"})
