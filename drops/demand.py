@@ -1,6 +1,7 @@
 """How many people want what: entries by raffle and by size, and waiters by size."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.core.cache import cache
 from django.db.models import Count, OuterRef, QuerySet, Subquery
@@ -21,7 +22,7 @@ def with_entry_counts(raffles: QuerySet[Raffle]) -> QuerySet[Raffle]:
     return raffles.annotate(entry_count=Coalesce(counted, 0))
 
 
-def set_public_counts(raffles: Sequence[Raffle]) -> None:
+def set_public_counts(raffles: Sequence[Any]) -> None:
     """Give each its `entry_count`. A small one is exact, so an entrant sees theirs counted."""
     by_key = {f"raffle:{each.pk}:{each.status}:entries": each for each in raffles}
     counts = cache.get_many(by_key) or {}
@@ -32,6 +33,11 @@ def set_public_counts(raffles: Sequence[Raffle]) -> None:
         cache.set_many(large, _CACHED_SECONDS)
     for key, raffle in by_key.items():
         raffle.entry_count = counts.get(key, 0)
+
+
+def public_count(raffle: Any) -> int:
+    set_public_counts([raffle])
+    return int(raffle.entry_count)
 
 
 def entries_by_size(raffle: Raffle) -> list[tuple[Variant, int]]:

@@ -78,7 +78,7 @@ class EarlyAccessForm(forms.ModelForm):
             # A browser forgets the file if the form comes back, so its addresses go in the box.
             typed = [self.data.get("emails", "")] if "emails" in self.errors else []
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["emails"] = "\n".join([*typed, *given["emails"]])  # type: ignore[index]
+            self.data["emails"] = "\n".join([*typed, *given["emails"]])
 
     def _read_file(self) -> list[str]:
         given = self.cleaned_data

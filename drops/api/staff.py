@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_view
@@ -71,7 +73,7 @@ def _entries(raffle_id: int) -> QuerySet[Entry]:
     return one_raffle(Raffle.objects.all(), raffle_id).entries.select_related("customer", "order")
 
 
-class StaffEntryList(StaffView, ListAPIView[Entry]):
+class StaffEntryList(StaffView, ListAPIView[Any]):
     """The oldest first, with those that were withdrawn or removed."""
 
     permissions = {"GET": "drops.view_entry"}

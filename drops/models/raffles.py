@@ -39,8 +39,6 @@ class Raffle(models.Model):
     # With no `drawn_at`, it was called off.
     finished_at = models.DateTimeField(_("finished at"), null=True, editable=False)
 
-    entry_count: int  # Set by `drops.demand`.
-
     class Meta:
         verbose_name = _("raffle")
         verbose_name_plural = _("raffles")

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from drops import selectors, services
-from drops.demand import set_public_counts
+from drops.demand import public_count
 from drops.models import Raffle, Stage
 from drops.proofs import require_proof_to_enter
 from storefront.candidate_forms import form_to_show, submit
@@ -53,8 +53,7 @@ def _find(raffle_id: int) -> Raffle:
 
 def _show(request: HttpRequest, raffle: Raffle) -> HttpResponse:
     product, customer = raffle.product, request.user
-    set_public_counts([raffle])
-    context = {"raffle": raffle, "product": product, "entries": raffle.entry_count}
+    context = {"raffle": raffle, "product": product, "entries": public_count(raffle)}
     if isinstance(customer, User):
         entry = context["entry"] = selectors.entries_of(customer).filter(raffle=raffle).first()
         is_removed = entry and entry.stage == Stage.REMOVED
