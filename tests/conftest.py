@@ -6,6 +6,7 @@ from django_redis import get_redis_connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from branding import cache as branding_cache
 from core.redis import CircuitBreaker, CircuitBreakerRedis, FailureLog
 from inventory.strategies import BUILT_IN
 from tests.support.database import empty_database
@@ -39,9 +40,16 @@ def db(django_db_setup, django_db_blocker):
         CircuitBreakerRedis.breaker = CircuitBreaker()
         CircuitBreakerRedis.failure_log = FailureLog()
         get_redis_connection().flushdb()
+        branding_cache.forget()
         yield
         empty_database()
         connection.close()
+
+
+@pytest.fixture(autouse=True)
+def branding_does_not_age(monkeypatch):
+    """Or the request that happened to renew it would upset a test's count of statements."""
+    monkeypatch.setattr(branding_cache, "SECONDS", 3600)
 
 
 @pytest.fixture

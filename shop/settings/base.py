@@ -10,6 +10,7 @@ INSTALLED_APPS = [
     "privacy",
     "drops",
     "orders",
+    "branding",
     "coupons",
     "likes",
     "payments",
