@@ -12,7 +12,7 @@ from spreadsheets.admin.downloads import downloads_open_to
 from spreadsheets.kinds import kinds_open_to
 
 # Title, icon and model.
-_SECTIONS = {
+_SECTIONS: dict[Any, list[tuple[Any, str, str]]] = {
     "Sales": [
         ("Orders", "receipt_long", "orders.order"),
         ("Returns", "assignment_return", "orders.return"),

@@ -20,6 +20,7 @@ from rest_framework.request import Request
 
 from accounts import two_step
 from accounts.authentication import BearerAuthentication
+from accounts.models import User
 from core.api.problems import problem_response
 from core.errors import Forbidden, NotAuthenticated
 from core.heartbeat import last_beat
@@ -38,7 +39,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
         signed_in = getattr(request, "user", AnonymousUser())  # A scraper skips the middleware.
         try:
             user, _ = BearerAuthentication().authenticate(Request(request)) or (signed_in, None)
-            if user is signed_in and two_step.is_required_of(user):
+            if user is signed_in and isinstance(user, User) and two_step.is_required_of(user):
                 two_step.require_second_step(request.session, user)
         except Forbidden as refusal:
             return problem_response(refusal)

@@ -25,6 +25,8 @@ from orders.models import Order, OrderLine, ShippingMethod
 from orders.models.order import LIVE_STATUSES
 from payments.selectors import payments_for
 
+# Fills `Order.items` for many orders at once.
+ITEMS: Any = Prefetch("lines", to_attr="items")
 # An order with at least one line to ship, unlike one for tickets or downloads alone.
 HAS_PARCEL = Exists(OrderLine.objects.filter(order=OuterRef("pk"), requires_shipping=True))
 
@@ -49,7 +51,7 @@ def order_url(order: Order) -> str:
 
 def load_details(orders: Sequence[Order]) -> None:
     """Read the lines, payments and refunds of many orders in three queries."""
-    prefetch_related_objects(orders, Prefetch("lines", to_attr="items"))
+    prefetch_related_objects(orders, ITEMS)
     payments = defaultdict(list)
     for payment in payments_for([order.pk for order in orders]):
         payments[payment.subject].append(payment)

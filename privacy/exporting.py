@@ -109,7 +109,9 @@ def _with_lines(changes: QuerySet[Any], *names: str) -> Rows:
 def _connected_accounts(user_ids: set[int]) -> Rows:
     if not apps.is_installed("allauth.socialaccount"):
         return []
-    connected = apps.get_model("socialaccount", "SocialAccount").objects.filter(user__in=user_ids)
+    from allauth.socialaccount.models import SocialAccount  # Only an installed app's will load.
+
+    connected = SocialAccount.objects.filter(user__in=user_ids)
     return _rows(connected, "provider", "uid", "extra_data", "date_joined", "last_login")
 
 

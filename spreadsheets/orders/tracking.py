@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from django.db.models import Prefetch
 from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import Conflict
 from orders.models import Order
 from orders.picking import lines_being_packed
+from orders.selectors import ITEMS
 from orders.services import LineUnits, correct_tracking, ship_units
 from orders.services.locks import lock_order
 from spreadsheets.orders.lines import ORDERS_AT_ONCE
@@ -61,7 +61,7 @@ def import_tracking(
 
 def _check(parcels: dict[int, list[Parcel]]) -> list[tuple[int, Parcel, str]]:
     checked, ids = [], list(parcels)
-    orders = Order.objects.prefetch_related(Prefetch("lines", to_attr="items"), "shipments__lines")
+    orders = Order.objects.prefetch_related(ITEMS, "shipments__lines")
     for start in range(0, len(ids), ORDERS_AT_ONCE):
         some = ids[start : start + ORDERS_AT_ONCE]
         found, packed = orders.in_bulk(some), _packed(some)

@@ -12,6 +12,7 @@ from inventory.models import LedgerEntry
 from orders import services
 from orders.admin.order_page.views import FORMS
 from orders.models import Order, ShipDateChange, StaffNote, TimelineEntry
+from privacy.models import Erasure
 from tests.backoffice.test_roles import member_of
 from tests.shop.test_every_route import ROUTES
 from tests.support.addresses import BERLIN
@@ -20,11 +21,12 @@ from tests.support.factories import api_client
 from tests.support.order_page import make_sizes
 from tests.support.shopping import audit, pay, place
 
-SUPPORT, MERCHANDISER = {"Support"}, {"Merchandiser"}
+NOBODY, SUPPORT, MERCHANDISER = set(), {"Support"}, {"Merchandiser"}
 PACKERS, BOOKS = {"Packer", "Support"}, {"Support", "Accountant"}
 MOVED = BERLIN | {"line1": "Torstraße 2"}
 ONE = [{"line": "{line}", "quantity": 1}]
 DELAY = {"ships_on": "2040-01-01"}
+PERSON = {"email": "{email}"}
 ORDER = "orders/order/{order}"
 
 # Who may, the request, and its body. Names in braces are those of `scene`.
@@ -50,6 +52,8 @@ ADMIN = [
     (PACKERS | BOOKS, "GET orders/order/?q=Roth", None),
     (PACKERS | BOOKS, "GET orders/order/customers/{customer}/", None),
     (BOOKS, "GET orders/return/", None),
+    (SUPPORT, "READ privacy/erasure/", PERSON | {"export": ""}),
+    (NOBODY, "POST privacy/erasure/", PERSON | {"erase": "", "understood": "on"}),
 ]
 API = [
     (SUPPORT, "PATCH orders/{order}/", {"address": MOVED}),
@@ -83,6 +87,8 @@ API = [
         "POST stock/adjustments/",
         {"lines": [{"sku": "{sku}", "delta": 1}], "reason": "Found"},
     ),
+    (SUPPORT, "READ customers/export/", PERSON),
+    (NOBODY, "POST customers/erase/", PERSON),
 ]
 
 
@@ -113,7 +119,7 @@ def fill_in(template, names):
 
 
 def traces():
-    models = [TimelineEntry, StaffNote, LedgerEntry, ShipDateChange]
+    models = [TimelineEntry, StaffNote, LedgerEntry, ShipDateChange, Erasure]
     return [model.objects.count() for model in models]
 
 
