@@ -64,7 +64,7 @@ API = {
     "Packer": r"GET (orders|stock)/(?!.*notes).*|POST orders/.*/(pack|ship)/",
     "Support": (
         r"GET (orders|returns|products|variants|stock|coupons|raffles)/.*|POST (orders|returns)/.*"
-        r"|POST customers/export/"
+        r"|PATCH orders/.*|POST customers/export/"
     ),
     "Merchandiser": r"\w+ (products|variants|stock|coupons|raffles)/.*",
     "Accountant": r"GET (orders|returns|stock|coupons|shipping-methods|tax-rates)/.*",
