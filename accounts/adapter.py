@@ -148,17 +148,21 @@ class AccountAdapter(DefaultAccountAdapter):
         """Sent at once and never stored, as these carry sign-in links. They can be asked again."""
         if template_prefix == "account/email/unknown_account" and is_staff_address(email):
             template_prefix = "account/email/no_code_for_staff"
-        if not connection.in_atomic_block:
-            release_connection()  # A slow mail server must not empty the pool.
-        shop = SimpleNamespace(name=settings.SHOP_NAME, domain=self.request.get_host())
         try:
-            super().send_mail(template_prefix, email, {**context, "current_site": shop})
+            self.deliver_mail(template_prefix, email, context)
         except OSError as error:
             logger.error("Could not send %s: %s", template_prefix, error)
             # Otherwise allauth would skip the retry in silence, as a repeat of this mail.
             ratelimit.clear(self.request, action="confirm_email", key=email.lower())
             ratelimit.clear(self.request, action="request_login_code", key=email.lower())
             raise MailNotSent from error
+
+    def deliver_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """As plain text. The adapter in `branding`, which is the default, adds the shop's look."""
+        if not connection.in_atomic_block:
+            release_connection()  # A slow mail server must not empty the pool.
+        shop = SimpleNamespace(name=settings.SHOP_NAME, domain=self.request.get_host())
+        super().send_mail(template_prefix, email, {**context, "current_site": shop})
 
     def send_notification_mail(self, *args: Any, **kwargs: Any) -> None:
         """What it tells of has happened, whether or not the mail goes out."""

@@ -18,10 +18,13 @@ _all: list["Kept[Any]"] = []
 
 
 class Kept(Generic[T]):
-    """Call it for the value. Threads share that value, so do not change it."""
+    """Call it for the value. Threads share that value, so do not change it.
 
-    def __init__(self, read: Callable[[], T]) -> None:
-        self._read = read
+    While the database is away it gives the last value, or that of `otherwise` if there is none.
+    """
+
+    def __init__(self, read: Callable[[], T], *, otherwise: Callable[[], T] | None = None) -> None:
+        self._read, self._otherwise = read, otherwise
         self._value: T
         self._has_value = False
         self._good_until = 0.0
@@ -32,16 +35,11 @@ class Kept(Generic[T]):
         if time.monotonic() < self._good_until:
             return self._value
         if not self._has_value:
-            return self._renew()
+            self._renew()
         # One thread renews the value, and the others make do with the old one meanwhile.
-        if self._reading.acquire(blocking=False):
+        elif self._reading.acquire(blocking=False):
             try:
                 self._renew()
-            except Error as error:
-                if connection.in_atomic_block:
-                    raise
-                logger.warning("The shop's branding could not be read again: %s", error)
-                self._good_until = time.monotonic() + SECONDS
             finally:
                 self._reading.release()
         return self._value
@@ -53,10 +51,18 @@ class Kept(Generic[T]):
     def forget(self) -> None:
         self._good_until = 0
 
-    def _renew(self) -> T:
-        value = self._value = self._read()
+    def _renew(self) -> None:
+        try:
+            self._value = self._read()
+        except Error as error:
+            if connection.in_atomic_block:
+                raise
+            if not self._has_value:
+                if self._otherwise is None:
+                    raise
+                self._value = self._otherwise()
+            logger.warning("The shop's branding could not be read: %s", error)
         self._has_value, self._good_until = True, time.monotonic() + SECONDS
-        return value
 
 
 def forget() -> None:

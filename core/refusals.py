@@ -1,6 +1,7 @@
 """A refusal from outside any view, in the form that the client expects. It needs no database."""
 
 import random
+import time
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -29,7 +30,8 @@ def refusal_response(request: HttpRequest, refusal: ShopError) -> HttpResponse:
         # Rendered without the request, whose user and cart would need the database.
         context = _page_context(request, refusal)
         if context.keys() == {"detail", "reload_in"}:
-            page = _reloading_page(str(refusal.detail), context["reload_in"], get_language())
+            edition = get_language(), int(time.monotonic() / 2)  # The branding may change.
+            page = _reloading_page(str(refusal.detail), context["reload_in"], edition)
         else:
             page = render_to_string("shop/refusal.html", context)
         response = HttpResponse(page, status=refusal.status, headers={"X-Frame-Options": "DENY"})
@@ -43,7 +45,7 @@ def refusal_response(request: HttpRequest, refusal: ShopError) -> HttpResponse:
 
 
 @lru_cache(maxsize=64)
-def _reloading_page(detail: str, seconds: int, language: str) -> str:
+def _reloading_page(detail: str, seconds: int, edition: tuple[str, int]) -> str:
     """Kept, because shedding a request must cost far less than serving it."""
     return render_to_string("shop/refusal.html", {"detail": detail, "reload_in": seconds})
 

@@ -4,14 +4,14 @@ from typing import Any
 
 from django.conf import settings
 from django.core import signing
-from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
+from branding.mail import send_mail
+from branding.selectors import current_brand
 from catalog.models import Product
-from core.db import release_connection
 from core.models import Event
 from drops.models import Entry, Place, Status
 from drops.selectors import opening_of
@@ -58,7 +58,7 @@ def _send(topic: str, customer: User | None, product: Product, context: dict[str
     context |= {
         "product": product,
         "product_url": _page("storefront:product", product.handle),
-        "shop_name": settings.SHOP_NAME,
+        "shop_name": current_brand().name,
         "unsubscribe_url": link,
     }
     text = render_to_string(f"drops/email/{topic}.txt", context)
@@ -67,9 +67,11 @@ def _send(topic: str, customer: User | None, product: Product, context: dict[str
         "List-Unsubscribe": f"<{link}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
-    subject = " ".join(f"{settings.SHOP_NAME}: {subject}".split())
-    release_connection()
-    EmailMessage(subject, body.strip(), to=[customer.email], headers=headers).send()
+    subject = f"{current_brand().name}: {subject}"
+    buttons = [context.get("order_url") or context["product_url"]]
+    send_mail(
+        subject=subject, text=body.strip(), to=customer.email, buttons=buttons, headers=headers
+    )
 
 
 def _page(name: str, argument: object) -> str:

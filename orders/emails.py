@@ -1,13 +1,12 @@
 """Mail to customers, sent by workers from the outbox, and the address that it goes to."""
 
-from django.conf import settings
-from django.core.mail import send_mail
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from core.db import release_connection
+from branding.mail import send_mail
+from branding.selectors import current_brand
 from core.models import Event
 from core.money import format_money
 from orders.email_contents import mail_for
@@ -36,16 +35,15 @@ def tell_customer(event: Event) -> None:
         "order": order,
         "facts": event.payload,
         "amount": format_money(amount, order.currency),
-        "shop_name": settings.SHOP_NAME,
+        "shop_name": current_brand().name,
         "url": url_of(order),
         "url_is_private": is_guests,
         "new_order_url": url_of(new_order) if new_order else "",
         **mail.context,
     }
     body = render_to_string(f"orders/email/{mail.template}.txt", context)
-    subject = f"{settings.SHOP_NAME}: {mail.subject % {'number': order.pk}}"
-    release_connection()
-    send_mail(subject, body, None, [order.email])
+    subject = f"{current_brand().name}: {mail.subject % {'number': order.pk}}"
+    send_mail(subject=subject, text=body, to=order.email, buttons=[context["url"]])
 
 
 def readdress_orders(*, user: User, old: str, new: str) -> None:

@@ -28,6 +28,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
     path("", include("privacy.urls")),
+    path("", include("branding.urls")),
     path("", include("drops.urls")),
     path("", include("orders.urls")),
     path("", include("payments.urls")),

@@ -19,6 +19,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.guests import guest_id_in, shopper_id
 from accounts.models import User
+from branding.selectors import current_brand
 from core.errors import Invalid, NotFound, ShopError
 from core.rate_limits import count_request
 from orders.models import CartLine
@@ -104,9 +105,11 @@ def site(request: HttpRequest) -> dict[str, Any]:
         lines = CartLine.objects.filter(customer=customer_id)
         return int(lines.aggregate(units=Sum("quantity", default=0))["units"])
 
+    branding = current_brand()
     return {
         "csrf_token": SimpleLazyObject(lambda: get_token(request)),
-        "shop_name": settings.SHOP_NAME,
+        "branding": branding,
+        "shop_name": branding.name,
         "has_storefront": settings.SHOP_STOREFRONT,
         "proof_of_work": settings.SHOP_PROOF_OF_WORK,
         "cart_size": SimpleLazyObject(count_cart),

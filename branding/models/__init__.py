@@ -1,3 +1,3 @@
-from branding.models.branding import Branding, MenuLink
+from branding.models.branding import Branding, MenuLink, Theme
 
-__all__ = ["Branding", "MenuLink"]
+__all__ = ["Branding", "MenuLink", "Theme"]

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from branding.selectors import current_brand
 from core.db import bounded_transaction
 from core.errors import Invalid, NotFound, ShopError, Throttled, WrongState
 from orders.errors import OrderExpired, PriceChanged
@@ -142,7 +143,7 @@ def _start_attempt(order: Order) -> Payment:
         subject=order.pk,
         amount=order.total,
         currency=order.currency,
-        description=f"{settings.SHOP_NAME} order {order.pk}",
+        description=f"{current_brand().name} order {order.pk}",
         return_url=settings.SHOP_URL + reverse("payment-return", args=[payment_id]),
         deadline=order.expires_at,
     )

@@ -48,7 +48,7 @@ SHOP_EMAIL_CHANGE_HANDLERS = ["orders.emails.readdress_orders"]
 # Called as `eraser(users, actor=...)` when users are deleted in the admin.
 SHOP_ACCOUNT_ERASER = "privacy.erasing.erase_accounts"
 
-ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "branding.adapter.BrandedAccountAdapter"
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"{SHOP_NAME}: "
 ACCOUNT_EMAIL_VERIFICATION = (

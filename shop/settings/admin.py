@@ -1,17 +1,16 @@
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
-from shop.settings.selling import SHOP_NAME
 from shop.settings.storefront import SHOP_STOREFRONT
 
 _LIGHTNESS = {50: 97, 100: 94, 200: 89, 300: 82, 400: 73, 500: 65, 600: 56, 700: 49, 800: 42}
 
 UNFOLD = {
-    "SITE_TITLE": SHOP_NAME,
-    "SITE_HEADER": SHOP_NAME,
+    "SITE_TITLE": "branding.admin_header.name",
+    "SITE_HEADER": "branding.admin_header.name",
     "SITE_SYMBOL": "bolt",
     "SITE_URL": "/" if SHOP_STOREFRONT else None,
-    "SITE_FAVICONS": [{"rel": "icon", "href": "/static/storefront/icon.svg"}],
+    "SITE_FAVICONS": [{"rel": "icon", "href": "branding.admin_header.icon"}],
     "DASHBOARD_CALLBACK": "backoffice.dashboard.add_dashboard",
     "LOGIN": {"form": "accounts.forms.AdminSignInForm"},
     "ACCOUNT": {

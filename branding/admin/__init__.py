@@ -1,0 +1,1 @@
+from branding.admin import branding  # noqa: F401

@@ -1,0 +1,82 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminColorInputWidget, UnfoldAdminTextareaWidget
+
+from branding.colours import DEFAULT
+from branding.links import completed
+from core.uploads import ACCEPTED_TYPES, Picture
+
+PICTURES = ("logo", "dark_logo", "icon")
+
+
+class PictureInput(forms.Widget):
+    """Carries the path of a stored picture, so that an upload outlives an error in the form."""
+
+    template_name = "admin/branding/picture_input.html"
+    needs_multipart_form = True
+
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
+        shown = {"picture": Picture.at(value or ""), "accepted": ACCEPTED_TYPES}
+        return super().get_context(name, value, attrs) | shown
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
+        return "" if f"{name}-remove" in data else data.get(name)
+
+
+class BrandingForm(forms.ModelForm):
+    # Why a chosen file was refused, by its field.
+    refused_files: Mapping[str, str] = {}
+
+    class Meta:
+        widgets = {
+            **dict.fromkeys(PICTURES, PictureInput),
+            "colour": UnfoldAdminColorInputWidget,
+            "social_links": UnfoldAdminTextareaWidget({"rows": 3}),
+            "other_details": UnfoldAdminTextareaWidget({"rows": 3}),
+        }
+        help_texts = {
+            "logo": _("Shown instead of the name. A PNG with a clear background looks best."),
+            "dark_logo": _("Without one, the dark theme shows the logo on a light patch."),
+            "icon": _("A square picture, for browser tabs and home screens."),
+            "colour": _("For buttons and links. Text is shaded so that it stays readable."),
+            "announcement": _("A line above every page. Leave it empty to show none."),
+            "announcement_link": _("Such as /products/tee/ or https://example.com/."),
+            "social_links": _("The address of each of your profiles, one a line."),
+            "registration_number": _("Your company, tax or VAT number."),
+            "mail_order_number": _("In Korea, the number of your mail-order business report."),
+            "other_details": _("One a line, such as your privacy officer or hosting provider."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # A colour input cannot be empty.
+        self.initial["colour"] = self.instance.colour or DEFAULT
+        if "name" in self.fields:
+            self.fields["name"].widget.attrs["placeholder"] = settings.SHOP_NAME
+
+    def clean_colour(self) -> str:
+        colour = self.cleaned_data["colour"].lower()
+        return "" if colour == DEFAULT else str(colour)
+
+    def clean_announcement_link(self) -> str:
+        return completed(self.cleaned_data["announcement_link"])
+
+    def clean_social_links(self) -> str:
+        return "\n".join(map(completed, self.cleaned_data["social_links"].split()))
+
+    def clean(self) -> dict[str, Any] | None:
+        for name in PICTURES:
+            if name in self.refused_files:
+                self.add_error(name, self.refused_files[name])
+            elif (path := self.cleaned_data.get(name)) and not Picture.at(path):
+                self.add_error(name, _("Choose the picture again."))
+        return super().clean()
+
+
+class MenuLinkForm(forms.ModelForm):
+    def clean_url(self) -> str:
+        return completed(self.cleaned_data["url"])

@@ -1,0 +1,67 @@
+"""Every mail leaves through `send_mail`, as text and as the same text in the shop's layout."""
+
+import re
+from collections.abc import Collection, Iterator
+from email.utils import formataddr, parseaddr
+from typing import Any
+
+from django.conf import settings
+from django.core.mail import EmailMultiAlternatives
+from django.db import connection
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from branding.links import Link
+from branding.selectors import Brand, current_brand
+from core.db import release_connection
+
+# Punctuation after an address belongs to the sentence, and so does a Korean particle.
+_ADDRESS = re.compile(r"(https?://[!#-;=?-~]*[\w/=%#&-])", re.ASCII)
+
+
+def send_mail(
+    *,
+    subject: str,
+    text: str,
+    to: str,
+    buttons: Collection[str | None] = (),
+    headers: dict[str, str] | None = None,
+    html: str = "",
+) -> None:
+    """`buttons` are addresses in the text. `html` takes the place of the shop's layout."""
+    brand, subject = current_brand(), " ".join(subject.split())
+    context = {"branding": brand, "subject": subject, "blocks": list(_blocks(text, buttons))}
+    html = html or render_to_string("branding/email/layout.html", context)
+    if details := brand.details:
+        text = "\n".join([text.rstrip(), "", "-- ", *details])
+    message = EmailMultiAlternatives(subject, text, _sender(brand), [to], headers=headers)
+    message.attach_alternative(html, "text/html")
+    if not connection.in_atomic_block:
+        release_connection()  # A slow mail server must not empty the pool.
+    message.send()
+
+
+def _sender(brand: Brand) -> str:
+    name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
+    if name or not (brand.row.name and address.isascii()):
+        return str(settings.DEFAULT_FROM_EMAIL)
+    return formataddr((" ".join(brand.name.split()), address))
+
+
+def _blocks(text: str, buttons: Collection[str | None]) -> Iterator[dict[str, Any]]:
+    """Paragraphs and buttons. A line is a list in which text and addresses take turns."""
+    for paragraph in re.split(r"\n\s*\n", text.strip()):
+        lines: list[list[str]] = []
+        for line in paragraph.splitlines():
+            pieces = _ADDRESS.split(line)
+            url = next((each for each in pieces[1::2] if each in buttons), None)
+            # "See your order: https://…" says all that its button needs to.
+            is_labelled = pieces[1:] == [url, ""] and pieces[0].rstrip().endswith(":")
+            if not is_labelled:
+                lines.append(pieces)
+            if url:
+                label = pieces[0].rstrip(": ") if is_labelled else _("Continue")
+                yield {"lines": lines, "button": Link(label, url)}
+                lines = []
+        if lines:
+            yield {"lines": lines}
