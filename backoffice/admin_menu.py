@@ -32,6 +32,7 @@ _SECTIONS: dict[Any, list[tuple[Any, str, str]]] = {
         ("Likes", "favorite", "likes.like"),
     ],
     "Settings": [
+        ("Branding", "palette", "branding.branding"),
         ("Shipping", "local_shipping", "orders.shippingmethod"),
         ("Tax", "percent", "orders.taxrate"),
         ("Accounts", "person", "accounts.user"),

@@ -4,11 +4,11 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.apps import apps
-from django.conf import settings
 from django.db.models import F, QuerySet
 from django.http import JsonResponse
 from django.utils import timezone
 
+from branding.selectors import current_brand
 from catalog.models import EarlyAccessPass
 from coupons.models import Claim
 from drops.models import Reminder
@@ -40,7 +40,7 @@ def export(subject: Subject, *, for_staff: bool) -> dict[str, Any]:
     product, sold_as = {"title": F("product__title")}, {"title": F("variant__product__title")}
     accounts = subject.accounts()
     return {
-        "shop": settings.SHOP_NAME,
+        "shop": current_brand().name,
         "exported_at": timezone.now(),
         "account": accounts.values("id", "email", "is_active", "date_joined", "last_login").first(),
         "email_addresses": _rows(EmailAddress.objects.filter(user__in=ids), "email", "verified"),

@@ -1,1 +1,3 @@
-from branding.admin import branding  # noqa: F401
+from branding.admin import branding
+
+__all__ = ["branding"]

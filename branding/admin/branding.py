@@ -63,7 +63,7 @@ class BrandingAdmin(ShopAdmin):
         return self.change_view(request, str(Branding.ONLY_ID))
 
     def changeform_view(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
-        Branding.objects.get_or_create(pk=Branding.ONLY_ID)
+        Branding.objects.bulk_create([Branding()], ignore_conflicts=True)
         if request.method == "POST" and self.has_change_permission(request):
             _store_pictures(request)
         return super().changeform_view(request, *args, **kwargs)

@@ -13,7 +13,9 @@ class Mailbox:
         if self.refusing:
             return "451 Try again later"
         message = message_from_bytes(envelope.content, policy=policy.default)
-        self.received += [(to, message.get_content()) for to in envelope.rcpt_tos]
+        self.received += [
+            (to, message.get_body(["plain"]).get_content()) for to in envelope.rcpt_tos
+        ]
         return "250 OK"
 
     def to(self, address):

@@ -255,7 +255,7 @@ def test_deleted_staff_keep_their_deeds_under_a_number(admin_client):
 
 
 def test_a_failing_mail_server_does_not_undo_it(monkeypatch, caplog):
-    def refuse(*args):
+    def refuse(**mail):
         raise OSError(EMAIL)
 
     monkeypatch.setattr("privacy.emails.send_mail", refuse)
