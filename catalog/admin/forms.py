@@ -11,6 +11,7 @@ from unfold.widgets import (
 )
 
 from catalog.models import LimitBy, Product
+from core.rich_text import RichTextWidget
 from inventory.services import MAX_UNITS
 
 
@@ -39,6 +40,9 @@ class OptionsField(forms.CharField):
 class ProductForm(forms.ModelForm):
     _DEFAULT_IF_EMPTY = ("abandoned_wait_seconds", "offer_seconds")
 
+    description = forms.CharField(
+        label=gettext_lazy("Description"), required=False, widget=RichTextWidget
+    )
     limit_by = forms.MultipleChoiceField(
         label=gettext_lazy("Count as one person"),
         choices=LimitBy.choices,

@@ -20,6 +20,7 @@ INSTALLED_APPS = [
     "accounts",
     "core",
     "unfold",
+    "unfold.contrib.forms",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
