@@ -8,6 +8,8 @@ from math import floor
 from babel.numbers import format_currency, get_currency_precision
 from django.conf import settings
 
+from core.languages import babel_locale, current_language
+
 # The largest whole number that every JSON client reads exactly.
 MAX_AMOUNT = 2**53 - 1
 
@@ -33,7 +35,8 @@ def to_major(amount: int, currency: str | None = None) -> Decimal:
 
 def format_money(amount: int, currency: str | None = None) -> str:
     currency = currency or settings.SHOP_CURRENCY
-    return format_currency(to_major(amount, currency), currency, locale="en_US")
+    locale = babel_locale(current_language())
+    return format_currency(to_major(amount, currency), currency, locale=locale)
 
 
 def round_half_up(amount: Fraction) -> int:

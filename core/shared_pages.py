@@ -16,11 +16,9 @@ TURN_COOKIE = "has_turn"
 def is_anonymous(meta: Mapping[str, Any]) -> bool:
     """Whether a request with these WSGI variables carries nothing that could change a page."""
     cookies = meta.get("HTTP_COOKIE", "")
-    personal = (
-        settings.SESSION_COOKIE_NAME,
-        settings.LANGUAGE_COOKIE_NAME,
-        CookieStorage.cookie_name,
-    )
+    personal = [settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name]
+    if may_choose_own_language():
+        personal.append(settings.LANGUAGE_COOKIE_NAME)
     return "HTTP_AUTHORIZATION" not in meta and not any(name in cookies for name in personal)
 
 
@@ -32,6 +30,11 @@ def shared_seconds() -> int:
     if settings.SHOP_PAGE_CACHE_SECONDS is not None:
         return int(settings.SHOP_PAGE_CACHE_SECONDS)
     return 0 if has_own_middleware() else 1
+
+
+def may_choose_own_language() -> bool:
+    """A shop's own middleware or views may know more languages than `SHOP_LANGUAGES`."""
+    return has_own_middleware() or settings.ROOT_URLCONF != "shop.urls"
 
 
 @cache

@@ -12,6 +12,7 @@ from accounts.models import User
 from branding.mail import send_mail
 from branding.selectors import current_brand
 from catalog.models import Product
+from core.languages import in_language
 from core.models import Event
 from drops.models import Entry, Place, Status
 from drops.selectors import opening_of
@@ -33,7 +34,8 @@ def tell_candidate(event: Event) -> None:
     context = {"candidate": candidate, "order": order, "order_url": order and order_url(order)}
     if isinstance(candidate, Entry):
         context["raffle_url"] = _page("storefront:raffle", candidate.raffle_id)
-    _send(event.topic, candidate.customer, candidate.variant.product, context)
+    with in_language(candidate.language):
+        _send(event.topic, candidate.customer, candidate.variant.product, context)
 
 
 def remind_of_opening(event: Event) -> None:
@@ -42,7 +44,8 @@ def remind_of_opening(event: Event) -> None:
     if product := products.filter(pk=event.payload["product"]).first():
         opens_at = opening_of(product)
         is_ahead = opens_at and opens_at > timezone.now()
-        _send(event.topic, customer, product, {"opens_at": opens_at if is_ahead else None})
+        with in_language(event.payload.get("language", "")):
+            _send(event.topic, customer, product, {"opens_at": opens_at if is_ahead else None})
 
 
 def unsubscribe_url(customer: User) -> str:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from branding.mail import send_mail
 from branding.selectors import current_brand
+from core.languages import in_default_language, in_language
 from core.models import Event
 from core.money import format_money
 from orders.email_contents import mail_for
@@ -22,6 +23,11 @@ class NoRecipient(Exception):
 
 def tell_customer(event: Event) -> None:
     order = get_order(event.payload["order"])
+    with in_language(order.language):
+        _tell(event, order)
+
+
+def _tell(event: Event, order: Order) -> None:
     is_erased = not order.email and not (order.customer and order.customer.is_active)
     if is_erased or (mail := mail_for(event, order)) is None:
         return
@@ -51,7 +57,8 @@ def readdress_orders(*, user: User, old: str, new: str) -> None:
     orders = Order.objects.filter(customer=user, email__in=[old, ""]).order_by("pk")
     ids = list(orders.select_for_update(no_key=True).values_list("pk", flat=True))
     Order.objects.filter(pk__in=ids).update(email=new, updated_at=timezone.now())
-    text = _("E-mail address changed from %(old)s to %(new)s.") % {"old": old, "new": new}
+    with in_default_language():
+        text = _("E-mail address changed from %(old)s to %(new)s.") % {"old": old, "new": new}
     TimelineEntry.objects.bulk_create(
         TimelineEntry(order_id=pk, actor=SYSTEM, text=text) for pk in ids
     )

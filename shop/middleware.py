@@ -10,10 +10,12 @@ from django.db import DataError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.response import SimpleTemplateResponse
 from django.urls import resolve
+from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 
 from core.db import as_refusal
 from core.errors import Crowded, Invalid, ShopError
+from core.languages import has_several_languages, in_language, language_of
 from core.refusals import refusal_response
 from shop.settings.base import SHIPPED_MIDDLEWARE
 
@@ -22,6 +24,24 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 MOST_AT_ONCE = 480
 
 _resolve = lru_cache(maxsize=64)(resolve)  # A crowd asks for the same few paths.
+
+
+def choose_language(get_response: Handler) -> Handler:
+    """Django's `LocaleMiddleware`, but with the same choice as the server makes outside Django."""
+    if not has_several_languages():
+        raise MiddlewareNotUsed("The shop has one language.")
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        request.LANGUAGE_CODE = language = language_of(request.META)
+        with in_language(language):
+            response = get_response(request)
+        # Pictures and style sheets are the same in every language, and caches should know it.
+        if response.get("Content-Type", "").partition(";")[0].endswith(("html", "json")):
+            response.setdefault("Content-Language", language)
+            patch_vary_headers(response, ["Cookie", "Accept-Language"])
+        return response
+
+    return middleware
 
 
 def shed_load(get_response: Handler) -> Handler:

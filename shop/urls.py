@@ -1,11 +1,14 @@
 from django.conf import settings
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path
+from django.views.decorators.http import require_POST
+from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from core.api.problems import no_such_route
 from core.uploads.serving import serve_upload
 from operations.metrics import metrics
+from storefront.csrf import same_origin_or_csrf_token
 
 api = [
     path("", include("orders.api.urls")),
@@ -24,6 +27,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(url_name="api-schema"), name="api-docs"),
     path("uploads/<name>", serve_upload),
+    path("language/", same_origin_or_csrf_token(require_POST(set_language)), name="set_language"),
     path("metrics", metrics),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),

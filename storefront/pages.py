@@ -21,6 +21,7 @@ from accounts.guests import guest_id_in, shopper_id
 from accounts.models import User
 from branding.selectors import current_brand
 from core.errors import Invalid, NotFound, ShopError
+from core.languages import current_language, language_choices
 from core.rate_limits import count_request
 from orders.models import CartLine
 from storefront.csrf_tokens import get_token
@@ -110,6 +111,8 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "csrf_token": SimpleLazyObject(lambda: get_token(request)),
         "branding": branding,
         "shop_name": branding.name,
+        "language": current_language(),
+        "languages": language_choices(),
         "has_storefront": settings.SHOP_STOREFRONT,
         "proof_of_work": settings.SHOP_PROOF_OF_WORK,
         "cart_size": SimpleLazyObject(count_cart),

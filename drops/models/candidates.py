@@ -52,6 +52,10 @@ class Candidate(models.Model):
     )
     # When the next mail is due: the reminder of an open offer, or the news that they lost.
     notify_at = models.DateTimeField(null=True, blank=True)
+    # That of their mails, and of the order that they are offered.
+    language = models.CharField(
+        max_length=15, blank=True, default="", db_default="", editable=False
+    )
     wants_mail = models.BooleanField(default=True)
     created_at = models.DateTimeField(_("created at"), default=timezone.now)
 

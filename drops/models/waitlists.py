@@ -50,6 +50,9 @@ class Reminder(models.Model):
 
     customer = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     product = models.ForeignKey(Product, models.CASCADE, related_name="reminders", db_index=False)
+    language = models.CharField(
+        max_length=15, blank=True, default="", db_default="", editable=False
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -10,6 +10,7 @@ from accounts.models import User
 from catalog.buyers import require_may_buy
 from catalog.models import Product
 from core.errors import Invalid
+from core.languages import current_language
 from core.validation import clean_fields
 from drops.models import Entry
 from orders.addresses import Address
@@ -48,6 +49,7 @@ def candidate_fields(
         "address": dict(address) if address else None,
         "shipping_method_id": shipping_method,
         "wants_mail": True,
+        "language": current_language(),
     }
 
 

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from django.conf import settings
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -58,6 +59,7 @@ def make_offers(
             lines=[Line(candidate.variant_id, 1)],
             terms=Terms(address=candidate.address, shipping_method=candidate.shipping_method_id),
             allocation=allocation,
+            language=candidate.language or settings.LANGUAGE_CODE,
         )
         by_request[request] = candidate
 

@@ -14,6 +14,7 @@ from catalog.sale_rules import is_over
 from catalog.selectors import one_of
 from core.db import bounded_transaction
 from core.errors import NotFound, WrongState
+from core.languages import current_language
 from core.outbox import publish, room_for_bulk_mail
 from drops.models import Reminder
 from drops.selectors import opening_of
@@ -22,7 +23,9 @@ from drops.services.applying import require_account
 
 def add_reminder(*, customer: User, product_id: int) -> None:
     """Safe to send twice."""
-    reminder = Reminder(customer_id=customer_id_of(customer), product_id=product_id)
+    reminder = Reminder(
+        customer_id=customer_id_of(customer), product_id=product_id, language=current_language()
+    )
     require_account(customer)
     product = one_of(Product.objects.filter(status=Product.Status.PUBLISHED), pk=product_id)
     opens_at = opening_of(product)
@@ -54,7 +57,10 @@ def send_reminders() -> None:
 def _send(product: Product) -> None:
     with bounded_transaction():
         first = product.reminders.order_by("pk").select_for_update(skip_locked=True)
-        customers = dict(first.values_list("pk", "customer")[: room_for_bulk_mail()])
-        Reminder.objects.filter(pk__in=customers).delete()
-        facts = ({"product": product.pk, "customer": pk} for pk in customers.values())
+        due = list(first[: room_for_bulk_mail()])
+        Reminder.objects.filter(pk__in=[each.pk for each in due]).delete()
+        facts = (
+            {"product": product.pk, "customer": each.customer_id, "language": each.language}
+            for each in due
+        )
         publish("drop.reminder", *facts)

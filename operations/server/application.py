@@ -8,6 +8,7 @@ from django.core.handlers.wsgi import WSGIRequest
 from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope
 
 from core.errors import Crowded, ShopError
+from core.languages import in_language, language_of
 from core.refusals import refusal_response
 from core.request_ids import HEADER, request_id_for
 from operations.server.answers import Answer, WSGIApplication, call_django
@@ -61,6 +62,10 @@ class Application:
 
 
 def _refuse(environ: Environ, refusal: ShopError) -> Answer:
-    response = refusal_response(WSGIRequest(environ), refusal)
+    has_default_words = refusal.detail == refusal.default_detail
+    with in_language(language_of(environ)):
+        if has_default_words:  # It was raised where no request's language is active.
+            refusal.detail = str(refusal.default_detail)
+        response = refusal_response(WSGIRequest(environ), refusal)
     response[HEADER] = request_id_for(environ)
     return Answer(response.status_code, list(response.items()), response.content)

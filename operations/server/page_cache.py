@@ -9,7 +9,8 @@ from io import BytesIO
 
 from django.conf import settings
 
-from core.shared_pages import is_anonymous
+from core.languages import language_of
+from core.shared_pages import is_anonymous, may_choose_own_language
 from operations.server.answers import Answer
 from operations.server.environ import Environ
 
@@ -21,7 +22,6 @@ _KEY_VARIABLES = (
     "PATH_INFO",
     "QUERY_STRING",
     "HTTP_HOST",
-    "HTTP_ACCEPT_LANGUAGE",
     "HTTP_X_FORWARDED_HOST",
     "HTTP_X_FORWARDED_PROTO",
 )
@@ -90,6 +90,8 @@ class PageCache:
     async def _renew(self, environ: Environ) -> None:
         """Ask for the page as nobody in particular, once for all who want it."""
         plain = {name: value for name, value in environ.items() if name not in _OWN_VARIABLES}
+        if not may_choose_own_language():  # The cookie that is left out may have chosen it.
+            plain["HTTP_ACCEPT_LANGUAGE"] = language_of(environ)
         answer = None
         try:
             answer = await self._ask_django(plain | {"wsgi.input": BytesIO()})
@@ -108,7 +110,10 @@ def _may_share(environ: Environ) -> bool:
 
 
 def _key(environ: Environ) -> Hashable:
-    return tuple(map(environ.get, _KEY_VARIABLES))
+    """Browsers have countless ways to ask for one language, and all of them get the same copy."""
+    is_own = may_choose_own_language()
+    language = environ.get("HTTP_ACCEPT_LANGUAGE") if is_own else language_of(environ)
+    return language, *map(environ.get, _KEY_VARIABLES)
 
 
 def _shared_seconds(cache_control: str) -> int:

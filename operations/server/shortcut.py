@@ -4,7 +4,9 @@ import asyncio
 import logging
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
+from core.languages import in_language, language_of
 from operations.server.answers import Answer
 from operations.server.environ import Environ
 
@@ -19,13 +21,19 @@ _MOST_HOSTS = 64
 _KEY_VARIABLES = ("HTTP_HOST", "HTTP_X_FORWARDED_HOST", "HTTP_X_FORWARDED_PROTO", "wsgi.url_scheme")
 
 
+class _Poll(NamedTuple):
+    part: str
+    language: str
+    answered: asyncio.Future[bytes | None]
+
+
 class Shortcut:
     """For `GET {prefix}{part}/`. Django answers the first for each host, and lends its headers."""
 
     def __init__(self, prefix: str, answer_all: AnswerAll) -> None:
         self._prefix, self._answer_all = prefix, answer_all
         self._headers: dict[Hashable, list[tuple[str, str]]] = {}
-        self._waiting: list[tuple[str, asyncio.Future[bytes | None]]] = []
+        self._waiting: list[_Poll] = []
         self._serving: asyncio.Task[None] | None = None
         self._thread = ThreadPoolExecutor(1)
 
@@ -34,7 +42,8 @@ class Shortcut:
         if headers is None or len(self._waiting) >= MOST_WAITING:
             return None
         answered = asyncio.get_running_loop().create_future()
-        self._waiting.append((environ["PATH_INFO"][len(self._prefix) : -1], answered))
+        part = environ["PATH_INFO"][len(self._prefix) : -1]
+        self._waiting.append(_Poll(part, language_of(environ), answered))
         self._serving = self._serving or asyncio.create_task(self._serve_those_waiting())
         body = await answered
         return Answer(200, [*headers], body) if body else None
@@ -55,19 +64,24 @@ class Shortcut:
         """There is no timer, so a lone poll waits for nothing."""
         while self._waiting:
             batch, self._waiting = self._waiting, []
-            work = self._thread.submit(self._bodies_for, [part for part, _ in batch])
-            for (_, answered), body in zip(batch, await asyncio.wrap_future(work), strict=True):
-                if not answered.done():
-                    answered.set_result(body)
+            for language in {poll.language for poll in batch}:
+                await self._serve([poll for poll in batch if poll.language == language], language)
         self._serving = None
 
-    def _bodies_for(self, parts: Sequence[str]) -> Sequence[bytes | None]:
+    async def _serve(self, polls: Sequence[_Poll], language: str) -> None:
+        work = self._thread.submit(self._bodies_for, [poll.part for poll in polls], language)
+        for poll, body in zip(polls, await asyncio.wrap_future(work), strict=True):
+            if not poll.answered.done():
+                poll.answered.set_result(body)
+
+    def _bodies_for(self, parts: Sequence[str], language: str) -> Sequence[bytes | None]:
         try:
-            return self._answer_all(parts)
+            with in_language(language):
+                return self._answer_all(parts)
         except Exception:
             logger.exception("The shortcut for %s failed, so Django answers.", self._prefix)
             return [None] * len(parts)
 
 
 def _key(environ: Environ) -> Hashable:
-    return tuple(map(environ.get, _KEY_VARIABLES))
+    return language_of(environ), *map(environ.get, _KEY_VARIABLES)

@@ -86,6 +86,10 @@ class Order(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="orders", db_index=False
     )
     email = models.EmailField()
+    # That of its mails. Empty stands for the shop's default.
+    language = models.CharField(
+        max_length=15, blank=True, default="", db_default="", editable=False
+    )
     # The client's idempotency key, and a digest of what it asked for under that key.
     request_id = models.CharField(max_length=255)
     request_digest = models.CharField(max_length=32)

@@ -16,6 +16,7 @@ from accounts.models import User
 from core.api.idempotency import MAX_LENGTH
 from core.errors import Invalid
 from core.idempotency import fingerprint
+from core.languages import current_language
 from core.validation import is_text
 from orders.models import Order
 from orders.models.order import units_by_stock
@@ -63,7 +64,7 @@ class OrderRequest:
     terms: Terms
     from_cart: bool = False
     allocation: Allocation | None = None
-    language: str | None = field(default_factory=translation.get_language)
+    language: str = field(default_factory=current_language)
     # Kept, so that a request that has to go again is priced, and shown to the rules, only once.
     draft: Draft = field(init=False, repr=False)
 

@@ -131,6 +131,7 @@ def _complete(request: OrderRequest, email: str | None, now: datetime) -> None:
     order = request.draft.order
     order.customer, order.email = request.customer, email or order.email
     order.request_id, order.request_digest = request.request_id, request.digest
+    order.language = request.language
     order.created_at = order.updated_at = now
     seconds = settings.SHOP_HOLD_SECONDS
     if request.allocation:

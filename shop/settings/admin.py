@@ -1,6 +1,7 @@
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
+from shop.settings.languages import SHOP_LANGUAGES
 from shop.settings.storefront import SHOP_STOREFRONT
 
 _LIGHTNESS = {50: 97, 100: 94, 200: 89, 300: 82, 400: 73, 500: 65, 600: 56, 700: 49, 800: 42}
@@ -19,6 +20,8 @@ UNFOLD = {
             {"title": _("Two-step sign-in"), "link": reverse_lazy("mfa_index")},
         ]
     },
+    "SHOW_LANGUAGES": len(SHOP_LANGUAGES) > 1,
+    "LANGUAGES": {"navigation": "core.languages.language_choices"},
     "SIDEBAR": {"navigation": "backoffice.admin_menu.navigation"},
     "STYLES": ["/static/shop/admin.css"],
     "SCRIPTS": ["/static/shop/admin.js"],

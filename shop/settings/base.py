@@ -48,6 +48,7 @@ SHIPPED_MIDDLEWARE = (
     "shop.health.healthz",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
+    "shop.middleware.choose_language",
     "shop.middleware.shed_load",
     # Requests under /api/v1/ go straight to their view from here, unless a shop adds middleware.
     "shop.middleware.api_shortcut",
@@ -89,5 +90,4 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
-LANGUAGE_CODE = "en-us"
 USE_TZ = True

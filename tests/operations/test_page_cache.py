@@ -55,7 +55,8 @@ def clock(monkeypatch):
         {"REQUEST_METHOD": "POST"},
     ],
 )
-def test_a_copy_is_neither_given_to_nor_taken_from_a_different_request(other):
+def test_a_copy_is_neither_given_to_nor_taken_from_a_different_request(settings, other):
+    settings.SHOP_LANGUAGES = ["en", "ko"]
     assert holding().find(asking(HTTP_COOKIE="analytics=1")).body == b"page"
     assert holding().find(asking(**other)) is None
     assert holding(**other).find(asking()) is None

@@ -5,6 +5,7 @@ import shutil
 import ssl
 import subprocess
 from pathlib import Path
+from uuid import uuid4
 
 import httpx
 import pytest
@@ -62,6 +63,14 @@ def test_http_leads_to_https_where_an_order_is_paid(proxy, till):
     paid = proxy.post(f"/api/v1/orders/{order['id']}/pay/", json={"token": "ok"}, headers=headers)
     assert paid.json()["status"] == "paid"
     assert "max-age" in paid.headers["Strict-Transport-Security"]
+
+
+def test_browsers_that_put_the_same_language_first_share_a_copy(proxy):
+    def cache(languages):
+        return proxy.get("/?search=a", headers={"Accept-Language": languages}).headers["X-Cache"]
+
+    wait_until(lambda: cache("ko") and cache(f"ko-KR,x{uuid4().hex[:6]};q=0.5") == "HIT")
+    assert cache("en-GB,ko;q=0.5") == "MISS"
 
 
 def test_pages_are_shared_among_visitors_without_a_session_only(proxy):

@@ -23,7 +23,7 @@ from orders.services.locks import lock_customer_of, lock_order
 from orders.services.placing import insert_orders
 
 _KEPT = [
-    *("customer_id", "email", "currency", "address", "note"),
+    *("customer_id", "email", "language", "currency", "address", "note"),
     *("shipping_method_id", "shipping_method_name"),
 ]
 
