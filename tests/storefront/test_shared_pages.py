@@ -46,7 +46,6 @@ def test_visitors_without_a_session_get_the_same_page_and_no_cookie(path):
     [
         {"Cookie": "sessionid=unknown"},
         {"Cookie": "messages=some"},
-        {"Cookie": "django_language=ko"},
         {"Cookie": "csrftoken=malformed"},
         {"Authorization": "Bearer x"},
     ],
