@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from core.languages import in_default_language
 from core.outbox import publish
 from orders.models import Order, TimelineEntry
 
@@ -15,7 +16,10 @@ SYSTEM = "system"
 
 
 def record(order: Order, text: str, *, actor: str, topic: str | None = None, **facts: Any) -> None:
-    """Say who did what. Call `Order.save_changes` first, so that `updated_since` finds it."""
+    """Say who did what. Call `Order.save_changes` first, so that `updated_since` finds it.
+
+    All staff read the timeline, so word `text` under `in_default_language`.
+    """
     TimelineEntry.objects.create(order=order, actor=actor, text=text)
     if topic:
         publish(topic, _summary(order) | facts)
@@ -39,9 +43,10 @@ def record_placed(orders: Sequence[Order]) -> None:
     """An order that costs nothing is pending and then paid, like any other."""
     publish("order.placed", *(_summary(each) | {"status": Order.Status.PENDING} for each in orders))
     if free := [order for order in orders if order.is_paid]:
-        TimelineEntry.objects.bulk_create(
-            TimelineEntry(order=order, actor=SYSTEM, text="Nothing to pay.") for order in free
-        )
+        with in_default_language():
+            TimelineEntry.objects.bulk_create(
+                TimelineEntry(order=order, actor=SYSTEM, text="Nothing to pay.") for order in free
+            )
         publish("order.paid", *map(_summary, free))
 
 

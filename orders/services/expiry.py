@@ -6,6 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from core.db import bounded_transaction
+from core.languages import in_default_language
 from inventory import services as inventory
 from orders import events
 from orders.models import Order
@@ -31,7 +32,8 @@ def expire_order(order_id: int) -> bool:
         if order is None or order.status != Order.Status.PENDING or _may_yet_be_paid(order):
             return False
         order.save_changes(status=Order.Status.EXPIRED)
-        events.record(order, "The hold lapsed.", actor=events.SYSTEM, topic="order.expired")
+        with in_default_language():
+            events.record(order, "The hold lapsed.", actor=events.SYSTEM, topic="order.expired")
         inventory.release(units_by_stock(order.items), cause=order.cause, actor=events.SYSTEM)
     return True
 

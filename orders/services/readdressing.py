@@ -8,6 +8,7 @@ from accounts.errors import AccountClosed
 from accounts.models import User
 from core.db import bounded_transaction
 from core.errors import Invalid, WrongState
+from core.languages import in_default_language
 from core.money import format_money
 from inventory import services as inventory
 from orders import events
@@ -99,9 +100,10 @@ def _reprice(order: Order, customer: User, address: Address, shipping_method: in
             OrderLine.objects.bulk_update(repriced.items, ["tax", "total"])
             order.items = repriced.items
             require_within_shared_limits(order)
-            total = format_money(order.total, order.currency)
-            text = f"Address and delivery saved. The total is {total}."
-            events.record(order, text, actor=events.CUSTOMER, topic="order.updated")
+            with in_default_language():
+                total = format_money(order.total, order.currency)
+                text = f"Address and delivery saved. The total is {total}."
+                events.record(order, text, actor=events.CUSTOMER, topic="order.updated")
             if order.total == 0:
                 _complete_for_nothing(order)
     return order
@@ -153,6 +155,7 @@ def _default_method(order: Order, address: Address) -> int | None:
 
 def _complete_for_nothing(order: Order) -> None:
     order.save_changes(status=Order.Status.PAID, paid_at=timezone.now())
-    events.record(order, "Nothing to pay.", actor=events.SYSTEM, topic="order.paid")
+    with in_default_language():
+        events.record(order, "Nothing to pay.", actor=events.SYSTEM, topic="order.paid")
     use_turns(turns_of([order]))
     inventory.confirm(units_by_stock(order.items), cause=order.cause, actor=events.SYSTEM)

@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from core.languages import in_default_language
 from core.money import format_money
 from orders import events
 from orders.models import Order
@@ -10,6 +11,7 @@ from payments.gateways.base import Outcome
 from payments.models import Refund, Status
 
 
+@in_default_language()
 def record_and_announce(order: Order, refund: Refund, outcome: Outcome) -> None:
     status_before = refund.status
     payments.record_refund(refund, outcome)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import ShopError, WrongState
+from core.languages import in_default_language
 from orders import events
 from orders.models import Order
 from orders.services.locks import lock_order
@@ -104,7 +105,8 @@ def _book(order: Order, payment: Payment, reversals: Reversals) -> list[Refund]:
     if not given_back or not (amount := held_back(order, payment)):
         return []
     tax, cause = tax_within(order, amount), f"dispute:{given_back[0].pk}"
-    events.record(order, _("Refunding what the dispute had held back."), actor=events.SYSTEM)
+    with in_default_language():
+        events.record(order, _("Refunding what the dispute had held back."), actor=events.SYSTEM)
     return list(filter(None, [_start_capped(order, payment, amount=amount, tax=tax, cause=cause)]))
 
 
@@ -129,7 +131,8 @@ def retry_refund(*, refund_id: UUID, actor: str) -> Refund:
         if refund is None:
             raise WrongState(_("Nothing is left of the payment, so this cannot be sent again."))
         order.save_changes()
-        events.record(order, _("Sent a failed refund again."), actor=actor)
+        with in_default_language():
+            events.record(order, _("Sent a failed refund again."), actor=actor)
     send_refund(refund)
     return refund
 

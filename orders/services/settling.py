@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from core.db import bounded_transaction, violated_constraint
 from core.errors import NotFound
+from core.languages import in_default_language
 from core.money import format_money
 from inventory import services as inventory
 from inventory.errors import OutOfStock
@@ -60,7 +61,10 @@ def settle_payment(
             return Settled(order, payment)
         if payment.status == Status.FAILED:
             order.save_changes()
-            events.record(order, f"Payment failed: {payment.failure_reason}", actor=events.GATEWAY)
+            with in_default_language():
+                events.record(
+                    order, f"Payment failed: {payment.failure_reason}", actor=events.GATEWAY
+                )
             return Settled(order, payment)
         others = [each for each in order.payments if each is not payment]
         refund = apply_or_give_back(order, payment, others=others)
@@ -95,6 +99,7 @@ def _buyer_of(order: Order) -> tuple[object, ...]:
     return order.customer_id, order.email, order.address
 
 
+@in_default_language()
 def apply_or_give_back(order: Order, payment: Payment, *, others: list[Payment]) -> Refund | None:
     """Under the order's lock, for a payment that has just succeeded. Send the refund afterwards."""
     try:

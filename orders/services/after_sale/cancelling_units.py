@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.idempotency import fingerprint
+from core.languages import in_default_language
 from inventory import services as inventory
 from orders import events
 from orders.models import Cancellation, CancellationLine, Order
@@ -78,6 +79,7 @@ def take_off(order: Order, cancellation: Cancellation, units: Units, actor: str)
     return refund
 
 
+@in_default_language()
 def _announce(
     order: Order, cancellation: Cancellation, units: Units, amount: int, actor: str
 ) -> None:

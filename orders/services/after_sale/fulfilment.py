@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from core.db import bounded_transaction
 from core.errors import NotFound, WrongState
 from core.idempotency import fingerprint
+from core.languages import in_default_language
 from inventory import services as inventory
 from orders import events
 from orders.models import Order, Shipment, ShipmentLine
@@ -90,6 +91,7 @@ def _validate(carrier: str, tracking_number: str) -> None:
     require_text("tracking_number", tracking_number, most=MAX_TRACKING_LENGTH)
 
 
+@in_default_language()
 def _send(order: Order, parcel: Shipment, units: Units, actor: str) -> None:
     parcel.save()
     contents = ShipmentLine.objects.bulk_create(
@@ -108,6 +110,7 @@ def _send(order: Order, parcel: Shipment, units: Units, actor: str) -> None:
     inventory.ship(units_by_stock(contents), cause=parcel.cause, actor=actor)
 
 
+@in_default_language()
 def _correct(order: Order, parcel: Shipment, carrier: str, number: str, actor: str) -> None:
     corrected = carrier or parcel.carrier, number or parcel.tracking_number
     if corrected != (parcel.carrier, parcel.tracking_number):

@@ -3,6 +3,7 @@ from django.utils.translation import gettext as _
 from core.db import bounded_transaction
 from core.errors import Invalid, WrongState
 from core.idempotency import fingerprint
+from core.languages import in_default_language
 from core.money import format_money
 from orders import events
 from orders.models import GoodwillRefund
@@ -35,8 +36,11 @@ def refund_order(
         tax = tax_within(order, amount)
         refund = owe_refund(order, amount=amount, tax=tax, cause=goodwill.cause)
         order.save_changes()
-        text = _("Asked to refund %(amount)s.") % {"amount": format_money(amount, order.currency)}
-        events.record(order, events.with_reason(text, reason), actor=actor)
+        with in_default_language():
+            text = _("Asked to refund %(amount)s.") % {
+                "amount": format_money(amount, order.currency)
+            }
+            events.record(order, events.with_reason(text, reason), actor=actor)
     if refund:
         send_refund(refund)
     return goodwill, True

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import WrongState
+from core.languages import in_default_language
 from orders import events
 from orders.models import Order, OrderLine, PickBatch, PickedLine
 from orders.picking import NOT_FLAGGED, lines_to_pick
@@ -34,11 +35,13 @@ def pick_order(*, order_id: int, batch: PickBatch, actor: str) -> None:
         if order.status == Order.Status.PAID:
             start_packing(order, actor)
         else:
-            units = in_words((line, line.unshipped_quantity) for line in lines)
-            order.save_changes()
-            events.record(order, _("Packing %(units)s.") % {"units": units}, actor=actor)
+            with in_default_language():
+                units = in_words((line, line.unshipped_quantity) for line in lines)
+                order.save_changes()
+                events.record(order, _("Packing %(units)s.") % {"units": units}, actor=actor)
 
 
+@in_default_language()
 def start_packing(order: Order, actor: str) -> None:
     order.save_changes(status=Order.Status.PACKING)
     events.record(order, _("Packing."), actor=actor, topic="order.packing")

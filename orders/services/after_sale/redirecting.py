@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import WrongState
+from core.languages import in_default_language
 from core.money import format_money
 from orders import events
 from orders.addresses import Address
@@ -57,7 +58,10 @@ def redirect(moved: Order, *, actor: str, customer_id: int | None = None) -> Ord
             outdate_pick_list(order)
             if not order.is_replacement:
                 require_within_shared_limits(order, needs_details=True)
-            events.record_update(order, _("Changed the address."), actor=actor, change="address")
+            with in_default_language():
+                events.record_update(
+                    order, _("Changed the address."), actor=actor, change="address"
+                )
     return order
 
 

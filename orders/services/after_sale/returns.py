@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import NotFound, WrongState
+from core.languages import in_default_language
 from core.money import format_money
 from inventory import services as inventory
 from orders import events
@@ -51,6 +52,7 @@ def reject_return(*, return_id: int, actor: str) -> Return:
     return return_
 
 
+@in_default_language()
 def announce_return(order: Order, return_: Return, actor: str, **facts: Any) -> None:
     text = f"{return_} {return_.status}: {format_money(return_.amount, order.currency)}."
     facts |= {"return": return_.pk, "amount": return_.amount}

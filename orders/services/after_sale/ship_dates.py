@@ -9,13 +9,14 @@ from datetime import date, timedelta
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from catalog.services import lock_product, update_product
+from core.dates import format_day
 from core.db import bounded_transaction
 from core.errors import Busy, IdempotencyKeyReused, Invalid
 from core.idempotency import fingerprint
+from core.languages import in_default_language
 from core.outbox import room_for_bulk_mail
 from orders import events
 from orders.models import MovedOrder, Order, OrderLine, ShipDateChange, TimelineEntry
@@ -116,6 +117,7 @@ def _lock_if_open(change: ShipDateChange) -> bool:
     return changes.select_for_update(no_key=True).exists()
 
 
+@in_default_language()
 def _move(change: ShipDateChange, order_ids: list[int]) -> None:
     """A busy order is left to the sweep, so a batch never waits while it holds the others."""
     done = change.moved.filter(order__in=order_ids).values_list("order", flat=True)
@@ -127,7 +129,7 @@ def _move(change: ShipDateChange, order_ids: list[int]) -> None:
     Order.objects.filter(pk__in=moved).update(updated_at=timezone.now())
     text = _("Set the ship date of %(product)s to %(day)s.") % {
         "product": change.product,
-        "day": format_date(change.ships_on, "j F Y"),
+        "day": format_day(change.ships_on),
     }
     TimelineEntry.objects.bulk_create(
         TimelineEntry(order_id=pk, actor=change.actor, text=text) for pk in moved

@@ -6,6 +6,7 @@ A dispute only ever moves on, so an answer that a newer one has overtaken change
 from django.db.models import Sum
 from django.utils.translation import gettext as _
 
+from core.languages import in_default_language
 from core.money import format_money
 from orders import events
 from orders.models import CancellationLine, Order, Return
@@ -20,6 +21,7 @@ from payments.selectors import disputed_amount, last_refunds
 _STAGES: list[str] = [DisputeState.OPEN, DisputeState.LOST, DisputeState.WON]
 
 
+@in_default_language()
 def book_dispute(order: Order, payment: Payment, reported: ReportedDispute) -> Dispute | None:
     """Returns the dispute if its money has just been given back."""
     dispute, is_new = payment.disputes.get_or_create(

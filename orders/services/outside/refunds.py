@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
+from core.languages import in_default_language
 from core.money import format_money
 from orders import events
 from orders.models import Order
@@ -38,6 +39,7 @@ def _known(payment: Payment, reported: ReportedRefund) -> Refund | None:
     return unanswered.filter(pk=reported.id).first() if reported.id else None
 
 
+@in_default_language()
 def _book_outside(order: Order, payment: Payment, reported: ReportedRefund) -> None:
     told_of = _paid_back_by_hand(payment, reported)
     if told_of:
