@@ -9,7 +9,7 @@ x-shop: &shop
     DATABASE_URL: postgres://rushcart:${POSTGRES_PASSWORD:?Set it in .env}@postgres/rushcart
     REDIS_URL: redis://redis
   volumes:
-    - shop:/data # The generated SECRET_KEY, which all processes must share.
+    - shop:/data # Uploads and the generated SECRET_KEY, which all processes must share.
 
 x-running-shop: &running-shop
   <<: *shop

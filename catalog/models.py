@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.money import MAX_AMOUNT
+from core.uploads.pictures import Picture, absolute_url
 from inventory.models import Stock
 
 URL_LENGTH = 2000
@@ -220,6 +221,10 @@ class Variant(models.Model):
         """What a buyer can order, or None if the variant is not counted."""
         return self.stock.orderable if self.stock else None
 
+    @property
+    def absolute_image_url(self) -> str:
+        return absolute_url(self.image_url)
+
 
 class ProductImage(models.Model):
     product = models.ForeignKey(Product, models.CASCADE, related_name="images")
@@ -232,6 +237,27 @@ class ProductImage(models.Model):
 
     def __str__(self) -> str:
         return self.url
+
+    @property
+    def upload(self) -> Picture | None:
+        """None for a picture that is kept elsewhere."""
+        return Picture.at(self.url)
+
+    @property
+    def absolute_url(self) -> str:
+        return absolute_url(self.url)
+
+    @property
+    def src(self) -> str:
+        return upload.url if (upload := self.upload) else self.url
+
+    @property
+    def preview_url(self) -> str:
+        return upload.copy_url(480) if (upload := self.upload) else self.url
+
+    @property
+    def is_very_tall(self) -> bool:
+        return (upload := self.upload) is not None and upload.height > 1.55 * upload.width
 
 
 def if_ahead(day: date | None) -> date | None:

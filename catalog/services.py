@@ -18,6 +18,7 @@ from catalog.signals import tell_waiting_rooms
 from catalog.validation import (
     Fields,
     check_ledger_note,
+    clean_image,
     clean_new_variant,
     clean_new_variants,
     clean_product,
@@ -26,7 +27,7 @@ from catalog.validation import (
 from core.currency import fix_currency
 from core.db import bounded_transaction, violated_constraint
 from core.errors import Invalid
-from core.validation import clean_fields, clean_id, require_valid
+from core.validation import clean_id, require_valid
 from inventory.services import create_stock
 
 MAX_VARIANTS = 2048
@@ -102,7 +103,7 @@ def delete_variant(*, variant_id: int) -> None:
 
 def save_image(*, product_id: int, image_id: int | None = None, **fields: Any) -> ProductImage:
     """Add a picture or change one, leaving the product's others alone."""
-    fields = clean_fields(ProductImage, fields, required=[] if image_id else ["url"])
+    fields = clean_image(fields, new=not image_id)
     with bounded_transaction():
         images = lock_product(product_id).images
         forget_on_commit()

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from catalog.models import Brand, Product, ProductImage, Variant
 from core.errors import Invalid
+from core.uploads.pictures import address_to_keep
 from core.validation import clean_fields, clean_id, is_text
 from inventory.models import LedgerEntry
 from inventory.services import MAX_UNITS
@@ -19,7 +20,7 @@ def clean_product(given: Fields) -> dict[str, Any]:
     fields, related = dict(given), dict[str, Any]()
     if (images := fields.pop("images", None)) is not None:
         related["images"] = [
-            clean_fields(ProductImage, image, required=["url"], prefix=f"images.{index}.")
+            clean_image(image, prefix=f"images.{index}.", new=True)
             for index, image in enumerate(_rows("images", images))
         ]
     if "brand_id" in fields:
@@ -39,7 +40,13 @@ def clean_variant(given: Fields, *, prefix: str = "", new: bool = False) -> dict
     options = given.get("options", {})
     if not isinstance(options, dict) or not all(map(is_text, [*options, *options.values()])):
         raise Invalid.field(f"{prefix}options", _("Give each option's name and value as text."))
-    return clean_fields(Variant, given, required=["price"] if new else [], prefix=prefix)
+    fields = clean_fields(Variant, given, required=["price"] if new else [], prefix=prefix)
+    return _keeping_upload(fields, "image_url")
+
+
+def clean_image(given: Fields, *, prefix: str = "", new: bool = False) -> dict[str, Any]:
+    fields = clean_fields(ProductImage, given, required=["url"] if new else [], prefix=prefix)
+    return _keeping_upload(fields, "url")
 
 
 def clean_new_variant(given: Fields, *, prefix: str = "") -> dict[str, Any]:
@@ -59,6 +66,11 @@ def clean_new_variants(given: Any) -> list[dict[str, Any]]:
 def check_ledger_note(*, actor: str, reason: str = "") -> None:
     note = {"actor": actor, "reason": reason}
     clean_fields(LedgerEntry, {name: text for name, text in note.items() if text != ""})
+
+
+def _keeping_upload(fields: dict[str, Any], name: str) -> dict[str, Any]:
+    address = fields.get(name)
+    return fields | {name: address_to_keep(address)} if isinstance(address, str) else fields
 
 
 def _brand_with(brand_id: Any) -> Brand | None:

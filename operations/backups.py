@@ -1,4 +1,4 @@
-"""The whole database, through PostgreSQL's own tools."""
+"""The whole database, through PostgreSQL's own tools, and the uploads on this disk."""
 
 import os
 import re
@@ -14,6 +14,7 @@ from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import connection
 
+from operations.backup_archives import dump_in, restore_uploads, with_uploads
 from operations.runtime.binaries import program
 
 _BEFORE = """
@@ -40,20 +41,21 @@ def back_up(file: Path) -> None:
             draft = Path(folder, "backup")
             draft.touch(mode=0o600)
             _run(_find("pg_dump"), "--format=custom", f"--file={draft}")
-            draft.replace(file)
+            with_uploads(draft).replace(file)
     except OSError as error:
         raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
 
 
 def restore(file: Path) -> None:
     _require_direct_connection()
-    source = str(file.absolute())
-    if not re.search(r"TABLE DATA \S+ inventory_stock ", _unpack("--list", source)):
-        raise CommandError(f"{file} is not a backup of a Rushcart shop.")
-    with tempfile.NamedTemporaryFile() as script:
+    with dump_in(file) as dump, tempfile.NamedTemporaryFile() as script:
+        source = str(dump.absolute())
+        if not re.search(r"TABLE DATA \S+ inventory_stock ", _unpack("--list", source)):
+            raise CommandError(f"{file} is not a backup of a Rushcart shop.")
         # Unpacked in full first, so that a damaged file is found before anything is dropped.
         _unpack("--no-owner", "--no-privileges", f"--file={script.name}", source)
         _suit_older_servers(Path(script.name))
+        restore_uploads(file)
         _replace_everything(script.name)
     call_command("migrate", verbosity=0)
     cache.delete_pattern("*")  # type: ignore[attr-defined]

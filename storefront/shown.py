@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog.cache import cached_in_process
-from catalog.models import Product, Variant
+from catalog.models import Product, ProductImage, Variant
 from catalog.sale_rules import SaleState, sale_state
 from catalog.selectors import published_products
 from catalog.supply import Supply, supply_among
@@ -26,6 +26,8 @@ class Shown:
     product: Product
     # Names this reading of the product, for the fragments that are rendered from it.
     version: int = field(default_factory=lambda: uuid4().int, compare=False)
+    # The variant that is meant, as in a row of the cart.
+    variant_id: int | None = None
 
     @property
     def state(self) -> SaleState:
@@ -74,7 +76,24 @@ class Shown:
 
     @property
     def image(self) -> Any:
+        for variant in self.product.variants.all() if self.variant_id else ():
+            if variant.pk == self.variant_id and variant.image_url:
+                return ProductImage(url=variant.image_url)
         return next(iter(self.product.images.all()), None)
+
+    @property
+    def other_images(self) -> list[tuple[ProductImage, str]]:
+        """Those after the first, each with the ids of the variants that it is shown for.
+
+        A variant's picture that is not among the product's comes last, and is not a stored row.
+        """
+        ids: dict[str, list[str]] = {}
+        for variant in self.product.variants.all():
+            ids.setdefault(variant.image_url, []).append(str(variant.pk))
+        images = list(self.product.images.all())
+        known = {"", *(image.url for image in images)}
+        others = images[1:] + [ProductImage(url=url) for url in ids if url not in known]
+        return [(image, " ".join(ids.get(image.url, []))) for image in others]
 
 
 def find_published(**wanted: object) -> Shown | None:

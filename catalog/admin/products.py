@@ -11,12 +11,13 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from unfold.admin import StackedInline, TabularInline
+from unfold.admin import StackedInline
 
 from catalog import selectors, services
 from catalog.admin.forms import OptionsField, ProductForm, VariantForm
+from catalog.admin.photos import PhotoInline, PhotoUploadMixin, save_photos
 from catalog.listing import refresh_listing
-from catalog.models import Brand, Product, ProductImage, Variant
+from catalog.models import Brand, Product, Variant
 from catalog.sale_labels import sale_label, state_for_staff
 from catalog.supply import supply_of
 from core.admin_base import LongListMixin, NothingToDo, ShopAdmin, ShopInlineMixin, act_on_each
@@ -52,13 +53,8 @@ class VariantInline(ShopInlineMixin, StackedInline):
         return format_html('{} <a class="shop-link" href="{}">Adjust</a>', shown, url)
 
 
-class ImageInline(ShopInlineMixin, TabularInline):
-    model = ProductImage
-    extra = 0
-
-
 @admin.register(Product)
-class ProductAdmin(LongListMixin, ShopAdmin):
+class ProductAdmin(PhotoUploadMixin, LongListMixin, ShopAdmin):
     form = ProductForm
     list_display = ["title", "brand", "price", "status", "sale", "like_count"]
     list_filter = ["status", "paused"]
@@ -66,7 +62,7 @@ class ProductAdmin(LongListMixin, ShopAdmin):
     search_fields = ["search_text"]
     autocomplete_fields = ["brand"]
     prepopulated_fields = {"handle": ["title"]}
-    inlines = [VariantInline, ImageInline]
+    inlines = [VariantInline, PhotoInline]
     readonly_fields = ["review", "pre_orders", "its_orders"]
     actions = ["pause", "resume", "move_ship_date"]
     compressed_fields = False  # Labels beside the fields leave no room for three in a row.
@@ -159,7 +155,7 @@ class ProductAdmin(LongListMixin, ShopAdmin):
         if formset.model is Variant:
             _save_variants(form.instance, formset, actor=str(request.user))
         else:
-            _save_images(form.instance, formset)
+            save_photos(form.instance, formset)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
@@ -235,13 +231,6 @@ def _refuse_twins(product: Product, named: list[dict[str, str]]) -> None:
         if counts[folded(options)] > 1:
             message = _("Two variants would have the same options (%(options)s).")
             raise Invalid(message % {"options": OptionsField().prepare_value(options) or _("none")})
-
-
-def _save_images(product: Product, formset: Any) -> None:
-    for image in formset.deleted_objects:
-        services.delete_image(product_id=product.pk, image_id=image.pk)
-    for row in formset.saved_forms:
-        services.save_image(product_id=product.pk, image_id=row.instance.pk, **values_to_save(row))
 
 
 @admin.register(Brand)

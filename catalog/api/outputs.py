@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from catalog.buyers import buyers_of
-from catalog.models import Brand, Buyers, Product, ProductImage, Variant
+from catalog.models import URL_LENGTH, Brand, Buyers, Product, ProductImage, Variant
 from catalog.sale_rules import SaleState, sale_state
 from inventory.models import Stock
 
@@ -18,6 +18,8 @@ class BrandSerializer(serializers.ModelSerializer[Brand]):
 
 
 class ImageSerializer(serializers.ModelSerializer[ProductImage]):
+    url = serializers.CharField(source="absolute_url", max_length=URL_LENGTH)
+
     class Meta:
         model = ProductImage
         fields = ["url", "alt"]
@@ -26,6 +28,9 @@ class ImageSerializer(serializers.ModelSerializer[ProductImage]):
 class VariantSerializer(serializers.ModelSerializer[Variant]):
     options = serializers.DictField(child=serializers.CharField())
     available = serializers.IntegerField(allow_null=True, help_text="Null when not counted.")
+    image_url = serializers.CharField(
+        source="absolute_image_url", max_length=URL_LENGTH, required=False, allow_blank=True
+    )
 
     class Meta:
         model = Variant

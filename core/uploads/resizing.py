@@ -5,7 +5,6 @@ In a process of its own, a decoder can neither crash the web process nor leave i
 """
 
 import json
-import os
 import sys
 from contextlib import suppress
 from io import BytesIO
@@ -79,7 +78,6 @@ def _copy(picture: Image.Image, width: int) -> bytes:
 
 
 if __name__ == "__main__":
-    os.nice(10)  # Buyers come first.
     Image.MAX_IMAGE_PIXELS = None  # `convert` has limits of its own.
     register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     print(json.dumps(convert(Path(sys.argv[1]), [int(width) for width in sys.argv[2:]])))

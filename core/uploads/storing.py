@@ -11,11 +11,12 @@ from typing import Any
 
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from core.errors import Crowded, Invalid, TooLarge, Unavailable
-from core.uploads.pictures import WIDTHS, Picture
+from core.uploads.pictures import CONTENT_TYPES, WIDTHS, Picture
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ def store_picture(upload: File) -> Picture:
         files = {picture.copy_name(width): f"{width}.webp" for width in picture.widths}
         # The picture itself goes last, so that its copies are there whenever it is.
         for stored_name, made in {**files, picture.name: "picture"}.items():
-            _store(stored_name, folder / made)
+            store_file(stored_name, (folder / made).read_bytes())
     return picture
 
 
@@ -76,15 +77,15 @@ def _convert(folder: Path) -> dict[str, Any]:
     return outcome
 
 
-def _store(name: str, source: Path) -> None:
+def store_file(name: str, content: bytes) -> None:
+    file = SimpleUploadedFile(name, content, CONTENT_TYPES[name.rpartition(".")[2]])
     try:
         # The size tells a whole file from one that a crash or a full disk cut short.
-        if not default_storage.exists(name) or default_storage.size(name) != source.stat().st_size:
-            with source.open("rb") as content:
-                default_storage.save(name, File(content))
-    except Exception:  # Each kind of storage has errors of its own.
-        logger.exception("An upload could not be stored.")
-        raise Unavailable(_("The picture could not be stored. Try again.")) from None
+        if not default_storage.exists(name) or default_storage.size(name) != len(content):
+            default_storage.save(name, file)
+    except Exception as error:  # Each kind of storage has errors of its own.
+        logger.error("An upload could not be stored: %s", error)
+        raise Unavailable(_("The picture could not be stored. Try again.")) from error
 
 
 def _invalid(message: str) -> Invalid:

@@ -11,6 +11,7 @@ from core.errors import Crowded, ShopError
 from core.languages import in_language, language_of
 from core.refusals import refusal_response
 from core.request_ids import HEADER, request_id_for
+from core.uploads.pictures import PATH as UPLOADS_PATH
 from operations.server.answers import Answer, WSGIApplication, call_django
 from operations.server.bodies import receive_body
 from operations.server.environ import Environ, environ_of
@@ -24,10 +25,12 @@ class Application:
     def __init__(self, django: WSGIApplication, shortcut: Shortcut | None = None) -> None:
         self._django, self._pages, self._pools = django, PageCache(self._renew), ThreadPools()
         self._shortcut = shortcut
+        self._uploads = PageCache(self._renew)  # Apart, so that photos cannot push pages out.
 
     async def __rsgi__(self, scope: Scope, protocol: HTTPProtocol) -> None:
         environ = environ_of(scope)
-        if answer := await self._pages.get(environ) or await self._take_shortcut(environ):
+        copies = self._uploads if environ["PATH_INFO"].startswith(UPLOADS_PATH) else self._pages
+        if answer := await copies.get(environ) or await self._take_shortcut(environ):
             answer.headers.append((HEADER, request_id_for(environ)))
             protocol.response_bytes(*answer)
             return
@@ -35,7 +38,7 @@ class Application:
             with suppress(ProtocolClosed):  # The client hung up while it was sending its body.
                 if answer := await self._ask_django(environ, protocol):
                     protocol.response_bytes(*answer)
-                    self._pages.offer(environ, answer)
+                    copies.offer(environ, answer)
                     if self._shortcut:
                         self._shortcut.offer(environ, answer)
         except ShopError as refusal:

@@ -11,6 +11,7 @@ from django.conf import settings
 
 from core.languages import language_of
 from core.shared_pages import is_anonymous, may_choose_own_language
+from core.uploads.pictures import PATH as UPLOADS_PATH
 from operations.server.answers import Answer
 from operations.server.environ import Environ
 
@@ -63,7 +64,8 @@ class PageCache:
     def offer(self, environ: Environ, answer: Answer) -> None:
         """Keep Django's answer to this request, if everyone may have it."""
         # Some static files, such as checkout's, are only ever asked for with a session.
-        is_static = environ["PATH_INFO"].startswith(settings.STATIC_URL) and answer.status == 200
+        is_file = environ["PATH_INFO"].startswith((settings.STATIC_URL, UPLOADS_PATH))
+        is_static = is_file and answer.status == 200
         if not (_may_share(environ) and (is_static or is_anonymous(environ))):
             return
         self._drop(key := _key(environ))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.utils.text import slugify
 
 from catalog.models import URL_LENGTH
+from core.uploads.pictures import address_to_keep
 from inventory.services import MAX_UNITS
 from spreadsheets.catalog.wordpress import plain_text
 from spreadsheets.tables import Row
@@ -81,7 +82,7 @@ def image_url(row: Row, column: str, url: str) -> str:
     if url and (len(url) > URL_LENGTH or not url.lower().startswith(("http://", "https://", "/"))):
         row.warn(f"{quoted(url)} is not a usable web address, so the image is left out.", column)
         return ""
-    return url
+    return address_to_keep(url)
 
 
 def quantity_in(row: Row, column: str) -> int | None:

@@ -99,7 +99,7 @@ def _variant_cells(variant: Variant, names: list[str], pools: dict[int, str]) ->
         shopify.PRICE: to_major(variant.price),
         "Variant Compare At Price": None if compare_at is None else to_major(compare_at),
         "Variant Barcode": variant.barcode,
-        "Variant Image": variant.image_url,
+        "Variant Image": variant.absolute_image_url,
         shopify.POOL: pools.get(variant.stock_id or 0),
         shopify.EXPORTED: available,
         shopify.EXPORTED_TOTAL: variant.stock.total if variant.stock else None,
@@ -107,7 +107,7 @@ def _variant_cells(variant: Variant, names: list[str], pools: dict[int, str]) ->
 
 
 def _image_cells(image: ProductImage, number: int) -> Cells:
-    return {"Image Src": image.url, "Image Position": number, "Image Alt Text": image.alt}
+    return {"Image Src": image.absolute_url, "Image Position": number, "Image Alt Text": image.alt}
 
 
 def _with_offset(moment: datetime | None) -> str | None:

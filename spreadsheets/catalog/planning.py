@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from catalog.models import Brand, Product, ProductImage, Variant
 from catalog.services import MAX_VARIANTS
 from core.money import to_major
+from core.uploads.pictures import address_to_keep
 from spreadsheets.catalog.changes import Changes
 from spreadsheets.catalog.drafts import ProductDraft, VariantDraft, folded
 from spreadsheets.catalog.lookalikes import warn_of_lookalikes
@@ -165,7 +166,8 @@ class Planner:
         if draft.images is None:
             return
         alts = {image.url: image.alt for image in old}
-        wanted = [(url, alts.get(url, "") if alt is None else alt) for url, alt in draft.images]
+        given = [(address_to_keep(url), alt) for url, alt in draft.images]
+        wanted = [(url, alts.get(url, "") if alt is None else alt) for url, alt in given]
         if wanted == [(image.url, image.alt) for image in old]:
             return
         self.plan.old_image_ids += [image.pk for image in old]

@@ -33,7 +33,10 @@ def cart_detail(request: HttpRequest) -> HttpResponse:
     )
     context = {
         "cart": cart,
-        "rows": [(item, Shown(products[item.offer.product_id])) for item in cart.items],
+        "rows": [
+            (item, Shown(products[item.offer.product_id], variant_id=item.offer.variant_id))
+            for item in cart.items
+        ],
         "blocked": any(item.problem for item in cart.items),
         "unpaid_orders": held.order_by("-id")[:3],
     }

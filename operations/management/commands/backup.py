@@ -7,7 +7,7 @@ from operations.backups import back_up
 
 
 class Command(ShopCommand):
-    help = "Write the whole database to a file. The shop can go on selling meanwhile."
+    help = "Write the database and the uploads to a file. The shop can go on selling meanwhile."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

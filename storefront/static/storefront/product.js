@@ -106,6 +106,24 @@ function followIn(seconds) {
   timer = setTimeout(follow, seconds * (800 + Math.random() * 400));
 }
 
+// The chosen variant's photo goes first. One that has none gets the product's own order back.
+const gallery = page.querySelector(".gallery");
+const photos = [...(gallery?.children ?? [])];
+
+function showPhoto() {
+  const chosen = page.querySelector("[name=variant]:is(:checked, [type=hidden])")?.value;
+  const first = photos.find((each) => each.dataset.variants?.split(" ").includes(chosen)) ?? photos[0];
+  if (!first || first === gallery.firstElementChild) return;
+  if (photos[0].sizes) first.sizes = photos[0].sizes;
+  for (const each of photos) {
+    each.hidden = each !== first && each.matches("[data-only-when-chosen], .blank");
+  }
+  gallery.replaceChildren(first, ...photos.filter((each) => each !== first));
+  gallery.scrollTo({ left: 0 });
+}
+
+showPhoto();
+page.addEventListener("change", showPhoto);
 page.addEventListener("countdown-ended", (event) => {
   event.preventDefault();
   if (!failures) followIn(Math.random());

@@ -1,0 +1,76 @@
+"""The backup of a shop that has uploads on its own disk: a ZIP of the dump and those files."""
+
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.core.files.storage import FileSystemStorage, storages
+from django.core.management.base import CommandError
+
+from core.errors import Unavailable
+from core.uploads.pictures import FILE_NAME
+from core.uploads.storing import store_file
+
+_DUMP, _UPLOADS = "database.dump", "uploads/"
+
+
+def with_uploads(dump: Path) -> Path:
+    """The dump itself if there are none.
+
+    A file is stored before a row names it and never changes, so those that are there after the
+    dump are all that the dump needs.
+    """
+    storage = storages["default"]
+    found = Path(storage.location).glob("*") if isinstance(storage, FileSystemStorage) else []
+    if not (uploads := sorted(file for file in found if FILE_NAME.fullmatch(file.name))):
+        return dump
+    (draft := dump.with_suffix(".zip")).touch(mode=0o600)
+    with zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
+        archive.write(dump, _DUMP)
+        for file in uploads:
+            archive.write(file, _UPLOADS + file.name)
+    return draft
+
+
+@contextmanager
+def dump_in(backup: Path) -> Iterator[Path]:
+    if not _is_archive(backup):
+        yield backup
+        return
+    with TemporaryDirectory() as folder:
+        try:
+            with zipfile.ZipFile(backup) as archive:
+                if archive.testzip():
+                    raise zipfile.BadZipFile
+                dump = archive.extract(_DUMP, folder)
+        except zipfile.BadZipFile:
+            raise CommandError(f"{backup} is damaged or incomplete.") from None
+        except KeyError:
+            raise CommandError(f"{backup} is not a backup of a Rushcart shop.") from None
+        except OSError as error:
+            raise CommandError(f"Cannot unpack {backup}: {error.strerror}.") from None
+        yield Path(dump)
+
+
+def restore_uploads(backup: Path) -> None:
+    """Adds them to the shop's storage, which may be a bucket. No upload is removed."""
+    if not _is_archive(backup):
+        return
+    with zipfile.ZipFile(backup) as archive:
+        for member in archive.namelist():
+            if FILE_NAME.fullmatch(name := member.removeprefix(_UPLOADS)):
+                try:
+                    store_file(name, archive.read(member))
+                except Unavailable as error:
+                    raise CommandError(f"Cannot store the uploads: {error.__cause__}") from None
+
+
+def _is_archive(backup: Path) -> bool:
+    """By its beginning, which one that was cut short still has."""
+    try:
+        with backup.open("rb") as file:
+            return file.read(2) == b"PK"
+    except OSError:
+        return False  # pg_restore says what is wrong.
