@@ -2208,6 +2208,38 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/staff/products/{id}/images/:
+    post:
+      operationId: staff_products_images_create
+      description: Add a photo after the product's others. To reorder or remove, send
+        `images`.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PhotoUploadRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UploadedPhoto'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/staff/products/{id}/ship-date/:
     post:
       operationId: staff_products_ship_date_create
@@ -6266,6 +6298,18 @@ components:
           maxLength: 254
       required:
       - email
+    PhotoUploadRequest:
+      type: object
+      properties:
+        file:
+          type: string
+          format: binary
+          description: A JPEG, PNG, WebP or HEIC picture of up to 25 MB.
+        alt:
+          type: string
+          maxLength: 512
+      required:
+      - file
     Product:
       type: object
       properties:
@@ -7564,6 +7608,16 @@ components:
         * `processing` - Processing
         * `succeeded` - Succeeded
         * `failed` - Failed
+    UploadedPhoto:
+      type: object
+      properties:
+        id:
+          type: integer
+        url:
+          type: string
+      required:
+      - id
+      - url
     Variant:
       type: object
       properties:
