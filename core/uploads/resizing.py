@@ -20,8 +20,8 @@ MOST_PIXELS = 65_000_000
 MOST_JPEG_PIXELS = 110_000_000
 # The copies that phones load lose quality until they fit, so that foliage or knitwear stays light.
 PHONE_WIDTHS = range(481, 961)
-PHONE_BITS_PER_PIXEL = 0.9
-QUALITIES = (80, 65, 50, 35)
+PHONE_BITS_PER_PIXEL = 1.1
+QUALITIES = (80, 60, 40, 20, 10)
 
 
 def convert(folder: Path, widths: list[int]) -> dict[str, Any]:
