@@ -66,9 +66,9 @@ BEGIN
 END $$
 """
 KEYS = """
-CREATE FUNCTION orders_search_keys(text, number bigint) RETURNS integer[]
+CREATE FUNCTION orders_search_keys(words text, number bigint) RETURNS integer[]
 LANGUAGE sql IMMUTABLE
-RETURN orders_search_fragments($1) || ARRAY[
+RETURN orders_search_fragments(words) || ARRAY[
     ((number >> 9) * 4) % 2147483648, ((number >> 12) * 4 + 1) % 2147483648,
     ((number >> 15) * 4 + 2) % 2147483648, ((number >> 18) * 4 + 3) % 2147483648
 ]::integer[]
