@@ -11,6 +11,7 @@ from django.db.models import Field, QuerySet
 from django.forms import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from unfold.admin import ModelAdmin
@@ -30,6 +31,10 @@ def _as_money(shown: str) -> str:
     """Django has written the number out already, perhaps with separators, or as a dash."""
     digits = "".join(filter(str.isdecimal, shown))
     return format_money(int(digits)) if digits else shown
+
+
+def time_zone_note() -> str:
+    return _("Times are in %(zone)s.") % {"zone": timezone.get_default_timezone_name()}
 
 
 class ShopFieldsMixin:

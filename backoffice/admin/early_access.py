@@ -12,7 +12,7 @@ from unfold import widgets
 
 from catalog.early_access import MAX_EMAILS, announce_terms, read_emails, require_usable
 from catalog.models import EarlyAccess
-from core.admin_base import ShopAdmin
+from core.admin_base import ShopAdmin, time_zone_note
 from core.errors import Invalid
 from spreadsheets.admin.forms import ReadingForm
 from spreadsheets.mailing_lists import EMAIL, read_mailing_list
@@ -106,10 +106,14 @@ class EarlyAccessAdmin(ShopAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         terms = ["product", "starts_at", "past_buyers", "code", "units", "emails"]
+        described = {"description": time_zone_note()}
         if obj and not self.has_change_permission(request, obj):
-            return [(None, {"fields": terms})]
+            return [(None, {"fields": terms, **described})]
         reading = {"classes": ["collapse"], "fields": ["column", "encoding", "sheet"]}
-        return [(None, {"fields": [*terms, "file"]}), (_("If the file is not understood"), reading)]
+        return [
+            (None, {"fields": [*terms, "file"], **described}),
+            (_("If the file is not understood"), reading),
+        ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["product"] if obj else []

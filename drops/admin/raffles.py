@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from core.admin_base import NothingToDo, ShopAdmin, act_on_each
+from core.admin_base import NothingToDo, ShopAdmin, act_on_each, time_zone_note
 from core.admin_edits import values_to_save
 from drops import services
 from drops.demand import entries_by_size, with_entry_counts
@@ -41,6 +41,13 @@ class RaffleForm(forms.ModelForm):
     def clean_entries_open_at(self) -> datetime:
         return self.cleaned_data["entries_open_at"] or timezone.now()
 
+    def clean_entries_close_at(self) -> datetime:
+        closes_at: datetime = self.cleaned_data["entries_close_at"]
+        # It would be drawn at once with no entries, and stay on record.
+        if not self.instance.pk and closes_at <= timezone.now():
+            raise forms.ValidationError(_("That time has passed, so nobody could enter."))
+        return closes_at
+
 
 @admin.register(Raffle)
 class RaffleAdmin(ShopAdmin):
@@ -63,8 +70,9 @@ class RaffleAdmin(ShopAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Raffle]:
         return with_entry_counts(super().get_queryset(request))
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["product", *_TIMES, *(_FACTS if obj else [])]
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        fields = ["product", *_TIMES, *(_FACTS if obj else [])]
+        return [(None, {"fields": fields, "description": time_zone_note()})]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         if obj is None:

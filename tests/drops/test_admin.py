@@ -39,7 +39,10 @@ def test_a_merchandiser_makes_a_raffle_after_a_mistake_and_only_one(client):
     url = f"{RAFFLES}add/"
     typed = {"product": make_variant().product_id, "pay_within_seconds": "60", **CLOSE}
     refused = submit(client, url, **{**typed, "entries_close_at_0": "2001-01-01"})
-    assert "must close after they open" in refused.text
+    assert "That time has passed" in refused.text
+    assert "Times are in UTC" in refused.text
+    later = {"entries_open_at_0": "2041-01-01", "entries_open_at_1": "10:00"}
+    assert "must close after they open" in submit(client, url, **typed, **later).text
     assert submit(client, url, form_on(refused), **CLOSE).status_code == 302
     assert "a raffle that is not finished" in submit(client, url, **typed).text
     raffle = Raffle.objects.get()
