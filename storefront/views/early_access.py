@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.verification import is_verified
 from catalog.early_access import enter_code, get_early_access
 from catalog.sale_rules import SaleState
 from core.errors import ShopError
@@ -14,6 +15,7 @@ from core.rate_limits import address_limit
 from orders.services.early_access import Invitations, is_used_up
 from storefront.pages import customer_page, in_words
 from storefront.shown import get_published
+from storefront.turns import turn_of
 from waiting_room.services import poll
 
 
@@ -33,7 +35,7 @@ def early_access(request: HttpRequest, customer: User, product_id: int) -> HttpR
             messages.success(request, _("The code is right."))
         except ShopError as refusal:
             messages.error(request, in_words(refusal))
-        return redirect("storefront:early-access", product_id)
+        return redirect(request.get_full_path())
     access = get_early_access(product_id)
     context = {
         "shown": shown,
@@ -41,10 +43,12 @@ def early_access(request: HttpRequest, customer: User, product_id: int) -> HttpR
         "starts_at": access.starts_at if access.starts_at > timezone.now() else None,
         "has_code": bool(access.code),
         "is_invited": Invitations([customer.pk]).include(customer, product_id),
+        "is_verified": is_verified(customer),
         "is_used_up": is_used_up(product_id),
         "chosen": request.GET.get("variant", "")[:20],
     }
     if shown.product.admit_per_minute:
         standing = context["standing"] = poll(customer_id=customer.pk, product_id=product_id)
         context["must_queue"] = not standing["admitted"]
+        context["turn"] = turn_of(customer.pk, shown.product, standing)
     return render(request, "storefront/early_access.html", context)
