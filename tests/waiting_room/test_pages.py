@@ -107,6 +107,14 @@ def test_nobody_is_sent_in_to_a_product_that_is_sold_out(clock, page, drop, riva
     assert not page.client.get(page.poll_url).json()["go_in"]
 
 
+def test_a_queue_that_has_sold_out_leads_to_the_waitlist_if_there_is_one(page, drop, rival):
+    pay(place((drop.variant, 10), customer=rival))
+    link = f"/waitlist/{drop.id}/"
+    assert link not in page.client.get(page.path).text
+    drop.change(waitlist=True)
+    assert link in page.client.get(page.path).text
+
+
 def test_a_turn_leads_to_the_product_but_not_during_a_pause(clock, page, drop):
     clock.run(61)
     drop.change(paused=True)
