@@ -1,19 +1,26 @@
 """A raffle's public page, with the buyer's own entry on it."""
 
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from drops import selectors, services
 from drops.demand import public_count
-from drops.models import Raffle, Stage
+from drops.models import Entry, Raffle, Stage
 from drops.proofs import require_proof_to_enter
 from storefront.candidate_forms import form_to_show, submit
 from storefront.pages import action, customer_page, shared_page
+
+# The draw and its offers take a moment, so an entrant's page looks again. It gives up after a
+# while, or thousands of open pages would go on reloading while the worker is down.
+_DRAW_TAKES_AT_MOST = timedelta(minutes=1)
+_LOOK_AGAIN_IN = timedelta(seconds=10)
 
 
 @shared_page
@@ -56,6 +63,7 @@ def _show(request: HttpRequest, raffle: Raffle) -> HttpResponse:
     context = {"raffle": raffle, "product": product, "entries": public_count(raffle)}
     if isinstance(customer, User):
         entry = context["entry"] = selectors.entries_of(customer).filter(raffle=raffle).first()
+        context["next_look"] = entry and _next_look(raffle, entry)
         is_removed = entry and entry.stage == Stage.REMOVED
         if raffle.takes_entries and product.is_published and not is_removed:
             chosen: dict[str, Any] = {"variant": request.GET.get("variant")}
@@ -64,3 +72,9 @@ def _show(request: HttpRequest, raffle: Raffle) -> HttpResponse:
             sizes = list(product.variants.all())
             context["form"] = form_to_show(request, customer, product, sizes, chosen)
     return render(request, "storefront/raffle.html", context)
+
+
+def _next_look(raffle: Raffle, entry: Entry) -> datetime | None:
+    now, since = timezone.now(), raffle.drawn_at or raffle.entries_close_at
+    is_undecided = entry.stage == Stage.WAITING and since <= now < since + _DRAW_TAKES_AT_MOST
+    return now + _LOOK_AGAIN_IN if is_undecided else None

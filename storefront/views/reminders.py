@@ -1,5 +1,8 @@
 """Asking for a mail shortly before a drop opens."""
 
+from datetime import timedelta
+
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -28,9 +31,12 @@ def reminder(request: HttpRequest, customer: User, product_id: int) -> HttpRespo
             messages.error(request, in_words(refusal))
         return redirect("storefront:reminder", product_id)
     opens_at = selectors.opening_of(product)
+    soon = timezone.now() + timedelta(seconds=settings.SHOP_REMINDER_SECONDS)
     context = {
         "product": product,
         "opens_at": opens_at if opens_at and opens_at > timezone.now() else None,
+        # A reminder is deleted as it is sent, so its owner looks like someone who never asked.
+        "are_going_out": opens_at and opens_at <= soon and not product.paused,
         "is_set": product.reminders.filter(customer=customer).exists(),
     }
     return render(request, "storefront/reminder.html", context)

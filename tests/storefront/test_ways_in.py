@@ -6,8 +6,10 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from catalog.models import Product
 from drops import services
 from drops.models import Entry, Place, Raffle, Reminder
+from drops.services.drawing import draw as rank_tickets
 from orders.models import ShippingMethod
 from tests.support.addresses import BERLIN
 from tests.support.candidates import enter, join
@@ -66,6 +68,7 @@ def test_visitors_share_the_pages_and_do_not_see_the_seed(client):
     raffle, path, *_ = new_raffle()
     product, page = client.get(f"/products/{raffle.product.handle}/"), client.get(path)
     assert path in product.text
+    assert "Entries close on" in product.text
     assert raffle.commitment in page.text
     assert raffle.secret_seed not in page.text
     for answer in [product, page]:
@@ -130,6 +133,49 @@ def test_the_draw_shows_each_entrant_their_outcome():
     assert "One is held for you" in read(loser, path)
 
 
+def test_an_entrant_s_page_looks_again_only_while_the_winners_are_being_picked(client, customer):
+    raffle, path, small, _ = new_raffle()
+    client.force_login(customer)
+    enter(raffle, small, customer)
+    looks_again = "This page looks again in"
+    assert looks_again not in read(client, path)
+    Raffle.objects.update(entries_close_at=timezone.now() - HOUR / 2)
+    assert looks_again not in read(client, path), "The worker is down."
+    Raffle.objects.update(entries_close_at=timezone.now())
+    assert looks_again in read(client, path)
+    rank_tickets(raffle.pk)
+    assert looks_again in read(client, path)
+    services.run_raffles()
+    page = read(client, path)
+    assert "One is held for you" in page
+    assert looks_again not in page
+    assert "Sign in to see your result" in read(Client(), path)
+
+
+def test_an_entrant_who_unsubscribed_is_promised_no_mail(client, customer):
+    raffle, path, small, _ = new_raffle()
+    client.force_login(customer)
+    enter(raffle, small, customer)
+    services.unsubscribe(customer_id=customer.pk)
+    assert "email you" not in read(client, path)
+    assert "email you a link" in send(client, path, {"variant": small.pk})
+    services.unsubscribe(customer_id=customer.pk)
+    Raffle.objects.update(entries_close_at=timezone.now())
+    rank_tickets(raffle.pk)
+    for page in [read(client, path), read(client, "/entries/")]:
+        assert "You have stopped our emails" in page
+        assert "email you" not in page
+
+
+def test_the_waitlist_of_an_unpublished_product_can_be_left(buyer, gone):
+    variant, _, path = gone
+    send(buyer, path, {"variant": variant.pk})
+    Product.objects.update(status=Product.Status.DRAFT)
+    leave = f"/waitlist/leave/{variant.pk}/"
+    assert leave in read(buyer, "/entries/")
+    assert "You are on no waitlist" in send(buyer, leave, on=path)
+
+
 def test_a_raffle_that_was_called_off_names_no_loser(buyer):
     raffle, path, small, _ = new_raffle()
     send(buyer, path, {"variant": small.pk})
@@ -175,6 +221,14 @@ def test_a_reminder_is_set_and_cancelled(buyer, client):
     assert Reminder.objects.count() == 1
     assert "Remind me" in send(buyer, path, {"forget": ""})
     assert not Reminder.objects.exists()
+
+
+def test_a_reminder_that_was_sent_does_not_look_forgotten(buyer):
+    product = make_product(sale_starts_at=timezone.now() + HOUR / 6)
+    path = f"/reminders/{product.pk}/"
+    send(buyer, path)
+    services.send_reminders()
+    assert "look in your inbox" in read(buyer, path)
 
 
 def test_a_reminder_is_offered_only_before_the_opening(buyer):
