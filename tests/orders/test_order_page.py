@@ -283,3 +283,10 @@ def test_a_return_says_when_less_is_left_than_it_is_worth(admin_client, order):
     assert "Approving refunds $4.00" in opened.text
     assert "Only $4.00" in act(admin_client, RETURNS, "approve", Return.objects.get())[0]
     assert "$4.00 of $10.00" in admin_client.get(RETURNS).text
+
+
+def test_the_list_of_orders_has_its_bar_of_actions(admin_client, order):
+    # Django draws the bar from admin/orders/order/actions.html, if there is such a template.
+    listing = admin_client.get(ORDERS).text
+    for name in ["pack", "ship", "cancel"]:
+        assert f'<option value="{name}">' in listing
