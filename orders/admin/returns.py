@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -13,20 +14,21 @@ from core.permissions import has_any_perm
 from orders.admin import return_actions
 from orders.admin.order_page.details import returns_in_full
 from orders.admin.orders import order_link, status_badge
+from orders.history import paid_order_behind
 from orders.models import Return
 from orders.permissions import DECIDE_RETURNS
 
 
 @admin.register(Return)
 class ReturnAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
-    list_display = ["__str__", "of", "items", "refund", "reason", "state", "restocked"]
+    list_display = ["__str__", "of", "items", "refund", "reason", "state", "back_on_sale"]
     list_display_links = None
     list_filter = ["status"]
     ordering = ["-id"]
     actions = ["approve_and_restock", "approve", "reject"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Return]:
-        return returns_in_full(super().get_queryset(request))
+        return returns_in_full(super().get_queryset(request).select_related("order"))
 
     @admin.display(description=gettext_lazy("Order"))
     def of(self, return_: Return) -> str:
@@ -42,14 +44,22 @@ class ReturnAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
 
     @admin.display(description=gettext_lazy("Refund"))
     def refund(self, return_: Any) -> str:
-        if all(each.exchange_for_id for each in return_.lines.all()):
+        if return_.is_exchange:
             return _("None: an exchange")
+        if paid_order := paid_order_behind(return_.order):
+            return format_html(_("None: refund on {order}"), order=order_link(paid_order.pk))
         if return_.status == Return.Status.APPROVED and return_.refund_amount < return_.amount:
             return _("%(refund)s of %(amount)s") % {
                 "refund": format_money(return_.refund_amount),
                 "amount": format_money(return_.amount),
             }
         return format_money(return_.amount)
+
+    @admin.display(description=gettext_lazy("Restocked"))
+    def back_on_sale(self, return_: Return) -> str | None:
+        if return_.status != Return.Status.APPROVED:
+            return None
+        return _("Yes") if return_.restocked else _("No")
 
     def has_decide_permission(self, request: HttpRequest) -> bool:
         return has_any_perm(request.user, DECIDE_RETURNS)

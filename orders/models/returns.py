@@ -30,6 +30,11 @@ class Return(models.Model):
         return f"Return {self.pk}"
 
     @property
+    def is_exchange(self) -> bool:
+        """Whether all of its units are exchanged."""
+        return all(each.exchange_for_id for each in self.lines.all())
+
+    @property
     def cause(self) -> str:
         """How the stock ledger and refunds refer to this return."""
         return f"return:{self.pk}"

@@ -290,3 +290,37 @@ def test_the_list_of_orders_has_its_bar_of_actions(admin_client, order):
     listing = admin_client.get(ORDERS).text
     for name in ["pack", "ship", "cancel"]:
         assert f'<option value="{name}">' in listing
+
+
+def exchange(order, size):
+    """The free order, shipped."""
+    line = order.items[0].pk
+    terms = {"request_id": "exchange", "lines": [(line, 1)], "exchanges": {line: size.pk}}
+    return_, _made = services.open_return(order_id=order.pk, actor="staff", **terms)
+    services.approve_return(return_id=return_.pk, restock=True, actor="staff")
+    return ship(order.replacements.get().new_order)
+
+
+def test_the_timeline_says_what_is_returned_and_for_what(admin_client, order, sizes):
+    exchange(ship(order), sizes[1])
+    page = send(admin_client, order, "return", **units(order, 2)).text
+    first, second = order.returns.order_by("pk")
+    assert f"{first} requested: 1 \xd7 {order.items[0]} in exchange for XL." in page
+    assert f"{second} requested: 2 \xd7 {order.items[0]} worth $20.00." in page
+
+
+def test_a_return_from_a_free_order_leads_to_a_refund_on_the_paid_one(admin_client, order, sizes):
+    free = exchange(exchange(ship(order), sizes[1]), sizes[0])
+    assert "Nothing: this order was free" in admin_client.get(order_url(free, "return")).text
+
+    opened = send(admin_client, free, "return", **units(free, 1))
+    assert "approving this return refunds nothing" in opened.text
+    assert order_url(order, "refund") in opened.text
+    assert f"Any refund is made on order {order.pk}." in opened.text
+    assert "Placed." not in opened.text
+    assert "None: refund on <a" in admin_client.get(RETURNS).text
+
+    warning = act(admin_client, RETURNS, "approve", free.returns.get())[0]
+    assert "Nothing was refunded" in warning
+    assert order_url(order, "refund") in warning
+    assert refunds() == []

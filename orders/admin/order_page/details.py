@@ -19,6 +19,7 @@ from django.utils.translation import gettext as _
 
 from core.permissions import has_any_perm
 from orders.addresses import problems_in_words
+from orders.history import paid_order_behind
 from orders.models import Order, Replacement, Return, ReturnLine
 from orders.permissions import CANCEL, DECIDE_RETURNS, FULFIL, SEE_AMOUNTS
 from orders.services.refunding import left_to_refund
@@ -43,6 +44,7 @@ def order_details(request: HttpRequest, order: Order) -> dict[str, Any]:
         "returns": returns_in_full(order.returns.all()),
         "replacements": order.replacements.select_related("new_order"),
         "replaces": Replacement.objects.filter(new_order=order).first(),
+        "paid_order": paid_order_behind(order),
         "payments": _payments_with_refunds(order) if sees_amounts else [],
         "left_to_refund": left_to_refund(order),
         "sees_amounts": sees_amounts,

@@ -132,9 +132,10 @@ class ReturnForm(UnitsForm):
             (variant.pk, _("Exchange for %(variant)s") % {"variant": _with_stock(variant)})
             for variant in _variants_like(line)
         ]
+        plain = _("Nothing: this order was free") if self.order.is_replacement else _("A refund")
         self.fields[_exchange_field(line)] = forms.TypedChoiceField(
             label=_("In return for %(line)s") % {"line": line},
-            choices=[("", _("A refund")), *exchanges],
+            choices=[("", plain), *exchanges],
             coerce=int,
             required=False,
         )

@@ -13,7 +13,7 @@ from orders import events
 from orders.models import Order, Replacement, Return, ReturnLine
 from orders.models.order import units_by_stock
 from orders.order_items import Item, Line, items_for, offers_for
-from orders.services.after_sale.changes import count_units
+from orders.services.after_sale.changes import count_units, in_words
 from orders.services.after_sale.replacements import place_replacement
 from orders.services.locks import lock_customer_of, lock_order
 from orders.services.refunding import owe_refund, send_refund
@@ -54,10 +54,33 @@ def reject_return(*, return_id: int, actor: str) -> Return:
 
 @in_default_language()
 def announce_return(order: Order, return_: Return, actor: str, **facts: Any) -> None:
-    text = f"{return_} {return_.status}: {format_money(return_.amount, order.currency)}."
+    text = _timeline_text(order, return_)
     facts |= {"return": return_.pk, "amount": return_.amount}
     order.save_changes()
     events.record(order, text, actor=actor, topic=f"return.{return_.status}", **facts)
+
+
+@in_default_language()
+def _timeline_text(order: Order, return_: Return) -> str:
+    texts: dict[str, str] = {
+        Return.Status.REQUESTED: _("%(return)s requested: %(units)s."),
+        Return.Status.APPROVED: _("%(return)s approved: %(units)s."),
+        Return.Status.REJECTED: _("%(return)s rejected: %(units)s."),
+    }
+    lines = return_.lines.select_related("line", "exchange_for__product")
+    units = ", ".join(_in_return(each, order.currency) for each in lines)
+    return texts[return_.status] % {"return": return_, "units": units}
+
+
+def _in_return(returned: ReturnLine, currency: str) -> str:
+    units = in_words([(returned.line, returned.quantity)])
+    if wanted := returned.exchange_for:
+        text = _("%(units)s in exchange for %(size)s")
+        return text % {"units": units, "size": wanted.label or wanted}
+    if returned.amount:
+        text = _("%(units)s worth %(amount)s")
+        return text % {"units": units, "amount": format_money(returned.amount, currency)}
+    return units
 
 
 def _get(return_id: int) -> Return:
