@@ -9,10 +9,12 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from catalog.models import LimitBy
-from core.errors import ShopError
+from core.errors import ShopError, WrongState
+from core.idempotency import fingerprint
 from orders import services
 from orders.addresses import FIELDS
 from orders.errors import PriceChanged
+from orders.models import Order
 from orders.services.delivery import countries_served
 from orders.services.readdressing import limit_by_of, require_changeable, shipping_options_for
 from storefront.checkout_forms import OrderAddressForm
@@ -51,6 +53,7 @@ def _save(request: HttpRequest, opened: OpenedOrder, form: OrderAddressForm) -> 
         return False
     try:
         count_write(opened.customer)
+        _require_as_shown(opened.order, form, request.POST.get("shown"))
         order = services.change_order_address(
             customer=opened.customer,
             order_id=opened.order.pk,
@@ -69,6 +72,20 @@ def _save(request: HttpRequest, opened: OpenedOrder, form: OrderAddressForm) -> 
     return True
 
 
+def _require_as_shown(order: Order, form: OrderAddressForm, shown: str | None) -> None:
+    """An old tab would put back what the buyer or staff have corrected since."""
+    if order.is_paid and shown not in {None, _state(order)} and form.address != order.address:
+        text = _(
+            "The order's address has changed since you opened this page, so nothing was saved. "
+            "Save again to replace it with the one below."
+        )
+        raise WrongState(text)
+
+
+def _state(order: Order) -> str:
+    return fingerprint(sorted((order.address or {}).items()))
+
+
 def _show(request: HttpRequest, opened: OpenedOrder, shape: dict[str, Any]) -> HttpResponse:
     order, refused = opened.order, request.session.pop(_refused_key(opened), None)
     known = {**_known_address(opened), "shipping_method": order.shipping_method_id}
@@ -84,6 +101,7 @@ def _show(request: HttpRequest, opened: OpenedOrder, shape: dict[str, Any]) -> H
         "order": order,
         "link_query": opened.query,
         "form": OrderAddressForm(refused, initial=values, **shape),
+        "shown": request.POST.get("shown", _state(order)),
         "options": options,
         "chosen": next((each for each in options if each.id == wanted), None),
     }

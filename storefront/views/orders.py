@@ -8,16 +8,19 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from accounts.guests import guest_id_in
 from accounts.models import User
 from accounts.verification import is_confirmed_elsewhere
+from core.errors import WrongState
 from orders import services
 from orders.links import private_url
 from orders.models import Order
 from orders.selectors import load_details
 from orders.services.cancelling import cancel_unpaid_order
 from orders.services.guest_accounts import join_guest_orders
+from orders.services.refunding import left_to_refund
 from orders.services.reordering import refill_cart, require_over
 from payments.errors import PaymentDeclined, PaymentInProgress
 from payments.models import Status
@@ -88,8 +91,18 @@ def pay(request: HttpRequest, opened: OpenedOrder) -> HttpResponse | None:
 
 @order_action
 def cancel(request: HttpRequest, opened: OpenedOrder) -> None:
+    _require_refund_as_shown(opened.order, request.POST.get("refunding"))
     cancel_it = cancel_unpaid_order if "unpaid" in request.POST else services.cancel_order
     cancel_it(customer=opened.customer, order_id=opened.order.pk)
+
+
+def _require_refund_as_shown(order: Order, shown: str | None) -> None:
+    if order.status == Order.Status.PAID and shown not in {None, str(left_to_refund(order))}:
+        text = _(
+            "The refund has changed since you opened the page, so the order was not cancelled. "
+            "Look at it, and cancel again if you still want to."
+        )
+        raise WrongState(text)
 
 
 @order_action

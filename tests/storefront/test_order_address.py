@@ -87,3 +87,37 @@ def test_the_saved_address_is_offered_to_its_customer_alone(client, customer, wo
     by_link = page(client, won, f"address/?{private_url(won).partition('?')[2]}")
     assert "Save address" in by_link
     assert BERLIN["line1"] not in by_link
+
+
+def test_an_old_tab_does_not_undo_a_correction_of_the_address(client, won):
+    send(client, won, "address", BERLIN)
+    pay(won)
+    old = {"shown": re.search(r'name="shown" value="(\w+)"', page(client, won, "address/"))[1]}
+    corrected, renamed = BERLIN | {"line1": "Torstraße 11"}, BERLIN | {"name": "Joe Roth"}
+    for _press in range(2):
+        assert "The address is saved." in send(client, won, "address", old | corrected)
+
+    html = send(client, won, "address", old | renamed)
+    assert "nothing was saved" in html
+    assert "Joe Roth" in html
+    assert fresh(won).address == corrected
+
+    shown = re.search(r'name="shown" value="(\w+)"', html)[1]
+    send(client, won, "address", renamed | {"shown": shown})
+    assert fresh(won).address == renamed
+
+
+def test_an_old_cancel_button_does_not_refund_less_than_it_says(client, won):
+    send(client, won, "address", BERLIN)
+    pay(won)
+    old = hidden_fields(page(client, won), "cancel")
+    services.refund_order(order_id=won.pk, request_id="a", amount=500, reason="Late", actor="staff")
+
+    html = send(client, won, "cancel", old)
+    assert "was not cancelled" in html
+    assert fresh(won).status == "paid"
+
+    new = hidden_fields(html, "cancel")
+    for _press in range(2):
+        assert "was not cancelled" not in send(client, won, "cancel", new)
+    assert fresh(won).status == "cancelled"
