@@ -36,7 +36,9 @@ class SwapForm(OrderForm):
             group = _("Instead of %(units)s") % {
                 "units": in_words([(line, line.unshipped_quantity)])
             }
-            choices.append((group, [(f"{line.pk}:{v.pk}", _with_stock(v)) for v in others]))
+            # A closed list shows its choice without the group, so each names its product.
+            sizes = [(f"{line.pk}:{v.pk}", _with_stock(v, name=str(v))) for v in others]
+            choices.append((group, sizes))
         self.fields["swap"] = forms.ChoiceField(label=_("New size"), choices=choices)
 
     @classmethod
@@ -174,8 +176,8 @@ def _variants_like(line: OrderLine) -> QuerySet[Variant]:
     return alike.select_related("product", "stock")
 
 
-def _with_stock(variant: Variant) -> str:
-    facts = {"variant": variant.label or variant, "available": variant.available}
+def _with_stock(variant: Variant, *, name: str = "") -> str:
+    facts = {"variant": name or variant.label or variant, "available": variant.available}
     if variant.available is None:
         return str(facts["variant"])
     if variant.available:
