@@ -199,7 +199,7 @@ def test_an_address_typed_while_the_order_was_shipped_is_refused_and_kept(admin_
 def test_a_swap_shows_what_is_available_and_refuses_what_is_not(admin_client, order, sizes):
     line, (large, larger, largest) = order.items[0].pk, sizes
     refused = send(admin_client, order, "swap", swap=f"{line}:{largest.pk}")
-    for shown in ["XL: 3 available", "XXL: none available", "is sold out"]:
+    for shown in [f"{sizes[1]}: 3 available", "(XXL): none available", "is sold out"]:
         assert shown in refused.text
     done = send(admin_client, order, "swap", form_on(refused), swap=f"{line}:{larger.pk}")
     assert told(done) == ["Swapped L for XL."]

@@ -60,7 +60,6 @@ def announce_return(order: Order, return_: Return, actor: str, **facts: Any) -> 
     events.record(order, text, actor=actor, topic=f"return.{return_.status}", **facts)
 
 
-@in_default_language()
 def _timeline_text(order: Order, return_: Return) -> str:
     texts: dict[str, str] = {
         Return.Status.REQUESTED: _("%(return)s requested: %(units)s."),
