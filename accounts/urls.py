@@ -13,6 +13,7 @@ _pages: dict[str, Any] = {
     "email/": views.EmailView,
     "password/reset/": views.PasswordResetView,
     "2fa/": views.TwoStepView,
+    "2fa/totp/activate/": views.ActivateAppView,
 }
 _app_routes: dict[str, Any] = {
     "account/email": headless.ManageEmailView,

@@ -8,11 +8,13 @@ from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from allauth.account.utils import perform_login
 from allauth.mfa.base.views import IndexView
+from allauth.mfa.totp.views import ActivateTOTPView
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.forms import Form
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
@@ -136,3 +138,14 @@ class TwoStepView(IndexView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         is_required = two_step.is_required_of(self.request.user)
         return {**super().get_context_data(**kwargs), "is_required": is_required}
+
+
+class ActivateAppView(ActivateTOTPView):
+    """allauth answers a second press, or Back, with the page that deactivates the app."""
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        response: HttpResponseBase = super().dispatch(request, *args, **kwargs)
+        if response.get("Location") != reverse("mfa_deactivate_totp"):
+            return response
+        messages.info(request, _("Your account has an authenticator app already."))
+        return redirect("mfa_index")

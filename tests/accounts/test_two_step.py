@@ -252,3 +252,12 @@ def test_customers_cannot_set_it_up():
     secret = app.call("get", "account/authenticators/totp").json()["meta"]["secret"]
     refused = app.call("post", "account/authenticators/totp", code=code_from(secret))
     assert (refused.status_code, Authenticator.objects.count()) == (403, 0)
+
+
+def test_activating_twice_does_not_offer_to_deactivate(owner):
+    client = at_the_admins_form()
+    secret, _codes = set_up(client)
+
+    again = client.post(ACTIVATE, {"code": code_from(secret)}, follow=True)
+    assert again.redirect_chain == [("/accounts/2fa/", 302)]
+    assert "has an authenticator app already" in again.text
