@@ -170,18 +170,18 @@ def test_a_double_click_gets_the_same_pick_list(admin_client, staff, paid, monke
 
 @pytest.mark.parametrize("same_page", [True, False])
 def test_a_click_in_the_middle_of_packing(admin_client, staff, paid, monkeypatch, same_page):
-    form, take, meanwhile = packing_form(admin_client), picking._take, []
+    form, take, meanwhile = packing_form(admin_client), picking.pick_order, []
     first, second = in_two_tabs(
         staff, EXPORTS, form, form if same_page else packing_form(admin_client)
     )
 
-    def interrupt(order_id, *args):
+    def interrupt(order_id, **terms):
         if order_id == paid[2]:
-            monkeypatch.setattr(picking, "_take", take)
+            monkeypatch.setattr(picking, "pick_order", take)
             meanwhile.append(in_background(second).result())
-        return take(order_id, *args)
+        return take(order_id=order_id, **terms)
 
-    monkeypatch.setattr(picking, "_take", interrupt)
+    monkeypatch.setattr(picking, "pick_order", interrupt)
     lists = [listed(first()), listed(meanwhile[0])]
     assert lists == ([paid, paid] if same_page else [paid[:2], paid[2:]])
 
