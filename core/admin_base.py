@@ -180,6 +180,7 @@ class LongListMixin:
 
     paginator: Any = InfinitePaginator
     show_full_result_count: Any = False
+    is_uncounted = True
 
 
 class NothingToDo(Exception):

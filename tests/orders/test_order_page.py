@@ -290,6 +290,9 @@ def test_the_list_of_orders_has_its_bar_of_actions(admin_client, order):
     listing = admin_client.get(ORDERS).text
     for name in ["pack", "ship", "cancel"]:
         assert f'<option value="{name}">' in listing
+    assert "Select all, on every page" in listing
+    assert "9999999999" not in listing
+    assert "action-counter" in admin_client.get("/admin/catalog/product/").text
 
 
 def exchange(order, size):
