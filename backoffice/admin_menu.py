@@ -25,6 +25,7 @@ _SECTIONS: dict[Any, list[tuple[Any, str, str]]] = {
     ],
     "Catalogue": [
         ("Products", "apparel", "catalog.product"),
+        (_("Collections"), "collections_bookmark", "catalog.collection"),
         ("Stock", "inventory_2", "catalog.variant"),
         ("Stock ledger", "history", "inventory.ledgerentry"),
         ("Early access", "key", "catalog.earlyaccess"),
@@ -33,6 +34,7 @@ _SECTIONS: dict[Any, list[tuple[Any, str, str]]] = {
     ],
     "Settings": [
         ("Branding", "palette", "branding.branding"),
+        (_("Pages"), "article", "branding.page"),
         ("Shipping", "local_shipping", "orders.shippingmethod"),
         ("Tax", "percent", "orders.taxrate"),
         ("Accounts", "person", "accounts.user"),

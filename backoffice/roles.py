@@ -32,7 +32,7 @@ ROLES = {
     "Merchandiser": [
         "inventory.change_stock",
         *_manage(*_CATALOGUE, "catalog.brand", "coupons.coupon"),
-        *_manage("drops.raffle"),
+        *_manage("drops.raffle", "catalog.collection", "branding.page"),
         *_view("drops.entry", "drops.place"),
         *_manage("catalog.earlyaccess"),
         *_view("inventory.stock", "inventory.ledgerentry", "coupons.claim", "likes.like"),

@@ -1,17 +1,18 @@
 from datetime import date
 
-import nh3
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
-from django.db.models.functions import Now
+from django.db.models.functions import Now, Upper
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from catalog.search import TagList
 from core.money import MAX_AMOUNT
+from core.safe_html import sanitise
 from core.uploads.pictures import Picture, absolute_url
 from inventory.models import Stock
 
@@ -159,6 +160,8 @@ class Product(models.Model):
             models.Index(name="product_by_age", fields=["created_at", "id"]),
             models.Index(name="product_drops", fields=["id"], condition=IS_DROP),
             GinIndex(name="product_search", fields=["search_text"], opclasses=["gin_trgm_ops"]),
+            models.Index(Upper("category"), name="product_by_category"),
+            GinIndex(TagList("tags"), name="product_by_tag"),
         ]
 
     def __str__(self) -> str:
@@ -173,8 +176,12 @@ class Product(models.Model):
         return if_ahead(self.ships_on)
 
     @property
+    def tag_names(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(str.strip, self.tags.split(",")))))
+
+    @property
     def safe_description(self) -> str:
-        return nh3.clean(self.description)
+        return sanitise(self.description)
 
 
 class Variant(models.Model):
@@ -321,3 +328,49 @@ class EarlyAccessPass(models.Model):
 
     def __str__(self) -> str:
         return f"Early access pass {self.pk}"
+
+
+class Collection(models.Model):
+    """Products that the merchant has picked, in the merchant's order."""
+
+    title = models.CharField(_("title"), max_length=200)
+    slug = models.SlugField(
+        _("name in the address"),
+        max_length=200,
+        unique=True,
+        allow_unicode=True,
+        help_text=_("With “summer”, the collection is at /collections/summer/."),
+    )
+    description = models.TextField(_("description"), blank=True)
+    published = models.BooleanField(_("published"), default=True)
+
+    class Meta:
+        verbose_name = _("collection")
+        verbose_name_plural = _("collections")
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def safe_description(self) -> str:
+        return sanitise(self.description)
+
+
+class CollectionItem(models.Model):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="items", db_index=False)
+    product = models.ForeignKey(
+        Product, models.CASCADE, related_name="collection_items", verbose_name=_("product")
+    )
+    position = models.PositiveIntegerField(_("position"), blank=True)
+
+    class Meta:
+        verbose_name = _("product")
+        verbose_name_plural = _("products")
+        default_permissions = ()
+        ordering = ["position", "product_id"]
+        constraints = [
+            models.UniqueConstraint(name="once_in_a_collection", fields=["collection", "product"]),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.product)

@@ -1,6 +1,7 @@
 """The SQL functions behind product search, which the `forgiving_search` migration defines."""
 
-from django.db.models import Func, TextField
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import CharField, Func, TextField
 
 
 class Fold(Func):
@@ -18,3 +19,13 @@ class HtmlText(Func):
 
     function = "catalog_html_text"
     output_field = TextField()
+
+
+class TagList(Func):
+    """Tags that are separated by commas, as an array in lower case. An index is built on it.
+
+    The cast cuts short a tag that would be too long for that index.
+    """
+
+    template = r"(regexp_split_to_array(lower(btrim(%(expressions)s)), '\s*,\s*')::varchar(255)[])"
+    output_field = ArrayField(CharField(max_length=255))

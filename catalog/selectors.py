@@ -1,7 +1,7 @@
-from django.db.models import Prefetch, Q, QuerySet, Value
+from django.db.models import F, Prefetch, Q, QuerySet, Value
 
 from catalog.models import Product, Variant
-from catalog.search import Fold
+from catalog.search import Fold, TagList
 from core.errors import NotFound
 
 ORDERINGS = {
@@ -31,8 +31,10 @@ def narrow(
     brand: str = "",
     category: str = "",
     ordering: str = "",
+    tag: str = "",
+    collection: str = "",
 ) -> QuerySet[Product]:
-    """`brand` is a name or an id."""
+    """`brand` is a name or an id. `collection` is a slug, and brings its own order."""
     products = matching(products, search)
     if handle:
         products = products.filter(handle=handle)
@@ -41,6 +43,16 @@ def narrow(
         products = products.filter(Q(brand__name__iexact=brand) | by_id)
     if category:
         products = products.filter(category__iexact=category)
+    if tag:
+        products = products.alias(tag_list=TagList("tags"))
+        products = products.filter(tag_list__contains=TagList(Value(tag)))
+    if collection:
+        products = products.filter(
+            collection_items__collection__slug=collection,
+            collection_items__collection__published=True,
+        )
+        if not ordering:
+            return products.annotate(place=F("collection_items__position")).order_by("place", "id")
     key = ORDERINGS[ordering or "-created_at"]
     return products.order_by(key, "-id" if key.startswith("-") else "id")
 

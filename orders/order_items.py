@@ -40,6 +40,7 @@ class Terms:
     email: str = ""  # A guest's. An account's order goes to the account's address.
     note: str = ""
     metadata: Mapping[str, Any] | None = None
+    terms_version: int | None = None  # Of the shop's terms of sale, if the buyer accepted them.
 
     def __post_init__(self) -> None:
         if self.note != "" and not (is_text(self.note) and len(self.note) <= MAX_NOTE_LENGTH):

@@ -8,6 +8,7 @@ from django.db.models import F, QuerySet
 from django.http import JsonResponse
 from django.utils import timezone
 
+from branding.models import Consent
 from branding.selectors import current_brand
 from catalog.models import EarlyAccessPass
 from coupons.models import Claim
@@ -22,6 +23,7 @@ _ORDER = [
     *("id", "status", "origin", "email", "address", "note", "metadata", "currency", "subtotal"),
     *("discount", "shipping", "tax", "total", "tax_percent", "tax_included", "coupon_code"),
     *("shipping_method_name", "tracking_number", "created_at", "paid_at"),
+    *("terms_version", "terms_accepted_at"),
 ]
 _LINE = [
     *("id", "title", "label", "sku", "quantity", "unit_price", "discount", "tax", "total"),
@@ -45,6 +47,7 @@ def export(subject: Subject, *, for_staff: bool) -> dict[str, Any]:
         "account": accounts.values("id", "email", "is_active", "date_joined", "last_login").first(),
         "email_addresses": _rows(EmailAddress.objects.filter(user__in=ids), "email", "verified"),
         "connected_accounts": _connected_accounts(ids),
+        "accepted_terms": _rows(Consent.objects.filter(user__in=ids), "version", "accepted_at"),
         "saved_addresses": _rows(SavedAddress.objects.filter(customer__in=ids), "address"),
         "cart": _rows(CartLine.objects.filter(customer__in=ids), "variant", "quantity", **sold_as),
         "orders": [_order(order, for_staff=for_staff) for order in subject.orders()],

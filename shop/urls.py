@@ -9,6 +9,7 @@ from core.api.problems import no_such_route
 from core.uploads.serving import serve_upload
 from operations.metrics import metrics
 from storefront.csrf import same_origin_or_csrf_token
+from storefront.views.pages import terms_version
 
 api = [
     path("", include("orders.api.urls")),
@@ -18,6 +19,7 @@ api = [
     path("", include("coupons.api.urls")),
     path("", include("likes.api.urls")),
     path("", include("privacy.api.urls")),
+    path("", include("branding.api.urls")),
     path("", include("core.api.urls")),
 ]
 
@@ -28,6 +30,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("api/docs/", SpectacularSwaggerView.as_view(url_name="api-schema"), name="api-docs"),
     path("uploads/<name>", serve_upload),
     path("language/", same_origin_or_csrf_token(require_POST(set_language)), name="set_language"),
+    # Signing up links to it, so it stays when the storefront is off.
+    path("terms/<int:number>/", terms_version, name="terms_version"),
     path("metrics", metrics),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),

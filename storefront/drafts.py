@@ -16,7 +16,7 @@ from orders.models import Order
 from orders.order_items import MAX_NOTE_LENGTH
 
 _SESSION_KEY = "checkout"
-_FIELDS = ["email", *addresses.FIELDS, "shipping_method", "note", "coupon"]
+_FIELDS = ["email", *addresses.FIELDS, "shipping_method", "note", "coupon", "accept_terms"]
 # Enough to be refused as too long, and too little to swell a session.
 _LONGEST = 2 * MAX_NOTE_LENGTH
 

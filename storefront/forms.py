@@ -21,6 +21,9 @@ def cleaned(form: Form) -> dict[str, Any]:
 class BrowseForm(forms.Form):
     search = forms.CharField(max_length=200, required=False)
     brand = forms.CharField(max_length=255, required=False)
+    category = forms.CharField(max_length=255, required=False)
+    tag = forms.CharField(max_length=255, required=False)
+    collection = forms.CharField(max_length=200, required=False)
     ordering = forms.ChoiceField(choices=[(name, name) for name in ORDERINGS], required=False)
     page = forms.IntegerField(min_value=1, max_value=100_000, required=False)
 

@@ -19,6 +19,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.guests import guest_id_in, shopper_id
 from accounts.models import User
+from branding.pages import current_pages
 from branding.selectors import current_brand
 from core.errors import Invalid, NotFound, ShopError
 from core.languages import current_language, language_choices
@@ -30,7 +31,7 @@ from storefront.sharing import is_shared, share_when_anonymous
 View = Callable[..., HttpResponse]
 
 # Descriptions are sanitised. This is the second lock on that door.
-_POLICY = "default-src 'self'; img-src * data:; base-uri 'none'; frame-ancestors 'none'"
+_POLICY = "default-src 'self'{}; img-src * data:; base-uri 'none'; frame-ancestors 'none'"
 
 
 def page(view: View) -> View:
@@ -50,7 +51,8 @@ def _storefront_view(view: View) -> View:
             response = view(request, **kwargs)
         except NotFound:
             raise Http404 from None
-        response.setdefault("Content-Security-Policy", _POLICY)
+        hosts = "".join(f" https://{host}" for host in settings.SHOP_CONTENT_HOSTS)
+        response.setdefault("Content-Security-Policy", _POLICY.format(hosts))
         return response
 
     return show
@@ -113,6 +115,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "shop_name": branding.name,
         "language": current_language(),
         "languages": language_choices(),
+        "shop_pages": current_pages,  # Templates call it, so only those that use it read it.
         "has_storefront": settings.SHOP_STOREFRONT,
         "proof_of_work": settings.SHOP_PROOF_OF_WORK,
         "cart_size": SimpleLazyObject(count_cart),

@@ -1,3 +1,3 @@
-from branding.admin import branding
+from branding.admin import branding, pages
 
-__all__ = ["branding"]
+__all__ = ["branding", "pages"]

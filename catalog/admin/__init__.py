@@ -1,3 +1,3 @@
-from catalog.admin import products, stock
+from catalog.admin import collections, products, stock
 
-__all__ = ["products", "stock"]
+__all__ = ["collections", "products", "stock"]

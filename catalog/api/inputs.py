@@ -32,6 +32,8 @@ class ProductFilterSerializer(serializers.Serializer[Any]):
     handle = _text(255)
     brand = _text(255, help_text="A name or an id.")
     category = _text(255)
+    tag = _text(255, help_text="A whole tag, in any letter case. With commas, all of several.")
+    collection = _text(200, help_text="A slug. Without `ordering`, in the collection's order.")
     ordering = serializers.ChoiceField(list(ORDERINGS), required=False)
 
 

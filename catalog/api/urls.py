@@ -1,11 +1,15 @@
 from django.urls import path
 
-from catalog.api import early_access, photos, public, staff, warehouse
+from catalog.api import collections, early_access, photos, public, staff, warehouse
 
 urlpatterns = [
     path("products/", public.ProductList.as_view()),
     path("products/<int:id>/", public.ProductDetail.as_view()),
     path("brands/", public.BrandList.as_view()),
+    path("collections/", collections.CollectionList.as_view()),
+    path("collections/<str:slug>/", collections.CollectionDetail.as_view()),
+    path("staff/collections/", collections.StaffCollectionList.as_view()),
+    path("staff/collections/<int:id>/", collections.StaffCollectionDetail.as_view()),
     path("staff/products/", staff.StaffProductList.as_view()),
     path("staff/products/<int:id>/", staff.StaffProductDetail.as_view()),
     path("staff/products/<int:id>/variants/", staff.StaffProductVariants.as_view()),

@@ -4,6 +4,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from branding.consent import MAX_VERSION
 from core.api.fields import AmountField, IdField
 from orders.addresses.library import rules_for
 from orders.countries import validate_country
@@ -79,7 +80,17 @@ class LineSerializer(QuantitySerializer):
     variant = IdField()
 
 
-class CheckoutSerializer(serializers.Serializer[Any]):
+class ConsentSerializer(serializers.Serializer[Any]):
+    terms_version = serializers.IntegerField(
+        min_value=1,
+        max_value=MAX_VERSION,
+        required=False,
+        allow_null=True,
+        help_text="The version of the terms that the buyer was shown and accepted.",
+    )
+
+
+class CheckoutSerializer(ConsentSerializer):
     coupon = optional_text(64)
     expected_total = AmountField(required=False, allow_null=True)
     address = AddressSerializer(required=False, allow_null=True)
@@ -103,7 +114,7 @@ class OrderAddressSerializer(serializers.Serializer[Any]):
     shipping_method = IdField(required=False, allow_null=True)
 
 
-class PaySerializer(serializers.Serializer[Any]):
+class PaySerializer(ConsentSerializer):
     """Describes the sandbox's body. Other gateways read their own keys."""
 
     token = serializers.CharField(required=False)
@@ -121,4 +132,5 @@ def terms_in(data: dict[str, Any]) -> Terms:
         shipping_method=data.get("shipping_method"),
         note=data.get("note") or "",
         metadata=data.get("metadata"),
+        terms_version=data.get("terms_version"),
     )

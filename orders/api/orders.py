@@ -101,8 +101,12 @@ class OrderPay(OneOrderView):
         """Pay. After a 202, send the buyer to any `redirect_url`, and poll the order."""
         if not isinstance(request.data, dict):
             raise Invalid.field("body", "Send a JSON object.")
+        details, version = request.data, None
+        if "terms_version" in details:
+            version = validated(inputs.ConsentSerializer, request).get("terms_version")
+            details = {name: value for name, value in details.items() if name != "terms_version"}
         order = services.pay_order(
-            customer=signed_in_user(request), order_id=id, details=request.data
+            customer=signed_in_user(request), order_id=id, details=details, terms_version=version
         )
         return order_response(order, 200 if order.is_paid else 202)
 

@@ -125,7 +125,7 @@ class OrderSerializer(QuoteSerializer):
             *("id", "request_id", "status", *QuoteSerializer.Meta.fields, "refunded"),
             *("address", "tracking_number", "payments", "refunds", "redirect_url"),
             *("created_at", "updated_at", "expires_at", "note", "metadata"),
-            *("origin", "needs_address", "shipments"),
+            *("origin", "needs_address", "shipments", "terms_version", "terms_accepted_at"),
         ]
 
     @extend_schema_field(ShipmentSerializer(many=True))

@@ -124,6 +124,9 @@ class Order(models.Model):
     # The buyer's words for whoever packs or delivers, and an API client's own facts.
     note = models.TextField(blank=True, default="")
     metadata = models.JSONField(blank=True, default=dict)
+    # The number of the shop's terms that the buyer accepted. No foreign key, which would lock it.
+    terms_version = models.IntegerField(null=True, editable=False)
+    terms_accepted_at = models.DateTimeField(null=True, editable=False)
 
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from branding.consent import require_in_force
 from catalog.models import Product
 from catalog.sale_rules import require_on_sale
 from core.errors import Invalid
@@ -56,6 +57,9 @@ def draft_orders(requests: Sequence[OrderRequest]) -> Refusals:
                 required_identities(limit_by, mailbox, request.terms.address)
             order = prices.price_order(request.customer_id, items, request.terms)
         order.email = email
+        if (version := request.terms.terms_version) is not None:
+            require_in_force(version)
+            order.terms_version, order.terms_accepted_at = version, now
         if request.terms.expected_total not in {None, order.total}:
             raise PriceChanged(total=order.total)
         apply_rules(request.customer, order, items)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from branding.consent import require_in_force
 from branding.selectors import current_brand
 from core.db import bounded_transaction
 from core.errors import Invalid, NotFound, ShopError, Throttled, WrongState
@@ -29,9 +30,17 @@ logger = logging.getLogger(__name__)
 
 
 def pay_order(
-    *, customer: User, order_id: int, details: Details, expected_total: int | None = None
+    *,
+    customer: User,
+    order_id: int,
+    details: Details,
+    expected_total: int | None = None,
+    terms_version: int | None = None,
 ) -> Order:
-    """The order, paid or still pending. A pending one is settled later, so poll it."""
+    """The order, paid or still pending. A pending one is settled later, so poll it.
+
+    `terms_version` is recorded on an order that was made without consent, as an offer is.
+    """
     order = get_order(order_id, customer=customer)
     if order.is_paid:
         return order
@@ -39,6 +48,8 @@ def pay_order(
     total = order.total if expected_total is None else expected_total
     _require_total(order, total)
     calls.validate(details, amount=order.total, currency=order.currency)
+    if terms_version is not None and order.terms_version is None:
+        require_in_force(terms_version)
 
     with bounded_transaction():
         order = lock_order(order_id)
@@ -46,6 +57,8 @@ def pay_order(
             return order
         _require_payable(order)
         _require_total(order, total)
+        if terms_version is not None and order.terms_version is None:
+            order.save_changes(terms_version=terms_version, terms_accepted_at=timezone.now())
         waiting = _attempt_to_resume(order)
         payment = waiting or _start_attempt(order)
         # Read now, so that there is an answer to give if step 3 finds no database.

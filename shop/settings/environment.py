@@ -1,5 +1,7 @@
 """Reads environment variables, naming the variable when its value is wrong."""
 
+import re
+
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
@@ -31,3 +33,13 @@ def switch(name: str, *, default: bool) -> bool:
     if text in {"off", "false", "no", "0"}:
         return False
     raise ImproperlyConfigured(f"{name} must be on or off, not {text!r}.")
+
+
+def host_names(name: str) -> list[str]:
+    """Such as `plausible.io` or `*.example.com`. A pasted `https://` and last slash are dropped."""
+    given = env.str(name, "").lower().replace(",", " ").split()
+    hosts = [each.removeprefix("https://").removesuffix("/") for each in given]
+    for host in hosts:
+        if not re.fullmatch(r"(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)+(:[0-9]{1,5})?", host):
+            raise ImproperlyConfigured(f"{name} takes hosts such as plausible.io, not {host!r}.")
+    return hosts

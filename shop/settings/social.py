@@ -26,5 +26,5 @@ SOCIALACCOUNT_PROVIDERS = {
     for provider, options in _OPTIONS.items()
     if (keys := _keys_of(provider))
 }
-SOCIALACCOUNT_ADAPTER = "accounts.social.SocialAccountAdapter"
+SOCIALACCOUNT_ADAPTER = "branding.social.SocialAccountAdapter"
 SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True

@@ -1,4 +1,4 @@
-from shop.settings.environment import env, switch, whole_number
+from shop.settings.environment import env, host_names, switch, whole_number
 from shop.settings.selling import SHOP_URL
 
 SHOP_STOREFRONT = switch("SHOP_STOREFRONT", default=True)
@@ -12,3 +12,6 @@ SHOP_PAGE_CACHE_SECONDS = (
     if env.str("SHOP_PAGE_CACHE_SECONDS", "").strip()
     else None
 )
+
+# Other sites whose scripts, styles, fonts and players the storefront may load.
+SHOP_CONTENT_HOSTS = host_names("SHOP_CONTENT_HOSTS")

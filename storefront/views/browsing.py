@@ -4,9 +4,11 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from catalog import selectors
 from catalog.cache import cached
+from catalog.collections import get_published_collection, published_collections
 from catalog.models import IS_DROP
 from catalog.supply import Supply
 from storefront.forms import BrowseForm
@@ -14,6 +16,7 @@ from storefront.pages import shared_page
 from storefront.shown import Shown
 
 _PAGE_SIZE = 24
+_MOST_COLLECTIONS = 20
 _SORTS = {
     "-created_at": "Newest",
     "-like_count": "Most liked",
@@ -23,18 +26,27 @@ _SORTS = {
 
 
 @shared_page
-def product_list(request: HttpRequest) -> HttpResponse:
+def product_list(request: HttpRequest, slug: str = "") -> HttpResponse:
+    """Everything, or the collection with this slug."""
     form = BrowseForm(request.GET)
     form.is_valid()  # A bad part of the query is ignored.
     wanted = dict(form.cleaned_data)
     number = wanted.pop("page", None) or 1
+    slug = slug or wanted.get("collection", "")
+    collection = get_published_collection(slug) if slug else None
+    wanted["collection"] = slug
     products = selectors.narrow(selectors.published_products(), **wanted)
     first = (number - 1) * _PAGE_SIZE
     found = cached(f"page:{wanted}:{number}", lambda: list(products[first:][: _PAGE_SIZE + 1]))
     is_home = number == 1 and not any(wanted.values())
+    names = [collection.title if collection else "", *map(wanted.get, ["brand", "category", "tag"])]
     context = {
         **wanted,
-        "sorts": _SORTS,
+        "collection": collection,
+        "collections": cached("page:collections", _collection_links),
+        "heading": " · ".join(filter(None, names)),
+        "sorts": {"": _("Featured"), **_SORTS} if collection else _SORTS,
+        "first_sort": "" if collection else "-created_at",
         "is_home": is_home,
         "cards": [Shown(product) for product in found[:_PAGE_SIZE]],
         "previous_page": number - 1,
@@ -48,6 +60,10 @@ def product_list(request: HttpRequest) -> HttpResponse:
 def clock(request: HttpRequest) -> HttpResponse:
     """For countdowns on a kept page: its script can read this answer's `Age`, but not its own."""
     return JsonResponse({"now": timezone.now()})
+
+
+def _collection_links() -> list[tuple[str, str]]:
+    return list(published_collections().values_list("slug", "title")[:_MOST_COLLECTIONS])
 
 
 def _featured_drop() -> Shown | None:

@@ -1,6 +1,7 @@
 """One page that asks for what the order needs, shows its total, places it and starts paying."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
@@ -13,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from accounts.errors import AccountRequired
 from accounts.models import User
+from branding.consent import ticked_in
 from catalog.models import LimitBy
 from core.errors import IdempotencyKeyReused, Invalid, ShopError
 from coupons.errors import CouponAlreadyClaimed, CouponNotClaimed, CouponNotUsable
@@ -87,7 +89,7 @@ def _place(request: HttpRequest, shopper: User) -> HttpResponse | None:
         order, _created = services.check_out(
             customer=shopper,
             request_id=request_id,
-            terms=form.terms(),
+            terms=replace(form.terms(), terms_version=ticked_in(request.POST)),
             expected_lines=form.cleaned_data["lines"],
         )
     except IdempotencyKeyReused:
@@ -177,6 +179,7 @@ def _show(request: HttpRequest, shopper: User, draft: Draft) -> HttpResponse:
         **gateway_context(),
         "form": form,
         "cart": cart,
+        "ticked": is_own and values.get("accept_terms"),
         "cart_size": sum(item.quantity for item in cart.items),
         "needs": needs,
         "address": terms.address,

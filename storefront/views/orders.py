@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from accounts.guests import guest_id_in
 from accounts.models import User
 from accounts.verification import is_confirmed_elsewhere
+from branding.consent import ticked_in
 from core.errors import WrongState
 from orders import services
 from orders.links import private_url
@@ -84,7 +85,9 @@ def order_progress(request: HttpRequest, opened: OpenedOrder) -> HttpResponse:
 @order_action
 def pay(request: HttpRequest, opened: OpenedOrder) -> HttpResponse | None:
     shown = cleaned(PayForm(request.POST))["total"]
-    if to_gateway := start_paying(request, opened.customer, opened.order, shown):
+    order = opened.order
+    accepted = ticked_in(request.POST) if order.is_payable and not order.terms_version else None
+    if to_gateway := start_paying(request, opened.customer, order, shown, accepted):
         opened.remember_key(to_gateway)
     return to_gateway
 
@@ -116,13 +119,21 @@ def order_again(request: HttpRequest, opened: OpenedOrder) -> HttpResponse:
 
 
 def start_paying(
-    request: HttpRequest, customer: User, order: Order, shown_total: int | None
+    request: HttpRequest,
+    customer: User,
+    order: Order,
+    shown_total: int | None,
+    terms_version: int | None = None,
 ) -> HttpResponse | None:
     """The way to the gateway's page, if the buyer is needed there."""
     details = {"token": request.POST.get("token")} if "token" in request.POST else {}
     try:
         order = services.pay_order(
-            customer=customer, order_id=order.pk, details=details, expected_total=shown_total
+            customer=customer,
+            order_id=order.pk,
+            details=details,
+            expected_total=shown_total,
+            terms_version=terms_version,
         )
     except (PaymentInProgress, PaymentDeclined):
         return None  # The order's page says so.

@@ -10,7 +10,8 @@ from django.test import RequestFactory
 from django.utils import timezone
 
 from accounts.models import ApiKey, User
-from catalog.models import Brand, EarlyAccess, Product, ProductImage, Variant
+from branding.models import Page
+from catalog.models import Brand, Collection, EarlyAccess, Product, ProductImage, Variant
 from core.models import Delivery, Event, FormSubmission, WebhookEndpoint
 from coupons.models import Coupon
 from drops.models import Raffle
@@ -29,6 +30,8 @@ PASSWORD = "a long passphrase"
 NEW = {
     ApiKey: {"name": "Warehouse"},
     Brand: {"name": "Ember"},
+    Collection: {"title": "Summer", "slug": "summer"},
+    Page: {"title": "Terms", "slug": "terms", "body": "Be kind.", "role": "terms"},
     Coupon: {"code": "TEN", "percent_off": "10"},
     EarlyAccess: {"starts_at_0": "2039-01-01", "starts_at_1": "10:00", "code": "first"},
     Group: {"name": "Clerks"},

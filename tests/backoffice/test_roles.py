@@ -37,7 +37,9 @@ ADMIN = {
     "Merchandiser": {
         "product": "+ delete_selected pause resume",
         "raffle": "+ call_off",
-        **dict.fromkeys(["brand", "coupon", "earlyaccess"], "+ delete_selected"),
+        **dict.fromkeys(
+            ["brand", "coupon", "earlyaccess", "collection", "page"], "+ delete_selected"
+        ),
         **dict.fromkeys(["variant", "ledgerentry", "claim", "like", "entry", "place"], ""),
     },
     "Accountant": dict.fromkeys(
@@ -66,7 +68,7 @@ API = {
         r"GET (orders|returns|products|variants|stock|coupons|raffles)/.*|POST (orders|returns)/.*"
         r"|PATCH orders/.*|POST customers/export/"
     ),
-    "Merchandiser": r"\w+ (products|variants|stock|coupons|raffles)/.*",
+    "Merchandiser": r"\w+ (collections|products|variants|stock|coupons|raffles)/.*",
     "Accountant": r"GET (orders|returns|stock|coupons|shipping-methods|tax-rates)/.*",
 }
 

@@ -9,6 +9,7 @@ STOREFRONT = [
     "/?search=nothing+like+this",
     "/products/ember-runner-01/",
     "/products/studio-hoodie/",
+    "/?tag=wool&category=Tops",
     "/cart/",
     "/checkout/",
     "/orders/",

@@ -26,12 +26,15 @@ CATALOGUE = [
     "products/",
     "products/{id}/",
     "brands/",
+    "collections/",
+    "pages/",
     "shipping-methods/",
     "raffles/",
     "raffles/{id}/",
 ]
 PUBLIC = {
     **dict.fromkeys(CATALOGUE, 200),
+    **dict.fromkeys(["collections/{slug}/", "pages/{slug}/", "terms/", "terms/{number}/"], 404),
     "guests/": 201,
     "raffles/{id}/tickets/": 409,  # Not drawn yet.
     "proof-of-work/{action}/": 404,  # Switched off.
@@ -59,6 +62,7 @@ def real_ids(customer):
     def for_route(path):
         pk = next((pk for part, pk in ids.items() if part in path), variant.product_id)
         known = {**shared, "id": pk, "target": "product", "action": "join", "entry": 1}
+        known |= {"slug": "none", "number": 1}
         return {name: value for name, value in known.items() if f"{{{name}}}" in path}
 
     return for_route

@@ -24,7 +24,7 @@ class _Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
-        is_chosen = given.get("type") != "radio" or "checked" in given
+        is_chosen = given.get("type") not in {"radio", "checkbox"} or "checked" in given
         if tag == "form":
             self.forms.append(_Form(given.get("action", "")))
         elif tag == "button" and self.forms:

@@ -7,7 +7,7 @@ from allauth.socialaccount.providers.kakao.views import KakaoOAuth2Adapter
 from allauth.socialaccount.providers.naver.views import NaverOAuth2Adapter
 from django.db import connection
 
-from accounts.social import SocialAccountAdapter
+from branding.social import SocialAccountAdapter
 
 STAND_IN = os.environ["STAND_IN_URL"]
 

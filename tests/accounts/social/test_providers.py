@@ -8,6 +8,7 @@ import pytest
 from tests.accounts.buyers import PASSWORD
 from tests.accounts.social.conftest import STAFF
 from tests.accounts.social.stand_in import PROVIDERS
+from tests.support.racing import wait_until
 
 CONNECTIONS = "/accounts/3rdparty/"
 
@@ -191,3 +192,28 @@ def test_an_app_signs_in_with_googles_id_token(shop, arrive, person):
     assert arrive().http.get("/api/v1/orders/", headers=bearer).status_code == 200
     refused = send({**person, "id": "1", "email": STAFF})
     assert (refused.status_code, refused.json()["errors"][0]["code"]) == (403, "sign_in_refused")
+
+
+def test_with_terms_a_new_customer_accepts_them(shop, arrive, person):
+    def run(code):
+        imports = "from branding.models import *; from tests.support.pages import *"
+        shop.manage("shell", "--command", f"{imports}; {code}")
+
+    def send(number, **more):
+        other = {**person, "id": f"{person['id']}{number}", "email": f"{number}{person['email']}"}
+        token = {"client_id": "google-id", "id_token": shop.stand_in.id_token(other)}
+        body = {"provider": "google", "process": "login", "token": token, **more}
+        return arrive().http.post("/_allauth/app/v1/auth/provider/token", json=body).status_code
+
+    run("write_terms()")
+    try:
+        visitor = arrive()
+        form = visitor.press("google", person).url.path
+        wait_until(lambda: "accept_terms" in visitor.http.get(form).text)
+        typed = {"email": person["email"], "terms_version": 1}
+        assert "Accept the terms" in visitor.post(form, **typed).text
+        assert visitor.post(form, **typed, accept_terms=1).url.path == "/likes/"
+        assert [send(1), send(2, terms_version=1), send(3, terms_version=9)] == [200, 200, 401]
+    finally:
+        run("Page.objects.all().delete(); assert Consent.objects.count() == 2")
+    wait_until(lambda: "accept_terms" not in arrive().http.get("/accounts/signup/").text)

@@ -1,0 +1,86 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.db import models
+from django.db.models import Count, Max, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import TabularInline
+
+from catalog.cache import forget_on_commit
+from catalog.collections import MAX_PRODUCTS
+from catalog.models import Collection, CollectionItem
+from core.admin_base import ShopAdmin, ShopInlineMixin
+from core.admin_edits import edited_fields
+from core.permissions import has_any_perm
+from core.rich_text import RichTextWidget
+
+
+class ItemInline(ShopInlineMixin, TabularInline):
+    """Its rows are a part of the collection, with no permissions of their own."""
+
+    model = CollectionItem
+    fields = ["product", "position"]
+    autocomplete_fields = ["product"]
+    extra = 1
+    max_num = MAX_PRODUCTS
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[CollectionItem]:
+        return super().get_queryset(request).select_related("product")
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return has_any_perm(request.user, ["catalog.add_collection", "catalog.change_collection"])
+
+    has_add_permission = has_delete_permission = has_change_permission
+
+
+@admin.register(Collection)
+class CollectionAdmin(ShopAdmin):
+    list_display = ["title", "size", "published"]
+    search_fields = ["title"]
+    ordering = ["id"]
+    fields = [("title", "slug"), "description", "published"]
+    prepopulated_fields = {"slug": ["title"]}
+    formfield_overrides = {models.TextField: {"widget": RichTextWidget}}
+    inlines = [ItemInline]
+    compressed_fields = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Collection]:
+        return super().get_queryset(request).annotate(size=Count("items"))
+
+    @admin.display(description=_("Products"))
+    def size(self, collection: Any) -> int:
+        return int(collection.size)
+
+    def get_view_on_site_url(self, obj: Collection | None = None) -> str | None:
+        if not (obj and settings.SHOP_STOREFRONT):
+            return None
+        # After an error, `obj` holds what was typed.
+        saved = Collection.objects.filter(pk=obj.pk, published=True).first()
+        return reverse("storefront:collection", args=[saved.slug]) if saved else None
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        """A row with no position goes last."""
+        items = formset.save(commit=False)
+        for gone in formset.deleted_objects:
+            gone.delete()
+        stored = form.instance.items.aggregate(last=Max("position", default=0))["last"]
+        last = max([stored, *(item.position or 0 for item in items)])
+        for row in formset.saved_forms:
+            if (item := row.instance).position is None:
+                item.position = last = last + 1
+            item.save(update_fields=edited_fields(row) if item.pk else None)
+        forget_on_commit()
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        super().delete_model(request, obj)
+        forget_on_commit()
+
+    def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
+        super().delete_queryset(request, queryset)
+        forget_on_commit()

@@ -1,0 +1,33 @@
+"""The pages that the merchant writes."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from branding.models import Page, TermsVersion
+from branding.pages import current_pages, get_page, get_terms
+from core.errors import NotFound
+from core.permissions import has_any_perm
+from storefront.pages import page, shared_page
+
+
+@shared_page
+def written_page(request: HttpRequest, slug: str) -> HttpResponse:
+    try:
+        shown = get_page(slug)
+    except NotFound:
+        if not has_any_perm(request.user, ["branding.view_page", "branding.change_page"]):
+            raise
+        shown = get_object_or_404(Page, slug=slug.replace("\0", " "))
+    is_terms = shown.is_published and shown.role == Page.Role.TERMS
+    versions = TermsVersion.objects.defer("body") if is_terms else []
+    return render(request, "storefront/page.html", {"page": shown, "versions": versions})
+
+
+@page
+def terms_version(request: HttpRequest, number: int) -> HttpResponse:
+    context = {
+        "page": get_terms(number),
+        "versions": TermsVersion.objects.defer("body"),
+        "is_superseded": (terms := current_pages().terms) is None or terms.number > number,
+    }
+    return render(request, "storefront/terms_version.html", context)
