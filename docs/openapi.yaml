@@ -247,6 +247,65 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/collections/:
+    get:
+      operationId: collections_list
+      description: The published collections. `products/?collection={slug}` lists
+        the products of one.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - collections
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedCollectionList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/collections/{slug}/:
+    get:
+      operationId: collections_retrieve
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - collections
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Collection'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/coupons/:
     get:
       operationId: coupons_list
@@ -803,6 +862,64 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/pages/:
+    get:
+      operationId: pages_list
+      description: The published pages.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - pages
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedPageList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/pages/{slug}/:
+    get:
+      operationId: pages_retrieve
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - pages
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/products/:
     get:
       operationId: products_list
@@ -820,6 +937,12 @@ paths:
         schema:
           type: string
           maxLength: 255
+      - in: query
+        name: collection
+        schema:
+          type: string
+          maxLength: 200
+        description: A slug. Without `ordering`, in the collection's order.
       - name: cursor
         required: false
         in: query
@@ -859,6 +982,12 @@ paths:
           maxLength: 200
         description: Every word must be in the title, description, brand, tags or
           a SKU.
+      - in: query
+        name: tag
+        schema:
+          type: string
+          maxLength: 255
+        description: A whole tag, in any letter case. With commas, all of several.
       tags:
       - products
       security:
@@ -1144,6 +1273,140 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedShippingMethodList'
           description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/collections/:
+    get:
+      operationId: staff_collections_list
+      description: For staff who hold a Django permission that `permissions` names
+        for the method.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedStaffCollectionList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    post:
+      operationId: staff_collections_create
+      description: For staff who hold a Django permission that `permissions` names
+        for the method.
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewCollectionRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffCollection'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/collections/{id}/:
+    get:
+      operationId: staff_collections_retrieve
+      description: For staff who hold a Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffCollection'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    patch:
+      operationId: staff_collections_partial_update
+      description: For staff who hold a Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedCollectionChangeRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffCollection'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: staff_collections_destroy
+      description: Its products stay in the shop.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '204':
+          description: No response body
         4XX:
           $ref: '#/components/responses/Problem'
         '503':
@@ -2042,6 +2305,12 @@ paths:
         schema:
           type: string
           maxLength: 255
+      - in: query
+        name: collection
+        schema:
+          type: string
+          maxLength: 200
+        description: A slug. Without `ordering`, in the collection's order.
       - name: cursor
         required: false
         in: query
@@ -2081,6 +2350,12 @@ paths:
           maxLength: 200
         description: Every word must be in the title, description, brand, tags or
           a SKU.
+      - in: query
+        name: tag
+        schema:
+          type: string
+          maxLength: 255
+        description: A whole tag, in any letter case. With commas, all of several.
       tags:
       - staff
       security:
@@ -3144,6 +3419,52 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Variant'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/terms/:
+    get:
+      operationId: terms_current
+      description: The terms in force, or 404. Send `version` as `terms_version` once
+        they are accepted.
+      tags:
+      - terms
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Terms'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/terms/{number}/:
+    get:
+      operationId: terms_retrieve
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - terms
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Terms'
           description: ''
         4XX:
           $ref: '#/components/responses/Problem'
@@ -4491,6 +4812,12 @@ components:
           minLength: 1
           description: Required of a guest, and ignored otherwise.
           maxLength: 254
+        terms_version:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          description: The version of the terms that the buyer was shown and accepted.
         coupon:
           type: string
           nullable: true
@@ -4570,6 +4897,25 @@ components:
         version:
           type: integer
           description: The one that you read. If there is a newer one, you get 409.
+    Collection:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        slug:
+          type: string
+        title:
+          type: string
+          maxLength: 200
+        description:
+          type: string
+          description: Sanitised HTML.
+      required:
+      - description
+      - id
+      - slug
+      - title
     Coupon:
       type: object
       properties:
@@ -4952,6 +5298,34 @@ components:
           maxLength: 500
       required:
       - lines
+    NewCollectionRequest:
+      type: object
+      properties:
+        title:
+          type: string
+          minLength: 1
+          maxLength: 200
+        slug:
+          type: string
+          minLength: 1
+          maxLength: 200
+          pattern: ^[-\w]+$
+        description:
+          type: string
+          maxLength: 500000
+        published:
+          type: boolean
+        products:
+          type: array
+          items:
+            type: integer
+            maximum: 9223372036854775807
+            minimum: 1
+            format: int64
+          description: Replaces the list, in this order.
+      required:
+      - slug
+      - title
     NewEarlyAccessRequest:
       type: object
       properties:
@@ -4991,6 +5365,12 @@ components:
     NewOrderRequest:
       type: object
       properties:
+        terms_version:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          description: The version of the terms that the buyer was shown and accepted.
         coupon:
           type: string
           nullable: true
@@ -5485,6 +5865,15 @@ components:
           items:
             $ref: '#/components/schemas/Shipment'
           readOnly: true
+        terms_version:
+          type: integer
+          readOnly: true
+          nullable: true
+        terms_accepted_at:
+          type: string
+          format: date-time
+          readOnly: true
+          nullable: true
       required:
       - address
       - coupon
@@ -5502,6 +5891,8 @@ components:
       - request_id
       - shipments
       - subtotal
+      - terms_accepted_at
+      - terms_version
       - total
     OrderLine:
       type: object
@@ -5596,6 +5987,12 @@ components:
           minLength: 1
           description: Required of a guest, and ignored otherwise.
           maxLength: 254
+        terms_version:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          description: The version of the terms that the buyer was shown and accepted.
         coupon:
           type: string
           nullable: true
@@ -5684,6 +6081,40 @@ components:
       - ends_at
       - min_subtotal
       - percent_off
+    Page:
+      type: object
+      properties:
+        slug:
+          type: string
+        title:
+          type: string
+          maxLength: 200
+        body:
+          type: string
+          description: Sanitised HTML.
+        role:
+          type: string
+          description: '`terms`, `privacy` or empty.'
+        in_footer:
+          type: boolean
+          title: Link from the footer
+        position:
+          type: integer
+          maximum: 32767
+          minimum: 0
+          nullable: true
+          title: Position in the footer
+        updated_at:
+          type: string
+          format: date-time
+          readOnly: true
+          title: Updated
+      required:
+      - body
+      - role
+      - slug
+      - title
+      - updated_at
     PaginatedBrandList:
       type: object
       required:
@@ -5703,6 +6134,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Brand'
+    PaginatedCollectionList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Collection'
     PaginatedCouponList:
       type: object
       required:
@@ -5798,6 +6248,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/OwnCoupon'
+    PaginatedPageList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Page'
     PaginatedProductList:
       type: object
       required:
@@ -5874,6 +6343,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ShippingMethod'
+    PaginatedStaffCollectionList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/StaffCollection'
     PaginatedStaffNoteList:
       type: object
       required:
@@ -6011,6 +6499,31 @@ components:
           type: string
           format: date-time
           description: Send this as `updated_since` in your next round.
+    PatchedCollectionChangeRequest:
+      type: object
+      properties:
+        title:
+          type: string
+          minLength: 1
+          maxLength: 200
+        slug:
+          type: string
+          minLength: 1
+          maxLength: 200
+          pattern: ^[-\w]+$
+        description:
+          type: string
+          maxLength: 500000
+        published:
+          type: boolean
+        products:
+          type: array
+          items:
+            type: integer
+            maximum: 9223372036854775807
+            minimum: 1
+            format: int64
+          description: Replaces the list, in this order.
     PatchedCouponQuantityRequest:
       type: object
       properties:
@@ -6263,6 +6776,12 @@ components:
       type: object
       description: Describes the sandbox's body. Other gateways read their own keys.
       properties:
+        terms_version:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          description: The version of the terms that the buyer was shown and accepted.
         token:
           type: string
           minLength: 1
@@ -6936,6 +7455,33 @@ components:
       - id
       - name
       - price
+    StaffCollection:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        slug:
+          type: string
+        title:
+          type: string
+          maxLength: 200
+        description:
+          type: string
+          description: HTML as it was stored, not sanitised.
+        published:
+          type: boolean
+        products:
+          type: array
+          items:
+            type: integer
+          readOnly: true
+      required:
+      - description
+      - id
+      - products
+      - slug
+      - title
     StaffEarlyAccess:
       type: object
       properties:
@@ -7090,6 +7636,15 @@ components:
           items:
             $ref: '#/components/schemas/Shipment'
           readOnly: true
+        terms_version:
+          type: integer
+          readOnly: true
+          nullable: true
+        terms_accepted_at:
+          type: string
+          format: date-time
+          readOnly: true
+          nullable: true
         customer:
           type: integer
           nullable: true
@@ -7149,6 +7704,8 @@ components:
       - returns
       - shipments
       - subtotal
+      - terms_accepted_at
+      - terms_version
       - timeline
       - total
     StaffProduct:
@@ -7574,6 +8131,24 @@ components:
       - country
       - id
       - percent
+    Terms:
+      type: object
+      properties:
+        version:
+          type: integer
+        title:
+          type: string
+          maxLength: 200
+        body:
+          type: string
+          description: Sanitised HTML.
+        published_at:
+          type: string
+          format: date-time
+      required:
+      - body
+      - title
+      - version
     Ticket:
       type: object
       properties:
@@ -8310,6 +8885,9 @@ components:
       properties:
         email:
           $ref: '#/components/schemas/AuthEmail'
+        terms_version:
+          type: integer
+          description: The version of the terms that the person was shown and accepted.
       required:
       - email
     AuthForbiddenResponse:
