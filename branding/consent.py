@@ -9,7 +9,8 @@ from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from branding.models import Consent, TermsVersion
-from branding.pages import current_pages, read_pages
+from branding.pages import read_pages
+from branding.selectors import current_brand, current_pages
 from core.errors import Conflict, Invalid
 
 MAX_VERSION = 2**31 - 1
@@ -30,7 +31,7 @@ def require_in_force(version: int) -> None:
         if not TermsVersion.objects.filter(number=version).exists():
             raise Invalid.field("terms_version", _("There is no such version of the terms."))
     elif terms.number != version:
-        current_pages.forget()  # So that the retry shows the new ones.
+        current_brand.forget()  # So that the retry shows the new ones.
         raise TermsChanged(terms_version=terms.number)
 
 

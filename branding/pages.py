@@ -37,9 +37,6 @@ def read_pages() -> ShopPages:
     )
 
 
-current_pages = cache.Kept(read_pages)
-
-
 def get_page(slug: str) -> Page:
     slug = slug.replace("\0", " ")
     page = catalog_cache.cached(f"text:{slug}", published_pages().filter(slug=slug).first)

@@ -12,6 +12,7 @@ from branding import colours
 from branding.cache import Kept
 from branding.links import Link, is_link, profiles_in
 from branding.models import Branding, Theme
+from branding.pages import ShopPages, read_pages
 from core.uploads import Picture
 
 BUSINESS_DETAILS = (
@@ -55,6 +56,7 @@ class Brand:
 
     row: Branding = field(default_factory=Branding)
     menu: tuple[Link, ...] = ()
+    pages: ShopPages = field(default_factory=ShopPages)
 
     @property
     def name(self) -> str:
@@ -116,9 +118,13 @@ class Brand:
 
 def read_brand() -> Brand:
     if (row := Branding.objects.first()) is None:
-        return Brand()
+        return Brand(pages=read_pages())
     links = (Link(each.label, each.url) for each in row.menu.all())
     return Brand(row, tuple(link for link in links if is_link(link.url)))
 
 
 current_brand = Kept(read_brand, otherwise=Brand)
+
+
+def current_pages() -> ShopPages:
+    return current_brand().pages

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from accounts.models import User
 from branding.consent import MAX_VERSION, record_sign_up, require_in_force, ticked_in
-from branding.pages import current_pages
+from branding.selectors import current_pages
 from core.errors import Invalid, ShopError
 
 

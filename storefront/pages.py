@@ -19,7 +19,6 @@ from django.views.decorators.http import require_POST
 
 from accounts.guests import guest_id_in, shopper_id
 from accounts.models import User
-from branding.pages import current_pages
 from branding.selectors import current_brand
 from core.errors import Invalid, NotFound, ShopError
 from core.languages import current_language, language_choices
@@ -115,7 +114,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "shop_name": branding.name,
         "language": current_language(),
         "languages": language_choices(),
-        "shop_pages": current_pages,  # Templates call it, so only those that use it read it.
+        "shop_pages": branding.pages,
         "has_storefront": settings.SHOP_STOREFRONT,
         "proof_of_work": settings.SHOP_PROOF_OF_WORK,
         "cart_size": SimpleLazyObject(count_cart),

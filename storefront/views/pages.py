@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from branding.models import Page, TermsVersion
-from branding.pages import current_pages, get_page, get_terms
+from branding.pages import get_page, get_terms
+from branding.selectors import current_pages
 from core.errors import NotFound
 from core.permissions import has_any_perm
 from storefront.pages import page, shared_page

@@ -2,7 +2,7 @@ import pytest
 
 from accounts.models import User
 from branding.models import Consent, Page, TermsVersion
-from branding.pages import current_pages
+from branding.selectors import current_pages
 from orders.models import Order
 from orders.order_items import Terms
 from privacy.erasing import erase_own_account

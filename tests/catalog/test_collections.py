@@ -2,6 +2,7 @@ import secrets
 
 import pytest
 from django.db import connection, transaction
+from django.utils.encoding import iri_to_uri
 
 from catalog.collections import save_collection
 from catalog.models import Collection, Product
@@ -15,7 +16,7 @@ def products(count, **fields):
 
 
 def listed(query):
-    url, found = f"/api/v1/products/?page_size=2&{query}", []
+    url, found = f"/api/v1/products/?page_size=2&{iri_to_uri(query)}", []
     while url:
         page = api_client().get(url).json()
         url, found = page["next"], found + [each["id"] for each in page["results"]]
