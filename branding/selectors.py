@@ -120,7 +120,7 @@ def read_brand() -> Brand:
     if (row := Branding.objects.first()) is None:
         return Brand(pages=read_pages())
     links = (Link(each.label, each.url) for each in row.menu.all())
-    return Brand(row, tuple(link for link in links if is_link(link.url)))
+    return Brand(row, tuple(link for link in links if is_link(link.url)), read_pages())
 
 
 current_brand = Kept(read_brand, otherwise=Brand)

@@ -1,4 +1,4 @@
-from branding.models import Page, TermsVersion
+from branding.models import Branding, Page, TermsVersion
 from tests.support.admin import open_form, said, submit
 from tests.support.factories import api_client
 from tests.support.pages import write_page, write_terms
@@ -8,6 +8,7 @@ PAGES = "/admin/branding/page/"
 
 def test_a_page_is_sanitised_shared_and_in_the_footer(admin_client):
     write_page("반품", "<p>Free<script>alert(1)</script></p>", title="<Returns>")
+    Branding.objects.create(name="Salt")
     write_page("hidden", in_footer=False)
     page = api_client().get("/pages/반품/")
     assert "<p>Free</p>" in page.text
