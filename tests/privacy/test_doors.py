@@ -48,6 +48,7 @@ def test_the_download_has_all_of_theirs_and_nothing_of_anyone_else(staff_api):
     assert "no-store" in own["Cache-Control"]
     document = own.json()
     assert {name for name, part in document.items() if not part} == {
+        "accepted_terms",
         "connected_accounts",
         "waiting_room_turns",
     }
