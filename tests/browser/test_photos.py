@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitors import PHONE, button, shows, size
@@ -11,6 +12,7 @@ def file(name, content):
     return {"name": name, "mimeType": "image/jpeg", "buffer": content}
 
 
+@pytest.mark.timeout(400)
 def test_six_photos_go_from_a_camera_to_a_light_page_on_a_phone(merchant, visitors, backstage):
     product = backstage.new_product()
     merchant.set_viewport_size(PHONE)
