@@ -20,9 +20,9 @@ from django.db.models import F
 from accounts.services import create_administrator
 from catalog.models import Product
 from orders.models import ShippingMethod, TaxRate
-from operations.demo import load_demo
+from operations.demo.catalogue import add_catalogue
 
-load_demo()
+add_catalogue()
 # A countdown that ran out would reload its page in the middle of a test.
 Product.objects.update(sale_starts_at=F("sale_starts_at") + timedelta(days=1))
 create_administrator(email={MERCHANT!r}, password={PASSWORD!r})

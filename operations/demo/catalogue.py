@@ -1,4 +1,4 @@
-"""A small catalogue with each way to sell, and a coupon, for `up --demo`."""
+"""A small catalogue with each way to sell, a collection and a coupon."""
 
 from datetime import timedelta
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 from django.templatetags.static import static
 from django.utils import timezone
 
+from catalog.collections import save_collection
 from catalog.early_access import set_early_access
-from catalog.models import Product
+from catalog.models import Collection, Product
 from catalog.services import create_product
-from core.db import bounded_transaction
 from core.money import decimal_places
 from coupons.models import Coupon
 from coupons.services import create_coupon
@@ -19,9 +19,7 @@ _SIZES = {"S": 20, "M": 40, "L": 40, "XL": 15}
 _SHOE_SIZES = {"39": 40, "40": 80, "41": 120, "42": 120, "43": 90, "44": 50}
 
 # Title, picture, brand, price, stock or stock by size, description.
-_GOODS: list[tuple[str, str, str, int, int | dict[str, int], str]] = [
-    ("Trail Bottle", "bottle", "Fieldnote", 28, 120, "Double-walled steel. Holds 750 ml."),
-    ("Market Tote", "tote", "Fieldnote", 24, 200, "Heavy canvas, with a pocket for your keys."),
+_CLOTHES: list[tuple[str, str, str, int, int | dict[str, int], str]] = [
     ("Pacer Socks", "socks", "Emberline", 14, {"36-41": 90, "42-47": 90}, "Cushioned merino."),
     ("Studio Hoodie", "hoodie", "Fieldnote", 85, _SIZES, "Loopback cotton, cut roomy."),
     ("Bolt Tee", "tee", "Emberline", 35, _SIZES, "Organic jersey with a printed bolt."),
@@ -29,27 +27,38 @@ _GOODS: list[tuple[str, str, str, int, int | dict[str, int], str]] = [
 _FORMER_PRICES = {"hoodie": 110}
 
 
-def load_demo() -> None:
-    """Does nothing to a shop that has products."""
-    if Product.objects.exists():
-        return
-    with bounded_transaction():
-        _add(
-            *("Ember Runner 01", "shoe", "Emberline", 180, _SHOE_SIZES),
-            "Five hundred pairs, made once. The first 100 to claim <b>LAUNCH20</b> save 20.",
-            sale_starts_at=timezone.now() + timedelta(minutes=2),
-            limit_per_customer=1,
-            admit_per_minute=60,
+def add_catalogue() -> None:
+    _add(
+        *("Ember Runner 01", "shoe", "Emberline", 180, _SHOE_SIZES),
+        "Five hundred pairs, made once. The first 100 to claim <b>LAUNCH20</b> save 20.",
+        sale_starts_at=timezone.now() + timedelta(minutes=2),
+        limit_per_customer=1,
+        admit_per_minute=60,
+    )
+    _add_waitlist_and_raffle()
+    # The README's example orders this, as variant 9.
+    bottle = _add(
+        "Trail Bottle", "bottle", "Fieldnote", 28, 120, "Double-walled steel. Holds 750 ml."
+    )
+    _add_early_access()
+    tote = _add(
+        *("Market Tote", "tote", "Fieldnote", 24, 200),
+        "Heavy canvas, with a pocket for your keys. The next batch is being sewn.",
+        ships_on=timezone.localdate() + timedelta(days=30),
+    )
+    clothes = [_add(*each) for each in _CLOTHES]
+    if not Collection.objects.filter(slug="everyday").exists():
+        save_collection(
+            title="Everyday",
+            slug="everyday",
+            description="<p>What we wear and carry between drops.</p>",
+            products=[product.pk for product in [*clothes, tote, bottle]],
         )
-        _add_ways_in()
-        for goods in _GOODS:
-            _add(*goods)
-        if not Coupon.objects.filter(code__iexact="LAUNCH20").exists():
-            create_coupon(code="LAUNCH20", amount_off=_minor(20), quantity=100)
+    if not Coupon.objects.filter(code__iexact="LAUNCH20").exists():
+        create_coupon(code="LAUNCH20", amount_off=_minor(20), quantity=100)
 
 
-def _add_ways_in() -> None:
-    now = timezone.now()
+def _add_waitlist_and_raffle() -> None:
     _add(
         *("Night Shift LP", "record", "Low Tide", 32, 0),
         "Ten tracks on 180 g vinyl. Join the waitlist, and the next copy is held for you.",
@@ -61,8 +70,12 @@ def _add_ways_in() -> None:
         limit_per_customer=1,
         limit_by=["email"],
     )
-    closes_at = now + timedelta(minutes=15)
+    closes_at = timezone.now() + timedelta(minutes=15)
     create_raffle(product_id=raffled.pk, entries_close_at=closes_at, pay_within_seconds=3600)
+
+
+def _add_early_access() -> None:
+    now = timezone.now()
     early = _add(
         *("Six-Panel Cap", "cap", "Emberline", 30, 60),
         "Washed cotton with a brass buckle. Past buyers and the code <b>FRIENDS</b> get in early.",
