@@ -58,7 +58,7 @@ class VariantNames:
         return "; ".join(names)
 
     def find(self, text: str) -> set[int]:
-        found = set()
+        found: set[int] = set()
         for name in filter(None, map(str.strip, text.split(";"))):
             known = self.ids_by_name.items()
             matches = [ids for each, ids in known if each.casefold() == name.casefold()]
