@@ -21,6 +21,7 @@ class MenuInline(ShopInlineMixin, TabularInline):
     model = MenuLink
     form = MenuLinkForm
     fields = ("label", "url", "position")
+    hide_title = True
     extra = 1
     max_num = 12
 

@@ -9,6 +9,7 @@ _LIGHTNESS = {50: 97, 100: 94, 200: 89, 300: 82, 400: 73, 500: 65, 600: 56, 700:
 UNFOLD = {
     "SITE_TITLE": "branding.admin_header.name",
     "SITE_HEADER": "branding.admin_header.name",
+    "SITE_ICON": "branding.admin_header.own_icon",
     "SITE_SYMBOL": "bolt",
     "SITE_URL": "/" if SHOP_STOREFRONT else None,
     "SITE_FAVICONS": [{"rel": "icon", "href": "branding.admin_header.icon"}],
