@@ -62,7 +62,10 @@ class UserAdmin(LongListMixin, auth_admin.UserAdmin, ShopAdmin):
     compressed_fields = False
     fieldsets = [
         (None, {"fields": ["email", "password", "is_active", "date_joined", "last_login"]}),
-        ("Staff", {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]}),
+        (
+            gettext_lazy("Staff"),
+            {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]},
+        ),
     ]
     add_fieldsets = [(None, {"fields": ["email", "password1", "password2"]})]
     readonly_fields = ["date_joined", "last_login"]
@@ -136,9 +139,12 @@ class ApiKeyAdmin(ShopAdmin):
         if change:
             super().save_model(request, obj, form, change)
         else:
-            messages.warning(request, f"Copy the key now. It is shown only once: {issue_key(obj)}")
+            messages.warning(
+                request,
+                _("Copy the key now. It is shown only once: %(key)s") % {"key": issue_key(obj)},
+            )
 
-    @admin.action(description="Revoke", permissions=["change"])
+    @admin.action(description=gettext_lazy("Revoke"), permissions=["change"])
     def revoke(self, request: HttpRequest, keys: QuerySet[ApiKey]) -> None:
         if count := revoke_keys(keys):
             messages.success(request, _("Keys revoked: %(count)d.") % {"count": count})

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS
+from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -36,7 +37,7 @@ class BearerAuthentication(TokenAuthentication):
             if user and not self._trusting and two_step.is_required_of(user):
                 two_step.require_second_step(session_behind(key), user)
         if user is None:
-            raise AuthenticationFailed("The token is invalid or has expired.")
+            raise AuthenticationFailed(_("The token is invalid or has expired."))
         return user, key
 
 

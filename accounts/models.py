@@ -7,6 +7,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.passwords import RehashingUser
 
@@ -71,7 +72,9 @@ class ApiKey(models.Model):
     """Lets a warehouse or ERP act as a user, with that user's permissions. Stored as a hash."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="api_keys")
-    name = models.CharField(max_length=100, help_text="What uses it, such as Warehouse.")
+    name = models.CharField(
+        max_length=100, help_text=gettext_lazy("What uses it, such as Warehouse.")
+    )
     hint = models.CharField("starts with", max_length=12, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)

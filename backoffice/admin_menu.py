@@ -13,42 +13,42 @@ from spreadsheets.kinds import kinds_open_to
 
 # Title, icon and model.
 _SECTIONS: dict[Any, list[tuple[Any, str, str]]] = {
-    "Sales": [
-        ("Orders", "receipt_long", "orders.order"),
-        ("Returns", "assignment_return", "orders.return"),
-        ("Payments", "credit_card", "payments.payment"),
-        ("Refunds", "undo", "payments.refund"),
-        ("Coupons", "sell", "coupons.coupon"),
-        ("Raffles", "casino", "drops.raffle"),
-        ("Raffle entries", "confirmation_number", "drops.entry"),
-        ("Waitlists", "hourglass_top", "drops.place"),
+    _("Sales"): [
+        (_("Orders"), "receipt_long", "orders.order"),
+        (_("Returns"), "assignment_return", "orders.return"),
+        (_("Payments"), "credit_card", "payments.payment"),
+        (_("Refunds"), "undo", "payments.refund"),
+        (_("Coupons"), "sell", "coupons.coupon"),
+        (_("Raffles"), "casino", "drops.raffle"),
+        (_("Raffle entries"), "confirmation_number", "drops.entry"),
+        (_("Waitlists"), "hourglass_top", "drops.place"),
     ],
-    "Catalogue": [
-        ("Products", "apparel", "catalog.product"),
+    _("Catalogue"): [
+        (_("Products"), "apparel", "catalog.product"),
         (_("Collections"), "collections_bookmark", "catalog.collection"),
-        ("Stock", "inventory_2", "catalog.variant"),
-        ("Stock ledger", "history", "inventory.ledgerentry"),
-        ("Early access", "key", "catalog.earlyaccess"),
-        ("Brands", "verified", "catalog.brand"),
-        ("Likes", "favorite", "likes.like"),
+        (_("Stock"), "inventory_2", "catalog.variant"),
+        (_("Stock ledger"), "history", "inventory.ledgerentry"),
+        (_("Early access"), "key", "catalog.earlyaccess"),
+        (_("Brands"), "verified", "catalog.brand"),
+        (_("Likes"), "favorite", "likes.like"),
     ],
-    "Settings": [
-        ("Branding", "palette", "branding.branding"),
+    _("Settings"): [
+        (_("Branding"), "palette", "branding.branding"),
         (_("Pages"), "article", "branding.page"),
-        ("Shipping", "local_shipping", "orders.shippingmethod"),
-        ("Tax", "percent", "orders.taxrate"),
-        ("Accounts", "person", "accounts.user"),
+        (_("Shipping"), "local_shipping", "orders.shippingmethod"),
+        (_("Tax"), "percent", "orders.taxrate"),
+        (_("Accounts"), "person", "accounts.user"),
         (_("Personal data"), "shield_person", "privacy.erasure"),
-        ("Staff groups", "group", "auth.group"),
-        ("API keys", "key", "accounts.apikey"),
-        ("Webhooks", "webhook", "core.webhookendpoint"),
-        ("Deliveries", "outbox", "core.delivery"),
+        (_("Staff groups"), "group", "auth.group"),
+        (_("API keys"), "key", "accounts.apikey"),
+        (_("Webhooks"), "webhook", "core.webhookendpoint"),
+        (_("Deliveries"), "outbox", "core.delivery"),
     ],
 }
 
 
 def navigation(request: HttpRequest) -> list[dict[str, Any]]:
-    home = [{"title": "Dashboard", "icon": "monitoring", "link": reverse("admin:index")}]
+    home = [{"title": _("Dashboard"), "icon": "monitoring", "link": reverse("admin:index")}]
     sections: list[dict[str, Any]] = [{"items": home}]
     for heading, entries in _SECTIONS.items():
         items = [
@@ -58,17 +58,20 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
         ]
         sections += [{"title": heading, "items": items}] if items else []
     if files := _file_pages(request):
-        sections.insert(3, {"title": "Files", "items": files})
+        sections.insert(3, {"title": _("Files"), "items": files})
     return sections
 
 
 def _file_pages(request: HttpRequest) -> list[dict[str, Any]]:
     pages = [
-        ("Import", "upload", _list_of("shop.fileimport"), kinds_open_to(request)),
-        ("Export", "download", reverse("admin:shop_exports"), downloads_open_to(request)),
+        (_("Import"), "upload", _list_of("shop.fileimport"), kinds_open_to(request)),
+        (_("Export"), "download", reverse("admin:shop_exports"), downloads_open_to(request)),
     ]
     # The exports' address starts with the imports', so the theme would light both.
-    here = max((link for _, _, link, _ in pages if request.path.startswith(link)), default="")
+    here = max(
+        (link for _title, _icon, link, _allowed in pages if request.path.startswith(link)),
+        default="",
+    )
     return [
         {"title": title, "icon": icon, "link": link, "active": link == here}
         for title, icon, link, allowed in pages

@@ -1,4 +1,5 @@
 from django.db.models import F, Prefetch, Q, QuerySet, Value
+from django.utils.translation import gettext as _
 
 from catalog.models import Product, Variant
 from catalog.search import Fold, TagList
@@ -68,11 +69,11 @@ def one_of(products: QuerySet[Product], **wanted: object) -> Product:
     try:
         return products.get(**wanted)
     except Product.DoesNotExist:
-        raise NotFound("There is no such product.") from None
+        raise NotFound(_("There is no such product.")) from None
 
 
 def get_variant(variant_id: int) -> Variant:
     try:
         return Variant.objects.select_related("stock", "product").get(pk=variant_id)
     except Variant.DoesNotExist:
-        raise NotFound("There is no such variant.") from None
+        raise NotFound(_("There is no such variant.")) from None

@@ -144,7 +144,7 @@ def _insert(title: str, handle: str) -> Product:
 
 
 def _handle_taken() -> Invalid:
-    return Invalid.field("handle", "Another product has this handle.")
+    return Invalid.field("handle", _("Another product has this handle."))
 
 
 def _edit(product: Product, changes: Fields) -> None:
@@ -166,11 +166,14 @@ def _edit(product: Product, changes: Fields) -> None:
 
 def _add_variants(product: Product, wanted: Sequence[Fields], actor: str) -> list[Variant]:
     if product.variants.count() + len(wanted) > MAX_VARIANTS:
-        raise Invalid.field("variants", f"A product has up to {MAX_VARIANTS:,} variants.")
+        raise Invalid.field(
+            "variants",
+            _("A product has up to %(most)s variants.") % {"most": f"{MAX_VARIANTS:,}"},
+        )
     check_ledger_note(actor=actor)
     fix_currency()
     totals = [each["stock"] for each in wanted if each["stock"] is not None]
-    rows = iter(create_stock(totals, cause="opening", actor=actor, reason="Opening stock"))
+    rows = iter(create_stock(totals, cause="opening", actor=actor, reason=_("Opening stock")))
     last = product.variants.aggregate(last=Max("position", default=0))["last"]
     # The order in which the options were given, which jsonb forgets.
     product.option_names += [name for each in wanted for name in each.get("options", {})]

@@ -22,7 +22,7 @@ from inventory.models import LedgerEntry, Operation, Stock
 def stock_of(variant_id: int) -> Stock:
     stock = get_variant(clean_id("variant_id", variant_id)).stock
     if stock is None:
-        raise NotFound("This variant's stock is not counted.")
+        raise NotFound(_("This variant's stock is not counted."))
     return stock
 
 
@@ -60,7 +60,7 @@ def start_counting(
         [stock] = inventory.create_stock([delta], cause=cause, actor=actor, reason=reason)
         uncounted = Variant.objects.filter(pk=variant_id, stock=None)
         if not uncounted.update(stock=stock, relinked_at=Now()):
-            raise WrongState("This variant's stock is already counted.")
+            raise WrongState(_("This variant's stock is already counted."))
         forget_on_commit()
 
 

@@ -4,14 +4,15 @@ from collections.abc import Iterable
 
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
+from django.utils.translation import gettext_lazy as _
 
 from catalog.models import Variant
 
 
 class Supply(models.TextChoices):
-    AVAILABLE = "available", "In stock"
-    ALL_HELD = "all_held", "All held, may come back"
-    SOLD_OUT = "sold_out", "Sold out"
+    AVAILABLE = "available", _("In stock")
+    ALL_HELD = "all_held", _("All held, may come back")
+    SOLD_OUT = "sold_out", _("Sold out")
 
 
 def supply_of() -> Case:

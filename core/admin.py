@@ -19,6 +19,7 @@ from core.outbox.dispatching import resend
 
 class EndpointForm(forms.ModelForm):
     topics = forms.MultipleChoiceField(
+        label=gettext_lazy("Topics"),
         choices=[(topic, topic) for topic in settings.SHOP_EVENT_HANDLERS],
         required=False,
         widget=UnfoldAdminCheckboxSelectMultipleWidget,
@@ -43,12 +44,15 @@ class DeliveryAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
     fields = ["event", "payload", "receiver", "message_id", "status", "due_at", "log"]
     actions = ["send_again"]
 
+    @admin.display(description=gettext_lazy("Receiver"))
     def receiver(self, delivery: Delivery) -> str:
         return str(delivery.endpoint or delivery.handler)
 
+    @admin.display(description=gettext_lazy("Payload"))
     def payload(self, delivery: Delivery) -> str:
         return json.dumps(delivery.event.payload)
 
+    @admin.display(description=gettext_lazy("Log"))
     def log(self, delivery: Delivery) -> str:
         attempts = delivery.attempts.all()
         rows = ((f"{localtime(each.created_at):%F %T}", each.result) for each in attempts)
@@ -60,7 +64,7 @@ class DeliveryAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm("core.delete_delivery")
 
-    @admin.action(description="Send again", permissions=["resend"])
+    @admin.action(description=gettext_lazy("Send again"), permissions=["resend"])
     def send_again(self, request: HttpRequest, deliveries: QuerySet[Delivery]) -> None:
         # One that is queued may be on its way now, and queueing it again would send it twice.
         if count := resend(deliveries.exclude(status=Delivery.Status.PENDING, failures=0)):

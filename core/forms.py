@@ -3,6 +3,8 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminDecimalFieldWidget
 
 from core.money import decimal_places, to_major, to_minor
@@ -14,7 +16,8 @@ class MoneyField(forms.DecimalField):
     widget = UnfoldAdminDecimalFieldWidget
 
     def __init__(self, **kwargs: Any) -> None:
-        kwargs.setdefault("help_text", f"In {settings.SHOP_CURRENCY}.")
+        hint = format_lazy(_("In {currency}."), currency=settings.SHOP_CURRENCY)
+        kwargs.setdefault("help_text", hint)
         super().__init__(min_value=0, **kwargs)
         self.widget.attrs["step"] = str(Decimal(1).scaleb(-decimal_places()))
 

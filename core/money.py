@@ -7,6 +7,7 @@ from math import floor
 
 from babel.numbers import format_currency, get_currency_precision
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from core.languages import babel_locale, current_language
 
@@ -23,9 +24,12 @@ def to_minor(amount: Decimal, currency: str | None = None) -> int:
     currency = currency or settings.SHOP_CURRENCY
     places = decimal_places(currency)
     if not amount.is_finite() or amount.copy_abs() > to_major(MAX_AMOUNT, currency):
-        raise ValueError(f"{amount} is too large an amount.")
+        raise ValueError(_("%(amount)s is too large an amount.") % {"amount": amount})
     if amount != round(amount, places):
-        raise ValueError(f"{amount} has more decimals than the {places} of {currency}.")
+        raise ValueError(
+            _("%(amount)s has more decimals than the %(places)s of %(currency)s.")
+            % {"amount": amount, "places": places, "currency": currency}
+        )
     return int(amount.scaleb(places))
 
 

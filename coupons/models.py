@@ -6,16 +6,18 @@ from django.db import models
 from django.db.models import F, Q
 from django.db.models.functions import Upper
 from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from core.money import format_money, percent_of
 
 # A code is part of a URL.
-validate_code = RegexValidator(r"^[\w-]+\Z", "Use letters, digits, hyphens and underscores.")
+validate_code = RegexValidator(r"^[\w-]+\Z", _("Use letters, digits, hyphens and underscores."))
 
 
 class Coupon(models.Model):
     code = models.CharField(
-        max_length=64, validators=[validate_code], help_text="Customers may type it in any case."
+        max_length=64, validators=[validate_code], help_text=_("Customers may type it in any case.")
     )
     amount_off = models.BigIntegerField(null=True, blank=True)
     percent_off = models.DecimalField(max_digits=5, decimal_places=2, null=True, blank=True)
@@ -23,7 +25,7 @@ class Coupon(models.Model):
     starts_at = models.DateTimeField(null=True, blank=True)
     ends_at = models.DateTimeField(null=True, blank=True)
     quantity = models.PositiveIntegerField(
-        null=True, blank=True, help_text="How many may be claimed. Empty for no limit."
+        null=True, blank=True, help_text=_("How many may be claimed. Empty for no limit.")
     )
     issued = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -33,7 +35,7 @@ class Coupon(models.Model):
             models.UniqueConstraint(
                 Upper("code"),
                 name="coupon_code_any_case",
-                violation_error_message="A coupon with this code exists.",
+                violation_error_message=_("A coupon with this code exists."),
             ),
             models.CheckConstraint(
                 name="coupon_not_overissued", condition=Q(issued__lte=F("quantity"))
@@ -43,12 +45,12 @@ class Coupon(models.Model):
                 condition=Q(amount_off__isnull=False, amount_off__gt=0, percent_off=None)
                 | Q(percent_off__isnull=False, percent_off__gt=0, amount_off=None)
                 & Q(percent_off__lte=Decimal(100)),
-                violation_error_message="Give either an amount or a percentage up to 100.",
+                violation_error_message=_("Give either an amount or a percentage up to 100."),
             ),
             models.CheckConstraint(
                 name="coupon_ends_after_start",
                 condition=Q(ends_at__gt=F("starts_at")),
-                violation_error_message="The coupon must end after it starts.",
+                violation_error_message=_("The coupon must end after it starts."),
             ),
         ]
 
@@ -58,8 +60,10 @@ class Coupon(models.Model):
     @property
     def worth(self) -> str:
         if self.percent_off is not None:
-            return f"{Decimal(self.percent_off).normalize():f}% off"
-        return f"{format_money(self.amount_off or 0)} off"
+            amount = f"{Decimal(self.percent_off).normalize():f}%"
+        else:
+            amount = format_money(self.amount_off or 0)
+        return gettext("%(amount)s off") % {"amount": amount}
 
     @property
     def left(self) -> int | None:

@@ -37,7 +37,7 @@ def require_in_date(coupon: Coupon, now: datetime) -> None:
 def get_coupon(code: str) -> Coupon:
     for coupon in [] if "\x00" in code else Coupon.objects.filter(code__iexact=code):
         return coupon
-    raise NotFound(_(_("There is no such coupon.")))
+    raise NotFound(_("There is no such coupon."))
 
 
 def is_exhausted_for(customer_id: int, code: str) -> bool:

@@ -40,7 +40,7 @@ def claim_coupon(*, customer_id: int, code: str) -> Claim:
             known.note_claimed()
             raise CouponAlreadyClaimed from None
         if violates_foreign_key(error):
-            raise NotFound("The coupon or the account has just been deleted.") from None
+            raise NotFound(_("The coupon or the account has just been deleted.")) from None
         raise
     known.note_claimed()
     return claim
@@ -80,7 +80,7 @@ def create_coupon(**fields: Any) -> Coupon:
             fix_currency()
             coupon.save()
     except IntegrityError:
-        raise Invalid.field("code", "A coupon with this code exists.") from None
+        raise Invalid.field("code", _("A coupon with this code exists.")) from None
     return coupon
 
 

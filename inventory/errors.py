@@ -1,11 +1,13 @@
 from collections.abc import Mapping
 
+from django.utils.translation import gettext_lazy as _
+
 from core.errors import Conflict, WrongState
 
 
 class OutOfStock(Conflict):
     code = "out_of_stock"
-    default_detail = "There is not enough stock."
+    default_detail = _("There is not enough stock.")
 
 
 class Shortage(OutOfStock):
@@ -17,7 +19,7 @@ class Shortage(OutOfStock):
 
 
 class AlreadyApplied(WrongState):
-    default_detail = "This stock change has already been made."
+    default_detail = _("This stock change has already been made.")
 
 
 class InconsistentStock(WrongState):

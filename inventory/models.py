@@ -1,6 +1,8 @@
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 
 class Stock(models.Model):
@@ -12,7 +14,7 @@ class Stock(models.Model):
 
     total = models.BigIntegerField(default=0)
     reserved = models.BigIntegerField(default=0)
-    sold = models.BigIntegerField(default=0, help_text="Includes what has been shipped.")
+    sold = models.BigIntegerField(default=0, help_text=_("Includes what has been shipped."))
     shipped = models.BigIntegerField(default=0)
     # People on a waitlist. A free unit is kept for each, until a worker offers it to them.
     waiting = models.PositiveIntegerField(default=0, db_default=0)
@@ -50,13 +52,13 @@ class Stock(models.Model):
 
 
 class Operation(models.TextChoices):
-    RESERVE = "reserve"
-    RELEASE = "release"
-    CONFIRM = "confirm"
-    UNSELL = "unsell"
-    SHIP = "ship"
-    RESTOCK = "restock"
-    ADJUST = "adjust"
+    RESERVE = "reserve", pgettext_lazy("stock ledger", "Reserve")
+    RELEASE = "release", pgettext_lazy("stock ledger", "Release")
+    CONFIRM = "confirm", pgettext_lazy("stock ledger", "Confirm")
+    UNSELL = "unsell", pgettext_lazy("stock ledger", "Unsell")
+    SHIP = "ship", pgettext_lazy("stock ledger", "Ship")
+    RESTOCK = "restock", pgettext_lazy("stock ledger", "Restock")
+    ADJUST = "adjust", pgettext_lazy("stock ledger", "Adjust")
 
 
 COUNTERS = ("total", "reserved", "sold", "shipped")

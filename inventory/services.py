@@ -8,6 +8,7 @@ from contextvars import ContextVar
 
 from django.db import IntegrityError
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from core.db import (
     bounded_transaction,
@@ -143,8 +144,13 @@ def adjust(deltas: Quantities, *, cause: str, actor: str, reason: str) -> None:
         first = short[0]
         raise Shortage(
             {row.pk: row.available for row in short},
-            f"Cannot take away {-deltas[first.pk]} of {first.total}: "
-            f"{first.reserved} are held and {first.sold} sold.",
+            _("Cannot take away %(units)s of %(total)s: %(reserved)s are held and %(sold)s sold.")
+            % {
+                "units": -deltas[first.pk],
+                "total": first.total,
+                "reserved": first.reserved,
+                "sold": first.sold,
+            },
         )
     apply_delta(Operation.ADJUST, deltas)
 
@@ -177,7 +183,8 @@ def _move(operation: Operation, by_cause: ByCause, actor: str) -> None:
     except IntegrityError as error:
         causes = ", ".join(by_cause)
         raise InconsistentStock(
-            f"Cannot {operation} the stock of {causes}: its counters disagree. Run the audit."
+            _("Cannot %(operation)s the stock of %(causes)s: its counters disagree. Run the audit.")
+            % {"operation": operation, "causes": causes}
         ) from error
 
 

@@ -3,6 +3,8 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
 from likes.models import Like
@@ -20,5 +22,9 @@ class LikeAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Like]:
         return with_names(super().get_queryset(request))
 
+    @admin.display(description=gettext_lazy("Liked"))
     def liked(self, like: Any) -> str:
-        return like.name or f"{like.target_type} {like.target_id}, not on show"
+        return like.name or _("%(target_type)s %(target_id)s, not on show") % {
+            "target_type": like.target_type,
+            "target_id": like.target_id,
+        }

@@ -6,13 +6,14 @@ from django.db import connection, models
 from django.db.models import F
 from django.db.models.functions import Greatest
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from catalog.models import Brand, Product
 
 
 class Target(models.TextChoices):
-    PRODUCT = "product"
-    BRAND = "brand"
+    PRODUCT = "product", _("Product")
+    BRAND = "brand", _("Brand")
 
 
 TARGET_MODELS: dict[str, Any] = {Target.PRODUCT: Product, Target.BRAND: Brand}

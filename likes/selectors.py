@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
 
 from catalog.models import Brand, Product
 from core.errors import NotFound
@@ -21,7 +22,10 @@ def like_count(target_type: str, target_id: int) -> int:
 def like_count_of(target: QuerySet[Any], target_type: str) -> int:
     counts = target.values_list("like_count", flat=True)
     if not counts:
-        raise NotFound(f"There is no such {target_type}.")
+        raise NotFound(
+            _("There is no such %(target_type)s.")
+            % {"target_type": Target(target_type).label.lower()}
+        )
     return counts[0]
 
 

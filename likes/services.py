@@ -2,12 +2,13 @@
 
 from django.db import IntegrityError
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from accounts.customers import require_customer_id
 from core.db import bounded_transaction, violated_constraint
 from core.errors import NotFound
 from core.row_queue import queue_for_row
-from likes.models import TARGET_MODELS, Like
+from likes.models import TARGET_MODELS, Like, Target
 from likes.selectors import counted_likes, like_count, like_count_of, likeable, miscounted
 
 
@@ -19,10 +20,13 @@ def like(*, user_id: int, target_type: str, target_id: int) -> int:
         with queue_for_row(target_type, target_id), bounded_transaction():
             Like.objects.create(user_id=user_id, target_type=target_type, target_id=target_id)
             if not target.update(like_count=F("like_count") + 1):
-                raise NotFound(f"There is no such {target_type}.")
+                raise NotFound(
+                    _("There is no such %(target_type)s.")
+                    % {"target_type": Target(target_type).label.lower()}
+                )
     except IntegrityError as error:
         if violated_constraint(error) != "one_like_per_target":
-            raise NotFound("The account has just been deleted.") from error
+            raise NotFound(_("The account has just been deleted.")) from error
     return like_count_of(target, target_type)
 
 

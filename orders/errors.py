@@ -9,12 +9,12 @@ class LimitReached(Conflict):
 
 class PriceChanged(Conflict):
     code = "price_changed"
-    default_detail = "The total is no longer the one that was shown."
+    default_detail = _("The total is no longer the one that was shown.")
 
 
 class OrderExpired(Conflict):
     code = "order_expired"
-    default_detail = "The time to pay for this order has run out."
+    default_detail = _("The time to pay for this order has run out.")
 
 
 class ShippingUnavailable(Unavailable):

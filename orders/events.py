@@ -45,7 +45,8 @@ def record_placed(orders: Sequence[Order]) -> None:
     if free := [order for order in orders if order.is_paid]:
         with in_default_language():
             TimelineEntry.objects.bulk_create(
-                TimelineEntry(order=order, actor=SYSTEM, text="Nothing to pay.") for order in free
+                TimelineEntry(order=order, actor=SYSTEM, text=_("Nothing to pay."))
+                for order in free
             )
         publish("order.paid", *map(_summary, free))
 

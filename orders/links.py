@@ -3,6 +3,7 @@
 from urllib.parse import urlencode, urlsplit
 
 from django.core import signing
+from django.utils.translation import gettext as _
 
 from core.errors import NotFound
 from orders.models import Order
@@ -36,7 +37,7 @@ def order_opened_by(key: str, order_id: int) -> Order:
     except signing.BadSignature:
         subject = None
     if subject != _subject(order):
-        raise NotFound("There is no such order.")
+        raise NotFound(_("There is no such order."))
     return order
 
 

@@ -172,10 +172,13 @@ def _offers() -> QuerySet[Variant, Any]:
 
 def _validate(lines: Sequence[Line]) -> None:
     if not 1 <= len(lines) <= MAX_LINES:
-        raise Invalid.field("lines", f"An order has from 1 to {MAX_LINES:,} lines.")
+        raise Invalid.field(
+            "lines",
+            _("An order has from 1 to %(most)s lines.") % {"most": f"{MAX_LINES:,}"},
+        )
     for index, line in enumerate(lines):
         if type(line.quantity) is not int or not 1 <= line.quantity <= MAX_QUANTITY:
-            message = f"Use a whole number from 1 to {MAX_QUANTITY:,}."
+            message = _("Use a whole number from 1 to %(most)s.") % {"most": f"{MAX_QUANTITY:,}"}
             raise Invalid.field(f"lines.{index}.quantity", message)
 
 

@@ -16,6 +16,7 @@ from django.db.models import (
     prefetch_related_objects,
 )
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.customers import customer_id_of
 from accounts.models import User
@@ -41,7 +42,7 @@ def one_order(orders: QuerySet[Order], order_id: int, customer_id: int | None) -
     owner = {} if customer_id is None else {"customer": customer_id}
     for order in orders.filter(pk=order_id, **owner):
         return order
-    raise NotFound("There is no such order.")
+    raise NotFound(_("There is no such order."))
 
 
 def order_url(order: Order) -> str:

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.core.exceptions import RequestDataTooBig
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
@@ -35,7 +36,11 @@ def payment_return(request: HttpRequest, payment_id: UUID) -> HttpResponse:
         return _problem(error)
     if url := order_url(order):
         return HttpResponseRedirect(url)
-    return HttpResponse(f"{order} is {order.status}.", content_type="text/plain")
+    return HttpResponse(
+        _("%(order)s is %(status)s.")
+        % {"order": order, "status": order.get_status_display().lower()},
+        content_type="text/plain; charset=utf-8",
+    )
 
 
 def _problem(error: Exception) -> HttpResponse:

@@ -1,11 +1,12 @@
 from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from core.errors import Conflict, ShopError, Unavailable
 
 
 class PaymentDeclined(ShopError):
     status, code = 402, "payment_declined"
-    default_detail = "The payment was declined."
+    default_detail = _("The payment was declined.")
 
 
 class GatewayUnavailable(Unavailable):
@@ -17,4 +18,4 @@ class GatewayUnavailable(Unavailable):
 
 class PaymentInProgress(Conflict):
     code = "payment_in_progress"
-    default_detail = "A payment for this order is already under way."
+    default_detail = _("A payment for this order is already under way.")

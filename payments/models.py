@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 # How the cause begins of a refund that the shop did not ask for, such as one made in a dashboard.
@@ -14,9 +15,9 @@ MADE_OUTSIDE = Q(cause__startswith=OUTSIDE_CAUSE) & ~Q(reference="")
 
 
 class Status(models.TextChoices):
-    PROCESSING = "processing"
-    SUCCEEDED = "succeeded"
-    FAILED = "failed"
+    PROCESSING = "processing", _("Processing")
+    SUCCEEDED = "succeeded", _("Succeeded")
+    FAILED = "failed", _("Failed")
 
 
 class Transfer(models.Model):
@@ -27,7 +28,7 @@ class Transfer(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.PROCESSING)
     reference = models.CharField("gateway reference", max_length=255, blank=True)
     failure_reason = models.TextField(blank=True)
-    attention = models.TextField(blank=True, help_text="Why a person should look at this.")
+    attention = models.TextField(blank=True, help_text=_("Why a person should look at this."))
     ask_at = models.DateTimeField("next inquiry", null=True, blank=True)
     retries = models.PositiveIntegerField(default=0, db_default=0)
     settled_by_hand = models.BooleanField(_("settled by hand"), default=False, db_default=False)
@@ -66,8 +67,8 @@ class Payment(Transfer):
     redirect_url = models.TextField(blank=True)
     # What to send again, after the gateway met the buyer's return with an error.
     resume_details = models.JSONField(null=True, blank=True)
-    deadline = models.DateTimeField(help_text="Until when the buyer may finish paying.")
-    applied = models.BooleanField(default=False, help_text="Any other success is refunded.")
+    deadline = models.DateTimeField(help_text=_("Until when the buyer may finish paying."))
+    applied = models.BooleanField(default=False, help_text=_("Any other success is refunded."))
 
     class Meta(Transfer.Meta):
         constraints = [
@@ -88,7 +89,7 @@ class Payment(Transfer):
         ]
 
     def __str__(self) -> str:
-        return f"Payment {self.pk}"
+        return gettext("Payment %(number)s") % {"number": self.pk}
 
     @property
     def awaits_buyer(self) -> bool:
@@ -106,7 +107,7 @@ class Payment(Transfer):
 
 class Refund(Transfer):
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="refunds")
-    tax = models.BigIntegerField(default=0, help_text="The part of the amount that is tax.")
+    tax = models.BigIntegerField(default=0, help_text=_("The part of the amount that is tax."))
     cause = models.CharField(max_length=64, help_text="An opaque reference, such as return:7.")
     # It failed on the word of staff, not of the gateway, so it may yet turn out to have been made.
     stopped = models.BooleanField(default=False, db_default=False)
@@ -129,7 +130,7 @@ class Refund(Transfer):
         ]
 
     def __str__(self) -> str:
-        return f"Refund {self.pk}"
+        return gettext("Refund %(number)s") % {"number": self.pk}
 
     @property
     def can_be_asked_about(self) -> bool:
@@ -210,7 +211,7 @@ class MoneyEntry(models.Model):
     dispute = models.ForeignKey(
         Dispute, models.PROTECT, null=True, blank=True, related_name="entries", db_index=False
     )
-    amount = models.BigIntegerField(help_text="Negative when money left the shop.")
+    amount = models.BigIntegerField(help_text=_("Negative when money left the shop."))
     booked_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:

@@ -74,7 +74,7 @@ def record_charge(payment: Payment, outcome: Outcome) -> None:
         _record_pending(payment, outcome)
     elif outcome.state == State.FAILED or _can_no_longer_arrive(payment):
         payment.status, payment.redirect_url = Status.FAILED, ""
-        payment.failure_reason = outcome.reason or "The payment did not go through."
+        payment.failure_reason = outcome.reason or _("The payment did not go through.")
         # One more look later, in case a request was still on its way.
         last_look = timezone.now() + load_gateway(payment.gateway).send_window
         payment.ask_at = None if outcome.never_started else last_look
@@ -130,7 +130,7 @@ def apply_payment(payment: Payment) -> None:
 def start_refund(*, payment: Payment, amount: int, tax: int, cause: str) -> Refund:
     require_transaction()
     if amount > refundable_amount(payment):
-        raise WrongState("That would refund more than was paid.")
+        raise WrongState(_("That would refund more than was paid."))
     refund = Refund(payment=payment, amount=amount, tax=tax, cause=cause)
     refund.ask_at = _next_inquiry(refund)
     refund.save(force_insert=True)

@@ -12,6 +12,7 @@ from django.template.response import SimpleTemplateResponse
 from django.urls import resolve
 from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
 from core.db import as_refusal
 from core.errors import Crowded, Invalid, ShopError
@@ -86,7 +87,7 @@ class RefusalPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         refusal = error if isinstance(error, ShopError) else as_refusal(error)
         if isinstance(error, DataError) and "NUL" in str(error):
-            refusal = Invalid("Text cannot contain NUL characters.")
+            refusal = Invalid(_("Text cannot contain NUL characters."))
         if isinstance(error, UnicodeEncodeError):  # JSON can spell half of a character.
-            refusal = Invalid("The text is not valid Unicode.")
+            refusal = Invalid(_("The text is not valid Unicode."))
         return refusal_response(request, refusal) if refusal else None

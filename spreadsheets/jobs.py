@@ -18,6 +18,7 @@ from accounts.models import User
 from core.db import as_refusal, bounded_transaction
 from core.errors import Busy, ShopError, Unavailable, WrongState
 from core.idempotency import fingerprint
+from core.languages import in_default_language
 from spreadsheets.catalog.locks import IMPORT_SECONDS
 from spreadsheets.kinds import KINDS
 from spreadsheets.models import FileImport
@@ -114,9 +115,14 @@ def _run(job_id: int) -> None:
         cache.delete(_progress_key(job_id))
 
 
+@in_default_language()
 def _outcome(job: FileImport) -> dict[str, Any]:
+    """In one language whoever runs it, so that a preview can be compared with the next."""
     if job.attempts > MAX_ATTEMPTS:
-        return _refused(f"It was interrupted {MAX_ATTEMPTS} times. Check it again, or split it.")
+        return _refused(
+            _("It was interrupted %(count)s times. Check it again, or split it.")
+            % {"count": MAX_ATTEMPTS}
+        )
     try:
         if preview := _preview_if_outdated(job):
             return {"status": Status.PREVIEWED, "result": preview, "actor": ""}
@@ -161,7 +167,7 @@ def _after_failure(job: FileImport, error: Exception) -> dict[str, Any]:
     if isinstance(refusal, ShopError):
         return _refused(refusal.detail)
     logger.error("Import %s failed.", job.pk, exc_info=error)
-    return _refused("The import failed through a fault in the shop, which has been logged.")
+    return _refused(_("The import failed through a fault in the shop, which has been logged."))
 
 
 def _refused(*problems: str) -> dict[str, Any]:
@@ -171,7 +177,9 @@ def _refused(*problems: str) -> dict[str, Any]:
 def _result(report: Report) -> dict[str, Any]:
     warnings = report.warnings[:MAX_LINES_KEPT]
     if more := len(report.warnings) - len(warnings):
-        warnings.append(f"And {more:,} more. The command line lists them all.")
+        warnings.append(
+            _("And %(count)s more. The command line lists them all.") % {"count": f"{more:,}"}
+        )
     return {
         # Pairs, since jsonb does not keep the order of keys.
         "counts": [(name.replace("_", " "), n) for name, n in report.counts.items()],

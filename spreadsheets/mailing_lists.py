@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from io import BytesIO
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from catalog.early_access import is_email, words_in
 from spreadsheets.tables import BadFile, Layout, ReadOptions, Source, read_table
@@ -17,7 +18,7 @@ _OTHER_NAMES = [
     *("Subscriber email", "E-mail 1 - Value", "E-Mail-Adresse", "Adresse e-mail"),
     *("Correo electrónico", "이메일", "이메일 주소", "メールアドレス"),
 ]
-_LAYOUT = Layout(name="mailing list", columns={EMAIL: _OTHER_NAMES}, needs=[[EMAIL]])
+_LAYOUT = Layout(name=gettext_noop("mailing list"), columns={EMAIL: _OTHER_NAMES}, needs=[[EMAIL]])
 
 
 def read_mailing_list(source: Source, options: ReadOptions) -> list[str]:

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from core.idempotency import fingerprint
 
@@ -9,16 +10,16 @@ class FileImport(models.Model):
     """An uploaded file on its way in. It waits in the database, where any worker can reach it."""
 
     class Kind(models.TextChoices):
-        PRODUCTS = "products", "Products (Shopify or WooCommerce)"
-        STOCK = "stock", "Count sheet"
-        TRACKING = "tracking", "Tracking numbers"
+        PRODUCTS = "products", _("Products (Shopify or WooCommerce)")
+        STOCK = "stock", _("Count sheet")
+        TRACKING = "tracking", _("Tracking numbers")
 
     class Status(models.TextChoices):
-        CHECKING = "checking"
-        PREVIEWED = "previewed", "Waiting for confirmation"
-        IMPORTING = "importing"
-        DONE = "done", "Imported"
-        REFUSED = "refused"
+        CHECKING = "checking", _("Checking")
+        PREVIEWED = "previewed", _("Waiting for confirmation")
+        IMPORTING = "importing", _("Importing")
+        DONE = "done", _("Imported")
+        REFUSED = "refused", _("Refused")
 
     kind = models.CharField(max_length=8, choices=Kind)
     name = models.CharField("file", max_length=255)

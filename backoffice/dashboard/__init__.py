@@ -5,6 +5,8 @@ from typing import Any
 from django.core.cache import cache
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from backoffice.dashboard.attention import backlogs, faults, without_refused_links
 from backoffice.dashboard.live import on_sale
@@ -18,11 +20,16 @@ _SECONDS = 3
 def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     name = request.GET["period"] if request.GET.get("period") in PERIODS else "hour"
     period = PERIODS[name]
-    context |= {"title": "Dashboard", "periods": PERIODS, "period": period, "now": timezone.now()}
-    context["live"] = cache.get_or_set("dashboard:live", on_sale, _SECONDS)
+    context |= {
+        "title": _("Dashboard"),
+        "periods": PERIODS,
+        "period": period,
+        "now": timezone.now(),
+    }
+    context["live"] = cache.get_or_set(f"dashboard:live:{get_language()}", on_sale, _SECONDS)
     context["concerns"] = []
     if request.user.has_perm("orders.view_order"):
-        waiting = cache.get_or_set("dashboard:backlogs", backlogs, _SECONDS)
+        waiting = cache.get_or_set(f"dashboard:backlogs:{get_language()}", backlogs, _SECONDS)
         context["concerns"] += without_refused_links(request, waiting or {})
         context["sales"] = cache.get_or_set(
             f"dashboard:{name}", lambda: sales_over(period), period.cache_seconds
@@ -30,5 +37,7 @@ def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, An
     if has_any_perm(request.user, ["orders.view_order", "orders.fulfil_order"]):
         context["to_ship"] = cache.get_or_set("dashboard:to_ship", orders_to_ship, _SECONDS)
     if has_any_perm(request.user, ["orders.view_order", "catalog.change_product"]):
-        context["concerns"] += cache.get_or_set("dashboard:faults", faults, _SECONDS)
+        context["concerns"] += cache.get_or_set(
+            f"dashboard:faults:{get_language()}", faults, _SECONDS
+        )
     return context

@@ -32,11 +32,15 @@ def backlogs() -> dict[Concern, str]:
     overdue = overdue_orders().filter(expires_at__lt=_a_while_ago())
     lists = [
         (_("Orders refunded at the gateway or disputed"), flagged, f"flag={ANY_FLAG}"),
-        ("Payments to look at", payments_needing_attention(), "attention=needed"),
-        ("Refunds that failed or are slow", refunds_needing_attention(), "attention=needed"),
-        ("Overdue holds", overdue, "status__exact=pending"),
-        ("Returns to decide", Return.objects.filter(status="requested"), "status__exact=requested"),
-        ("Undelivered events", Delivery.objects.filter(status="failed"), "status__exact=failed"),
+        (_("Payments to look at"), payments_needing_attention(), "attention=needed"),
+        (_("Refunds that failed or are slow"), refunds_needing_attention(), "attention=needed"),
+        (_("Overdue holds"), overdue, "status__exact=pending"),
+        (
+            _("Returns to decide"),
+            Return.objects.filter(status="requested"),
+            "status__exact=requested",
+        ),
+        (_("Undelivered events"), Delivery.objects.filter(status="failed"), "status__exact=failed"),
     ]
     found = {}
     for label, rows, query in lists:
@@ -61,9 +65,9 @@ def faults() -> list[Concern]:
         text = _("Redis is failing, so waiting rooms and rate limits may be off: %(failure)s")
         found.append(Concern(text % {"failure": failure}))
     if (heard_at := last_beat()) is None or heard_at < _a_while_ago():
-        found.append(Concern("The worker is silent. Holds do not expire, and mail is not sent."))
+        found.append(Concern(_("The worker is silent. Holds do not expire, and mail is not sent.")))
     if count := differences_last_found():
-        found.append(Concern(f"Differences in the last audit: {count}"))
+        found.append(Concern(_("Differences in the last audit: %(count)s") % {"count": count}))
     return found
 
 

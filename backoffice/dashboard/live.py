@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from catalog.models import IS_DROP, EarlyAccess, Product, Variant
-from catalog.sale_labels import state_for_staff
+from catalog.sale_labels import sale_label, state_for_staff
 from coupons.models import Coupon
 from drops.demand import longest_waitlists, with_entry_counts
 from drops.models import Raffle
@@ -40,6 +40,7 @@ def on_sale() -> dict[str, Any]:
                 "id": variant.pk,
                 "name": str(variant),
                 "state": state_for_staff(variant.product, now).value,
+                "label": sale_label(state_for_staff(variant.product, now)),
                 "stock": variant.stock,
             }
             for variant in ranked[:MOST_VARIANTS]

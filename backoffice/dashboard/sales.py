@@ -6,13 +6,16 @@ from typing import Any, Literal, NamedTuple
 from django.db.models import Count, Sum
 from django.db.models.functions import Trunc
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from orders.models import CancellationLine, Order
 from orders.models.order import PAID_STATUSES, REPLACEMENT_ORIGINS
 
 
 class Period(NamedTuple):
-    label: str
+    label: StrOrPromise
+    step_name: StrOrPromise
     unit: Literal["minute", "hour", "day"]
     steps: int
     time_format: str
@@ -20,9 +23,9 @@ class Period(NamedTuple):
 
 
 PERIODS = {
-    "hour": Period("Last hour", "minute", 60, "%H:%M", 3),
-    "day": Period("Last 24 hours", "hour", 24, "%H:%M", 30),
-    "month": Period("Last 30 days", "day", 30, "%d %b", 300),
+    "hour": Period(gettext_lazy("Last hour"), gettext_lazy("minute"), "minute", 60, "%H:%M", 3),
+    "day": Period(gettext_lazy("Last 24 hours"), gettext_lazy("hour"), "hour", 24, "%H:%M", 30),
+    "month": Period(gettext_lazy("Last 30 days"), gettext_lazy("day"), "day", 30, "%d %b", 300),
 }
 
 

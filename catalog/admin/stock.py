@@ -7,6 +7,8 @@ from django.db.models import Prefetch, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from catalog import selectors
 from catalog.admin.forms import AdjustmentForm
@@ -16,7 +18,7 @@ from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
 from inventory.models import LedgerEntry, Operation
 
 
-def _counter(name: str, label: str) -> Callable[[Variant], Any]:
+def _counter(name: str, label: StrOrPromise) -> Callable[[Variant], Any]:
     @admin.display(description=label)
     def column(variant: Variant) -> Any:
         return getattr(variant.stock, name) if variant.stock else _("Not counted")
@@ -26,10 +28,10 @@ def _counter(name: str, label: str) -> Callable[[Variant], Any]:
 
 
 _COUNTERS = [
-    _counter("available", "Available"),
-    _counter("reserved", "Held"),
-    _counter("sold", "Sold"),
-    _counter("on_shelf", "On the shelf"),
+    _counter("available", gettext_lazy("Available")),
+    _counter("reserved", gettext_lazy("Held")),
+    _counter("sold", gettext_lazy("Sold")),
+    _counter("on_shelf", gettext_lazy("On the shelf")),
 ]
 
 
@@ -91,8 +93,13 @@ class LedgerAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
         variants = Variant.objects.select_related("product").defer("product__description")
         return super().get_queryset(request).prefetch_related(Prefetch("stock__variants", variants))
 
+    @admin.display(description=gettext_lazy("Item"))
     def item(self, entry: LedgerEntry) -> str:
         variants = list(entry.stock.variants.all())
         if not variants:
-            return f"Deleted (stock row {entry.stock_id})"
-        return f"{variants[0]} and others" if variants[1:] else str(variants[0])
+            return _("Deleted (stock row %(stock_id)s)") % {"stock_id": entry.stock_id}
+        return (
+            _("%(variant)s and others") % {"variant": variants[0]}
+            if variants[1:]
+            else str(variants[0])
+        )

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from catalog.models import MAX_SECONDS, URL_LENGTH, Buyers, LimitBy, Product
@@ -115,7 +116,7 @@ class ProductChangeSerializer(serializers.Serializer[Any]):
         if (published := attrs.pop("published", None)) is not None:
             implied = Product.Status.PUBLISHED if published else Product.Status.DRAFT
             if (attrs.setdefault("status", implied) == Product.Status.PUBLISHED) != published:
-                raise serializers.ValidationError({"published": "This contradicts `status`."})
+                raise serializers.ValidationError({"published": _("This contradicts `status`.")})
         return attrs
 
 
@@ -132,5 +133,5 @@ class AdjustmentSerializer(serializers.Serializer[Any]):
 
     def validate_delta(self, delta: int) -> int:
         if delta == 0:
-            raise serializers.ValidationError("Use a number other than 0.")
+            raise serializers.ValidationError(_("Use a number other than 0."))
         return delta

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
@@ -53,7 +54,9 @@ class StaffProductDetail(StaffView):
     @extend_schema(request=inputs.ProductChangeSerializer, responses=StaffProductSerializer)
     def patch(self, request: Request, id: int) -> Response:
         fields = validated(inputs.ProductChangeSerializer, request)
-        _refuse(request, "variants", "Use staff/variants/{id}/ or staff/products/{id}/variants/.")
+        _refuse(
+            request, "variants", _("Use staff/variants/{id}/ or staff/products/{id}/variants/.")
+        )
         return _product_response(services.update_product(product_id=id, **fields).pk)
 
 
@@ -73,7 +76,7 @@ class StaffVariantDetail(StaffView):
     @extend_schema(request=inputs.VariantChangeSerializer, responses=VariantSerializer)
     def patch(self, request: Request, id: int) -> Response:
         fields = validated(inputs.VariantChangeSerializer, request)
-        _refuse(request, "stock", "Use staff/stock/{variant}/adjustments/.")
+        _refuse(request, "stock", _("Use staff/stock/{variant}/adjustments/."))
         variant = services.update_variant(variant_id=id, **fields)
         return Response(represent(VariantSerializer, variant))
 

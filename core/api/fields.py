@@ -4,6 +4,7 @@ from typing import Any
 
 from django.forms.utils import from_current_timezone
 from django.utils.timezone import is_aware
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -47,5 +48,5 @@ class MomentField(serializers.DateTimeField):
 
     def enforce_timezone(self, value: datetime) -> datetime:
         if not 1970 <= value.year <= 9000:
-            raise serializers.ValidationError("Use a year from 1970 to 9000.")
+            raise serializers.ValidationError(_("Use a year from 1970 to 9000."))
         return super().enforce_timezone(value if is_aware(value) else from_current_timezone(value))

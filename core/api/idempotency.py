@@ -2,6 +2,7 @@
 
 import re
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
@@ -24,7 +25,9 @@ def idempotency_key(request: Request) -> str:
     if len(key) >= 2 and key[0] == key[-1] == '"':
         key = re.sub(r'\\(["\\])', r"\1", key[1:-1])
     if not key:
-        raise Invalid.field(HEADER, "This header is required.")
+        raise Invalid.field(HEADER, _("This header is required."))
     if len(key) > MAX_LENGTH or "\x00" in key:
-        raise Invalid.field(HEADER, f"Use up to {MAX_LENGTH} printable characters.")
+        raise Invalid.field(
+            HEADER, _("Use up to %(most)s printable characters.") % {"most": MAX_LENGTH}
+        )
     return key

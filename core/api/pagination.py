@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core import signing
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
@@ -56,7 +57,7 @@ class KeysetPagination(CursorPagination):
         try:
             position, backwards = self._signer().unsign_object(cursor)
         except signing.BadSignature:
-            raise Invalid.field("cursor", "Use a `next` or `previous` link as it is.") from None
+            raise Invalid.field("cursor", _("Use a `next` or `previous` link as it is.")) from None
         return position, backwards
 
     def _signer(self) -> signing.Signer:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
 from rest_framework.utils import json
@@ -22,7 +23,9 @@ class BoundedJSONParser(BaseParser):
         try:
             data = json.loads(body)
         except ValueError as error:
-            raise ParseError(f"The body is not valid JSON: {error}") from None
+            raise ParseError(
+                _("The body is not valid JSON: %(error)s") % {"error": error}
+            ) from None
         except RecursionError:
             raise _too_deep() from None
         _require_shallow(data)
@@ -31,7 +34,7 @@ class BoundedJSONParser(BaseParser):
 
 def _require_shallow(data: Any) -> None:
     level = [data]
-    for _ in range(MAX_DEPTH + 1):
+    for _level in range(MAX_DEPTH + 1):
         containers = [each for each in level if isinstance(each, dict | list)]
         if not containers:
             return
@@ -40,4 +43,4 @@ def _require_shallow(data: Any) -> None:
 
 
 def _too_deep() -> ParseError:
-    return ParseError(f"The body is nested more than {MAX_DEPTH} levels deep.")
+    return ParseError(_("The body is nested more than %(most)s levels deep.") % {"most": MAX_DEPTH})

@@ -3,6 +3,8 @@ import uuid
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from core.models.events import Event
 from core.models.webhooks import WebhookEndpoint
@@ -12,9 +14,9 @@ class Delivery(models.Model):
     """One event on its way to one handler or endpoint."""
 
     class Status(models.TextChoices):
-        PENDING = "pending"
-        DELIVERED = "delivered"
-        FAILED = "failed"
+        PENDING = "pending", pgettext_lazy("delivery of an event", "Pending")
+        DELIVERED = "delivered", pgettext_lazy("delivery of an event", "Delivered")
+        FAILED = "failed", pgettext_lazy("delivery of an event", "Failed")
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="deliveries")
     handler = models.CharField(max_length=255, blank=True)
@@ -33,7 +35,7 @@ class Delivery(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Delivery {self.pk}"
+        return _("Delivery %(number)s") % {"number": self.pk}
 
 
 class DeliveryAttempt(models.Model):

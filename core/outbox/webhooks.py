@@ -7,6 +7,7 @@ import socket
 import httpx
 from django.conf import settings
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from standardwebhooks import Webhook
 
 from core.db import release_connection
@@ -27,7 +28,7 @@ class EndpointGone(NotDelivered):
 
 def send_webhook(endpoint: WebhookEndpoint, event: Event, message_id: str) -> str:
     if not endpoint.active:
-        raise EndpointGone("The endpoint is switched off.")
+        raise EndpointGone(_("The endpoint is switched off."))
     release_connection()
     now, url = timezone.now(), httpx.URL(endpoint.url)
     body = json.dumps(
@@ -41,7 +42,7 @@ def send_webhook(endpoint: WebhookEndpoint, event: Event, message_id: str) -> st
     }
     status = _post(url, body, headers)
     if status == httpx.codes.GONE:
-        raise EndpointGone("HTTP 410, so the endpoint was switched off.")
+        raise EndpointGone(_("HTTP 410, so the endpoint was switched off."))
     if not httpx.codes.is_success(status):
         raise NotDelivered(f"HTTP {status}")
     return f"HTTP {status}"

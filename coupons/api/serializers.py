@@ -1,6 +1,7 @@
 from decimal import Decimal
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from core.api.fields import AmountField, MomentField
@@ -35,5 +36,5 @@ class CouponSerializer(CouponQuantitySerializer):
 
     def validate_code(self, code: str) -> str:
         if Coupon.objects.filter(code__iexact=code).exists():
-            raise serializers.ValidationError("A coupon with this code exists.")
+            raise serializers.ValidationError(_("A coupon with this code exists."))
         return code

@@ -8,6 +8,8 @@ from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
 from core.admin_edits import values_to_save
@@ -22,7 +24,9 @@ class CouponForm(forms.ModelForm):
     def clean_quantity(self) -> int | None:
         quantity = self.cleaned_data["quantity"]
         if quantity is not None and quantity < self.instance.issued:
-            raise forms.ValidationError(f"{self.instance.issued} have been claimed already.")
+            raise forms.ValidationError(
+                _("%(issued)s have been claimed already.") % {"issued": self.instance.issued}
+            )
         return quantity
 
 
@@ -51,10 +55,16 @@ class CouponAdmin(ShopAdmin):
             obj.pk = create_coupon(**values_to_save(form)).pk
         obj.refresh_from_db()
 
+    @admin.display(description=gettext_lazy("Worth"))
+    def worth(self, coupon: Coupon) -> str:
+        return coupon.worth
+
+    @admin.display(description=gettext_lazy("Claimed"))
     def claimed(self, coupon: Coupon) -> str:
         url = reverse("admin:coupons_claim_changelist", query={"coupon__id__exact": coupon.pk})
         return format_html('<a class="shop-link" href="{}">{}</a>', url, coupon.issued)
 
+    @admin.display(description=gettext_lazy("Used"))
     def used(self, coupon: Any) -> int:
         return coupon.uses
 
@@ -71,5 +81,6 @@ class ClaimAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
         live = Order.objects.filter(coupon_claim=OuterRef("pk"), status__in=LIVE_STATUSES)
         return super().get_queryset(request).annotate(order_id=Subquery(live.values("pk")))
 
+    @admin.display(description=gettext_lazy("Used on"))
     def used_on(self, claim: Any) -> str | None:
         return order_link(claim.order_id) if claim.order_id else None

@@ -21,10 +21,10 @@ from payments.services import clear_note
 
 
 class AttentionFilter(admin.SimpleListFilter):
-    title, parameter_name = "attention", "attention"
+    title, parameter_name = gettext_lazy("attention"), "attention"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("needed", "Needs a person")]
+        return [("needed", _("Needs a person"))]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if not self.value():
@@ -39,7 +39,7 @@ class _TransferAdmin(ReadOnlyMixin, LongListMixin, SettlingAdmin):
     list_filter = [AttentionFilter, "status"]
     ordering = ["-created_at"]
     search_fields = ["reference__exact"]
-    search_help_text = "The gateway's reference."
+    search_help_text = gettext_lazy("The gateway's reference.")
     fields = ["id", *list_display, "reference", "failure_reason", "ask_at"]
 
     @admin.display(description=gettext_lazy("Status"), ordering="status")
@@ -51,7 +51,7 @@ class _TransferAdmin(ReadOnlyMixin, LongListMixin, SettlingAdmin):
             return _("%(status)s, settled by hand") % {"status": status}
         return status
 
-    @admin.action(description="Mark as dealt with", permissions=["act"])
+    @admin.action(description=gettext_lazy("Mark as dealt with"), permissions=["act"])
     def dismiss(self, request: HttpRequest, transfers: QuerySet[Any]) -> None:
         def clear(transfer: Payment | Refund) -> None:
             if not transfer.attention:
@@ -66,9 +66,13 @@ class _TransferAdmin(ReadOnlyMixin, LongListMixin, SettlingAdmin):
                 )
             elif not clear_note(transfer):
                 raise NothingToDo(_("One of these changed a moment ago. Look again."))
-            self.log_change(request, transfer, f"Dealt with: {transfer.attention}")
+            self.log_change(
+                request,
+                transfer,
+                _("Dealt with: %(attention)s") % {"attention": transfer.attention},
+            )
 
-        act_on_each(request, transfers, clear, done="Dealt with")
+        act_on_each(request, transfers, clear, done=_("Dealt with"))
 
 
 @admin.register(Payment)
@@ -76,10 +80,11 @@ class PaymentAdmin(_TransferAdmin):
     actions = ["dismiss"]
     settle_form = SettlePaymentForm
 
+    @admin.display(description=gettext_lazy("Order"))
     def order(self, payment: Payment) -> str:
         return order_link(payment.subject)
 
-    @admin.display(description="Amount")
+    @admin.display(description=gettext_lazy("Amount"))
     def money(self, payment: Payment) -> str:
         return format_money(payment.amount, payment.currency)
 
@@ -90,17 +95,18 @@ class RefundAdmin(_TransferAdmin):
     actions = ["send_again", "dismiss"]
     settle_form = SettleRefundForm
 
+    @admin.display(description=gettext_lazy("Order"))
     def order(self, refund: Refund) -> str:
         return order_link(refund.payment.subject)
 
-    @admin.display(description="Amount")
+    @admin.display(description=gettext_lazy("Amount"))
     def money(self, refund: Refund) -> str:
         return format_money(refund.amount, refund.payment.currency)
 
-    @admin.action(description="Send again", permissions=["act"])
+    @admin.action(description=gettext_lazy("Send again"), permissions=["act"])
     def send_again(self, request: HttpRequest, refunds: QuerySet[Refund]) -> None:
         def retry(refund: Refund) -> None:
             services.retry_refund(refund_id=refund.pk, actor=str(request.user))
             report_failed_refund(request, order_id=refund.payment.subject, cause=refund.cause)
 
-        act_on_each(request, refunds, retry, done="Sent again")
+        act_on_each(request, refunds, retry, done=_("Sent again"))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import prefetch_related_objects
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_serializer
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
@@ -100,7 +101,7 @@ class OrderPay(OneOrderView):
     def post(self, request: Request, id: int) -> Response:
         """Pay. After a 202, send the buyer to any `redirect_url`, and poll the order."""
         if not isinstance(request.data, dict):
-            raise Invalid.field("body", "Send a JSON object.")
+            raise Invalid.field("body", _("Send a JSON object."))
         details, version = request.data, None
         if "terms_version" in details:
             version = validated(inputs.ConsentSerializer, request).get("terms_version")

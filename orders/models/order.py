@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from catalog.models import Product, Variant
 from core.idempotency import fingerprint
@@ -21,12 +21,12 @@ from payments.selectors import payments_for
 
 
 class OrderStatus(models.TextChoices):
-    PENDING = "pending"
-    PAID = "paid"
-    PACKING = "packing"
-    SHIPPED = "shipped"
-    CANCELLED = "cancelled"
-    EXPIRED = "expired"
+    PENDING = "pending", pgettext_lazy("order status", "Pending")
+    PAID = "paid", pgettext_lazy("order status", "Paid")
+    PACKING = "packing", pgettext_lazy("order status", "Packing")
+    SHIPPED = "shipped", pgettext_lazy("order status", "Shipped")
+    CANCELLED = "cancelled", pgettext_lazy("order status", "Cancelled")
+    EXPIRED = "expired", pgettext_lazy("order status", "Expired")
 
 
 class TaxBasis(models.TextChoices):
@@ -167,7 +167,7 @@ class Order(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Order {self.pk}"
+        return _("Order %(number)s") % {"number": self.pk}
 
     def save_changes(self, **changes: Any) -> None:
         """Write these fields of a locked order. With none, only `updated_at` moves."""
@@ -221,14 +221,14 @@ class Order(models.Model):
     @property
     def breakdown(self) -> list[tuple[str, int]]:
         """The rows under an order's lines, as a receipt shows them."""
-        rows = [("Subtotal", self.subtotal)]
+        rows = [(_("Subtotal"), self.subtotal)]
         if self.discount:
-            rows.append((f"Coupon {self.coupon_code}", -self.discount))
+            rows.append((_("Coupon %(code)s") % {"code": self.coupon_code}, -self.discount))
         if self.shipping_method_name:
             rows.append((self.shipping_method_name, self.shipping))
         if self.tax:
-            rows.append(("Included tax" if self.tax_included else "Tax", self.tax))
-        return [*rows, ("Total", self.total)]
+            rows.append((_("Included tax") if self.tax_included else _("Tax"), self.tax))
+        return [*rows, (_("Total"), self.total)]
 
     # `orders.selectors.load_details` fills the next two for many orders at once.
 

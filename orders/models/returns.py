@@ -1,5 +1,7 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from catalog.models import Variant
 from orders.models.order import Order, OrderLine
@@ -7,9 +9,9 @@ from orders.models.order import Order, OrderLine
 
 class Return(models.Model):
     class Status(models.TextChoices):
-        REQUESTED = "requested"
-        APPROVED = "approved"
-        REJECTED = "rejected"
+        REQUESTED = "requested", _("Requested")
+        APPROVED = "approved", _("Approved")
+        REJECTED = "rejected", _("Rejected")
 
     order = models.ForeignKey(Order, models.CASCADE, related_name="returns", db_index=False)
     request_id = models.CharField(max_length=255)
@@ -27,7 +29,7 @@ class Return(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Return {self.pk}"
+        return gettext("Return %(number)s") % {"number": self.pk}
 
     @property
     def is_exchange(self) -> bool:

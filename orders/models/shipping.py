@@ -23,11 +23,11 @@ class ShippingMethod(models.Model):
         models.CharField(max_length=2, validators=[validate_country]),
         blank=True,
         default=list,
-        help_text="Leave empty to ship everywhere.",
+        help_text=_("Leave empty to ship everywhere."),
     )
     price = models.BigIntegerField()
     free_above = models.BigIntegerField(
-        null=True, blank=True, help_text="Free from this subtotal, after any discount."
+        null=True, blank=True, help_text=_("Free from this subtotal, after any discount.")
     )
 
     class Meta:
@@ -127,7 +127,7 @@ class TaxRate(models.Model):
         validators=[MinValueValidator(Decimal(0)), MaxValueValidator(Decimal(100))],
     )
     included = models.BooleanField(
-        "included in prices", default=False, help_text="Otherwise it is added at checkout."
+        "included in prices", default=False, help_text=_("Otherwise it is added at checkout.")
     )
     on_shipping = models.BooleanField(
         _("also on shipping"), default=True, help_text=_("Otherwise only the goods are taxed.")

@@ -25,7 +25,7 @@ def cancel_order(*, customer: User, order_id: int) -> Order:
     with bounded_transaction():
         order = lock_order(order_id, customer_id=customer_id_of(customer))
         if order.status == Order.Status.PACKING:
-            raise WrongState("This order is being packed, so only the shop can cancel it.")
+            raise WrongState(_("This order is being packed, so only the shop can cancel it."))
         if order.is_replacement and order.status == Order.Status.PAID:
             raise WrongState(_("Only the shop can cancel a replacement or an exchange."))
         refund = _cancel(order, events.CUSTOMER)
@@ -72,7 +72,9 @@ def _cancel(order: Order, actor: str) -> Refund | None:
     refund = owe_refund(order, amount=order.total if was_paid else 0, tax=order.tax, cause="cancel")
     refunded = refund.amount if refund else 0
     with in_default_language():
-        events.record(order, "Cancelled.", actor=actor, topic="order.cancelled", refunded=refunded)
+        events.record(
+            order, _("Cancelled."), actor=actor, topic="order.cancelled", refunded=refunded
+        )
     left = unshipped_units(order)
     units = units_by_stock(
         CancellationLine(line=line, quantity=count) for line, count in left.items()

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.languages import in_default_language
@@ -33,7 +34,7 @@ def expire_order(order_id: int) -> bool:
             return False
         order.save_changes(status=Order.Status.EXPIRED)
         with in_default_language():
-            events.record(order, "The hold lapsed.", actor=events.SYSTEM, topic="order.expired")
+            events.record(order, _("The hold lapsed."), actor=events.SYSTEM, topic="order.expired")
         inventory.release(units_by_stock(order.items), cause=order.cause, actor=events.SYSTEM)
     return True
 

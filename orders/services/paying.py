@@ -80,7 +80,7 @@ def return_from_gateway(*, payment_id: UUID, details: Details) -> Order:
     """The buyer is back from the gateway's page. Only the gateway's own word counts."""
     payment = Payment.objects.filter(pk=payment_id).first()
     if payment is None:
-        raise NotFound("There is no such payment.")
+        raise NotFound(_("There is no such payment."))
     order = get_order(payment.subject)
     if payment.status == Status.SUCCEEDED:
         return order
@@ -129,9 +129,9 @@ def _require_total(order: Order, total: int) -> None:
 
 def _refusal_of(order: Order) -> ShopError:
     if order.status == Order.Status.CANCELLED:
-        return WrongState("This order was cancelled.")
+        return WrongState(_("This order was cancelled."))
     if order.is_payable:
-        return PaymentDeclined("The payment could not be used for this order, and is refunded.")
+        return PaymentDeclined(_("The payment could not be used for this order, and is refunded."))
     return OrderExpired()
 
 
@@ -147,7 +147,7 @@ def _attempt_to_resume(order: Order) -> Payment | None:
 def _start_attempt(order: Order) -> Payment:
     if settings.SHOP_RATE_LIMITS and len(order.payments) >= settings.SHOP_MAX_PAYMENT_ATTEMPTS:
         raise Throttled(
-            "Too many attempts to pay for this order.",
+            _("Too many attempts to pay for this order."),
             retry_after=int((order.expires_at - timezone.now()).total_seconds()) + 1,
         )
     payment_id = uuid4()
@@ -156,7 +156,8 @@ def _start_attempt(order: Order) -> Payment:
         subject=order.pk,
         amount=order.total,
         currency=order.currency,
-        description=f"{current_brand().name} order {order.pk}",
+        description=_("%(shop)s order %(number)s")
+        % {"shop": current_brand().name, "number": order.pk},
         return_url=settings.SHOP_URL + reverse("payment-return", args=[payment_id]),
         deadline=order.expires_at,
     )

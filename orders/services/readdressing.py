@@ -102,7 +102,7 @@ def _reprice(order: Order, customer: User, address: Address, shipping_method: in
             require_within_shared_limits(order)
             with in_default_language():
                 total = format_money(order.total, order.currency)
-                text = f"Address and delivery saved. The total is {total}."
+                text = _("Address and delivery saved. The total is %(total)s.") % {"total": total}
                 events.record(order, text, actor=events.CUSTOMER, topic="order.updated")
             if order.total == 0:
                 _complete_for_nothing(order)
@@ -156,6 +156,6 @@ def _default_method(order: Order, address: Address) -> int | None:
 def _complete_for_nothing(order: Order) -> None:
     order.save_changes(status=Order.Status.PAID, paid_at=timezone.now())
     with in_default_language():
-        events.record(order, "Nothing to pay.", actor=events.SYSTEM, topic="order.paid")
+        events.record(order, _("Nothing to pay."), actor=events.SYSTEM, topic="order.paid")
     use_turns(turns_of([order]))
     inventory.confirm(units_by_stock(order.items), cause=order.cause, actor=events.SYSTEM)

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction, violated_constraint
 from core.errors import NotFound
@@ -54,7 +55,7 @@ def settle_payment(
             order.items = items
         payment = next((each for each in order.payments if each.pk == payment_id), None)
         if payment is None:  # The gateway turned it away while a worker was asking about it.
-            raise NotFound("There is no such payment.")
+            raise NotFound(_("There is no such payment."))
         status_before, refunds = payment.status, order.refunds
         payments.record_charge(payment, outcome)
         if payment.status == status_before:
@@ -63,7 +64,9 @@ def settle_payment(
             order.save_changes()
             with in_default_language():
                 events.record(
-                    order, f"Payment failed: {payment.failure_reason}", actor=events.GATEWAY
+                    order,
+                    _("Payment failed: %(reason)s") % {"reason": payment.failure_reason},
+                    actor=events.GATEWAY,
                 )
             return Settled(order, payment)
         others = [each for each in order.payments if each is not payment]
@@ -117,19 +120,21 @@ def _mark_paid(order: Order, text: str) -> None:
 
 def _apply(order: Order, payment: Payment, *, others: list[Payment]) -> None:
     if (payment.amount, payment.currency) != (order.total, order.currency):
-        raise _CannotApply(f"the order costs {format_money(order.total, order.currency)}")
+        raise _CannotApply(
+            _("the order costs %(amount)s") % {"amount": format_money(order.total, order.currency)}
+        )
     if order.status == Order.Status.CANCELLED:
-        raise _CannotApply("the order was cancelled")
+        raise _CannotApply(_("the order was cancelled"))
     if order.is_erased:
-        raise _CannotApply("the customer's data was erased")
+        raise _CannotApply(_("the customer's data was erased"))
     if order.is_paid:
-        raise _CannotApply("the order was already paid")
+        raise _CannotApply(_("the order was already paid"))
     if any(other.status == Status.PROCESSING for other in others):
-        raise _CannotApply("another payment was under way")
+        raise _CannotApply(_("another payment was under way"))
     if order.status == Order.Status.EXPIRED:
         _revive(order, payment)
         return
-    _mark_paid(order, f"Paid {format_money(order.total, order.currency)}.")
+    _mark_paid(order, _("Paid %(amount)s.") % {"amount": format_money(order.total, order.currency)})
     payments.apply_payment(payment)
     inventory.confirm(units_by_stock(order.items), cause=order.cause, actor=events.GATEWAY)
 
@@ -137,33 +142,36 @@ def _apply(order: Order, payment: Payment, *, others: list[Payment]) -> None:
 def _revive(order: Order, payment: Payment) -> None:
     """Take coupon, limit and stock again, or none of them."""
     if turn_was_spent_again(order):
-        raise _CannotApply("the hold had lapsed and the turn was spent on another order")
+        raise _CannotApply(_("the hold had lapsed and the turn was spent on another order"))
     units, cause = units_by_stock(order.items), f"{order.cause}:late"
     try:
         with transaction.atomic():
             # The status retakes the coupon, and makes the order count against the limit.
-            _mark_paid(order, "Paid after the hold had lapsed.")
+            _mark_paid(order, _("Paid after the hold had lapsed."))
             payments.apply_payment(payment)
             if order.customer_id:
                 offers = read_offers([line.variant_id for line in order.items])
                 require_within_limits(order.customer_id, offers.values())
             require_within_shared_limits(order)
             if exceeds_early_cap(order):
-                raise _CannotApply("the hold had lapsed and early access was used up")
+                raise _CannotApply(_("the hold had lapsed and early access was used up"))
             inventory.reserve(units, cause=cause, actor=events.GATEWAY)
             inventory.confirm(units, cause=cause, actor=events.GATEWAY)
     except OutOfStock:
-        raise _CannotApply("the hold had lapsed and the stock was gone") from None
+        raise _CannotApply(_("the hold had lapsed and the stock was gone")) from None
     except LimitReached:
-        raise _CannotApply("the hold had lapsed and the purchase limit was used up") from None
+        raise _CannotApply(_("the hold had lapsed and the purchase limit was used up")) from None
     except IntegrityError as error:
         if violated_constraint(error) != "one_live_order_per_claim":
             raise
-        raise _CannotApply("the hold had lapsed and the coupon was spent") from None
+        raise _CannotApply(_("the hold had lapsed and the coupon was spent")) from None
 
 
 def _give_back(order: Order, payment: Payment, reason: str) -> Refund:
-    text = f"{format_money(payment.amount, payment.currency)} arrived, but {reason}. Refunding it."
+    text = _("%(amount)s arrived, but %(reason)s. Refunding it.") % {
+        "amount": format_money(payment.amount, payment.currency),
+        "reason": reason,
+    }
     payments.set_attention(payment, text)
     order.save_changes()
     events.record(order, text, actor=events.GATEWAY)

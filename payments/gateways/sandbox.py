@@ -43,7 +43,9 @@ class SandboxGateway(Gateway):
     def validate(self, details: Details, *, amount: int, currency: str) -> None:
         token = details.get("token")
         if not isinstance(token, str) or token not in TOKENS:
-            raise Invalid.field("token", f"Use one of: {', '.join(TOKENS)}.")
+            raise Invalid.field(
+                "token", _("Use one of: %(tokens)s.") % {"tokens": ", ".join(TOKENS)}
+            )
 
     def charge(self, charge: Charge, details: Details) -> Outcome:
         token = details["token"]
@@ -105,7 +107,7 @@ class SandboxGateway(Gateway):
         try:
             return Notice(charge_id=UUID(str(json.loads(body)["charge"])))
         except (ValueError, KeyError, TypeError, RecursionError):
-            raise Invalid('Send {"charge": "<the payment\'s id>"}.') from None
+            raise Invalid(_('Send {"charge": "<the payment\'s id>"}.')) from None
 
 
 def lock_charge(charge_id: UUID) -> SandboxCharge | None:
@@ -137,7 +139,7 @@ def _own_books() -> Iterator[None]:
 def _outcome_of(record: SandboxCharge) -> Outcome:
     reference = f"sandbox_charge_{record.id.hex}"
     if record.token == "decline":
-        return Outcome(state=State.FAILED, reference=reference, reason="The card was declined.")
+        return Outcome(state=State.FAILED, reference=reference, reason=_("The card was declined."))
     return Outcome(
         state=State.SUCCEEDED, reference=reference, amount=record.amount, currency=record.currency
     )

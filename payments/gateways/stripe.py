@@ -11,6 +11,8 @@ from uuid import UUID
 
 import stripe
 from django.conf import settings
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from stripe.checkout import Session
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random_exponential
 
@@ -48,8 +50,8 @@ _SHORTEST_SESSION, _LONGEST_SESSION = timedelta(minutes=30), timedelta(hours=24)
 # Stripe turned the request away without looking at the payment.
 _TURNED_AWAY = (stripe.AuthenticationError, stripe.PermissionError, stripe.RateLimitError)
 _REASONS = {
-    "amount_too_small": "The total is too small to be paid by card.",
-    "amount_too_large": "The total is too large to be paid by card.",
+    "amount_too_small": gettext_lazy("The total is too small to be paid by card."),
+    "amount_too_large": gettext_lazy("The total is too large to be paid by card."),
 }
 _REVERSAL_EVENTS = ("refund.", "charge.refund", "charge.dispute.")
 
@@ -80,8 +82,10 @@ class StripeGateway(Gateway):
                 return Outcome(state=State.FAILED, never_started=True, temporary=True)
             except stripe.InvalidRequestError as refusal:
                 logger.error("Stripe refused to start charge %s: %s", charge.id, refusal)
-                reason = _REASONS.get(refusal.code or "", "The payment could not start. Try again.")
-                return Outcome(state=State.FAILED, reason=reason, never_started=True)
+                reason = _REASONS.get(
+                    refusal.code or "", _("The payment could not start. Try again.")
+                )
+                return Outcome(state=State.FAILED, reason=str(reason), never_started=True)
         return _charge_outcome(session)
 
     def find_charge(self, charge: Charge) -> Outcome:
@@ -155,7 +159,7 @@ class StripeGateway(Gateway):
             )
         # Bytes that are not UTF-8 raise ValueError, and a signature that is not ASCII TypeError.
         except (stripe.SignatureVerificationError, ValueError, TypeError):
-            raise Invalid("The Stripe-Signature header is missing, wrong or too old.") from None
+            raise Invalid(_("The Stripe-Signature header is missing, wrong or too old.")) from None
         event = json.loads(body)
         about = event.get("data", {}).get("object", {})
         labels = about.get("metadata") or {}
@@ -268,7 +272,11 @@ def _charge_outcome(session: Session) -> Outcome:
         # Also after a decline: Stripe's page asks for another card.
         return Outcome(state=State.PENDING, reference=session.id, redirect_url=session.url or "")
     if session.status == "expired":
-        return Outcome(state=State.FAILED, reference=session.id, reason="The payment page expired.")
+        return Outcome(
+            state=State.FAILED, reference=session.id, reason=_("The payment page expired.")
+        )
     if getattr(session.payment_intent, "status", "") in {"canceled", "requires_payment_method"}:
-        return Outcome(state=State.FAILED, reference=session.id, reason="The payment was declined.")
+        return Outcome(
+            state=State.FAILED, reference=session.id, reason=_("The payment was declined.")
+        )
     return Outcome(state=State.PENDING, reference=session.id)

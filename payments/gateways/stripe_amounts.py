@@ -1,5 +1,7 @@
 """Stripe counts some currencies in other units than the shop does."""
 
+from django.utils.translation import gettext as _
+
 from core.money import decimal_places, format_money
 
 # Any other has two, also where nobody uses them: ISK 500 and UGX 500 are sent as 50000.
@@ -23,8 +25,11 @@ def to_stripe(amount: int, currency: str) -> int:
     step = smallest_step(currency)
     if amount % step:
         raise InexpressibleAmount(
-            f"Stripe cannot move {format_money(amount, currency)}, "
-            f"only multiples of {format_money(step, currency)}."
+            _("Stripe cannot move %(amount)s, only multiples of %(step)s.")
+            % {
+                "amount": format_money(amount, currency),
+                "step": format_money(step, currency),
+            }
         )
     return amount * 10 ** _places(currency) // 10 ** decimal_places(currency)
 

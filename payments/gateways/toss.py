@@ -70,7 +70,11 @@ class TossGateway(Gateway):
     def validate(self, details: Details, *, amount: int, currency: str) -> None:
         if currency != _CURRENCY or amount < _SMALLEST_CHARGE:
             smallest = format_money(_SMALLEST_CHARGE, _CURRENCY)
-            raise Invalid.field("total", f"Toss takes payments in {_CURRENCY}, from {smallest}.")
+            raise Invalid.field(
+                "total",
+                _("Toss takes payments in %(currency)s, from %(smallest)s.")
+                % {"currency": _CURRENCY, "smallest": smallest},
+            )
 
     def charge(self, charge: Charge, details: Details) -> Outcome:
         return _waiting_for_buyer(charge)
@@ -110,7 +114,7 @@ class TossGateway(Gateway):
         if found.voidable:
             return self._close_account(charge, found.reference)
         if found.redirect_url:
-            return Outcome(state=State.FAILED, reason="The payment was not completed in time.")
+            return Outcome(state=State.FAILED, reason=_("The payment was not completed in time."))
         return found
 
     def refund(self, repayment: Repayment) -> Outcome:
@@ -136,7 +140,7 @@ class TossGateway(Gateway):
             about = json.loads(body).get("data", {})
             charge_id, refund_id = own_id(about.get("orderId")), _refund_id(about)
         except (ValueError, AttributeError, RecursionError):
-            raise Invalid("This is not a Toss Payments event.") from None
+            raise Invalid(_("This is not a Toss Payments event.")) from None
         if charge_id or refund_id:
             return Notice(charge_id=charge_id, refund_id=refund_id)
         key = about.get("transactionKey")
@@ -145,7 +149,7 @@ class TossGateway(Gateway):
 
     def _close_account(self, charge: Charge, payment_key: str) -> Outcome:
         """Sent with no idempotency key: it can succeed only once, and no error is replayed."""
-        body = {"cancelReason": "The order can no longer be paid."}
+        body = {"cancelReason": _("The order can no longer be paid.")}
         try:
             return _charge_outcome(charge, _request("POST", _cancel_path(payment_key), body))
         except _Refused:
@@ -159,7 +163,9 @@ class TossGateway(Gateway):
         if refusal.code == "ALREADY_PROCESSED_PAYMENT":
             raise refusal
         if refusal.code in _UNKNOWN_PAYMENT:
-            raise Invalid.field("paymentKey", "Toss does not know this payment, or it has lapsed.")
+            raise Invalid.field(
+                "paymentKey", _("Toss does not know this payment, or it has lapsed.")
+            )
         return Outcome(state=State.FAILED, reason=refusal.message)
 
 
@@ -167,11 +173,11 @@ def _checked_payment_key(charge: Charge, details: Details) -> str:
     """The window runs in the buyer's browser, where its order and amount can be changed."""
     key = details["paymentKey"]
     if not isinstance(key, str) or not _PAYMENT_KEY.fullmatch(key):
-        raise Invalid.field("paymentKey", "Send the key that Toss returned.")
+        raise Invalid.field("paymentKey", _("Send the key that Toss returned."))
     if details.get("orderId") != str(charge.id):
-        raise Invalid.field("orderId", "This is not the payment that the order is waiting for.")
+        raise Invalid.field("orderId", _("This is not the payment that the order is waiting for."))
     if details.get("amount") not in (charge.amount, str(charge.amount)):
-        raise Invalid.field("amount", "This is not the order's total.")
+        raise Invalid.field("amount", _("This is not the order's total."))
     return key
 
 
@@ -205,7 +211,7 @@ def _charge_outcome(charge: Charge, payment: _Record) -> Outcome:
         amount, currency = int(payment["totalAmount"]), payment["currency"]
         return Outcome(state=State.SUCCEEDED, reference=key, amount=amount, currency=currency)
     if status in {"ABORTED", "CANCELED", "EXPIRED"}:
-        reason = (payment.get("failure") or {}).get("message", "The payment was not completed.")
+        reason = (payment.get("failure") or {}).get("message", _("The payment was not completed."))
         return Outcome(state=State.FAILED, reference=key, reason=reason)
     return Outcome(state=State.PENDING, reference=key, voidable=status == "WAITING_FOR_DEPOSIT")
 

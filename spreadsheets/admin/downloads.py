@@ -9,7 +9,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from core.db import release_connection
 from core.errors import Invalid, WrongState
@@ -24,11 +27,11 @@ PICK_LIST_ORDERS = 2000
 
 
 class Download(NamedTuple):
-    title: str
-    about: str
+    title: StrOrPromise
+    about: StrOrPromise
     permission: str
     rows: Callable[[HttpRequest], Rows]
-    button: str = "Download"
+    button: StrOrPromise = gettext_lazy("Download")
     month: str = ""  # "required" or "optional", if it asks for one.
     or_permission: str = ""  # A narrower one that is also enough.
 
@@ -56,51 +59,56 @@ def _start_packing(request: HttpRequest) -> Rows:
 
 DOWNLOADS = {
     "products": Download(
-        "Products",
-        "The catalogue in Shopify's format. Edit it, and import it again.",
+        gettext_lazy("Products"),
+        gettext_lazy("The catalogue in Shopify's format. Edit it, and import it again."),
         "catalog.view_product",
         lambda request: export_products(),
     ),
     "count-sheet": Download(
-        "Count sheet",
-        "What should be on the shelf. Fill in the counted column, and import it.",
+        gettext_lazy("Count sheet"),
+        gettext_lazy("What should be on the shelf. Fill in the counted column, and import it."),
         "inventory.view_stock",
         lambda request: export_stock(),
     ),
     "pick-list-preview": Download(
-        "Pick list: preview",
-        "The paid orders that the next pick list would take. Moves nothing.",
+        gettext_lazy("Pick list: preview"),
+        gettext_lazy("The paid orders that the next pick list would take. Moves nothing."),
         "orders.view_order",
         lambda request: _pick_list(request, limit=PICK_LIST_ORDERS, dry_run=True),
         or_permission="orders.fulfil_order",
     ),
     "pick-list": Download(
-        "Pick list",
-        f"Moves the oldest {PICK_LIST_ORDERS:,} paid orders to packing, after which customers "
-        "cannot cancel them. Fill in the tracking numbers, and import it. Reload this page for "
-        "the next list.",
+        gettext_lazy("Pick list"),
+        format_lazy(
+            gettext_lazy(
+                "Moves the oldest {count:,} paid orders to packing, after which "
+                "customers cannot cancel them. Fill in the tracking numbers, and import it. "
+                "Reload this page for the next list."
+            ),
+            count=PICK_LIST_ORDERS,
+        ),
         "orders.change_order",
         _start_packing,
-        button="Start packing and download",
+        button=gettext_lazy("Start packing and download"),
         or_permission="orders.fulfil_order",
     ),
     "pick-list-reprint": Download(
-        "Pick list: reprint",
-        "Everything that is being packed, with any change since it was picked.",
+        gettext_lazy("Pick list: reprint"),
+        gettext_lazy("Everything that is being packed, with any change since it was picked."),
         "orders.view_order",
         lambda request: _pick_list(request, reprint=True),
         or_permission="orders.fulfil_order",
     ),
     "orders": Download(
-        "Orders",
-        "One row for each order line. Leave the month empty for all of them.",
+        gettext_lazy("Orders"),
+        gettext_lazy("One row for each order line. Leave the month empty for all of them."),
         "orders.view_order",
         lambda request: export_orders(month=_month(request)),
         month="optional",
     ),
     "money": Download(
-        "Money",
-        "A month's charges and refunds, with their tax and the gateway's references.",
+        gettext_lazy("Money"),
+        gettext_lazy("A month's charges and refunds, with their tax and the gateway's references."),
         "payments.view_moneyentry",
         lambda request: export_money(month=_month(request)),
         month="required",
@@ -118,7 +126,7 @@ def downloads_open_to(request: HttpRequest) -> dict[str, Download]:
 
 def send_download(request: HttpRequest, name: str) -> StreamingHttpResponse:
     if name not in DOWNLOADS:
-        raise Invalid("There is no such export.")
+        raise Invalid(_("There is no such export."))
     if name not in downloads_open_to(request):
         raise PermissionDenied
     download = DOWNLOADS[name]

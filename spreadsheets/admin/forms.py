@@ -13,39 +13,46 @@ from spreadsheets.tables.numbers import COMMA, POINT
 from spreadsheets.tables.options import AFTER, BEFORE, parse_column_mapping
 from spreadsheets.tables.sources import require_size
 
-_AS_SHOWN = ("", "As the file shows")
+_AS_SHOWN = ("", _("As the file shows"))
 
 
 class ReadingForm(forms.Form):
     """What a file cannot say about itself."""
 
     encoding = forms.CharField(
+        label=_("Encoding"),
         required=False,
         max_length=40,
         widget=widgets.UnfoldAdminTextInputWidget({"placeholder": "utf-8"}),
-        help_text="Of a CSV file. Excel's plain CSV is usually cp1252.",
+        help_text=_("Of a CSV file. Excel's plain CSV is usually cp1252."),
     )
     decimal_mark = forms.ChoiceField(
+        label=_("Decimal mark"),
         required=False,
-        choices=[_AS_SHOWN, (POINT, "Point: 1,234.50"), (COMMA, "Comma: 1.234,50")],
+        choices=[_AS_SHOWN, (POINT, _("Point: 1,234.50")), (COMMA, _("Comma: 1.234,50"))],
         widget=widgets.UnfoldAdminSelectWidget,
     )
     date_order = forms.ChoiceField(
+        label=_("Date order"),
         required=False,
-        choices=[_AS_SHOWN, (DAY_FIRST, "Day first"), (MONTH_FIRST, "Month first")],
+        choices=[_AS_SHOWN, (DAY_FIRST, _("Day first")), (MONTH_FIRST, _("Month first"))],
         widget=widgets.UnfoldAdminSelectWidget,
     )
     sheet = forms.CharField(
+        label=_("Sheet"),
         required=False,
         max_length=100,
         widget=widgets.UnfoldAdminTextInputWidget,
-        help_text="Of a workbook in which several sheets fit.",
+        help_text=_("Of a workbook in which several sheets fit."),
     )
     columns = forms.CharField(
+        label=_("Columns"),
         required=False,
         max_length=10_000,
         widget=widgets.UnfoldAdminTextareaWidget({"rows": 4}),
-        help_text="For headers that are not recognised, one a line: Regular price=Tarif régulier",
+        help_text=_(
+            "For headers that are not recognised, one a line: Regular price=Tarif régulier"
+        ),
     )
 
     when_counted = forms.ChoiceField(
@@ -79,8 +86,10 @@ class ReadingForm(forms.Form):
 
 
 class UploadForm(forms.Form):
-    kind = forms.ChoiceField(widget=widgets.UnfoldAdminSelectWidget)
-    file = forms.FileField(widget=widgets.UnfoldAdminFileFieldWidget, help_text="CSV or xlsx.")
+    kind = forms.ChoiceField(label=_("Kind"), widget=widgets.UnfoldAdminSelectWidget)
+    file = forms.FileField(
+        label=_("File"), widget=widgets.UnfoldAdminFileFieldWidget, help_text=_("CSV or xlsx.")
+    )
 
     def __init__(self, *args: Any, kinds: list[str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

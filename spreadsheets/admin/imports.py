@@ -59,7 +59,9 @@ class FileImportAdmin(ShopAdmin):
         form = UploadForm(*posted, kinds=kinds_open_to(request), initial=request.GET.dict())
         reading = ReadingForm(*posted)
         if not (form.is_valid() and reading.is_valid()):
-            return self._page(request, "upload", title="Import a file", form=form, reading=reading)
+            return self._page(
+                request, "upload", title=_("Import a file"), form=form, reading=reading
+            )
         file = form.cleaned_data["file"]
         job = jobs.upload(
             kind=form.cleaned_data["kind"],
@@ -97,7 +99,7 @@ class FileImportAdmin(ShopAdmin):
                 messages.error(request, refusal.detail)
                 return redirect(request.path)
         month = f"{timezone.localdate():%Y-%m}"
-        return self._page(request, "exports", title="Exports", downloads=downloads, month=month)
+        return self._page(request, "exports", title=_("Exports"), downloads=downloads, month=month)
 
     def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
         request.current_app = self.admin_site.name

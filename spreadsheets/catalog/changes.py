@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from catalog.models import Product, Variant
 from core.money import to_major
 from spreadsheets.tables import Report, Row
@@ -26,7 +28,10 @@ class Changes:
             if record.pk and (old := getattr(record, name)) != value:
                 self.mark(record, name)
                 if tell:
-                    change = f"{_shown(name, old)} to {_shown(name, value)}"
+                    change = _("%(old)s to %(new)s") % {
+                        "old": _shown(name, old),
+                        "new": _shown(name, value),
+                    }
                     self.note(record, row, f"{name.replace('_', ' ')} {change}")
             setattr(record, name, value)
 
@@ -47,5 +52,5 @@ def _shown(name: str, value: Any) -> str:
     if isinstance(value, dict):
         value = "; ".join(f"{option}: {text}" for option, text in value.items())
     if value is None or value == "":
-        return "blank"
+        return _("blank")
     return str(to_major(value)) if name in _MONEY else quoted(value)

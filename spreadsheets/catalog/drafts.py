@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from catalog.models import URL_LENGTH
 from core.uploads.pictures import address_to_keep
@@ -80,7 +81,11 @@ def handle_from(text: str) -> str:
 
 def image_url(row: Row, column: str, url: str) -> str:
     if url and (len(url) > URL_LENGTH or not url.lower().startswith(("http://", "https://", "/"))):
-        row.warn(f"{quoted(url)} is not a usable web address, so the image is left out.", column)
+        row.warn(
+            _("%(url)s is not a usable web address, so the image is left out.")
+            % {"url": quoted(url)},
+            column,
+        )
         return ""
     return address_to_keep(url)
 
@@ -88,7 +93,11 @@ def image_url(row: Row, column: str, url: str) -> str:
 def quantity_in(row: Row, column: str) -> int | None:
     quantity = row.whole(column, least=-MAX_UNITS, most=MAX_UNITS)
     if quantity is not None and quantity < 0:
-        row.warn(f"The stock is negative ({quantity}), so it is imported as 0.", column)
+        row.warn(
+            _("The stock is negative (%(quantity)s), so it is imported as 0.")
+            % {"quantity": quantity},
+            column,
+        )
         return 0
     return quantity
 
@@ -98,7 +107,7 @@ def grams_in(row: Row, column: str, grams_per_unit: Decimal = Decimal(1)) -> int
     if weight is None:
         return None
     if not 0 <= (grams := round(weight * grams_per_unit)) <= MAX_WHOLE:
-        row.refuse(f"{quoted(row[column])} is not a possible weight.", column)
+        row.refuse(_("%(text)s is not a possible weight.") % {"text": quoted(row[column])}, column)
     return grams
 
 

@@ -76,7 +76,11 @@ def _identify_by_barcode(drafts: list[ProductDraft]) -> None:
 def _owner(draft: ProductDraft, owners: dict[str, set[str]]) -> str:
     handles = sorted({handle for sku in _skus(draft) for handle in owners.get(sku, ())})
     if len(handles) > 1:
-        draft.row.refuse(f"It fits several products in the shop: {', '.join(handles[:5])}.", "SKU")
+        draft.row.refuse(
+            _("It fits several products in the shop: %(handles)s.")
+            % {"handles": ", ".join(handles[:5])},
+            "SKU",
+        )
     return handles[0] if handles else ""
 
 
@@ -98,7 +102,10 @@ def _merge(merged: dict[str, ProductDraft], draft: ProductDraft) -> None:
     if earlier is draft:
         return
     if earlier.fields and draft.fields:
-        cause = f"In the shop, this and row {earlier.row.number} are one product, {draft.handle}."
+        cause = _("In the shop, this and row %(number)s are one product, %(handle)s.") % {
+            "number": earlier.row.number,
+            "handle": draft.handle,
+        }
         draft.row.refuse(cause, "SKU")
     elif draft.fields:
         draft.variants += earlier.variants
@@ -111,9 +118,12 @@ def _explain_unknown(draft: ProductDraft) -> None:
     row = draft.row
     if "variation" not in row["Type"].casefold() and not row["Parent"]:
         if not is_damaged(row["SKU"]):
-            row.refuse("The shop has no such SKU, and a new product needs a name.", "Name")
+            row.refuse(_("The shop has no such SKU, and a new product needs a name."), "Name")
     elif "Parent" not in row.table:
-        row.refuse("A new variation needs this column. Add it, or map it (--column).", "Parent")
+        row.refuse(_("A new variation needs this column. Add it, or map it (--column)."), "Parent")
     else:
         row.code("SKU", needed=True)
-        row.warn(f"Skipped: no variable product here is {quoted(row['Parent'])}.", "Parent")
+        row.warn(
+            _("Skipped: no variable product here is %(text)s.") % {"text": quoted(row["Parent"])},
+            "Parent",
+        )

@@ -1,4 +1,5 @@
 from django.db import IntegrityError
+from django.utils.translation import gettext as _
 
 from core.errors import Busy
 from spreadsheets.catalog import shopify, stock_list, woocommerce
@@ -34,8 +35,8 @@ def import_products(
             if not dry_run and (plan.new_products or plan.changes.product_ids):
                 save_plan(plan, actor=actor, progress=progress)
     except IntegrityError as error:  # Someone took a handle, or deleted a product, meanwhile.
-        raise Busy(CHANGED_MEANWHILE) from error
+        raise Busy(str(CHANGED_MEANWHILE)) from error
     if not table.rows:
-        table.warn("The file has a header and no rows.")
+        table.warn(_("The file has a header and no rows."))
     report.warnings = table.warnings
     return report

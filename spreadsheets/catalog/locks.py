@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from zlib import crc32
 
 from django.db import OperationalError, connection
+from django.utils.translation import gettext as _
 from psycopg.errors import LockNotAvailable
 
 from core.db import bounded_transaction
@@ -27,5 +28,5 @@ def _lock_imports() -> None:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
     except OperationalError as error:
         if isinstance(error.__cause__, LockNotAvailable):
-            raise Busy("Another import is running. Try again when it has finished.") from error
+            raise Busy(_("Another import is running. Try again when it has finished.")) from error
         raise

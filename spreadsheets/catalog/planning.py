@@ -44,7 +44,7 @@ class Planner:
     def compare(self, drafts: list[ProductDraft], progress: Progress) -> Plan:
         for start in range(0, len(drafts), _BATCH):
             self._compare_batch(drafts[start : start + _BATCH])
-            progress("Comparing", min(start + _BATCH, len(drafts)), len(drafts))
+            progress(_("Comparing"), min(start + _BATCH, len(drafts)), len(drafts))
         plan = self.plan
         plan.stock = plan_stock(self.placed, plan.changes)
         warn_of_lookalikes(self.placed, plan.new_images)
@@ -76,14 +76,21 @@ class Planner:
     def _new_product(self, draft: ProductDraft) -> Product:
         product = Product(handle=draft.handle, title=draft.fields.get("title", ""))
         if not product.title:
-            draft.row.refuse(f"{draft.handle} is a new product, so it needs a title.", "Title")
+            draft.row.refuse(
+                _("%(handle)s is a new product, so it needs a title.") % {"handle": draft.handle},
+                "Title",
+            )
         self.plan.new_products.append(product)
-        self.report.note_change(draft.row.describe(f"New product {product.title}."))
+        self.report.note_change(
+            draft.row.describe(_("New product %(title)s.") % {"title": product.title})
+        )
         return product
 
     def _compare_product(self, draft: ProductDraft, product: Product, old: list[Variant]) -> None:
         if len(draft.variants) > MAX_VARIANTS:
-            draft.row.refuse(f"A product has at most {MAX_VARIANTS:,} variants.")
+            draft.row.refuse(
+                _("A product has at most %(most)s variants.") % {"most": f"{MAX_VARIANTS:,}"}
+            )
         fields = dict(draft.fields)
         if draft.brand is not None:
             fields["brand"] = self._brand(draft.brand)
@@ -94,14 +101,14 @@ class Planner:
             ordered = dict.fromkeys([*names, *product.option_names, *in_use])
             fields["option_names"] = [name for name in ordered if name in in_use]
         if not variants and fields.get("status", product.status) == Product.Status.PUBLISHED:
-            draft.row.warn("It has no variant with a price, so it is left a draft.")
+            draft.row.warn(_("It has no variant with a price, so it is left a draft."))
             fields["status"] = Product.Status.DRAFT
         self.plan.changes.set(product, fields, draft.row)
         if product.is_published:
             _warn_of_free_goods(draft.row, variants)
         starts, ends = product.sale_starts_at, product.sale_ends_at
         if starts and ends and ends <= starts:
-            draft.row.refuse("The sale must end after it starts.", "Sale Ends At")
+            draft.row.refuse(_("The sale must end after it starts."), "Sale Ends At")
 
     def _brand(self, name: str) -> Brand | None:
         if name and folded(name) not in self.brands_alike:
@@ -131,7 +138,11 @@ class Planner:
             self.plan.changes.set(variant, self._variant_fields(each, variant, options), each.row)
             self.placed.append((each, variant))
             if product.pk and not variant.pk:
-                self.plan.changes.touch(product, each.row, f"new variant {variant.label}".strip())
+                self.plan.changes.touch(
+                    product,
+                    each.row,
+                    (_("new variant %(label)s") % {"label": variant.label}).strip(),
+                )
         _warn_of_leftovers(draft.row, variants, old)
         return variants
 
@@ -139,10 +150,10 @@ class Planner:
         if not options and old and (options is None or all(v.options for v in old)):
             column = "SKU" if self.skus_are_unique else "Variant SKU"
             draft.row.code(column, needed=True)
-            draft.row.refuse("No option or SKU says which of the variants is meant.", column)
+            draft.row.refuse(_("No option or SKU says which of the variants is meant."), column)
             return False
         if draft.fields.get("price") is None:
-            draft.row.warn("Skipped: a new variant needs a price.", self.price_column)
+            draft.row.warn(_("Skipped: a new variant needs a price."), self.price_column)
             return False
         return True
 
@@ -153,7 +164,7 @@ class Planner:
         if options or (options is not None and not variant.options):
             fields["options"] = options
         if "price" in fields and fields["price"] is None:
-            draft.row.warn("It is blank, so the price stays as it is.", self.price_column)
+            draft.row.warn(_("It is blank, so the price stays as it is."), self.price_column)
             del fields["price"]
         for code in ("sku", "barcode"):
             if getattr(variant, code) and is_damaged(fields.get(code, "")):
@@ -176,7 +187,11 @@ class Planner:
             for position, (url, alt) in enumerate(wanted)
         ]
         if product.pk:
-            self.plan.changes.touch(product, draft.row, f"{len(old)} images to {len(wanted)}")
+            self.plan.changes.touch(
+                product,
+                draft.row,
+                _("%(old)s images to %(new)s") % {"old": len(old), "new": len(wanted)},
+            )
 
 
 def _option_names(draft: ProductDraft, product: Product) -> list[str]:
@@ -190,7 +205,7 @@ def _options(draft: VariantDraft, names: list[str]) -> Options:
     options: dict[str, str] = {}
     for number, (name, value) in enumerate(zip(names, draft.values, strict=False), 1):
         if value and (not name or name in options):
-            draft.row.refuse("This option needs a name of its own.", f"Option{number} Name")
+            draft.row.refuse(_("This option needs a name of its own."), f"Option{number} Name")
         elif value:
             options[name] = value
     return options
@@ -204,4 +219,4 @@ def _warn_of_free_goods(row: Row, variants: list[Variant]) -> None:
 
 def _warn_of_leftovers(row: Row, variants: list[Variant], old: list[Variant]) -> None:
     if old and len(variants) > len(old) and len({frozenset(v.options) for v in variants}) > 1:
-        row.warn("The product keeps its earlier variants, which have other option names.")
+        row.warn(_("The product keeps its earlier variants, which have other option names."))

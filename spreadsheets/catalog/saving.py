@@ -7,6 +7,8 @@ from uuid import uuid4
 from django.db import connection
 from django.db.models import Model
 from django.db.models.functions import Now
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Product, ProductImage, Variant
@@ -19,9 +21,10 @@ from inventory.models import Stock
 from spreadsheets.catalog.planning import Plan
 from spreadsheets.tables import Progress
 
-CHANGED_MEANWHILE = "The catalogue changed during the import, so nothing was written. Try again."
+CHANGED_MEANWHILE = gettext_lazy(
+    "The catalogue changed during the import, so nothing was written. Try again."
+)
 _BATCH = 1000
-_REASON = "Product import"
 
 
 def save_plan(plan: Plan, *, actor: str, progress: Progress) -> None:
@@ -35,7 +38,9 @@ def save_plan(plan: Plan, *, actor: str, progress: Progress) -> None:
     # No row that others use has been locked so far, so the slow part holds nobody up.
     check_foreign_keys_now()
     _update(plan)
-    inventory.set_available(plan.stock.targets, cause=cause, actor=actor, reason=_REASON)
+    inventory.set_available(
+        plan.stock.targets, cause=cause, actor=actor, reason=_("Product import")
+    )
 
 
 def _renew_query_plans() -> None:
@@ -54,9 +59,9 @@ def _create_brands(brands: dict[str, Brand]) -> None:
 def _create_stock(plan: Plan, cause: str, actor: str) -> None:
     for start in range(0, len(plan.stock.new), _BATCH):
         pools = plan.stock.new[start : start + _BATCH]
-        totals = [quantity for quantity, _ in pools]
-        rows = inventory.create_stock(totals, cause=cause, actor=actor, reason=_REASON)
-        for (_, variants), stock in zip(pools, rows, strict=True):
+        totals = [quantity for quantity, _variants in pools]
+        rows = inventory.create_stock(totals, cause=cause, actor=actor, reason=_("Product import"))
+        for (_quantity, variants), stock in zip(pools, rows, strict=True):
             for variant in variants:
                 variant.stock_id = stock.pk
 
@@ -67,12 +72,12 @@ def _create(plan: Plan, progress: Progress) -> None:
     for records in kinds:
         for start in range(0, len(records), _BATCH):
             done += len(type(records[0]).objects.bulk_create(records[start : start + _BATCH]))
-            progress("Writing", done, total)
+            progress(_("Writing"), done, total)
     for start in range(0, len(plan.new_products), _BATCH):
         ids = [product.pk for product in plan.new_products[start : start + _BATCH]]
         refresh_listing(ids)
         done += len(ids)
-        progress("Writing", done, total)
+        progress(_("Writing"), done, total)
 
 
 def _update(plan: Plan) -> None:
@@ -99,4 +104,4 @@ def _lock(model: type[Product | Variant], ids: set[int]) -> None:
     """In key order, and `no_key`, so that orders can still point their lines at these rows."""
     rows = model.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True)
     if len(rows.values_list("pk")) != len(ids):
-        raise Busy(CHANGED_MEANWHILE)
+        raise Busy(str(CHANGED_MEANWHILE))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from catalog.models import Buyers, Product
 from inventory.services import MAX_UNITS
@@ -53,7 +54,7 @@ _VARIANT_COLUMNS = {
     QUANTITY: ["Inventory quantity"],
 }
 LAYOUT = Layout(
-    name="Shopify product file",
+    name=gettext_noop("Shopify product file"),
     columns={
         "Handle": ["URL handle"],
         "Body (HTML)": ["Description"],
@@ -88,7 +89,10 @@ def read_products(table: Table) -> list[ProductDraft]:
         groups[_handle(row)].append(row)
     groups.pop("", None)
     if TRACKER in table and QUANTITY not in table:
-        table.warn(f"There is no {QUANTITY} column, so new counted variants start with no stock.")
+        table.warn(
+            _("There is no %(column)s column, so new counted variants start with no stock.")
+            % {"column": QUANTITY}
+        )
     return [_product(handle, rows) for handle, rows in groups.items()]
 
 
@@ -98,9 +102,13 @@ def _handle(row: Row) -> str:
         return given
     handle = handle_from(given or row["Title"])
     if not handle:
-        row.refuse("A row needs a handle, or a title to make one from.", "Handle")
+        row.refuse(_("A row needs a handle, or a title to make one from."), "Handle")
     elif given:
-        row.warn(f"{quoted(given)} cannot be part of an address; using {handle}.", "Handle")
+        row.warn(
+            _("%(given)s cannot be part of an address; using %(handle)s.")
+            % {"given": quoted(given), "handle": handle},
+            "Handle",
+        )
     return handle
 
 
@@ -115,7 +123,11 @@ def _product(handle: str, rows: list[Row]) -> ProductDraft:
         draft.images = _images(rows) if "Image Src" in table else None
     for row in rows:
         if row["Title"] not in {"", main["Title"]}:
-            row.warn(f"Row {main.number} has the same handle, and its title is used.", "Title")
+            row.warn(
+                _("Row %(number)s has the same handle, and its title is used.")
+                % {"number": main.number},
+                "Title",
+            )
         if row.flag("Gift Card"):
             row.warn(_("This shop issues no gift cards, so buyers get no code."), "Gift Card")
     options = OPTIONS[
@@ -218,7 +230,7 @@ def _read_stock(row: Row, draft: VariantDraft) -> None:
     if TRACKER in row.table and not row[TRACKER]:
         draft.counted = False
         if stocked and row.decimal(QUANTITY, places=0):
-            row.warn("It is blank, so stock is not counted and the quantity is unused.", TRACKER)
+            row.warn(_("It is blank, so stock is not counted and the quantity is unused."), TRACKER)
         return
     quantity = quantity_in(row, QUANTITY) if stocked else 0
     draft.counted = True if row[TRACKER] or quantity is not None else None
@@ -229,7 +241,7 @@ def _read_stock(row: Row, draft: VariantDraft) -> None:
         exported_total=row.whole(EXPORTED_TOTAL, most=10**18),
     )
     if row.choice(POLICY, _OVERSELLS):
-        row.warn("This shop never oversells, so selling stops when the stock is gone.", POLICY)
+        row.warn(_("This shop never oversells, so selling stops when the stock is gone."), POLICY)
 
 
 def _refuse_repeats(variants: list[VariantDraft]) -> None:
@@ -240,4 +252,8 @@ def _refuse_repeats(variants: list[VariantDraft]) -> None:
         earlier = first.setdefault((name, variant.row[POSITION]), variant.row)
         if earlier is not variant.row:
             column = SKU if variant.values is None else OPTIONS[0][1]
-            variant.row.refuse(f"Row {earlier.number} is the same variant of this product.", column)
+            variant.row.refuse(
+                _("Row %(number)s is the same variant of this product.")
+                % {"number": earlier.number},
+                column,
+            )

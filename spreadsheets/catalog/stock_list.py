@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from catalog.models import Variant
 from spreadsheets.catalog.drafts import Count, ProductDraft, VariantDraft, quantity_in
@@ -12,7 +13,7 @@ from spreadsheets.tables.reports import quoted
 
 PRICE, QUANTITY = "Price", "Stock"
 LAYOUT = Layout(
-    name="stock list",
+    name=gettext_noop("stock list"),
     columns={
         "SKU": ["Variant SKU"],
         QUANTITY: ["Quantity", "Qty", "Inventory quantity", "Variant Inventory Qty"],

@@ -27,7 +27,10 @@ def plan_stock(placed: list[Placed], changes: Changes) -> StockPlan:
         if draft.counted:
             pools[_pool(draft, variant)].append((draft, variant))
         elif draft.counted is False and variant.stock_id:
-            draft.row.warn(f"{variant} is no longer counted, so it can be sold without limit.")
+            draft.row.warn(
+                _("%(variant)s is no longer counted, so it can be sold without limit.")
+                % {"variant": variant}
+            )
             changes.set(variant, {"stock_id": None}, draft.row, tell=False)
             changes.set(variant, {"imported_quantity": None}, draft.row, tell=False)
     plan = StockPlan()
@@ -56,13 +59,21 @@ def _plan_pool(
         for draft, variant in members:
             changes.mark(variant, "stock_id")
             if variant.pk:
-                changes.note(variant, draft.row, f"counted afresh, from {quantity or 0}")
+                changes.note(
+                    variant,
+                    draft.row,
+                    _("counted afresh, from %(quantity)s") % {"quantity": quantity or 0},
+                )
     else:
         stock = unclaimed.pop(holder.stock_id)
         if quantity is not None and _is_news(news[0].count, holder, stock):
             plan.targets[stock.pk] = quantity
             changes.mark(holder, "imported_quantity")
-            changes.note(holder, news[0].row, f"available stock set to {quantity}")
+            changes.note(
+                holder,
+                news[0].row,
+                _("available stock set to %(quantity)s") % {"quantity": quantity},
+            )
         elif stated:
             _warn_if_unused((news or stated)[0], holder, stock)
         for draft, variant in members:
@@ -100,5 +111,8 @@ def _agreed_quantity(drafts: list[VariantDraft]) -> int | None:
     first = drafts[0]
     for other in drafts:
         if other.count.quantity != first.count.quantity:
-            other.row.refuse(f"It shares its stock with row {first.row.number}, which differs.")
+            other.row.refuse(
+                _("It shares its stock with row %(number)s, which differs.")
+                % {"number": first.row.number}
+            )
     return first.count.quantity

@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from django.db.models import Exists, F, OuterRef, Q, Sum
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from catalog.cache import forget_on_commit
 from catalog.models import Variant
@@ -33,7 +34,7 @@ from spreadsheets.tables.options import AFTER
 from spreadsheets.tables.reports import quoted
 
 LAYOUT = Layout(
-    name="count sheet",
+    name=gettext_noop("count sheet"),
     columns={"variant": ["variant id"], "sku": [], "expected": [], "counted": ["count"]},
     needs=[["variant", "expected", "counted"], ["sku", "expected", "counted"]],
     numeric=["expected", "counted"],
@@ -62,7 +63,11 @@ def export_stock() -> Iterator[list[object]]:
     )
     for batch in in_batches(variants, by="product_id"):
         for variant in batch:
-            title = f"{variant} and all that share its stock" if variant.is_shared else str(variant)
+            title = (
+                _("%(variant)s and all that share its stock") % {"variant": variant}
+                if variant.is_shared
+                else str(variant)
+            )
             yield [variant.pk, variant.sku, title, variant.stock.on_shelf, None]
 
 
@@ -86,7 +91,7 @@ def import_stock(
             _remember(counts, counts if table.options.when_counted == AFTER else deltas)
             _apply(counts, deltas, actor)
     if not counts:
-        table.warn("No row has a count.")
+        table.warn(_("No row has a count."))
     report.counts = {
         "counted": len(counts),
         "not_counted": sum(not row["counted"] for row in table.rows),
@@ -105,16 +110,25 @@ def _read_counts(table: Table, progress: Progress) -> dict[int, _Count]:
             row.whole(c, most=inventory.MAX_UNITS) for c in ("expected", "counted")
         )
         if not row["expected"]:
-            row.refuse("It is blank. Keep the figure that the sheet came with.", "expected")
+            row.refuse(_("It is blank. Keep the figure that the sheet came with."), "expected")
         elif variant.stock is None:
-            row.refuse(f"The stock of {variant} is not counted.", "variant")
+            row.refuse(
+                _("The stock of %(variant)s is not counted.") % {"variant": variant}, "variant"
+            )
         elif expected is not None and counted is not None:
             count = _Count(row, variant, variant.stock, expected, counted)
             first = counts.setdefault(variant.stock.pk, count)
             if (first.expected, first.counted) != (expected, counted):
-                row.refuse(f"Row {first.row.number} has other figures for this stock.", "counted")
+                row.refuse(
+                    _("Row %(number)s has other figures for this stock.")
+                    % {"number": first.row.number},
+                    "counted",
+                )
             elif first is not count:
-                row.warn(f"It repeats row {first.row.number}, and is not added to it.")
+                row.warn(
+                    _("It repeats row %(number)s, and is not added to it.")
+                    % {"number": first.row.number}
+                )
     return counts
 
 
@@ -134,7 +148,7 @@ def _with_variants(rows: list[Row], progress: Progress) -> Iterator[tuple[Row, V
                 continue  # Refused already, as not a number.
             if found := _the_one(row, known[pk or row["sku"]]):
                 yield row, found
-        progress("Comparing", start + len(ids), len(rows))
+        progress(_("Comparing"), start + len(ids), len(rows))
 
 
 def _the_one(row: Row, found: list[Variant]) -> Variant | None:
@@ -143,12 +157,22 @@ def _the_one(row: Row, found: list[Variant]) -> Variant | None:
     if column == "sku" and is_damaged(sku):
         return None
     if not found:
-        row.refuse(f"{quoted(row[column])} is no variant of this shop.", column)
+        row.refuse(
+            _("%(text)s is no variant of this shop.") % {"text": quoted(row[column])}, column
+        )
     elif len({variant.stock_id for variant in found}) > 1:
-        row.refuse(f"{len(found)} variants have {quoted(sku)}. Fill in the variant column.", column)
+        row.refuse(
+            _("%(count)s variants have %(sku)s. Fill in the variant column.")
+            % {"count": len(found), "sku": quoted(sku)},
+            column,
+        )
     else:
         if sku not in {"", found[0].sku} and not is_damaged(sku):
-            row.warn(f"The count goes to {found[0]}, whose SKU is {quoted(found[0].sku)}.", "sku")
+            row.warn(
+                _("The count goes to %(variant)s, whose SKU is %(sku)s.")
+                % {"variant": found[0], "sku": quoted(found[0].sku)},
+                "sku",
+            )
         return found[0]
     return None
 
@@ -164,7 +188,7 @@ def _differences(counts: dict[int, _Count], options: ReadOptions, report: Report
             # A corrected sheet adds only what it differs by from the one sent before.
             delta = counted - applied[stock_id, expected]
             if not delta:
-                row.warn("This count was applied before. To count afresh, export a new sheet.")
+                row.warn(_("This count was applied before. To count afresh, export a new sheet."))
         else:
             shelf = stock.on_shelf - late_moves[stock_id]
             delta = counted - (shelf if options.when_counted == AFTER else expected)
@@ -216,7 +240,7 @@ def _remember(counts: dict[int, _Count], stock_ids: Iterable[int]) -> None:
 
 def _apply(counts: dict[int, _Count], deltas: dict[int, int], actor: str) -> None:
     try:
-        inventory.adjust(deltas, cause=f"count:{uuid4().hex}", actor=actor, reason="Stock-take")
+        inventory.adjust(deltas, cause=f"count:{uuid4().hex}", actor=actor, reason=_("Stock-take"))
     except Shortage as shortage:  # Sold since the check above, which took no lock.
         problems = (
             counts[pk].row.describe(_too_few(counts[pk].variant, -deltas[pk], left), "counted")
@@ -227,7 +251,12 @@ def _apply(counts: dict[int, _Count], deltas: dict[int, int], actor: str) -> Non
 
 
 def _too_few(variant: Variant, missing: int, available: int) -> str:
-    return (
-        f"{missing:,} of {variant} are missing, but only {available:,} are neither held nor sold. "
-        f"Cancel orders for {missing - available:,} first."
-    )
+    return _(
+        "%(missing)s of %(variant)s are missing, but only %(available)s are neither"
+        " held nor sold. Cancel orders for %(short)s first."
+    ) % {
+        "missing": f"{missing:,}",
+        "variant": variant,
+        "available": f"{available:,}",
+        "short": f"{missing - available:,}",
+    }

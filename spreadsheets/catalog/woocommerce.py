@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from catalog.models import Product
 from spreadsheets.catalog.drafts import (
@@ -47,7 +48,7 @@ _USUAL = ["Type", "Name", "SKU", "ID", "Parent", "Published", PRICE, SALE_PRICE,
 _OTHERS = ["Description", "Short description", "Categories", "Tags", "Brands", "Images", "Position"]
 
 LAYOUT = Layout(
-    name="WooCommerce product file",
+    name=gettext_noop("WooCommerce product file"),
     columns={
         **dict.fromkeys([*_USUAL, *_OTHERS, *_GRAMS, _STARTS, _ENDS, _TAX_STATUS, _TAX_CLASS], ()),
         **dict.fromkeys(["In stock?", "Backorders allowed?", "Sold individually?"], ()),
@@ -73,7 +74,11 @@ def read_products(table: Table) -> list[ProductDraft]:
         if (kind := _type(row)) in {"simple", "variable", "variation"}:
             by_type[kind].append(row)
         else:
-            row.warn(f"Skipped: a product of type {quoted(kind)} cannot be sold here.", "Type")
+            row.warn(
+                _("Skipped: a product of type %(kind)s cannot be sold here.")
+                % {"kind": quoted(kind)},
+                "Type",
+            )
     # Rows are in order of ID, so a variation may come before its parent.
     by_reference = _references(table)
     children: defaultdict[Row | None, list[Row]] = defaultdict(list)
@@ -103,7 +108,11 @@ def _references(table: Table) -> dict[str, Row]:
             if not reference or is_damaged(reference):
                 continue
             if (earlier := rows.setdefault(reference, row)) is not row:
-                row.refuse(f"Row {earlier.number} has {quoted(row[column])} too.", column)
+                row.refuse(
+                    _("Row %(number)s has %(text)s too.")
+                    % {"number": earlier.number, "text": quoted(row[column])},
+                    column,
+                )
     return rows
 
 
@@ -122,7 +131,7 @@ def _variable(row: Row, children: list[Row]) -> ProductDraft:
     draft = _product(row)
     if _unpublished(row) is False:
         for child in filter(_unpublished, children):
-            child.warn("Skipped: this variation is not enabled.", "Published")
+            child.warn(_("Skipped: this variation is not enabled."), "Published")
         children = [child for child in children if not _unpublished(child)]
     children.sort(key=lambda child: child.whole("Position", least=-(10**9)) or 0)
     chosen = {child: _attributes_as_named_by(row, child) for child in children}
@@ -135,9 +144,12 @@ def _variable(row: Row, children: list[Row]) -> ProductDraft:
         known = values if _ATTRIBUTES[0][1] in row.table else None
         draft.variants.append(_variant(child, values=known, parent=row, shared=shared))
         for name in (name for name, value in attributes.items() if not value):
-            child.warn(f"It stands for any {quoted(name)}, which buyers will not be asked for.")
+            child.warn(
+                _("It stands for any %(name)s, which buyers will not be asked for.")
+                % {"name": quoted(name)}
+            )
         if (earlier := first.setdefault(tuple(values), child)) is not child and known is not None:
-            child.warn(f"It has the same options as row {earlier.number}.")
+            child.warn(_("It has the same options as row %(number)s.") % {"number": earlier.number})
     if shared and all(each.count.pool != _pool_of(row) for each in draft.variants):
         row.warn(_("No variation in the file draws on this stock, so it is unused."), "Stock")
     if not children:
@@ -166,7 +178,7 @@ def _product(row: Row) -> ProductDraft:
         fields["title"] = plain_text(row.text("Name", NAME_LENGTH))
     fields |= _status(row)
     if row.flag("Sold individually?"):
-        row.warn("This is not carried over. Set a limit per customer.", "Sold individually?")
+        row.warn(_("This is not carried over. Set a limit per customer."), "Sold individually?")
     draft = ProductDraft(row, "", fields)
     if "Brands" in row.table:
         draft.brand = plain_text(_first(row["Brands"]))[:NAME_LENGTH]
@@ -234,10 +246,10 @@ def _sale_in_force(row: Row) -> bool:
     if ends and ends < now:
         return False
     if starts and starts > now:
-        row.warn("The sale price will not start by itself. Import again on that day.", _STARTS)
+        row.warn(_("The sale price will not start by itself. Import again on that day."), _STARTS)
         return False
     if ends:
-        row.warn("The sale price will not end by itself. Import again after that day.", _ENDS)
+        row.warn(_("The sale price will not end by itself. Import again after that day."), _ENDS)
     return True
 
 
@@ -253,7 +265,7 @@ def _read_stock(row: Row, draft: VariantDraft, parent: Row | None, shared: int |
         draft.counted = False
     on_backorder = row["In stock?"].casefold() == "backorder"
     if row.choice("Backorders allowed?", _BACKORDERS) or on_backorder:
-        row.warn("This shop takes no backorders, so selling stops when the stock is gone.")
+        row.warn(_("This shop takes no backorders, so selling stops when the stock is gone."))
 
 
 def _attributes(row: Row) -> dict[str, str]:
@@ -269,7 +281,10 @@ def _attributes_as_named_by(parent: Row, child: Row) -> dict[str, str]:
     names = {folded(name): name for name in _attributes(parent)}
     own = _attributes(child)
     for name in (name for name in own if names and folded(name) not in names):
-        child.warn(f"Its parent in row {parent.number} has no attribute {quoted(name)}.")
+        child.warn(
+            _("Its parent in row %(number)s has no attribute %(name)s.")
+            % {"number": parent.number, "name": quoted(name)}
+        )
     return {names.get(folded(name), name): value for name, value in own.items()}
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from orders.carriers import carrier_name
 from orders.models.changes import MAX_CARRIER_LENGTH, MAX_TRACKING_LENGTH
@@ -11,7 +12,7 @@ from spreadsheets.tables import Layout, Row, Table
 
 TRACKING, LINE = "tracking_number", "order_line"
 LAYOUT = Layout(
-    name="tracking file",
+    name=gettext_noop("tracking file"),
     columns={
         "order": ["order id", "order number", "order no"],
         TRACKING: ["tracking", "tracking no", "tracking code", "tracking id"],

@@ -39,7 +39,11 @@ class Plan:
     def __init__(self, order: Order, parcels: list[Parcel], packed: dict[int, bool]) -> None:
         if not order.is_paid:
             text = _("%(order)s is %(status)s, so it cannot be shipped.")
-            raise Misfit(parcels[0].row, text % {"order": order, "status": order.status}, "order")
+            raise Misfit(
+                parcels[0].row,
+                text % {"order": order, "status": order.get_status_display().lower()},
+                "order",
+            )
         self._order, self._packed = order, packed
         self._left = Counter(unshipped_units(order))
         self._sent = list(order.shipments.all())

@@ -50,9 +50,13 @@ def import_tracking(
         else:
             report.counts[outcome] += 1
             if outcome != UNCHANGED:
-                change = f"Order {order_id}: {outcome}, {quoted(parcel.number)}."
+                change = _("Order %(order_id)s: %(outcome)s, %(number)s.") % {
+                    "order_id": order_id,
+                    "outcome": _(outcome),
+                    "number": quoted(parcel.number),
+                }
                 report.note_change(parcel.row.describe(change))
-        progress("Shipping", done, len(checked))
+        progress(_("Shipping"), done, len(checked))
     if not checked:
         table.warn(_("No row has a tracking number."))
     report.warnings = table.warnings

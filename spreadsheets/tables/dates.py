@@ -6,6 +6,7 @@ from functools import partial
 from dateutil import parser
 from django.core.exceptions import ValidationError
 from django.forms.utils import from_current_timezone
+from django.utils.translation import gettext as _
 
 from spreadsheets.tables.reports import quoted
 
@@ -25,8 +26,11 @@ def parse_moment(text: str, *, order: str = "", end_of_day: bool = False) -> dat
     moment, *others = {_parse(text, dayfirst=each == DAY_FIRST) for each in orders}
     if others:
         raise ValueError(
-            f"{quoted(text)} is ambiguous: the day or the month could come first. "
-            "Write it as YYYY-MM-DD, or give the order (--date-order)."
+            _(
+                "%(text)s is ambiguous: the day or the month could come first. Write"
+                " it as YYYY-MM-DD, or give the order (--date-order)."
+            )
+            % {"text": quoted(text)}
         )
     if end_of_day and ":" not in text:
         moment = datetime.combine(moment, time.max, moment.tzinfo)
@@ -34,7 +38,8 @@ def parse_moment(text: str, *, order: str = "", end_of_day: bool = False) -> dat
         return moment if moment.tzinfo else from_current_timezone(moment)
     except ValidationError:
         raise ValueError(
-            f"{quoted(text)} is skipped or repeated when the clocks change. Add its UTC offset."
+            _("%(text)s is skipped or repeated when the clocks change. Add its UTC offset.")
+            % {"text": quoted(text)}
         ) from None
 
 
@@ -47,7 +52,9 @@ def _parse(text: str, *, dayfirst: bool) -> datetime:
         swapped = stated and stated[1] and int(stated[1]) != one.month
         if one == other and 1970 <= one.year < 9999 and not swapped:
             return one
-    raise ValueError(f"{quoted(text)} is not a date. Write it as YYYY-MM-DD HH:MM.")
+    raise ValueError(
+        _("%(text)s is not a date. Write it as YYYY-MM-DD HH:MM.") % {"text": quoted(text)}
+    )
 
 
 def _offset(name: str | None, seconds: int | None) -> tzinfo | None:

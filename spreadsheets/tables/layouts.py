@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from django.utils.translation import gettext as _
+
 from spreadsheets.tables.reports import BadFile, quoted
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
@@ -55,14 +57,20 @@ def check_header(
     names = [simplified(cell) for cell in header]
     known = {name for column in layout.columns for name in layout.names_of(column)}
     problems = [
-        f"The header has two columns named {quoted(header[index])}. Remove or rename one."
+        _("The header has two columns named %(header)s. Remove or rename one.")
+        % {"header": quoted(header[index])}
         for index in found.values()
         if names.count(names[index]) > 1
     ]
     for expected, own in mapping.items():
         if simplified(expected) not in known:
-            problems.append(f"A {layout.name} has no column {quoted(expected)} to map to.")
+            problems.append(
+                _("A %(name)s has no column %(expected)s to map to.")
+                % {"name": _(layout.name), "expected": quoted(expected)}
+            )
         if simplified(own) not in names:
-            problems.append(f"The header has no column {quoted(own)} to map from.")
+            problems.append(
+                _("The header has no column %(own)s to map from.") % {"own": quoted(own)}
+            )
     if problems:
         raise BadFile(*problems)

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from babel.numbers import NumberFormatError, get_currency_symbol, parse_decimal
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from spreadsheets.tables.reports import quoted
 
@@ -33,15 +34,24 @@ def parse_number(text: str, *, mark: str, insist: bool = False) -> Decimal:
     if mark in found:
         return found[mark]
     if _SCIENTIFIC.fullmatch(text):
-        raise ValueError(f"{quoted(text)} may have been rounded. Format the column as a number.")
+        raise ValueError(
+            _("%(text)s may have been rounded. Format the column as a number.")
+            % {"text": quoted(text)}
+        )
     if not found:
-        raise ValueError(f"{quoted(text)} is not a number.")
+        raise ValueError(_("%(text)s is not a number.") % {"text": quoted(text)})
     if insist:
-        raise ValueError(f"{quoted(text)} is not a number with a decimal {mark}.")
+        raise ValueError(
+            _("%(text)s is not a number with a decimal %(mark)s.")
+            % {"text": quoted(text), "mark": mark}
+        )
     if len(set(found.values())) > 1:
         raise ValueError(
-            f"{quoted(text)} is ambiguous: it could be {found[POINT]} or {found[COMMA]}. "
-            "Write it without a thousands mark, or give the decimal mark (--decimal-mark)."
+            _(
+                "%(text)s is ambiguous: it could be %(one)s or %(other)s. Write it "
+                "without a thousands mark, or give the decimal mark (--decimal-mark)."
+            )
+            % {"text": quoted(text), "one": found[POINT], "other": found[COMMA]}
         )
     return next(iter(found.values()))
 

@@ -2,6 +2,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from django.utils.translation import gettext as _
+
 from core.errors import Invalid
 
 BEFORE, AFTER = "before", "after"
@@ -34,8 +36,11 @@ def parse_column_mapping(pairs: Iterable[str]) -> dict[str, str]:
     """["Name=Nom"] as {"Name": "Nom"}."""
     mapping = {}
     for pair in filter(str.strip, pairs):
-        expected, _, found = (part.strip() for part in pair.partition("="))
+        expected, _sign, found = (part.strip() for part in pair.partition("="))
         if not expected or not found:
-            raise Invalid(f'Map a column as "Expected name=Header in the file", not "{pair}".')
+            raise Invalid(
+                _('Map a column as "Expected name=Header in the file", not "%(pair)s".')
+                % {"pair": pair}
+            )
         mapping[expected] = found
     return mapping

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from spreadsheets.tables import sources
 from spreadsheets.tables.guards import unguard
 from spreadsheets.tables.layouts import Layout, check_header
@@ -62,7 +64,7 @@ def _find_header(grids: list[Grid], layouts: Sequence[Layout], options: ReadOpti
     ]
     if not tried:
         next(grids[0].rows(), None)  # Says why, if it is broken and not empty.
-        raise BadFile("The file is empty.")
+        raise BadFile(_("The file is empty."))
     fitting = [header for header in tried if header.layout.accepts(header.found)]
     if not fitting:
         raise _unrecognised(tried)
@@ -70,7 +72,9 @@ def _find_header(grids: list[Grid], layouts: Sequence[Layout], options: ReadOpti
     sheets = {h.grid.sheet: None for h in fitting if len(h.found) > 1 or h is best}
     if len(sheets) > 1:
         names = ", ".join(map(quoted, sheets))
-        raise BadFile(f"The sheets {names} could each be meant. Name one (--sheet).")
+        raise BadFile(
+            _("The sheets %(names)s could each be meant. Name one (--sheet).") % {"names": names}
+        )
     return best
 
 
@@ -86,15 +90,20 @@ def _first_rows(grid: Grid) -> Iterator[tuple[int, list[str]]]:
 def _unrecognised(tried: list[_Header]) -> BadFile:
     closest = max(tried, key=lambda header: (len(header.found), len(header.cells)))
     missing = [
-        f"Missing for a {each.layout.name}: {', '.join(each.layout.missing(each.found))}."
+        _("Missing for a %(name)s: %(columns)s.")
+        % {"name": _(each.layout.name), "columns": ", ".join(each.layout.missing(each.found))}
         for each in tried
         if each.grid is closest.grid and each.number == closest.number
     ]
     seen = ", ".join(quoted(cell) for cell in closest.cells[:40] if cell)
     return UnknownHeader(
-        f"The header was not recognised. Row {closest.number} has {seen}.",
+        _("The header was not recognised. Row %(number)s has %(seen)s.")
+        % {"number": closest.number, "seen": seen},
         *missing,
-        'If the columns have other names, map each (--column "Expected name=Header in the file").',
+        _(
+            "If the columns have other names, map each (--column "
+            '"Expected name=Header in the file").'
+        ),
     )
 
 
@@ -103,20 +112,26 @@ def _fill(table: Table, header: _Header, progress: Progress) -> None:
     width = len(header.cells)
     for number, cells in islice(enumerate(header.grid.rows(), 1), header.number, None):
         if number % 2000 == 0:
-            progress("Reading", number, max(number, header.grid.estimated_rows))
+            progress(_("Reading"), number, max(number, header.grid.estimated_rows))
         if cells == header.cells or not any(map(str.strip, cells)):
             continue
         if len(table.rows) == sources.MAX_ROWS:
-            raise BadFile(f"The file has more than {sources.MAX_ROWS:,} rows. Split it.")
+            raise BadFile(
+                _("The file has more than %(most)s rows. Split it.")
+                % {"most": f"{sources.MAX_ROWS:,}"}
+            )
         row = Row(table, number, tuple(_clean(cells[i]) if i < len(cells) else "" for i in places))
         table.rows.append(row)
         if header.grid.delimiter and any(map(str.strip, cells[width:])):
             row.refuse(
-                f"It has {len(cells)} cells and the header has {width}. "
-                f"Put quotes around any cell that contains {header.grid.delimiter!r}."
+                _(
+                    "It has %(count)s cells and the header has %(width)s. Put "
+                    "quotes around any cell that contains %(delimiter)r."
+                )
+                % {"count": len(cells), "width": width, "delimiter": header.grid.delimiter}
             )
     table.raise_errors()
-    progress("Reading", 1, 1)
+    progress(_("Reading"), 1, 1)
 
 
 def _clean(cell: str) -> str:

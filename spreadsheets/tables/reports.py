@@ -4,10 +4,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from core.errors import Invalid
 
 MAX_ERRORS_SHOWN = 100
 MAX_CHANGES_SHOWN = 200
+# Counts are stored and printed under English names, which the admin translates as it shows them.
+COUNT_NAMES = [
+    gettext_noop("products"),
+    gettext_noop("variants"),
+    gettext_noop("new products"),
+    gettext_noop("new variants"),
+    gettext_noop("changed products"),
+    gettext_noop("stock changes"),
+    gettext_noop("counted"),
+    gettext_noop("not counted"),
+    gettext_noop("adjusted"),
+    gettext_noop("units"),
+    gettext_noop("shipped"),
+    gettext_noop("corrected"),
+    gettext_noop("unchanged"),
+]
 
 
 class BadFile(Invalid):
@@ -16,8 +35,10 @@ class BadFile(Invalid):
     def __init__(self, *problems: str) -> None:
         self.problems = list(problems[:MAX_ERRORS_SHOWN])
         if len(problems) > MAX_ERRORS_SHOWN:
-            self.problems.append(f"And {len(problems) - MAX_ERRORS_SHOWN:,} more.")
-        super().__init__("\n".join(["Nothing was imported.", *self.problems]))
+            self.problems.append(
+                _("And %(count)s more.") % {"count": f"{len(problems) - MAX_ERRORS_SHOWN:,}"}
+            )
+        super().__init__("\n".join([_("Nothing was imported."), *self.problems]))
 
 
 @dataclass

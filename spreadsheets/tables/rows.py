@@ -97,12 +97,17 @@ class Row:
 
     def describe(self, cause: str, column: str = "") -> str:
         where = f", {self.table.headers.get(column, column)}" if column else ""
-        return f"Row {self.number}{where}: {cause}"
+        facts = {"number": self.number, "column": where, "cause": cause}
+        return _("Row %(number)s%(column)s: %(cause)s") % facts
 
     def text(self, column: str, longest: int | None = None) -> str:
         text = str(self[column])
         if longest and len(text) > longest:
-            self.refuse(f"It has {len(text):,} characters; the limit is {longest:,}.", column)
+            self.refuse(
+                _("It has %(count)s characters; the limit is %(longest)s.")
+                % {"count": f"{len(text):,}", "longest": f"{longest:,}"},
+                column,
+            )
         return text
 
     def code(self, column: str, longest: int = 255, *, needed: bool = False) -> str:
@@ -111,8 +116,11 @@ class Row:
         if is_damaged(code):
             tell = self.refuse if needed else self.warn
             tell(
-                f"{quoted(code)} was damaged by a spreadsheet, which took it for a number. "
-                "Format the column as text and enter it again.",
+                _(
+                    "%(code)s was damaged by a spreadsheet, which took it for a "
+                    "number. Format the column as text and enter it again."
+                )
+                % {"code": quoted(code)},
                 column,
             )
         return code
@@ -131,8 +139,9 @@ class Row:
         if (number := self.decimal(column, places=0)) is None:
             return None
         if number != int(number) or not least <= number <= most:
-            wanted = f"a whole number from {least:,} to {most:,}"
-            self.refuse(f"{quoted(self[column])} is not {wanted}.", column)
+            text = _("%(text)s is not a whole number from %(least)s to %(most)s.")
+            facts = {"text": quoted(self[column]), "least": f"{least:,}", "most": f"{most:,}"}
+            self.refuse(text % facts, column)
             return None
         return int(number)
 
@@ -149,7 +158,7 @@ class Row:
             return None
         try:
             if amount < 0:
-                raise ValueError(f"{quoted(self[column])} is below zero.")
+                raise ValueError(_("%(text)s is below zero.") % {"text": quoted(self[column])})
             return to_minor(self._rounded(amount, column) if rounding else amount)
         except ValueError as error:
             self.refuse(str(error), column)
@@ -168,7 +177,11 @@ class Row:
         word = self[column].casefold().replace("\u2212", "-").removesuffix(".0")
         if word and word not in meanings:
             expected = ", ".join(["true", "false"] if meanings is YES_OR_NO else meanings)
-            self.refuse(f"{quoted(self[column])} is not one of: {expected}.", column)
+            self.refuse(
+                _("%(text)s is not one of: %(expected)s.")
+                % {"text": quoted(self[column]), "expected": expected},
+                column,
+            )
         return meanings.get(word)
 
     def flag(self, column: str) -> bool | None:

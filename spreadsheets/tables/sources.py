@@ -8,6 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from spreadsheets.tables.reports import BadFile, quoted
 
 MAX_BYTES = 128 * 2**20
@@ -18,7 +21,7 @@ Source = str | PathLike[str] | IO[bytes]
 _DELIMITERS = ",;\t|"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_ENCODING_HINT = (
+_ENCODING_HINT = gettext_lazy(
     "Save it as CSV UTF-8, or give its encoding (--encoding), such as cp1252 or utf-16."
 )
 
@@ -44,12 +47,16 @@ def read_bytes(source: Source) -> bytes:
         with Path(source).open("rb") as file:
             return read_bytes(file)
     except OSError as error:
-        raise BadFile(f"Cannot read {source}: {error.strerror}.") from None
+        raise BadFile(
+            _("Cannot read %(source)s: %(error)s.") % {"source": source, "error": error.strerror}
+        ) from None
 
 
 def require_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise BadFile(f"The file is larger than {MAX_BYTES // 2**20} MB. Split it.")
+        raise BadFile(
+            _("The file is larger than %(most)s MB. Split it.") % {"most": MAX_BYTES // 2**20}
+        )
 
 
 def csv_grids(data: bytes, encoding: str) -> list[Grid]:
@@ -63,11 +70,18 @@ def _decode(data: bytes, encoding: str) -> str:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise BadFile(f"Line {line} of the file is not {encoding}. {_ENCODING_HINT}") from None
+        problem = _("Line %(line)s of the file is not %(encoding)s.") % {
+            "line": line,
+            "encoding": encoding,
+        }
+        raise BadFile(f"{problem} {_ENCODING_HINT}") from None
     except (LookupError, ValueError):
-        raise BadFile(f"{quoted(encoding)} is not a text encoding.") from None
+        raise BadFile(
+            _("%(encoding)s is not a text encoding.") % {"encoding": quoted(encoding)}
+        ) from None
     if _NOT_TEXT.search(text):
-        raise BadFile(f"The file is not {encoding} text. {_ENCODING_HINT}")
+        problem = _("The file is not %(encoding)s text.") % {"encoding": encoding}
+        raise BadFile(f"{problem} {_ENCODING_HINT}")
     return text.removeprefix("\ufeff")
 
 
@@ -82,6 +96,9 @@ def _records(text: str, delimiter: str) -> Iterator[list[str]]:
             yield record
     except csv.Error as error:
         raise BadFile(
-            f"Row {done + 1}: a quoted cell is not closed properly ({error}). "
-            "The file may have been cut short."
+            _(
+                "Row %(number)s: a quoted cell is not closed properly "
+                "(%(error)s). The file may have been cut short."
+            )
+            % {"number": done + 1, "error": error}
         ) from None

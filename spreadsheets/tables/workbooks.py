@@ -45,15 +45,21 @@ def unpacked_size(data: bytes) -> int:
 
 def workbook_grids(data: bytes, sheet: str) -> list[Grid]:
     if data.startswith(_OLE):
-        raise BadFile("This is an old or password-protected workbook. Save it as xlsx or CSV.")
+        raise BadFile(_("This is an old or password-protected workbook. Save it as xlsx or CSV."))
     with _refusing_damage():
         if unpacked_size(data) > MAX_UNPACKED_BYTES:
-            raise BadFile(f"The workbook unpacks to over {MAX_UNPACKED_BYTES // 2**20} MB.")
+            raise BadFile(
+                _("The workbook unpacks to over %(most)s MB.")
+                % {"most": MAX_UNPACKED_BYTES // 2**20}
+            )
         sheets = _open(data, data_only=False).worksheets
         chosen = [s for s in sheets if (s.title == sheet if sheet else s.sheet_state == "visible")]
         if not chosen:
             names = ", ".join(quoted(each.title) for each in sheets)
-            raise BadFile(f"The workbook has no sheet {quoted(sheet)}. It has {names}.")
+            raise BadFile(
+                _("The workbook has no sheet %(sheet)s. It has %(names)s.")
+                % {"sheet": quoted(sheet), "names": names}
+            )
         sizes = Counter[str]()
         return [Grid(partial(_rows, data, s, sizes), s.max_row or 0, sheet=s.title) for s in chosen]
 
@@ -65,7 +71,9 @@ def _refusing_damage() -> Iterator[None]:
     except BadFile:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise.
-        raise BadFile(f"This is not a readable xlsx workbook: {quoted(error)}.") from error
+        raise BadFile(
+            _("This is not a readable xlsx workbook: %(error)s.") % {"error": quoted(error)}
+        ) from error
 
 
 def _open(data: bytes, *, data_only: bool) -> Any:
@@ -100,7 +108,7 @@ def _rows(data: bytes, sheet: Any, sizes: Counter[str]) -> Iterator[list[str]]:
 
 def _require_limits(rows: int, cells: int) -> None:
     if rows > MAX_SHEET_ROWS:
-        raise BadFile(f"The sheet has more than {MAX_SHEET_ROWS:,} rows.")
+        raise BadFile(_("The sheet has more than %(most)s rows.") % {"most": f"{MAX_SHEET_ROWS:,}"})
     if cells > MAX_CELLS:
         refusal = _(
             "The workbook has more than %(limit)s cells, counting blank ones. "

@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from catalog import selectors
 from catalog.cache import cached
@@ -18,10 +18,10 @@ from storefront.shown import Shown
 _PAGE_SIZE = 24
 _MOST_COLLECTIONS = 20
 _SORTS = {
-    "-created_at": "Newest",
-    "-like_count": "Most liked",
-    "price": "Lowest price",
-    "-price": "Highest price",
+    "-created_at": _("Newest"),
+    "-like_count": _("Most liked"),
+    "price": _("Lowest price"),
+    "-price": _("Highest price"),
 }
 
 

@@ -35,7 +35,10 @@ def ship_order(*, order_id: int, actor: str, tracking_number: str = "", carrier:
     with bounded_transaction():
         order = lock_order(order_id)
         if not order.is_paid:
-            raise WrongState(f"{order} is {order.status}, so it cannot be shipped.")
+            raise WrongState(
+                _("%(order)s is %(status)s, so it cannot be shipped.")
+                % {"order": order, "status": order.get_status_display().lower()}
+            )
         if order.status == Order.Status.SHIPPED:
             _correct(order, order.shipments.latest("pk"), carrier, tracking_number, actor)
         else:
@@ -105,7 +108,7 @@ def _send(order: Order, parcel: Shipment, units: Units, actor: str) -> None:
     if any(line.quantity != units.get(line) for line in order.items):
         text = _("Shipped %(units)s.") % {"units": in_words(units.items())}
     else:
-        text = "Shipped." if order.requires_shipping else "Delivered."
+        text = _("Shipped.") if order.requires_shipping else _("Delivered.")
     _announce(order, parcel, text, actor)
     inventory.ship(units_by_stock(contents), cause=parcel.cause, actor=actor)
 
@@ -116,7 +119,7 @@ def _correct(order: Order, parcel: Shipment, carrier: str, number: str, actor: s
     if corrected != (parcel.carrier, parcel.tracking_number):
         parcel.carrier, parcel.tracking_number = corrected
         parcel.save(update_fields=["carrier", "tracking_number"])
-        _announce(order, parcel, "Changed the tracking number.", actor, corrected=True)
+        _announce(order, parcel, _("Changed the tracking number."), actor, corrected=True)
 
 
 def _announce(order: Order, parcel: Shipment, text: str, actor: str, **facts: Any) -> None:
@@ -126,7 +129,7 @@ def _announce(order: Order, parcel: Shipment, text: str, actor: str, **facts: An
         status=order.status, tracking_number=latest.tracking_number if latest else ""
     )
     if parcel.tracking_number:
-        text += f" Tracking number: {parcel.tracking_number}"
+        text += " " + _("Tracking number: %(number)s") % {"number": parcel.tracking_number}
     facts |= {
         "shipment": parcel.pk,
         "carrier": parcel.carrier,

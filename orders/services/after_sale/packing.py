@@ -21,7 +21,10 @@ def pack_order(*, order_id: int, actor: str) -> Order:
             _mark_picked(list(lines_to_pick().filter(order=order)), None)
             start_packing(order, actor)
         elif order.status != Order.Status.PACKING:
-            raise WrongState(f"{order} is {order.status}, so it cannot be packed.")
+            raise WrongState(
+                _("%(order)s is %(status)s, so it cannot be packed.")
+                % {"order": order, "status": order.get_status_display().lower()}
+            )
     return order
 
 

@@ -93,7 +93,10 @@ def _decide(return_: Return, decision: Return.Status, *, restock: bool = False) 
     if return_.status == decision:
         return False
     if return_.status != Return.Status.REQUESTED:
-        raise WrongState(f"{return_} has already been {return_.status}.")
+        raise WrongState(
+            _("%(return)s has already been %(status)s.")
+            % {"return": return_, "status": return_.get_status_display().lower()}
+        )
     return_.status, return_.restocked = decision, restock
     return_.save(update_fields=["status", "restocked"])
     return True

@@ -4,7 +4,7 @@ const problem = document.getElementById("problem");
 
 async function openWindow() {
   if (!window.TossPayments) {
-    problem.textContent = "Toss Payments could not be loaded. Reload the page to try again.";
+    problem.textContent = problem.dataset.notLoaded;
     return;
   }
   button.disabled = true;
