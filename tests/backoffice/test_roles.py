@@ -35,7 +35,7 @@ ADMIN = {
         **{"raffle": "", "entry": "remove", "place": "remove", "erasure": ""},
     },
     "Merchandiser": {
-        "product": "+ delete_selected pause resume",
+        "product": "+ delete_selected pause resume move_ship_date",
         "raffle": "+ call_off",
         **dict.fromkeys(
             ["brand", "coupon", "earlyaccess", "collection", "page"], "+ delete_selected"
@@ -63,12 +63,12 @@ IMPORTS = {
     "Accountant": [],
 }
 API = {
-    "Packer": r"GET (orders|stock)/(?!.*notes).*|POST orders/.*/(pack|ship)/",
+    "Packer": r"GET (orders|stock)/(?!.*(notes|flag)).*|POST orders/.*/(pack|ship)/",
     "Support": (
         r"GET (orders|returns|products|variants|stock|coupons|raffles)/.*|POST (orders|returns)/.*"
-        r"|PATCH orders/.*|POST customers/export/"
+        r"|PATCH orders/.*|POST customers/export/|POST raffles/.*/remove/"
     ),
-    "Merchandiser": r"\w+ (collections|products|variants|stock|coupons|raffles)/.*",
+    "Merchandiser": r"\w+ (collections|products|variants|stock|coupons|raffles)/(?!.*/remove/).*",
     "Accountant": r"GET (orders|returns|stock|coupons|shipping-methods|tax-rates)/.*",
 }
 
