@@ -56,12 +56,12 @@ def _blocks(text: str, buttons: Collection[str | None]) -> Iterator[dict[str, An
             pieces = _ADDRESS.split(line)
             url = next((each for each in pieces[1::2] if each in buttons), None)
             # "See your order: https://…" says all that its button needs to.
-            is_labelled = pieces[1:] == [url, ""] and pieces[0].rstrip().endswith(":")
-            if not is_labelled:
+            label = pieces[0].strip()
+            if pieces[1:] != [url, ""] or (label and not label.endswith(":")):
                 lines.append(pieces)
+                label = ""
             if url:
-                label = pieces[0].rstrip(": ") if is_labelled else _("Continue")
-                yield {"lines": lines, "button": Link(label, url)}
+                yield {"lines": lines, "button": Link(label.rstrip(":") or _("Continue"), url)}
                 lines = []
         if lines:
             yield {"lines": lines}
