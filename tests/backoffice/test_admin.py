@@ -1,7 +1,9 @@
 import pytest
 from django.contrib import admin
+from django.contrib.contenttypes.models import ContentType
 from django.urls import reverse
 
+from branding.models import Branding
 from core import tasks
 from core.models import WebhookEndpoint
 from likes.services import like
@@ -41,6 +43,7 @@ def test_every_page_opens_and_no_list_costs_more_for_being_longer(admin_client):
 
     trade()
     WebhookEndpoint.objects.create(url="https://example.com/", active=False)
+    ContentType.objects.get_for_model(Branding)  # Its form reads this once in each process.
     before = costs()
     for _ in range(2):
         trade()
