@@ -25,16 +25,18 @@ class UserManager(BaseUserManager["User"]):
 
 class User(RehashingUser, PermissionsMixin):
     # Null for a guest, so that any number of them fit the unique constraints.
-    email = models.EmailField(unique=True, null=True, default="")  # noqa: DJ001
-    is_active = models.BooleanField("active", default=True)
-    is_staff = models.BooleanField("staff", default=False)
-    date_joined = models.DateTimeField(default=timezone.now)
+    email = models.EmailField(gettext_lazy("email"), unique=True, null=True, default="")  # noqa: DJ001
+    is_active = models.BooleanField(gettext_lazy("active"), default=True)
+    is_staff = models.BooleanField(gettext_lazy("staff"), default=False)
+    date_joined = models.DateTimeField(gettext_lazy("date joined"), default=timezone.now)
 
     objects: ClassVar[UserManager] = UserManager()
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
     class Meta:
+        verbose_name = gettext_lazy("user")
+        verbose_name_plural = gettext_lazy("users")
         constraints = [models.UniqueConstraint(Lower("email"), name="user_email_any_case")]
 
     def __str__(self) -> str:
@@ -71,17 +73,24 @@ class ConfirmedElsewhere(models.Model):
 class ApiKey(models.Model):
     """Lets a warehouse or ERP act as a user, with that user's permissions. Stored as a hash."""
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="api_keys")
-    name = models.CharField(
-        max_length=100, help_text=gettext_lazy("What uses it, such as Warehouse.")
+    user = models.ForeignKey(
+        User, models.CASCADE, related_name="api_keys", verbose_name=gettext_lazy("user")
     )
-    hint = models.CharField("starts with", max_length=12, editable=False)
+    name = models.CharField(
+        gettext_lazy("name"),
+        max_length=100,
+        help_text=gettext_lazy("What uses it, such as Warehouse."),
+    )
+    hint = models.CharField(gettext_lazy("starts with"), max_length=12, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
-    created_at = models.DateTimeField(default=timezone.now, editable=False)
-    revoked_at = models.DateTimeField(null=True, editable=False)
+    created_at = models.DateTimeField(
+        gettext_lazy("created at"), default=timezone.now, editable=False
+    )
+    revoked_at = models.DateTimeField(gettext_lazy("revoked at"), null=True, editable=False)
 
     class Meta:
-        verbose_name = "API key"
+        verbose_name = gettext_lazy("API key")
+        verbose_name_plural = gettext_lazy("API keys")
 
     def __str__(self) -> str:
         return self.name

@@ -27,8 +27,12 @@ IS_DROP = Q(sale_starts_at__isnull=False) | Q(admit_per_minute__isnull=False)
 
 
 class Brand(models.Model):
-    name = models.CharField(max_length=255, unique=True)
-    like_count = models.PositiveIntegerField(default=0, editable=False)
+    name = models.CharField(_("name"), max_length=255, unique=True)
+    like_count = models.PositiveIntegerField(_("like count"), default=0, editable=False)
+
+    class Meta:
+        verbose_name = _("brand")
+        verbose_name_plural = _("brands")
 
     def __str__(self) -> str:
         return self.name
@@ -48,29 +52,46 @@ class LimitBy(models.TextChoices):
 
 class Product(models.Model):
     class Status(models.TextChoices):
-        DRAFT = "draft"
-        PUBLISHED = "published"
-        ARCHIVED = "archived"
+        DRAFT = "draft", _("Draft")
+        PUBLISHED = "published", _("Published")
+        ARCHIVED = "archived", _("Archived")
 
-    handle = models.SlugField(max_length=255, unique=True, allow_unicode=True)
-    title = models.CharField(max_length=255)
-    description = models.TextField(blank=True, help_text="HTML. Scripts are never shown.")
-    brand = models.ForeignKey(Brand, models.PROTECT, null=True, blank=True, related_name="products")
-    category = models.CharField(max_length=255, blank=True)
-    tags = models.TextField(blank=True, help_text="Separated by commas.")
-    status = models.CharField(max_length=9, choices=Status, default=Status.PUBLISHED)
+    handle = models.SlugField(_("handle"), max_length=255, unique=True, allow_unicode=True)
+    title = models.CharField(_("title"), max_length=255)
+    description = models.TextField(
+        _("description"), blank=True, help_text=_("HTML. Scripts are never shown.")
+    )
+    brand = models.ForeignKey(
+        Brand,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="products",
+        verbose_name=_("brand"),
+    )
+    category = models.CharField(_("category"), max_length=255, blank=True)
+    tags = models.TextField(_("tags"), blank=True, help_text=_("Separated by commas."))
+    status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.PUBLISHED)
     # jsonb does not keep the order of a variant's options, so it is kept here.
     option_names = models.JSONField(default=list, editable=False)
-    like_count = models.PositiveIntegerField(default=0, editable=False)
+    like_count = models.PositiveIntegerField(_("like count"), default=0, editable=False)
 
-    sale_starts_at = models.DateTimeField(null=True, blank=True)
-    sale_ends_at = models.DateTimeField(null=True, blank=True)
-    paused = models.BooleanField(default=False, help_text="Refuses new orders until unticked.")
+    sale_starts_at = models.DateTimeField(_("sale starts at"), null=True, blank=True)
+    sale_ends_at = models.DateTimeField(_("sale ends at"), null=True, blank=True)
+    paused = models.BooleanField(
+        _("paused"), default=False, help_text=_("Refuses new orders until unticked.")
+    )
     limit_per_customer = models.PositiveIntegerField(
-        null=True, blank=True, help_text="Units over all variants and orders, unpaid ones too."
+        _("limit per customer"),
+        null=True,
+        blank=True,
+        help_text=_("Units over all variants and orders, unpaid ones too."),
     )
     admit_per_minute = models.PositiveIntegerField(
-        null=True, blank=True, help_text="Turns the waiting room on, letting this many through."
+        _("admit per minute"),
+        null=True,
+        blank=True,
+        help_text=_("Turns the waiting room on, letting this many through."),
     )
     # Empty for the default; see `catalog.buyers.buyers_of`.
     buyers = models.CharField(
@@ -132,27 +153,29 @@ class Product(models.Model):
     in_raffle = models.BooleanField(default=False, db_default=False, editable=False)
 
     # Copies that let lists sort and search by an index; see `catalog.listing.refresh_listing`.
-    lowest_price = models.BigIntegerField(default=0, editable=False)
+    lowest_price = models.BigIntegerField(_("lowest price"), default=0, editable=False)
     search_text = models.TextField(default="", editable=False)
 
-    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    created_at = models.DateTimeField(_("created at"), default=timezone.now, editable=False)
 
     class Meta:
+        verbose_name = _("product")
+        verbose_name_plural = _("products")
         constraints = [
             models.CheckConstraint(
                 name="product_sale_ends_after_start",
                 condition=Q(sale_ends_at__gt=F("sale_starts_at")),
-                violation_error_message="The sale must end after it starts.",
+                violation_error_message=_("The sale must end after it starts."),
             ),
             models.CheckConstraint(
                 name="product_limit_from_one",
                 condition=Q(limit_per_customer__gte=1),
-                violation_error_message="The limit is at least 1. Leave it empty for no limit.",
+                violation_error_message=_("The limit is at least 1. Leave it empty for no limit."),
             ),
             models.CheckConstraint(
                 name="product_admits_from_one",
                 condition=Q(admit_per_minute__gte=1),
-                violation_error_message="Admit at least 1 a minute, or leave the rate empty.",
+                violation_error_message=_("Admit at least 1 a minute, or leave the rate empty."),
             ),
         ]
         indexes = [
@@ -185,19 +208,21 @@ class Product(models.Model):
 
 
 class Variant(models.Model):
-    product = models.ForeignKey(Product, models.CASCADE, related_name="variants")
-    options = models.JSONField(default=dict, blank=True)
-    sku = models.CharField("SKU", max_length=255, blank=True, db_index=True)
-    barcode = models.CharField(max_length=255, blank=True)
-    price = models.BigIntegerField()
-    compare_at_price = models.BigIntegerField(null=True, blank=True)
+    product = models.ForeignKey(
+        Product, models.CASCADE, related_name="variants", verbose_name=_("product")
+    )
+    options = models.JSONField(_("options"), default=dict, blank=True)
+    sku = models.CharField(_("SKU"), max_length=255, blank=True, db_index=True)
+    barcode = models.CharField(_("barcode"), max_length=255, blank=True)
+    price = models.BigIntegerField(_("price"))
+    compare_at_price = models.BigIntegerField(_("compare at price"), null=True, blank=True)
     weight_grams = models.PositiveIntegerField(_("weight in grams"), null=True, blank=True)
     taxable = models.BooleanField(_("charge tax"), default=True)
     requires_shipping = models.BooleanField(
         _("needs shipping"), default=True, help_text=_("Untick for a ticket or a download.")
     )
-    image_url = models.CharField("image URL", max_length=URL_LENGTH, blank=True)
-    position = models.PositiveIntegerField(default=0)
+    image_url = models.CharField(_("image URL"), max_length=URL_LENGTH, blank=True)
+    position = models.PositiveIntegerField(_("position"), default=0)
     # None when the variant is not counted. Variants may share a row.
     stock = models.ForeignKey(
         Stock, models.PROTECT, null=True, blank=True, editable=False, related_name="variants"
@@ -208,6 +233,8 @@ class Variant(models.Model):
     imported_quantity = models.BigIntegerField(null=True, editable=False)
 
     class Meta:
+        verbose_name = _("variant")
+        verbose_name_plural = _("variants")
         ordering = ["position", "id"]
         constraints = [
             models.CheckConstraint(
@@ -235,11 +262,13 @@ class Variant(models.Model):
 
 class ProductImage(models.Model):
     product = models.ForeignKey(Product, models.CASCADE, related_name="images")
-    url = models.CharField("URL", max_length=URL_LENGTH)
-    alt = models.CharField("description", max_length=512, blank=True)
-    position = models.PositiveIntegerField(default=0)
+    url = models.CharField(_("URL"), max_length=URL_LENGTH)
+    alt = models.CharField(_("description"), max_length=512, blank=True)
+    position = models.PositiveIntegerField(_("position"), default=0)
 
     class Meta:
+        verbose_name = _("product image")
+        verbose_name_plural = _("product images")
         ordering = ["position", "id"]
 
     def __str__(self) -> str:
@@ -280,7 +309,9 @@ def option_label(options: dict[str, str], option_names: list[str]) -> str:
 class EarlyAccess(models.Model):
     """Who may order a product between `starts_at` and its public opening."""
 
-    product = models.OneToOneField(Product, models.CASCADE, related_name="early_access")
+    product = models.OneToOneField(
+        Product, models.CASCADE, related_name="early_access", verbose_name=_("product")
+    )
     starts_at = models.DateTimeField(_("starts at"))
     past_buyers = models.BooleanField(
         _("past buyers"), default=False, help_text=_("Invites every account with a paid order.")

@@ -17,20 +17,30 @@ validate_code = RegexValidator(r"^[\w-]+\Z", _("Use letters, digits, hyphens and
 
 class Coupon(models.Model):
     code = models.CharField(
-        max_length=64, validators=[validate_code], help_text=_("Customers may type it in any case.")
+        _("code"),
+        max_length=64,
+        validators=[validate_code],
+        help_text=_("Customers may type it in any case."),
     )
-    amount_off = models.BigIntegerField(null=True, blank=True)
-    percent_off = models.DecimalField(max_digits=5, decimal_places=2, null=True, blank=True)
-    min_subtotal = models.BigIntegerField("minimum subtotal", null=True, blank=True)
-    starts_at = models.DateTimeField(null=True, blank=True)
-    ends_at = models.DateTimeField(null=True, blank=True)
+    amount_off = models.BigIntegerField(_("amount off"), null=True, blank=True)
+    percent_off = models.DecimalField(
+        _("percent off"), max_digits=5, decimal_places=2, null=True, blank=True
+    )
+    min_subtotal = models.BigIntegerField(_("minimum subtotal"), null=True, blank=True)
+    starts_at = models.DateTimeField(_("starts at"), null=True, blank=True)
+    ends_at = models.DateTimeField(_("ends at"), null=True, blank=True)
     quantity = models.PositiveIntegerField(
-        null=True, blank=True, help_text=_("How many may be claimed. Empty for no limit.")
+        _("quantity"),
+        null=True,
+        blank=True,
+        help_text=_("How many may be claimed. Empty for no limit."),
     )
     issued = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
+        verbose_name = _("coupon")
+        verbose_name_plural = _("coupons")
         constraints = [
             models.UniqueConstraint(
                 Upper("code"),
@@ -80,12 +90,21 @@ class Claim(models.Model):
 
     # A deleted customer's claim stays, so that `issued` still counts rows.
     customer = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="claims", db_index=False
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        related_name="claims",
+        db_index=False,
+        verbose_name=_("customer"),
     )
-    coupon = models.ForeignKey(Coupon, models.PROTECT, related_name="claims")
-    created_at = models.DateTimeField(default=timezone.now)
+    coupon = models.ForeignKey(
+        Coupon, models.PROTECT, related_name="claims", verbose_name=_("coupon")
+    )
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
 
     class Meta:
+        verbose_name = _("claim")
+        verbose_name_plural = _("claims")
         constraints = [
             models.UniqueConstraint(name="one_claim_per_customer", fields=["customer", "coupon"]),
         ]

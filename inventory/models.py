@@ -80,15 +80,18 @@ class LedgerEntry(models.Model):
 
     # The unique constraint's index starts with this column.
     stock = models.ForeignKey(Stock, models.PROTECT, related_name="ledger", db_index=False)
-    operation = models.CharField(max_length=8, choices=Operation)
-    quantity = models.BigIntegerField()
-    cause = models.CharField(max_length=300, help_text="An opaque reference, such as order:12.")
-    actor = models.CharField(max_length=254)
-    reason = models.CharField(max_length=500, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    operation = models.CharField(_("operation"), max_length=8, choices=Operation)
+    quantity = models.BigIntegerField(_("quantity"))
+    cause = models.CharField(
+        _("cause"), max_length=300, help_text="An opaque reference, such as order:12."
+    )
+    actor = models.CharField(_("actor"), max_length=254)
+    reason = models.CharField(_("reason"), max_length=500, blank=True)
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
 
     class Meta:
-        verbose_name_plural = "ledger entries"
+        verbose_name = _("ledger entry")
+        verbose_name_plural = _("ledger entries")
         constraints = [
             models.UniqueConstraint(
                 name="ledger_once_per_cause", fields=["stock", "operation", "cause"]

@@ -38,13 +38,19 @@ def withdraw_likes(collector: Any, field: Any, likes: Any, using: str) -> None:
 
 class Like(models.Model):
     user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, withdraw_likes, related_name="likes", db_index=False
+        settings.AUTH_USER_MODEL,
+        withdraw_likes,
+        related_name="likes",
+        db_index=False,
+        verbose_name=_("user"),
     )
-    target_type = models.CharField(max_length=7, choices=Target)
+    target_type = models.CharField(_("target type"), max_length=7, choices=Target)
     target_id = models.BigIntegerField()
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
 
     class Meta:
+        verbose_name = _("like")
+        verbose_name_plural = _("likes")
         constraints = [
             models.UniqueConstraint(
                 name="one_like_per_target", fields=["user", "target_type", "target_id"]

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 # How the cause begins of a refund that the shop did not ask for, such as one made in a dashboard.
@@ -24,15 +24,17 @@ class Transfer(models.Model):
     """Money that the shop asked a gateway to move. Its id is the idempotency key."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    amount = models.BigIntegerField()
-    status = models.CharField(max_length=10, choices=Status, default=Status.PROCESSING)
-    reference = models.CharField("gateway reference", max_length=255, blank=True)
-    failure_reason = models.TextField(blank=True)
-    attention = models.TextField(blank=True, help_text=_("Why a person should look at this."))
-    ask_at = models.DateTimeField("next inquiry", null=True, blank=True)
+    amount = models.BigIntegerField(_("amount"))
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PROCESSING)
+    reference = models.CharField(_("gateway reference"), max_length=255, blank=True)
+    failure_reason = models.TextField(_("failure reason"), blank=True)
+    attention = models.TextField(
+        _("attention"), blank=True, help_text=_("Why a person should look at this.")
+    )
+    ask_at = models.DateTimeField(_("next inquiry"), null=True, blank=True)
     retries = models.PositiveIntegerField(default=0, db_default=0)
     settled_by_hand = models.BooleanField(_("settled by hand"), default=False, db_default=False)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
 
     class Meta:
         abstract = True
@@ -71,6 +73,8 @@ class Payment(Transfer):
     applied = models.BooleanField(default=False, help_text=_("Any other success is refunded."))
 
     class Meta(Transfer.Meta):
+        verbose_name = _("payment")
+        verbose_name_plural = _("payments")
         constraints = [
             models.UniqueConstraint(
                 name="one_live_payment",
@@ -117,6 +121,8 @@ class Refund(Transfer):
     superseded = models.BooleanField(default=False, db_default=False)
 
     class Meta(Transfer.Meta):
+        verbose_name = _("refund")
+        verbose_name_plural = _("refunds")
         constraints = [
             models.UniqueConstraint(
                 name="refund_once_per_cause",
@@ -165,7 +171,7 @@ class Dispute(models.Model):
     class Status(models.TextChoices):
         OPEN = "open", _("Open")
         WON = "won", _("Won")
-        LOST = "lost", _("Lost")
+        LOST = "lost", pgettext_lazy("dispute", "Lost")
 
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="disputes", db_index=False)
     reference = models.CharField(max_length=255)

@@ -10,10 +10,10 @@ class Erasure(models.Model):
 
     customer_ids = ArrayField(models.BigIntegerField())
     order_ids = ArrayField(models.BigIntegerField())
-    actor = models.CharField(max_length=254)
-    created_at = models.DateTimeField(default=timezone.now)
+    actor = models.CharField(_("actor"), max_length=254)
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
     # When a worker had cleared the tables that have no index by customer.
-    finished_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(_("finished at"), null=True)
 
     class Meta:
         verbose_name = _("erasure")

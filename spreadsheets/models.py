@@ -21,25 +21,30 @@ class FileImport(models.Model):
         DONE = "done", _("Imported")
         REFUSED = "refused", _("Refused")
 
-    kind = models.CharField(max_length=8, choices=Kind)
-    name = models.CharField("file", max_length=255)
+    kind = models.CharField(_("kind"), max_length=8, choices=Kind)
+    name = models.CharField(_("file"), max_length=255)
     content = models.BinaryField()
     options = models.JSONField(default=dict)
-    status = models.CharField(max_length=9, choices=Status, default=Status.CHECKING)
+    status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.CHECKING)
     result = models.JSONField(default=dict)
     uploaded_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        verbose_name=_("uploaded by"),
     )
     # Who confirmed it, as the ledger and the orders' timelines will name them.
-    actor = models.CharField("confirmed by", max_length=254, blank=True)
+    actor = models.CharField(_("confirmed by"), max_length=254, blank=True)
     # Whoever is working on it has it to themselves until then.
     claimed_until = models.DateTimeField(default=timezone.now)
     attempts = models.PositiveSmallIntegerField(default=0)
-    created_at = models.DateTimeField("uploaded at", default=timezone.now)
+    created_at = models.DateTimeField(_("uploaded at"), default=timezone.now)
 
     class Meta:
+        verbose_name = _("import")
+        verbose_name_plural = _("imports")
         app_label = "shop"  # As released, like its table and its admin pages' paths.
-        verbose_name = "import"
         # Each kind of file needs the permissions of what it changes.
         default_permissions = ()
 

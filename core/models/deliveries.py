@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from core.models.events import Event
 from core.models.webhooks import WebhookEndpoint
@@ -18,17 +18,28 @@ class Delivery(models.Model):
         DELIVERED = "delivered", pgettext_lazy("delivery of an event", "Delivered")
         FAILED = "failed", pgettext_lazy("delivery of an event", "Failed")
 
-    event = models.ForeignKey(Event, models.CASCADE, related_name="deliveries")
+    event = models.ForeignKey(
+        Event, models.CASCADE, related_name="deliveries", verbose_name=gettext_lazy("event")
+    )
     handler = models.CharField(max_length=255, blank=True)
-    endpoint = models.ForeignKey(WebhookEndpoint, models.CASCADE, null=True, blank=True)
+    endpoint = models.ForeignKey(
+        WebhookEndpoint,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        verbose_name=gettext_lazy("endpoint"),
+    )
     # The same at every attempt, so that the receiver can tell a repeat.
-    message_id = models.UUIDField(default=uuid.uuid4, editable=False)
-    status = models.CharField(max_length=9, choices=Status, default=Status.PENDING)
-    failures = models.PositiveIntegerField(default=0)
-    due_at = models.DateTimeField(default=timezone.now)
+    message_id = models.UUIDField(gettext_lazy("message id"), default=uuid.uuid4, editable=False)
+    status = models.CharField(
+        gettext_lazy("status"), max_length=9, choices=Status, default=Status.PENDING
+    )
+    failures = models.PositiveIntegerField(gettext_lazy("failures"), default=0)
+    due_at = models.DateTimeField(gettext_lazy("due at"), default=timezone.now)
 
     class Meta:
-        verbose_name_plural = "deliveries"
+        verbose_name = gettext_lazy("delivery")
+        verbose_name_plural = gettext_lazy("deliveries")
         indexes = [
             models.Index(name="delivery_due", fields=["due_at"], condition=Q(status="pending")),
             models.Index(name="delivery_failed", fields=["id"], condition=Q(status="failed")),

@@ -12,15 +12,20 @@ def new_secret() -> str:
 
 
 class WebhookEndpoint(models.Model):
-    url = models.CharField("URL", max_length=2000, validators=[URLValidator(["https", "http"])])
+    url = models.CharField(_("URL"), max_length=2000, validators=[URLValidator(["https", "http"])])
     topics = ArrayField(
         models.CharField(max_length=64),
         blank=True,
         default=list,
         help_text=_("With none, it gets those of orders and returns."),
+        verbose_name=_("topics"),
     )
-    active = models.BooleanField(default=True)
-    secret = models.CharField(max_length=100, default=new_secret, editable=False)
+    active = models.BooleanField(_("active"), default=True)
+    secret = models.CharField(_("secret"), max_length=100, default=new_secret, editable=False)
+
+    class Meta:
+        verbose_name = _("webhook endpoint")
+        verbose_name_plural = _("webhook endpoints")
 
     def __str__(self) -> str:
         return self.url

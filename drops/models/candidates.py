@@ -37,13 +37,21 @@ class Candidate(models.Model):
     objects: ClassVar[models.Manager[Any]]
 
     # The row outlives its account, because a published draw and a count of waiters include it.
-    customer = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    customer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, verbose_name=_("customer")
+    )
     variant = models.ForeignKey(Variant, models.PROTECT, verbose_name=_("size"))
     address = models.JSONField(_("address"), null=True, blank=True)
     shipping_method_id = models.BigIntegerField(null=True, blank=True)
     stage = models.CharField(_("stage"), max_length=9, choices=Stage, default=Stage.WAITING.value)
     order = models.ForeignKey(
-        Order, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+        Order,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        verbose_name=_("order"),
     )
     # Why they were passed over or removed.
     reason = models.CharField(_("reason"), max_length=500, blank=True)

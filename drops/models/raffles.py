@@ -90,7 +90,9 @@ class Entry(Candidate):
     origin = Order.Origin.RAFFLE
 
     # The unique constraint's index starts with this column.
-    raffle = models.ForeignKey(Raffle, models.CASCADE, related_name="entries", db_index=False)
+    raffle = models.ForeignKey(
+        Raffle, models.CASCADE, related_name="entries", db_index=False, verbose_name=_("raffle")
+    )
     ticket = models.CharField(_("ticket"), max_length=24, default=new_ticket, editable=False)
     # From 1, over all sizes. Empty until the draw.
     rank = models.PositiveIntegerField(_("rank"), null=True, editable=False)

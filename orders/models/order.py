@@ -83,9 +83,14 @@ class Order(models.Model):
     Flag = Flag
 
     customer = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="orders", db_index=False
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        related_name="orders",
+        db_index=False,
+        verbose_name=gettext_lazy("customer"),
     )
-    email = models.EmailField()
+    email = models.EmailField(gettext_lazy("email"))
     # That of its mails. Empty stands for the shop's default.
     language = models.CharField(
         max_length=15, blank=True, default="", db_default="", editable=False
@@ -93,17 +98,23 @@ class Order(models.Model):
     # The client's idempotency key, and a digest of what it asked for under that key.
     request_id = models.CharField(max_length=255)
     request_digest = models.CharField(max_length=32)
-    status = models.CharField(max_length=9, choices=OrderStatus, default=OrderStatus.PENDING)
-    origin = models.CharField(max_length=11, choices=Origin, blank=True, default="")
+    status = models.CharField(
+        gettext_lazy("status"), max_length=9, choices=OrderStatus, default=OrderStatus.PENDING
+    )
+    origin = models.CharField(
+        gettext_lazy("origin"), max_length=11, choices=Origin, blank=True, default=""
+    )
     # It keeps the order off the pick list until staff clear it.
-    flag = models.CharField(max_length=16, choices=Flag, blank=True, default="", db_default="")
+    flag = models.CharField(
+        gettext_lazy("flag"), max_length=16, choices=Flag, blank=True, default="", db_default=""
+    )
 
     currency = models.CharField(max_length=3)
     subtotal = models.BigIntegerField()
     discount = models.BigIntegerField(default=0)
     shipping = models.BigIntegerField(default=0)
     tax = models.BigIntegerField(default=0)
-    total = models.BigIntegerField()
+    total = models.BigIntegerField(gettext_lazy("total"))
     tax_percent = models.DecimalField(max_digits=6, decimal_places=3, default=0)
     tax_included = models.BooleanField(default=False)
     tax_basis = models.CharField(
@@ -119,8 +130,10 @@ class Order(models.Model):
     needs_address = models.BooleanField(default=False)
     # No foreign key: the method may be deleted, and placing an order must not lock its row.
     shipping_method_id = models.BigIntegerField(null=True, blank=True)
-    shipping_method_name = models.CharField("shipping method", max_length=100, blank=True)
-    tracking_number = models.CharField(max_length=100, blank=True)
+    shipping_method_name = models.CharField(
+        gettext_lazy("shipping method"), max_length=100, blank=True
+    )
+    tracking_number = models.CharField(gettext_lazy("tracking number"), max_length=100, blank=True)
     # The buyer's words for whoever packs or delivers, and an API client's own facts.
     note = models.TextField(blank=True, default="")
     metadata = models.JSONField(blank=True, default=dict)
@@ -128,12 +141,14 @@ class Order(models.Model):
     terms_version = models.IntegerField(null=True, editable=False)
     terms_accepted_at = models.DateTimeField(null=True, editable=False)
 
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(gettext_lazy("created at"), default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
-    paid_at = models.DateTimeField(null=True, blank=True)
+    paid_at = models.DateTimeField(gettext_lazy("paid at"), null=True, blank=True)
 
     class Meta:
+        verbose_name = gettext_lazy("order")
+        verbose_name_plural = gettext_lazy("orders")
         permissions = [("fulfil_order", "Can pack and ship order")]
         constraints = [
             models.UniqueConstraint(

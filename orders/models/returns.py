@@ -13,16 +13,22 @@ class Return(models.Model):
         APPROVED = "approved", _("Approved")
         REJECTED = "rejected", _("Rejected")
 
-    order = models.ForeignKey(Order, models.CASCADE, related_name="returns", db_index=False)
+    order = models.ForeignKey(
+        Order, models.CASCADE, related_name="returns", db_index=False, verbose_name=_("order")
+    )
     request_id = models.CharField(max_length=255)
     request_digest = models.CharField(max_length=32)
-    status = models.CharField(max_length=9, choices=Status, default=Status.REQUESTED, db_index=True)
-    reason = models.CharField(max_length=500, blank=True)
-    amount = models.BigIntegerField()
-    restocked = models.BooleanField(default=False)
-    created_at = models.DateTimeField(default=timezone.now)
+    status = models.CharField(
+        _("status"), max_length=9, choices=Status, default=Status.REQUESTED, db_index=True
+    )
+    reason = models.CharField(_("reason"), max_length=500, blank=True)
+    amount = models.BigIntegerField(_("amount"))
+    restocked = models.BooleanField(_("restocked"), default=False)
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
 
     class Meta:
+        verbose_name = _("return")
+        verbose_name_plural = _("returns")
         ordering = ["id"]
         constraints = [
             models.UniqueConstraint(name="one_return_per_request", fields=["order", "request_id"]),

@@ -18,19 +18,25 @@ from orders.countries import validate_country
 
 
 class ShippingMethod(models.Model):
-    name = models.CharField(max_length=100)
+    name = models.CharField(_("name"), max_length=100)
     countries = ArrayField(
         models.CharField(max_length=2, validators=[validate_country]),
         blank=True,
         default=list,
         help_text=_("Leave empty to ship everywhere."),
+        verbose_name=_("countries"),
     )
-    price = models.BigIntegerField()
+    price = models.BigIntegerField(_("price"))
     free_above = models.BigIntegerField(
-        null=True, blank=True, help_text=_("Free from this subtotal, after any discount.")
+        _("free above"),
+        null=True,
+        blank=True,
+        help_text=_("Free from this subtotal, after any discount."),
     )
 
     class Meta:
+        verbose_name = _("shipping method")
+        verbose_name_plural = _("shipping methods")
         ordering = ["price", "id"]
         constraints = [
             models.CheckConstraint(name="shipping_price_not_negative", condition=Q(price__gte=0)),
@@ -106,7 +112,7 @@ class Surcharge(models.Model):
 
 
 class TaxRate(models.Model):
-    country = models.CharField(max_length=2, validators=[validate_country])
+    country = models.CharField(_("country"), max_length=2, validators=[validate_country])
     region = models.CharField(
         _("state or region"),
         max_length=100,
@@ -122,18 +128,21 @@ class TaxRate(models.Model):
         help_text=_("Such as 100 for 10001 and 10002. Leave empty for every postal code."),
     )
     percent = models.DecimalField(
+        _("percent"),
         max_digits=6,
         decimal_places=3,
         validators=[MinValueValidator(Decimal(0)), MaxValueValidator(Decimal(100))],
     )
     included = models.BooleanField(
-        "included in prices", default=False, help_text=_("Otherwise it is added at checkout.")
+        _("included in prices"), default=False, help_text=_("Otherwise it is added at checkout.")
     )
     on_shipping = models.BooleanField(
         _("also on shipping"), default=True, help_text=_("Otherwise only the goods are taxed.")
     )
 
     class Meta:
+        verbose_name = _("tax rate")
+        verbose_name_plural = _("tax rates")
         ordering = ["country", "region", "postal_prefix"]
         constraints = [
             models.UniqueConstraint(
