@@ -13,3 +13,15 @@ class StaffRole(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SetupMark(models.Model):
+    """What the first-run checklist cannot read from the shop: a skip, a dismissal, a mail sent."""
+
+    name = models.CharField(max_length=100, primary_key=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name

@@ -14,7 +14,7 @@ from core.models import FormSubmission
 
 TOKEN_FIELD = "form_token"
 
-_NOT_CONTENT = {"csrfmiddlewaretoken", "_save", "_continue", "_addanother"}
+_NOT_CONTENT = {"csrfmiddlewaretoken", "_save", "_continue", "_addanother", "_preview"}
 _KEPT_FOR = timedelta(days=30)
 
 

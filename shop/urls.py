@@ -33,6 +33,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     # Signing up links to it, so it stays when the storefront is off.
     path("terms/<int:number>/", terms_version, name="terms_version"),
     path("metrics", metrics),
+    path("admin/setup/", include("backoffice.setup_views")),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
     path("", include("privacy.urls")),

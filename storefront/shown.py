@@ -25,7 +25,8 @@ class Shown:
 
     product: Product
     # Names this reading of the product, for the fragments that are rendered from it.
-    version: int = field(default_factory=lambda: uuid4().int, compare=False)
+    # With None, no fragment is kept.
+    version: int | None = field(default_factory=lambda: uuid4().int, compare=False)
     # The variant that is meant, as in a row of the cart.
     variant_id: int | None = None
 

@@ -9,6 +9,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from backoffice.dashboard.attention import backlogs, faults, without_refused_links
+from backoffice.dashboard.checklist import checklist_for
 from backoffice.dashboard.live import on_sale
 from backoffice.dashboard.sales import PERIODS, sales_over
 from backoffice.dashboard.shipping import orders_to_ship
@@ -27,6 +28,7 @@ def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, An
         "now": timezone.now(),
     }
     context["live"] = cache.get_or_set(f"dashboard:live:{get_language()}", on_sale, _SECONDS)
+    context["checklist"] = checklist_for(request.user)
     context["concerns"] = []
     if request.user.has_perm("orders.view_order"):
         waiting = cache.get_or_set(f"dashboard:backlogs:{get_language()}", backlogs, _SECONDS)

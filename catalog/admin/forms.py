@@ -67,18 +67,46 @@ class ProductForm(forms.ModelForm):
 
 
 class VariantForm(forms.ModelForm):
-    options = OptionsField(required=False)
+    _IN_GRID = frozenset({"options", "price", "opening_stock", "sku"})
+
+    options = OptionsField(label=gettext_lazy("Options"), required=False)
     opening_stock = forms.IntegerField(
+        label=gettext_lazy("Starting stock"),
         min_value=0,
         max_value=MAX_UNITS,
         required=False,
-        widget=UnfoldAdminBigIntegerFieldWidget,
-        help_text="For a new variant. Leave it empty to sell without counting.",
+        widget=UnfoldAdminBigIntegerFieldWidget(attrs={"placeholder": gettext_lazy("No limit")}),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["opening_stock"].disabled = self.instance.pk is not None
+        self.fields["position"].required = False
+        variant = self.instance
+        if variant.pk is None:
+            self.initial["position"] = self.fields["position"].initial = None
+            return
+        self.fields["opening_stock"].widget.attrs["placeholder"] = "0"
+        names = [*variant.product.option_names, *variant.options]
+        self.initial["options"] = {n: variant.options[n] for n in names if n in variant.options}
+
+    @property
+    def awaits_stock(self) -> bool:
+        """Whether a saved variant can still be given its starting stock, as in a fresh copy."""
+        stock, product = self.instance.stock, self.instance.product
+        return bool(stock and not stock.total and product.status == Product.Status.DRAFT)
+
+    @property
+    def tucked_away(self) -> list[forms.BoundField]:
+        names = ["compare_at_price", "weight_grams", "barcode", "position", "image_url"]
+        return [self[name] for name in [*names, "requires_shipping", "taxable"]]
+
+    @property
+    def is_unfolded(self) -> bool:
+        return bool(self.errors.keys() - self._IN_GRID or self.data.get(self.add_prefix("DELETE")))
+
+    def clean_position(self) -> int | None:
+        position: int | None = self.cleaned_data["position"]
+        return self.instance.position if position is None and self.instance.pk else position
 
     def clean_options(self) -> dict[str, str]:
         # Imported names may hold a colon, which reading the text again would split.

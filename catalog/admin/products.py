@@ -1,7 +1,5 @@
-from collections import Counter
 from typing import Any
 
-from django.apps import apps
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.forms import ModelForm
@@ -11,50 +9,24 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from unfold.admin import StackedInline
 
 from catalog import selectors, services
-from catalog.admin.forms import OptionsField, ProductForm, VariantForm
+from catalog.admin.forms import ProductForm
 from catalog.admin.photos import PhotoInline, PhotoUploadMixin, save_photos
+from catalog.admin.product_sections import FIELDSETS, with_summaries
+from catalog.admin.product_tools import ProductToolsMixin
+from catalog.admin.variants import VariantInline, save_variants, stock_empty_variants
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Product, Variant
 from catalog.sale_labels import sale_label, state_for_staff
 from catalog.supply import supply_of
-from core.admin_base import LongListMixin, NothingToDo, ShopAdmin, ShopInlineMixin, act_on_each
+from core.admin_base import LongListMixin, NothingToDo, ShopAdmin, act_on_each
 from core.admin_edits import values_to_save
-from core.errors import Invalid
 from core.money import format_money
 
 
-class VariantInline(ShopInlineMixin, StackedInline):
-    model = Variant
-    form = VariantForm
-    extra = 0
-    min_num = 1
-    max_num = services.MAX_VARIANTS
-    money_fields = ["price", "compare_at_price"]
-    fields = [
-        ("options", "sku", "barcode"),
-        ("price", "compare_at_price", "position"),
-        ("weight_grams", "requires_shipping", "taxable"),
-        ("opening_stock", "in_stock", "image_url"),
-    ]
-    readonly_fields = ["in_stock"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Variant]:
-        return super().get_queryset(request).select_related("stock", "product")
-
-    @admin.display(description="Available")
-    def in_stock(self, variant: Variant) -> str:
-        if variant.pk is None:
-            return "-"
-        url = reverse("admin:catalog_variant_change", args=[variant.pk])
-        shown = "Not counted" if variant.available is None else variant.available
-        return format_html('{} <a class="shop-link" href="{}">Adjust</a>', shown, url)
-
-
 @admin.register(Product)
-class ProductAdmin(PhotoUploadMixin, LongListMixin, ShopAdmin):
+class ProductAdmin(PhotoUploadMixin, ProductToolsMixin, LongListMixin, ShopAdmin):
     form = ProductForm
     list_display = ["title", "brand", "price", "status", "sale", "like_count"]
     list_filter = ["status", "paused"]
@@ -63,43 +35,10 @@ class ProductAdmin(PhotoUploadMixin, LongListMixin, ShopAdmin):
     autocomplete_fields = ["brand"]
     prepopulated_fields = {"handle": ["title"]}
     inlines = [VariantInline, PhotoInline]
-    readonly_fields = ["review", "pre_orders", "its_orders"]
+    readonly_fields = ["review", "pre_orders"]
     actions = ["pause", "resume", "move_ship_date"]
     compressed_fields = False  # Labels beside the fields leave no room for three in a row.
-    fieldsets = [
-        (None, {"fields": [("title", "handle"), ("status", "brand"), "description"]}),
-        (
-            "Sale",
-            {
-                "description": f"Times are in {timezone.get_default_timezone_name()}.",
-                "fields": [
-                    "sale_starts_at",
-                    "sale_ends_at",
-                    ("limit_per_customer", "admit_per_minute"),
-                    "buyers",
-                    "paused",
-                ],
-            },
-        ),
-        (
-            gettext_lazy("Fair shares"),
-            {
-                "description": gettext_lazy(
-                    "For a new drop, try a limit of 2 per order, and a wait of 1800 seconds after "
-                    "2 abandoned holds. Each is off while its number is empty."
-                ),
-                "fields": [
-                    "limit_by",
-                    "limit_per_order",
-                    ("max_abandoned_holds", "abandoned_wait_seconds"),
-                    "review",
-                ],
-            },
-        ),
-        (gettext_lazy("Pre-order"), {"fields": ["ships_on", "pre_orders"]}),
-        (gettext_lazy("Waitlist"), {"fields": ["waitlist", "offer_seconds"]}),
-        ("Filing", {"classes": ["collapse"], "fields": ["category", "tags"]}),
-    ]
+    fieldsets = FIELDSETS
 
     @admin.display(description="From", ordering="lowest_price")
     def price(self, product: Product) -> str:
@@ -120,21 +59,11 @@ class ProductAdmin(PhotoUploadMixin, LongListMixin, ShopAdmin):
         text = _("Move their ship date, and tell the buyers")
         return format_html('<a class="shop-link" href="{}">{}</a>', _ship_date_url(product), text)
 
-    @admin.display(description=gettext_lazy("Orders"))
-    def its_orders(self, product: Product) -> str:
-        url = reverse("admin:orders_order_changelist", query={"product": product.pk})
-        text = _("Show the orders of this product")
-        return format_html('<a class="shop-link" href="{}">{}</a>', url, text)
-
     def sale(self, product: Any) -> str:
         return sale_label(state_for_staff(product, timezone.now()), product.supply)
 
     def get_fieldsets(self, request: HttpRequest, obj: Product | None = None) -> Any:
-        fieldsets = super().get_fieldsets(request, obj)
-        orders = self.admin_site.get_model_admin(apps.get_model("orders.Order"))
-        if obj and orders.has_view_permission(request):
-            return [*fieldsets, (None, {"fields": ["its_orders"]})]
-        return fieldsets
+        return with_summaries(super().get_fieldsets(request, obj), obj)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Product]:
         return super().get_queryset(request).annotate(supply=supply_of())
@@ -153,12 +82,15 @@ class ProductAdmin(PhotoUploadMixin, LongListMixin, ShopAdmin):
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         formset.save(commit=False)
         if formset.model is Variant:
-            _save_variants(form.instance, formset, actor=str(request.user))
+            save_variants(form.instance, formset, actor=str(request.user))
         else:
             save_photos(form.instance, formset)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
+        for formset in formsets:
+            if formset.model is Variant:
+                stock_empty_variants(request, formset)
         if form.instance.admit_per_minute and not form.instance.limit_per_customer:
             messages.warning(request, "With no limit per customer, one buyer can take everything.")
         if change and "ships_on" in form.changed_data:
@@ -199,38 +131,6 @@ class ProductAdmin(PhotoUploadMixin, LongListMixin, ShopAdmin):
 
 def _ship_date_url(product: Product) -> str:
     return reverse("admin:orders_ship_date", args=[product.pk])
-
-
-def _save_variants(product: Product, formset: Any, *, actor: str) -> None:
-    for variant in formset.deleted_objects:
-        services.delete_variant(variant_id=variant.pk)
-    named = []
-    for row in formset.saved_forms:
-        fields = values_to_save(row)
-        if row.instance.pk:
-            services.update_variant(variant_id=row.instance.pk, **fields)
-        else:
-            stock = row.cleaned_data["opening_stock"]
-            services.add_variant(product_id=product.pk, actor=actor, stock=stock, **fields)
-        if "options" in fields:
-            named.append(fields["options"])
-    _refuse_twins(product, named)
-
-
-def _refuse_twins(product: Product, named: list[dict[str, str]]) -> None:
-    """Run under the product's lock, so that it sees what another tab has added.
-
-    Only the options that this form set are checked, since files and the API may make twins.
-    """
-
-    def folded(options: dict[str, str]) -> frozenset[tuple[str, str]]:
-        return frozenset((name.casefold(), str(text).casefold()) for name, text in options.items())
-
-    counts = Counter(map(folded, product.variants.values_list("options", flat=True)))
-    for options in named:
-        if counts[folded(options)] > 1:
-            message = _("Two variants would have the same options (%(options)s).")
-            raise Invalid(message % {"options": OptionsField().prepare_value(options) or _("none")})
 
 
 @admin.register(Brand)

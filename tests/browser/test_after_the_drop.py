@@ -12,6 +12,7 @@ def test_a_pre_order_is_delayed_redirected_shipped_and_exchanged(buyer, merchant
     press(buyer, "Place order")
 
     merchant.goto(f"/admin/catalog/product/{drop['id']}/change/")
+    merchant.locator("summary", has_text="Pre-order").click()
     link(merchant, "Move their ship date").click()
     merchant.get_by_label("Ships on").fill("2040-05-01")
     press(merchant, "Move the ship date")

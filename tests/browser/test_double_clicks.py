@@ -28,8 +28,8 @@ def test_a_size_is_added_once(clicker, backstage):
     product = backstage.new_product()
     sizes = len(product["variants"])
     clicker.goto(f"/admin/catalog/product/{product['id']}/change/")
-    clicker.get_by_text("Add another Variant").click()
-    for name, value in {"options": "Size: XL", "price": "10", "opening_stock": "7"}.items():
+    clicker.locator("[data-values]").first.fill("XL")
+    for name, value in {"price": "10", "opening_stock": "7"}.items():
         clicker.locator(f"[name=variants-{sizes}-{name}]").fill(value)
     double_click(clicker, SAVE)
     expect(clicker).to_have_url("/admin/catalog/product/")

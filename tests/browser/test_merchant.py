@@ -25,6 +25,7 @@ def test_a_merchant_schedules_a_drop_in_the_shops_time(merchant, visitors, backs
     year = datetime.now(UTC).year + 1
     merchant.goto("/admin/catalog/product/add/")
     merchant.get_by_label("Title").press_sequentially("Ice Parka")
+    merchant.locator("summary", has_text="Sale times and limits").click()
     merchant.locator("[name=sale_starts_at_0]").fill(f"{year}-07-01")
     merchant.locator("[name=sale_starts_at_1]").fill("10:00")
     merchant.get_by_label("Limit per customer").fill("2")

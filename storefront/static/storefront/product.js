@@ -92,7 +92,7 @@ function backOff(atLeast) {
 }
 
 async function follow() {
-  if (document.hidden || asking) return;
+  if (document.hidden || asking || page.closest("[data-preview]")) return;
   asking = true;
   const seconds = await ask().catch(() => backOff(0));
   asking = false;

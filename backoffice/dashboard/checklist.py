@@ -1,0 +1,147 @@
+"""What a new shop still has to set up. Each step is ticked by the state of the shop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from backoffice.mail_check import was_mail_sent
+from backoffice.models import SetupMark
+from branding.models import Page
+from branding.selectors import current_brand
+from catalog.models import Product
+from orders.models import ShippingMethod, TaxRate
+
+_DISMISSED, _SKIPPED = "dismissed", "skipped:"
+
+
+class Step(NamedTuple):
+    title: Any
+    hint: Any
+    is_done: Callable[[], bool]
+    page: str
+    # Without one, the step needs the server's settings, and is for superusers.
+    permission: str = ""
+
+    @property
+    def url(self) -> str:
+        return reverse(self.page)
+
+    def is_open_to(self, user: Any) -> bool:
+        return bool(user.has_perm(self.permission) if self.permission else user.is_superuser)
+
+
+def has_real_gateway() -> bool:
+    return bool(settings.SHOP_GATEWAY != "sandbox") and not has_test_keys()
+
+
+def has_test_keys() -> bool:
+    keys = {"stripe": settings.STRIPE_SECRET_KEY, "toss": settings.TOSS_SECRET_KEY}
+    return bool(keys.get(settings.SHOP_GATEWAY, "").startswith(("sk_test_", "rk_test_", "test_")))
+
+
+STEPS = {
+    "brand": Step(
+        _("Make the shop yours"),
+        _("Its name, logo and colour."),
+        lambda: current_brand().is_set,
+        "admin:branding_branding_changelist",
+        "branding.change_branding",
+    ),
+    "product": Step(
+        _("Publish a product"),
+        _("Photos, sizes, a price and stock."),
+        lambda: Product.objects.filter(status="published", variants__isnull=False).exists(),
+        "admin:catalog_product_add",
+        "catalog.add_product",
+    ),
+    "shipping": Step(
+        _("Set up shipping"),
+        _("Where you send parcels, and for how much."),
+        lambda: ShippingMethod.objects.exists(),
+        "admin:orders_shippingmethod_add",
+        "orders.add_shippingmethod",
+    ),
+    "tax": Step(
+        _("Set up tax"),
+        _("A rate for each country where you charge it."),
+        lambda: TaxRate.objects.exists(),
+        "admin:orders_taxrate_add",
+        "orders.add_taxrate",
+    ),
+    "gateway": Step(
+        _("Take real payments"),
+        _("Until a gateway has live keys, orders are paid with play money."),
+        has_real_gateway,
+        "setup:gateway",
+    ),
+    "mail": Step(
+        _("Check that mail is sent"),
+        _("Buyers get their receipts and sign-in codes by mail."),
+        was_mail_sent,
+        "setup:mail",
+    ),
+    "terms": Step(
+        _("Publish your terms"),
+        _("Buyers accept them when they sign up and order."),
+        lambda: Page.objects.filter(role=Page.Role.TERMS, is_published=True).exists(),
+        "admin:branding_page_changelist",
+        "branding.add_page",
+    ),
+}
+
+
+class Row(NamedTuple):
+    name: str
+    step: Step
+    state: str
+
+
+@dataclass(frozen=True)
+class Checklist:
+    rows: list[Row]
+    may_be_restored: bool
+
+    @property
+    def left(self) -> int:
+        return sum(row.state == "open" for row in self.rows)
+
+    @property
+    def is_shown(self) -> bool:
+        return self.left > 0
+
+
+def checklist_for(user: Any) -> Checklist:
+    steps = {name: step for name, step in STEPS.items() if step.is_open_to(user)}
+    marks = set(SetupMark.objects.values_list("name", flat=True)) if steps else set()
+    if _DISMISSED in marks:
+        return Checklist([], may_be_restored=user.is_superuser)
+    rows = [
+        Row(name, step, "done" if step.is_done() else _undone(name, marks))
+        for name, step in steps.items()
+    ]
+    states = {row.state for row in rows}
+    is_put_off = "skipped" in states and "open" not in states
+    return Checklist(rows, may_be_restored=user.is_superuser and is_put_off)
+
+
+def _undone(name: str, marks: set[str]) -> str:
+    return "skipped" if _SKIPPED + name in marks else "open"
+
+
+def set_skipped(name: str, *, skipped: bool) -> None:
+    if skipped:
+        SetupMark.objects.get_or_create(name=_SKIPPED + name)
+    else:
+        SetupMark.objects.filter(name=_SKIPPED + name).delete()
+
+
+def dismiss() -> None:
+    SetupMark.objects.get_or_create(name=_DISMISSED)
+
+
+def restore() -> None:
+    SetupMark.objects.filter(name__in=[_DISMISSED, *(_SKIPPED + name for name in STEPS)]).delete()
