@@ -52,7 +52,7 @@ FIELDSETS: Any = [
         },
     ),
     (
-        _("Address, brand and tags"),
+        _("Handle, brand and tags"),
         {"classes": ["collapse"], "fields": [("handle", "brand"), ("category", "tags")]},
     ),
 ]
