@@ -28,7 +28,8 @@ def test_a_size_is_added_once(clicker, backstage):
     product = backstage.new_product()
     sizes = len(product["variants"])
     clicker.goto(f"/admin/catalog/product/{product['id']}/change/")
-    clicker.locator("[data-values]").first.fill("XL")
+    clicker.get_by_text("Add sizes or colours").click()
+    clicker.get_by_label("Size: values").fill("XL")
     for name, value in {"price": "10", "opening_stock": "7"}.items():
         clicker.locator(f"[name=variants-{sizes}-{name}]").fill(value)
     double_click(clicker, SAVE)

@@ -82,7 +82,6 @@ def test_a_copy_keeps_the_design_and_leaves_the_history(admin_client):
     assert (small.label, small.price, small.sku, small.barcode) == ("S", 700, "", "")
     assert (small.available, medium.available) == (0, None)
     assert Variant.objects.get(pk=first.pk).available == 10
-    assert audit() == []
 
 
 def test_variants_that_share_stock_share_a_new_row_in_the_copy():

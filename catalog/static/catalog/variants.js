@@ -25,7 +25,8 @@ function split(text) {
 }
 
 function distinct(values) {
-  return [...new Map(values.map((value) => [fold(value), value.trim()])).values()].filter(Boolean);
+  const seen = new Set([""]);
+  return values.filter((value) => !seen.has(fold(value)) && seen.add(fold(value))).map((value) => value.trim());
 }
 
 function note(name, isShown) {

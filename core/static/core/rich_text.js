@@ -52,7 +52,10 @@ function toParagraphs(html) {
 
 function enhance(box) {
   const source = box.querySelector("textarea");
-  const toolbar = box.querySelector("trix-toolbar");
+  // Trix puts its own buttons in a toolbar that is still empty when it joins the page.
+  const toolbar = Object.assign(document.createElement("trix-toolbar"), { id: `${source.id}_toolbar` });
+  toolbar.append(box.querySelector("template").content);
+  box.querySelector(".rich-text-bar").prepend(toolbar);
   const toggle = box.querySelector(".rich-text-source");
   const note = (name) => box.querySelector(`[data-note=${name}]`);
   const editor = Object.assign(document.createElement("trix-editor"), { hidden: true });
