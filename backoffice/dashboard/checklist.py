@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.core.cache import cache
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -16,6 +17,7 @@ from catalog.models import Product
 from orders.models import ShippingMethod, TaxRate
 
 _DISMISSED, _SKIPPED = "dismissed", "skipped:"
+_CACHE_KEY, _SECONDS = "dashboard:checklist", 3
 
 
 class Step(NamedTuple):
@@ -115,17 +117,25 @@ class Checklist:
 
 
 def checklist_for(user: Any) -> Checklist:
-    steps = {name: step for name, step in STEPS.items() if step.is_open_to(user)}
-    marks = set(SetupMark.objects.values_list("name", flat=True)) if steps else set()
-    if _DISMISSED in marks:
+    found = cache.get_or_set(_CACHE_KEY, _read_states, _SECONDS)
+    if not found:
         return Checklist([], may_be_restored=user.is_superuser)
-    rows = [
-        Row(name, step, "done" if step.is_done() else _undone(name, marks))
-        for name, step in steps.items()
-    ]
+    rows = [Row(name, step, found[name]) for name, step in STEPS.items() if step.is_open_to(user)]
     states = {row.state for row in rows}
     is_put_off = "skipped" in states and "open" not in states
     return Checklist(rows, may_be_restored=user.is_superuser and is_put_off)
+
+
+def forget_states() -> None:
+    cache.delete(_CACHE_KEY)
+
+
+def _read_states() -> dict[str, str]:
+    """Empty once the list is dismissed."""
+    marks = set(SetupMark.objects.values_list("name", flat=True))
+    if _DISMISSED in marks:
+        return {}
+    return {name: "done" if s.is_done() else _undone(name, marks) for name, s in STEPS.items()}
 
 
 def _undone(name: str, marks: set[str]) -> str:
@@ -137,11 +147,14 @@ def set_skipped(name: str, *, skipped: bool) -> None:
         SetupMark.objects.get_or_create(name=_SKIPPED + name)
     else:
         SetupMark.objects.filter(name=_SKIPPED + name).delete()
+    forget_states()
 
 
 def dismiss() -> None:
     SetupMark.objects.get_or_create(name=_DISMISSED)
+    forget_states()
 
 
 def restore() -> None:
     SetupMark.objects.filter(name__in=[_DISMISSED, *(_SKIPPED + name for name in STEPS)]).delete()
+    forget_states()

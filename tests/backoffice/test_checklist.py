@@ -5,6 +5,7 @@ import pytest
 from django.apps import apps
 from django.core.mail.backends import locmem
 
+from backoffice.dashboard.checklist import forget_states
 from branding.models import Page
 from orders.models import ShippingMethod, TaxRate
 from tests.support.admin import open_form, said, submit
@@ -25,6 +26,7 @@ class RefusingServer(locmem.EmailBackend):
 
 
 def steps(client, state="open"):
+    forget_states()
     rows = client.get("/admin/").context["checklist"].rows
     return [row.name for row in rows if row.state == state]
 
@@ -106,4 +108,5 @@ def test_a_shop_that_had_orders_when_it_was_upgraded_is_not_asked(admin_client):
     place(make_variant())
     assert is_shown(admin_client)
     upgrade(apps, None)
+    forget_states()
     assert not is_shown(admin_client)

@@ -11,7 +11,6 @@ def stored(backstage, page):
 
 
 def test_sizes_are_typed_once_and_the_draft_is_previewed(merchant, backstage):
-    merchant.screenshot(path="/tmp/wt/form_shots/dash.png")  # SHOT
     merchant.goto("/admin/catalog/product/add/")
     merchant.get_by_label("Title").press_sequentially("Grid Tee")
     merchant.get_by_label("Status").select_option("draft")
@@ -21,7 +20,6 @@ def test_sizes_are_typed_once_and_the_draft_is_previewed(merchant, backstage):
     merchant.locator("[name=variants-1-opening_stock]").fill("3")
     merchant.get_by_label("Stock of each").fill("20")
     merchant.locator(".variant summary").first.click()
-    merchant.screenshot(path="/tmp/wt/form_shots/add.png", full_page=True)  # SHOT
     merchant.get_by_role("button", name="Remove this variant").click()
     press(merchant, KEEP_EDITING)
     shows(merchant, "was added")
@@ -29,12 +27,6 @@ def test_sizes_are_typed_once_and_the_draft_is_previewed(merchant, backstage):
     assert product["description"].split("\r\n") == ["<p>Heavy cotton.</p>", "<p>Cut wide.</p>"]
     assert [each["price"] for each in product["variants"]] == [3950] * 5
     assert [backstage.stock(each)[0] for each in product["variants"]] == [3, 20, 20, 20, 20]
-    merchant.reload()  # SHOT
-    for w in [360, 1280]:  # SHOT
-        merchant.set_viewport_size({"width": w, "height": 800})  # SHOT
-        merchant.wait_for_timeout(500)  # SHOT
-        print("HEIGHT", w, merchant.evaluate("document.documentElement.scrollHeight"))  # SHOT
-        merchant.screenshot(path=f"/tmp/wt/form_shots/p{w}.png", full_page=True)  # SHOT
     fits_both_screens(merchant)
 
     merchant.get_by_text("Add sizes or colours").click()
@@ -43,10 +35,9 @@ def test_sizes_are_typed_once_and_the_draft_is_previewed(merchant, backstage):
     expect(merchant.locator(".variant")).to_have_count(6)
     press(merchant, "Save and preview")
     shows(merchant, "3XL")
-    merchant.get_by_text("M", exact=True).click()
+    merchant.get_by_role("radio").first.check()
     merchant.get_by_role("button", name="Add to cart").click()
     expect(merchant.locator("#preview-notice")).to_be_focused()
-    merchant.screenshot(path="/tmp/wt/form_shots/preview.png")  # SHOT
 
 
 def test_the_editor_rewrites_only_what_is_edited_and_loses_nothing(merchant, backstage):
