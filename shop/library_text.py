@@ -53,3 +53,21 @@ UNFOLD = [
 ]
 
 REST_FRAMEWORK = [_("A valid biginteger is required.")]
+
+# allauth's Korean for these is rough, and in the first a particle joins the link and breaks it.
+ALLAUTH = [
+    _("To confirm this is correct, go to %(activate_url)s"),
+    _(
+        "You're receiving this email because user %(user_display)s has given your"
+        " email address to register an account on %(site_domain)s."
+    ),
+    _("Please Confirm Your Email Address"),
+    _(
+        "You're receiving this email because you or someone else has requested a "
+        "password reset for your user account.\nIt can be safely ignored if you did not "
+        "request a password reset. Click the link below to reset your password."
+    ),
+    _("Password Reset Email"),
+    _("Authenticator secret"),
+    _("You can store this secret and use it to reinstall your authenticator app at a later time."),
+]
