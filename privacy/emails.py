@@ -13,7 +13,8 @@ logger = logging.getLogger(__name__)
 
 def tell_of_erasure(emails: Iterable[str]) -> None:
     """Sent at once and tried once, because the outbox would have to store the address."""
-    subject = f"{current_brand().name}: {_('Your personal data has been erased')}"
+    news = _("Your personal data has been erased")
+    subject = f"{current_brand().name}: {news}"
     body = render_to_string("privacy/email/erased.txt", {"shop_name": current_brand().name})
     for email in emails:
         try:
