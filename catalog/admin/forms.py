@@ -3,6 +3,7 @@ from typing import Any
 from uuid import uuid4
 
 from django import forms
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from unfold.widgets import (
     UnfoldAdminBigIntegerFieldWidget,
@@ -18,7 +19,9 @@ from inventory.services import MAX_UNITS
 class OptionsField(forms.CharField):
     """Shows and reads {"Size": "42", "Colour": "Red"} as `Size: 42; Colour: Red`."""
 
-    widget = UnfoldAdminTextInputWidget(attrs={"placeholder": "Size: 42; Colour: Red"})
+    widget = UnfoldAdminTextInputWidget(
+        attrs={"placeholder": gettext_lazy("Size: 42; Colour: Red")}
+    )
 
     def prepare_value(self, value: Any) -> Any:
         if isinstance(value, dict):
@@ -32,9 +35,9 @@ class OptionsField(forms.CharField):
         # A semicolon starts another option only where a name and a colon follow.
         parts = re.split(r";(?=[^;:]+:)", super().clean(value).strip("; "))
         pairs = [part.partition(":") for part in parts if part]
-        if not all(name.strip() and text.strip() for name, _, text in pairs):
-            raise forms.ValidationError("Write each option as Name: value, with ; between them.")
-        return {name.strip(): text.strip() for name, _, text in pairs}
+        if not all(name.strip() and text.strip() for name, _colon, text in pairs):
+            raise forms.ValidationError(_("Write each option as Name: value, with ; between them."))
+        return {name.strip(): text.strip() for name, _colon, text in pairs}
 
 
 class ProductForm(forms.ModelForm):
@@ -116,13 +119,15 @@ class VariantForm(forms.ModelForm):
 
 class AdjustmentForm(forms.ModelForm):
     delta = forms.IntegerField(
-        label="Change",
+        label=gettext_lazy("Change"),
         min_value=-MAX_UNITS,
         max_value=MAX_UNITS,
         widget=UnfoldAdminBigIntegerFieldWidget,
-        help_text="Such as 20 for a delivery, or -1 for a damaged one.",
+        help_text=gettext_lazy("Such as 20 for a delivery, or -1 for a damaged one."),
     )
-    reason = forms.CharField(max_length=500, widget=UnfoldAdminTextInputWidget)
+    reason = forms.CharField(
+        label=gettext_lazy("Reason"), max_length=500, widget=UnfoldAdminTextInputWidget
+    )
     # So that a double click or a reload adjusts once.
     request_id = forms.CharField(max_length=255, widget=forms.HiddenInput)
 

@@ -40,7 +40,7 @@ class ProductAdmin(PhotoUploadMixin, ProductToolsMixin, LongListMixin, ShopAdmin
     compressed_fields = False  # Labels beside the fields leave no room for three in a row.
     fieldsets = FIELDSETS
 
-    @admin.display(description="From", ordering="lowest_price")
+    @admin.display(description=gettext_lazy("From"), ordering="lowest_price")
     def price(self, product: Product) -> str:
         return format_money(product.lowest_price)
 
@@ -59,6 +59,7 @@ class ProductAdmin(PhotoUploadMixin, ProductToolsMixin, LongListMixin, ShopAdmin
         text = _("Move their ship date, and tell the buyers")
         return format_html('<a class="shop-link" href="{}">{}</a>', _ship_date_url(product), text)
 
+    @admin.display(description=gettext_lazy("Sale"))
     def sale(self, product: Any) -> str:
         return sale_label(state_for_staff(product, timezone.now()), product.supply)
 
@@ -92,7 +93,9 @@ class ProductAdmin(PhotoUploadMixin, ProductToolsMixin, LongListMixin, ShopAdmin
             if formset.model is Variant:
                 stock_empty_variants(request, formset)
         if form.instance.admit_per_minute and not form.instance.limit_per_customer:
-            messages.warning(request, "With no limit per customer, one buyer can take everything.")
+            messages.warning(
+                request, _("With no limit per customer, one buyer can take everything.")
+            )
         if change and "ships_on" in form.changed_data:
             text = _("The ship date is for new orders. Those already placed keep theirs.")
             messages.warning(request, format_html("{} {}", text, self.pre_orders(form.instance)))
@@ -104,11 +107,11 @@ class ProductAdmin(PhotoUploadMixin, ProductToolsMixin, LongListMixin, ShopAdmin
         for product_id in queryset.order_by("pk").values_list("pk", flat=True):
             services.delete_product(product_id=product_id)
 
-    @admin.action(description="Pause the sale", permissions=["change"])
+    @admin.action(description=gettext_lazy("Pause the sale"), permissions=["change"])
     def pause(self, request: HttpRequest, products: QuerySet[Product]) -> None:
         self._set_paused(request, products, paused=True)
 
-    @admin.action(description="Resume the sale", permissions=["change"])
+    @admin.action(description=gettext_lazy("Resume the sale"), permissions=["change"])
     def resume(self, request: HttpRequest, products: QuerySet[Product]) -> None:
         self._set_paused(request, products, paused=False)
 
@@ -126,7 +129,7 @@ class ProductAdmin(PhotoUploadMixin, ProductToolsMixin, LongListMixin, ShopAdmin
                 raise NothingToDo(text % {"name": product})
             services.update_product(product_id=product.pk, paused=paused)
 
-        act_on_each(request, products, change, done="Paused" if paused else "Resumed")
+        act_on_each(request, products, change, done=_("Paused") if paused else _("Resumed"))
 
 
 def _ship_date_url(product: Product) -> str:

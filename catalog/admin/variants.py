@@ -95,7 +95,7 @@ def stock_empty_variants(request: HttpRequest, formset: Any) -> None:
         adjust_stock(
             variant_id=row.instance.pk,
             delta=row.cleaned_data["opening_stock"],
-            reason="Opening stock",
+            reason=_("Opening stock"),
             actor=str(request.user),
             request_id=str(uuid4()),
         )

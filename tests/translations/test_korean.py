@@ -218,7 +218,8 @@ def use_accounts(walk):
     walk.send("/accounts/data/", visitor)
     walk.send("/accounts/data/", visitor, erase="", account=newcomer.pk, understood="on")
     visitor.force_login(staff)
-    walk.open("/accounts/2fa/", client=visitor)
+    draft, _ = sizes(status="draft")
+    walk.open("/accounts/2fa/", f"/preview/{draft.product_id}/", client=visitor)
 
 
 def test_every_page_and_mail_is_in_korean(walk):
