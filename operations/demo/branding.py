@@ -41,7 +41,7 @@ def add_brand() -> None:
         # A name that was given in SHOP_NAME stays.
         name="Ember & Tide" if settings.SHOP_NAME == "Rushcart" else "",
         colour="#1f5c4d",
-        announcement="Ember Runner 01: five hundred pairs, made once",
+        announcement="Ember Runner 01: only 500 pairs",
         announcement_link="/products/ember-runner-01/",
         other_details="This is a demo shop. Nothing here is for sale.",
     )

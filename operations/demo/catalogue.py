@@ -19,15 +19,26 @@ _SIZES = {"S": 20, "M": 40, "L": 40, "XL": 15}
 _SHOE_SIZES = {"39": 40, "40": 80, "41": 120, "42": 120, "43": 90, "44": 50}
 
 # Title, picture, brand, price, stock or stock by size, description.
-_CLOTHES: list[tuple[str, str, str, int, int | dict[str, int], str]] = [
-    ("Pacer Socks", "socks", "Emberline", 14, {"36-41": 90, "42-47": 90}, "Cushioned merino."),
+_GOODS: list[tuple[str, str, str, int, int | dict[str, int], str]] = [
     ("Studio Hoodie", "hoodie", "Fieldnote", 85, _SIZES, "Loopback cotton, cut roomy."),
+    # The README's example orders this, as variant 9.
+    ("Trail Bottle", "bottle", "Fieldnote", 28, 120, "Double-walled steel. Holds 750 ml."),
+    ("Pacer Socks", "socks", "Emberline", 14, {"36-41": 90, "42-47": 90}, "Cushioned merino."),
     ("Bolt Tee", "tee", "Emberline", 35, _SIZES, "Organic jersey with a printed bolt."),
 ]
 _FORMER_PRICES = {"hoodie": 110}
 
 
 def add_catalogue() -> None:
+    _add_waitlist_and_raffle()
+    _add_early_access()
+    pre_order = _add(
+        *("Market Tote", "tote", "Fieldnote", 24, 200),
+        "Heavy canvas, with a pocket for your keys. The next batch is being sewn.",
+        ships_on=timezone.localdate() + timedelta(days=30),
+    )
+    goods = [_add(*each) for each in _GOODS]
+    # Last, because the home page's banner shows the newest drop.
     _add(
         *("Ember Runner 01", "shoe", "Emberline", 180, _SHOE_SIZES),
         "Five hundred pairs, made once. The first 100 to claim <b>LAUNCH20</b> save 20.",
@@ -35,24 +46,12 @@ def add_catalogue() -> None:
         limit_per_customer=1,
         admit_per_minute=60,
     )
-    _add_waitlist_and_raffle()
-    # The README's example orders this, as variant 9.
-    bottle = _add(
-        "Trail Bottle", "bottle", "Fieldnote", 28, 120, "Double-walled steel. Holds 750 ml."
-    )
-    _add_early_access()
-    tote = _add(
-        *("Market Tote", "tote", "Fieldnote", 24, 200),
-        "Heavy canvas, with a pocket for your keys. The next batch is being sewn.",
-        ships_on=timezone.localdate() + timedelta(days=30),
-    )
-    clothes = [_add(*each) for each in _CLOTHES]
     if not Collection.objects.filter(slug="everyday").exists():
         save_collection(
             title="Everyday",
             slug="everyday",
             description="<p>What we wear and carry between drops.</p>",
-            products=[product.pk for product in [*clothes, tote, bottle]],
+            products=[product.pk for product in [*goods, pre_order]],
         )
     if not Coupon.objects.filter(code__iexact="LAUNCH20").exists():
         create_coupon(code="LAUNCH20", amount_off=_minor(20), quantity=100)

@@ -15,6 +15,7 @@ def test_the_demo_has_a_brand_and_none_of_its_links_is_dead(client):
     load_demo()
     home = client.get("/").text
     assert "Ember &amp; Tide" in home
+    assert "<h1>Ember Runner 01</h1>" in home
     links = set(re.findall(r'href="(/(?:pages|collections|products)/[^"]+)"', home))
     assert {"/pages/terms/", "/pages/privacy/", "/pages/returns/", "/collections/everyday/"} < links
     assert {client.get(link).status_code for link in links} == {200}
