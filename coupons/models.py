@@ -110,4 +110,4 @@ class Claim(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Claim {self.pk}"
+        return gettext("Claim %(number)s") % {"number": self.pk}

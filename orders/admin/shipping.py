@@ -25,6 +25,7 @@ def _countries() -> list[tuple[str, str]]:
 
 class ShippingMethodForm(forms.ModelForm):
     countries = forms.MultipleChoiceField(
+        label=gettext_lazy("Countries"),
         choices=_countries,
         required=False,
         widget=UnfoldAdminSelect2MultipleWidget,
