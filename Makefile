@@ -6,7 +6,7 @@ BENCHMARKS := bench compare crowd drill opening pressure raffle scale search
 # A shop is many processes, and each would otherwise compile Django anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-compatibility lint schema messages check-messages $(BENCHMARKS)
+.PHONY: run test test-compatibility test-wheel lint schema messages check-messages $(BENCHMARKS)
 
 run: $(INSTALLED)
 	@exec $(BIN)/python manage.py up --demo
@@ -17,6 +17,10 @@ test: $(INSTALLED)
 # Needs PostgreSQL 15, redis-server and pgbouncer from the system's packages.
 test-compatibility: $(INSTALLED)
 	$(BIN)/python -m tests.compatibility $(ARGS)
+
+# pip fetches the build backend, so this needs a package index.
+test-wheel: $(INSTALLED)
+	$(BIN)/python -m tests.wheel
 
 # Checks read the settings, which would otherwise make a data folder to keep a key in.
 lint schema: export SECRET_KEY = only-for-checks

@@ -24,9 +24,12 @@ class Up:
         arguments = ["up", "--port", str(self.port), "--workers", "1", *self._options]
         self._logs.append(self.folder / f"terminal-{len(self._logs)}")
         with self._logs[-1].open("wb") as log:
-            self.process = programs.python("up", "shop", *arguments).start(env=self._env, log=log)
+            self.process = self.program(arguments).start(env=self._env, log=log)
         wait_until(lambda: "/api/docs/" in self.output() or not self.runs, seconds=PATIENCE_SECONDS)
         assert self.runs, self.output()
+
+    def program(self, arguments):
+        return programs.python("up", "shop", *arguments)
 
     @property
     def runs(self):
