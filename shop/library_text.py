@@ -71,3 +71,6 @@ ALLAUTH = [
     _("Authenticator secret"),
     _("You can store this secret and use it to reinstall your authenticator app at a later time."),
 ]
+
+# Django's Korean for these says "save under another name" and "you must edit it".
+MISTRANSLATED = [_("Save and add another"), _("You may edit it again below.")]

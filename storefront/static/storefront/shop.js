@@ -10,9 +10,12 @@ const shopClock = (() => {
   const left = (clock) => Date.parse(clock.dateTime) - Date.now() - skew;
   const hasEnded = (clock) => left(clock) <= 0;
 
+  const inDays = (count) =>
+    count.toLocaleString(document.documentElement.lang || "en", { style: "unit", unit: "day", unitDisplay: "narrow" });
+
   function spell(seconds) {
     const two = (number) => String(Math.floor(number)).padStart(2, "0");
-    const days = seconds >= 86400 ? `${Math.floor(seconds / 86400)}d ` : "";
+    const days = seconds >= 86400 ? `${inDays(Math.floor(seconds / 86400))} ` : "";
     const hours = seconds >= 3600 ? `${two((seconds / 3600) % 24)}:` : "";
     return `${days}${hours}${two((seconds / 60) % 60)}:${two(seconds % 60)}`;
   }
