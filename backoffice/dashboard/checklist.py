@@ -24,13 +24,14 @@ class Step(NamedTuple):
     title: Any
     hint: Any
     is_done: Callable[[], bool]
-    page: str
+    # The name of its page's URL, or a function that gives the address.
+    page: str | Callable[[], str]
     # Without one, the step needs the server's settings, and is for superusers.
     permission: str = ""
 
     @property
     def url(self) -> str:
-        return reverse(self.page)
+        return self.page() if callable(self.page) else reverse(self.page)
 
     def is_open_to(self, user: Any) -> bool:
         return bool(user.has_perm(self.permission) if self.permission else user.is_superuser)
@@ -43,6 +44,13 @@ def has_real_gateway() -> bool:
 def has_test_keys() -> bool:
     keys = {"stripe": settings.STRIPE_SECRET_KEY, "toss": settings.TOSS_SECRET_KEY}
     return bool(keys.get(settings.SHOP_GATEWAY, "").startswith(("sk_test_", "rk_test_", "test_")))
+
+
+def _terms_form() -> str:
+    """A page that is only called "Terms" asks nobody to accept it, so its role is filled in."""
+    if draft := Page.objects.filter(role=Page.Role.TERMS).first():
+        return reverse("admin:branding_page_change", args=[draft.pk])
+    return reverse("admin:branding_page_add", query={"role": Page.Role.TERMS})
 
 
 STEPS = {
@@ -90,7 +98,7 @@ STEPS = {
         _("Publish your terms"),
         _("Buyers accept them when they sign up and order."),
         lambda: Page.objects.filter(role=Page.Role.TERMS, is_published=True).exists(),
-        "admin:branding_page_changelist",
+        _terms_form,
         "branding.add_page",
     ),
 }

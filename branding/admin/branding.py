@@ -23,6 +23,7 @@ class MenuInline(ShopInlineMixin, TabularInline):
     fields = ("label", "url", "position")
     hide_title = True
     extra = 1
+    hide_title = True
     max_num = 12
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:

@@ -25,6 +25,7 @@ class ItemInline(ShopInlineMixin, TabularInline):
     fields = ["product", "position"]
     autocomplete_fields = ["product"]
     extra = 1
+    hide_title = True
     max_num = MAX_PRODUCTS
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[CollectionItem]:

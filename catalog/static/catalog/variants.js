@@ -121,6 +121,11 @@ function startMaker() {
   if (grid.querySelector("[data-counted]")) maker.querySelector("[data-for=opening_stock]").value = 0;
   maker.hidden = false;
   maker.addEventListener("input", update);
+  // Rows that came back from the server for want of a price still take it from above.
+  const unpriced = [...grid.children].filter((row) => "new" in row.dataset && !cell(row, "price").value);
+  maker.querySelector("[data-for=price]").addEventListener("input", ({ target }) => {
+    for (const row of unpriced) fill(row, "price", target.value);
+  });
   // After Back, the browser refills the boxes above but not the rows that were made from them.
   addEventListener("pageshow", () => {
     if ([...maker.querySelectorAll("[data-values]")].some((input) => input.value)) update();
