@@ -25,7 +25,7 @@ test-wheel: $(INSTALLED)
 # Checks read the settings, which would otherwise make a data folder to keep a key in.
 lint schema: export SECRET_KEY = only-for-checks
 
-lint: $(INSTALLED)
+lint: $(INSTALLED) check-messages
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

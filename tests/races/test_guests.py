@@ -25,9 +25,12 @@ def test_new_guests_in_parallel_do_not_escape_the_cap_on_their_address(settings)
 
 @pytest.mark.usefixtures("alone")
 def test_control_without_the_lock_on_the_address_they_do(settings, monkeypatch):
-    settings.SHOP_MAX_UNPAID_ORDERS, both_counted, insert = 1, threading.Barrier(2), placing._insert
+    settings.SHOP_MAX_UNPAID_ORDERS = 1
+    both_counted, insert = threading.Barrier(2), placing.insert_orders
     monkeypatch.setattr(guest_orders, "lock_keys", lambda kind, emails: None)
-    monkeypatch.setattr(placing, "_insert", lambda orders: (both_counted.wait(20), insert(orders)))
+    monkeypatch.setattr(
+        placing, "insert_orders", lambda orders: (both_counted.wait(20), insert(orders))
+    )
     assert new_guests_order(2) == {"ok": 2}
 
 

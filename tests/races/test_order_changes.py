@@ -47,7 +47,8 @@ def test_of_two_refunds_that_do_not_both_fit_one_is_refused(monkeypatch, guarded
         without_the_orders_lock(monkeypatch, goodwill)
     results = queue_behind(order, *[partial(changes.refund, order, 6000)] * 2)
     assert tally(results) == ({"ok": 1, "invalid": 1} if guarded else {"ok": 2})
-    assert sum(each.amount for each in Refund.objects.all()) == (6000 if guarded else 12000)
+    # A third may follow, of what is left, once the gateway has refused the second.
+    assert [each.amount for each in Refund.objects.all()[:2]] == [6000] * (1 if guarded else 2)
 
 
 def test_goodwill_and_cancellations_at_once_give_back_no_more_than_was_paid():
@@ -99,15 +100,16 @@ def test_opposite_swaps_do_not_deadlock(monkeypatch, guarded):
         results = queue_behind(large.stock, *calls)
         assert (tally(results), counters(large)) == ({"ok": 2}, (2, 0, 1, 0))
     else:
-        both_gave_back, apply_delta = threading.Barrier(2), inventory.apply_delta
+        both_gave_back = threading.Barrier(2)
 
-        def old_size_first(operation, quantities):
-            apply_delta(operation, quantities)
-            if operation == "unsell":
-                both_gave_back.wait(20)
+        def old_size_first(moves, *, waiting):
+            for operation, quantities in moves.items():
+                inventory.apply_delta(operation, quantities)
+                if operation == "unsell":
+                    both_gave_back.wait(20)
 
         monkeypatch.setattr(inventory, "lock_stock", lambda ids: [])
-        monkeypatch.setattr(inventory, "apply_delta", old_size_first)
+        monkeypatch.setattr(inventory, "apply_together", old_size_first)
         assert tally(race(calls)) == {"ok": 1, Busy.code: 1}
     assert audit() == []
 
