@@ -12,8 +12,9 @@ from catalog.models import Product
 from core.errors import Forbidden, Invalid, WrongState
 from core.models import Event
 from drops import services
+from drops.demand import public_count
 from drops.models import Entry, Raffle
-from drops.selectors import count_entries, drawn_entries
+from drops.selectors import drawn_entries
 from drops.services.drawing import draw
 from orders.errors import LimitReached
 from orders.models import Order
@@ -57,7 +58,7 @@ def test_entries_are_taken_only_inside_the_window(variant, customer):
         enter(raffle, variant)
     with pytest.raises(WrongState, match="closed"):
         services.withdraw_entry(customer=customer, raffle_id=raffle.pk)
-    assert count_entries(raffle) == 1
+    assert public_count(raffle) == 1
 
 
 def test_a_product_has_one_raffle_at_a_time_and_it_must_close_after_it_opens(raffle, variant):
@@ -73,7 +74,7 @@ def test_entering_again_changes_the_size_and_keeps_the_ticket(customer):
     small, large = sizes(1, 1)
     raffle = open_raffle(small)
     first, second = enter(raffle, small, customer), enter(raffle, large, customer)
-    assert (second.ticket, second.variant, count_entries(raffle)) == (first.ticket, large, 1)
+    assert (second.ticket, second.variant, public_count(raffle)) == (first.ticket, large, 1)
 
 
 def test_a_size_of_another_product_is_refused(raffle):
@@ -85,9 +86,9 @@ def test_withdrawing_and_coming_back_gives_no_new_ticket(raffle, variant, custom
     ticket = enter(raffle, variant, customer).ticket
     for _ in range(2):
         services.withdraw_entry(customer=customer, raffle_id=raffle.pk)
-    assert count_entries(raffle) == 0
+    assert public_count(raffle) == 0
     assert enter(raffle, variant, customer).ticket == ticket
-    assert count_entries(raffle) == 1
+    assert public_count(raffle) == 1
 
 
 def test_withdrawn_and_removed_entries_are_not_drawn(raffle, variant):

@@ -6,6 +6,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
+from branding.selectors import current_brand
 from core.db import bounded_transaction
 from core.errors import Busy
 from core.models import Event
@@ -245,6 +246,7 @@ def test_an_outcome_that_stays_unknown_is_listed_for_staff(order):
 
 def test_a_payment_reads_its_order_once_for_each_step(api, customer):
     order = place(make_variant(), customer=customer)
+    current_brand()  # A process reads this once a second, not once a payment.
     with statements() as sql:
         assert post(api, f"orders/{order.pk}/pay/", {"token": "ok"}).json()["status"] == "paid"
     assert sum('FROM "orders_order" ' in each for each in sql) == 3
