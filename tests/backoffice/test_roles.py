@@ -63,10 +63,13 @@ IMPORTS = {
     "Accountant": [],
 }
 API = {
-    "Packer": r"GET (orders|stock)/(?!.*(notes|flag)).*|POST orders/.*/(pack|ship)/",
+    "Packer": (
+        r"GET (orders|stock)/(?!.*(notes|flag|ledger)).*|POST orders/.*/(pack|ship|shipments)/"
+        r"|PATCH orders/.*/shipments/.*"
+    ),
     "Support": (
-        r"GET (orders|returns|products|variants|stock|coupons|raffles)/.*|POST (orders|returns)/.*"
-        r"|PATCH orders/.*|POST customers/export/|POST raffles/.*/remove/"
+        r"GET (orders|returns|products|variants|stock|coupons|raffles)/(?!ledger).*"
+        r"|POST (orders|returns)/.*|PATCH orders/.*|POST customers/export/|POST raffles/.*/remove/"
     ),
     "Merchandiser": r"\w+ (collections|products|variants|stock|coupons|raffles)/(?!.*/remove/).*",
     "Accountant": r"GET (orders|returns|stock|coupons|shipping-methods|tax-rates)/.*",
@@ -182,12 +185,13 @@ def test_a_variant_without_a_sku_is_not_called_uncounted(client):
 
 @pytest.mark.parametrize("role", API)
 def test_a_role_has_its_routes_and_no_others(role):
-    api = api_client(member_of(role))
+    api, wrong = api_client(member_of(role)), []
     for method, path in ROUTES:
         if "/staff/" in path:
             refused = api.generic(method, re.sub(r"\{\w+\}", "1", path)).status_code == 403
             route = f"{method} {path.removeprefix('/api/v1/staff/')}"
-            assert refused != bool(re.fullmatch(API[role], route)), route
+            wrong += [route] * (refused == bool(re.fullmatch(API[role], route)))
+    assert wrong == []
 
 
 @pytest.mark.parametrize("role", ADMIN)
