@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from functools import lru_cache
 from pathlib import Path
+from typing import cast
 
 from django.template import Context, Engine, Node, NodeList
 from django.template.base import FilterExpression
@@ -37,11 +38,22 @@ class ReusedFragment(Node):
     def render(self, context: Context) -> str:
         values = [each.resolve(context, ignore_failures=True) for each in self._vary_on]
         # A view of the shop's own may use these templates without giving them their keys.
-        if None in values or not may_reuse_fragments(context.template.engine):  # type: ignore[union-attr]
+        if None in values or not (language := _language_to_reuse(context)):
             return self.nodelist.render(context)
-        key = (get_language(), *values)
+        key = (language, *values)
         if (html := self._rendered.get(key)) is None:
+            html = self.nodelist.render(context)
             if len(self._rendered) >= _MOST_KEPT:
                 self._rendered.clear()
-            html = self._rendered[key] = self.nodelist.render(context)
+            if get_language() == language:  # Not so inside a `{% language %}` block.
+                self._rendered[key] = html
         return html
+
+
+def _language_to_reuse(context: Context) -> str | None:
+    """None if nothing may be reused. A page has dozens of fragments, and asks once for them all."""
+    of_page = cast(dict[str, str | None], context.render_context.dicts[0])
+    if __name__ not in of_page:
+        may_reuse = may_reuse_fragments(context.template.engine)  # type: ignore[union-attr]
+        of_page[__name__] = get_language() if may_reuse else None
+    return of_page[__name__]

@@ -30,6 +30,7 @@ from django.forms.models import InlineForeignKeyField
 from django.forms.utils import from_current_timezone
 from django.http import HttpResponse
 from django.middleware.csrf import get_token
+from django.template import Context, Template
 from django.urls import get_resolver
 from django.utils import timezone
 from django.utils.http import escape_leading_slashes
@@ -275,3 +276,11 @@ def test_an_undocumented_hook_keeps_its_parameters(hook, names):
 def test_postgresql_hashes_text_as_it_did_when_the_search_indexes_were_built():
     with connection.cursor() as cursor:
         assert cursor.execute("SELECT hashtext('abc')").fetchone() == (-785388649,)
+
+
+def test_django_gives_each_rendering_its_own_outermost_state():
+    first, second = Context(), Context()
+    with first.render_context.push_state(Template("")):
+        first.render_context.dicts[0]["kept"] = 1
+    assert first.new().render_context.dicts[0]["kept"] == 1
+    assert "kept" not in second.render_context.dicts[0]
