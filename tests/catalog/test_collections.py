@@ -1,13 +1,13 @@
 import secrets
 
 import pytest
-from django.db import connection, transaction
 from django.utils.encoding import iri_to_uri
 
 from catalog.collections import save_collection
 from catalog.models import Collection, Product
 from catalog.selectors import narrow
 from tests.support.admin import submit
+from tests.support.database import plan_by_conditions
 from tests.support.factories import api_client, make_product, make_variant
 
 
@@ -69,7 +69,5 @@ def test_a_tag_matches_whole_and_in_any_case(client):
 
 @pytest.mark.parametrize("name", ["tag", "category"])
 def test_a_filter_has_an_index(name):
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET LOCAL enable_seqscan = off")
-        plan = narrow(Product.objects.all(), **{name: "x"}).order_by().explain()
+    plan = plan_by_conditions(narrow(Product.objects.all(), **{name: "x"}))
     assert f"product_by_{name}" in plan

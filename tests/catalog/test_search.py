@@ -2,12 +2,12 @@ import unicodedata
 
 import pytest
 from django.core.management import call_command
-from django.db import connection, transaction
 
 from catalog.models import Product
 from catalog.selectors import matching
 from catalog.services import update_product
 from tests.support.admin import submit
+from tests.support.database import plan_by_conditions
 from tests.support.factories import make_product, make_variant
 from tests.support.migrating import migrated_back_to
 
@@ -95,9 +95,7 @@ def test_search_follows_an_imported_description(tmp_path):
 
 
 def test_search_can_use_its_index():
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET LOCAL enable_seqscan = off")
-        assert "product_search" in matching(Product.objects.all(), "Crème brûlée").explain()
+    assert "product_search" in plan_by_conditions(matching(Product.objects.all(), "Crème brûlée"))
 
 
 def test_products_stored_earlier_are_found_after_migrating():

@@ -8,14 +8,15 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
+from catalog.models import Variant
 from catalog.services import update_variant
 from catalog.stock import start_counting
 from catalog.warehouse import counted_variants
 from inventory import polling
-from inventory.models import COUNTERS, LedgerEntry
+from inventory.models import COUNTERS, LedgerEntry, Stock
 from tests.spreadsheets.samples import HEADER, send
 from tests.support.database import statements_of
-from tests.support.factories import api_client, counters, make_customer, make_variant
+from tests.support.factories import api_client, counters, make_customer, make_product, make_variant
 from tests.support.racing import in_background, race
 from tests.support.shopping import audit, cancel, pay, place, post, ship
 
@@ -103,10 +104,16 @@ def test_updated_since_finds_a_sku_that_an_import_changed(staff_api):
     assert skus(staff_api, updated_since=since) == ["NEW"]
 
 
-def test_updated_since_can_be_answered_from_indexes():
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET LOCAL enable_seqscan = off")
-        plan = counted_variants(updated_since=timezone.now()).explain()
+def test_updated_since_is_answered_from_indexes():
+    # Enough rows, and fresh statistics, for the plan to be a real shop's.
+    product, stocks = make_product(), Stock.objects.bulk_create(Stock() for _ in range(2000))
+    Variant.objects.bulk_create(Variant(product=product, price=1, stock=each) for each in stocks)
+    LedgerEntry.objects.bulk_create(
+        LedgerEntry(stock=each, operation="adjust", quantity=0) for each in stocks
+    )
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE catalog_variant, inventory_stock, inventory_ledgerentry")
+    plan = counted_variants(updated_since=timezone.now()).explain()
     assert "ledger_by_time" in plan
     assert "catalog_variant_relinked_at" in plan
 

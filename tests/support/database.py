@@ -40,6 +40,16 @@ def statements():
     found += [q["sql"] for q in captured if q["sql"] not in {"BEGIN", "COMMIT", "ROLLBACK"}]
 
 
+def plan_by_conditions(queryset):
+    """The plan with bitmap scans alone, which use an index for a condition and never to sort.
+
+    On tables this small, any other choice depends on the statistics that earlier tests left.
+    """
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_indexscan = off")
+        return queryset.explain()
+
+
 @contextmanager
 def without_constraint(model, name, *, instead=None):
     """For controls: the guard is really gone from the database. Empties it afterwards."""
