@@ -1,0 +1,33 @@
+from catalog.models.brands import Brand
+from catalog.models.collections import Collection, CollectionItem
+from catalog.models.early_access import EarlyAccess, EarlyAccessPass
+from catalog.models.images import URL_LENGTH, ProductImage
+from catalog.models.products import (
+    IS_DROP,
+    MAX_SECONDS,
+    SECONDS,
+    Buyers,
+    LimitBy,
+    Product,
+    if_ahead,
+)
+from catalog.models.variants import Variant, option_label
+
+__all__ = [
+    "IS_DROP",
+    "MAX_SECONDS",
+    "SECONDS",
+    "URL_LENGTH",
+    "Brand",
+    "Buyers",
+    "Collection",
+    "CollectionItem",
+    "EarlyAccess",
+    "EarlyAccessPass",
+    "LimitBy",
+    "Product",
+    "ProductImage",
+    "Variant",
+    "if_ahead",
+    "option_label",
+]

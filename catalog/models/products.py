@@ -1,0 +1,195 @@
+from datetime import date
+
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Upper
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from catalog.models.brands import Brand
+from catalog.search import TagList
+from core.safe_html import sanitise
+
+# The longest that an offer may hold a unit, or a customer be made to wait.
+MAX_SECONDS = 30 * 86_400
+SECONDS = [MinValueValidator(1), MaxValueValidator(MAX_SECONDS)]
+
+# A product that opens at a set time or has a waiting room.
+IS_DROP = Q(sale_starts_at__isnull=False) | Q(admit_per_minute__isnull=False)
+
+
+class Buyers(models.TextChoices):
+    ANYONE = "anyone", _("Anyone, guests too")
+    ACCOUNT = "account", _("Customers with an account")
+    VERIFIED = "verified", _("Accounts with a verified email address")
+
+
+class LimitBy(models.TextChoices):
+    EMAIL = "email", _("Mailbox")
+    PHONE = "phone", _("Phone number")
+    ADDRESS = "address", _("Address")
+
+
+class Product(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        PUBLISHED = "published", _("Published")
+        ARCHIVED = "archived", _("Archived")
+
+    handle = models.SlugField(_("handle"), max_length=255, unique=True, allow_unicode=True)
+    title = models.CharField(_("title"), max_length=255)
+    description = models.TextField(
+        _("description"), blank=True, help_text=_("HTML. Scripts are never shown.")
+    )
+    brand = models.ForeignKey(
+        Brand,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="products",
+        verbose_name=_("brand"),
+    )
+    category = models.CharField(_("category"), max_length=255, blank=True)
+    tags = models.TextField(_("tags"), blank=True, help_text=_("Separated by commas."))
+    status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.PUBLISHED)
+    # jsonb does not keep the order of a variant's options, so it is kept here.
+    option_names = models.JSONField(default=list, editable=False)
+    like_count = models.PositiveIntegerField(_("like count"), default=0, editable=False)
+
+    sale_starts_at = models.DateTimeField(_("sale starts at"), null=True, blank=True)
+    sale_ends_at = models.DateTimeField(_("sale ends at"), null=True, blank=True)
+    paused = models.BooleanField(
+        _("paused"), default=False, help_text=_("Refuses new orders until unticked.")
+    )
+    limit_per_customer = models.PositiveIntegerField(
+        _("limit per customer"),
+        null=True,
+        blank=True,
+        help_text=_("Units over all variants and orders, unpaid ones too."),
+    )
+    admit_per_minute = models.PositiveIntegerField(
+        _("admit per minute"),
+        null=True,
+        blank=True,
+        help_text=_("Turns the waiting room on, letting this many through."),
+    )
+    # Empty for the default; see `catalog.buyers.buyers_of`.
+    buyers = models.CharField(
+        _("who may buy"),
+        max_length=8,
+        choices=[("", _("Automatic")), *Buyers.choices],
+        blank=True,
+        default="",
+        db_default="",
+        help_text=_(
+            "Automatic asks for an account if there is a limit, a waiting room, a raffle or a "
+            "waitlist. A guest can get round them by becoming another guest."
+        ),
+    )
+    limit_by = ArrayField(
+        models.CharField(max_length=7, choices=LimitBy),
+        verbose_name=_("count as one person"),
+        blank=True,
+        default=list,
+        db_default=[],
+        help_text=_("Accounts that share one of these have one limit, and one raffle entry."),
+    )
+    limit_per_order = models.PositiveIntegerField(
+        _("limit per order"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text=_("Units over all variants in one order."),
+    )
+    max_abandoned_holds = models.PositiveIntegerField(
+        _("abandoned holds before a wait"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text=_("Someone who leaves this many orders unpaid must wait before the next."),
+    )
+    abandoned_wait_seconds = models.PositiveIntegerField(
+        _("that wait, in seconds"), default=1800, db_default=1800, validators=SECONDS
+    )
+    waitlist = models.BooleanField(
+        _("waitlist"),
+        default=False,
+        db_default=False,
+        help_text=_("People may wait for a size that is gone. Units that come back go to them."),
+    )
+    offer_seconds = models.PositiveIntegerField(
+        _("seconds to pay for a waitlist's offer"),
+        default=86_400,
+        db_default=86_400,
+        validators=SECONDS,
+    )
+    ships_on = models.DateField(
+        _("pre-order ships on"),
+        null=True,
+        blank=True,
+        help_text=_("Until this day, what is ordered is a pre-order and stays off the pick list."),
+    )
+    # Written by `drops`, which ordering cannot ask. True until the product's raffle is finished.
+    in_raffle = models.BooleanField(default=False, db_default=False, editable=False)
+
+    # Copies that let lists sort and search by an index; see `catalog.listing.refresh_listing`.
+    lowest_price = models.BigIntegerField(_("lowest price"), default=0, editable=False)
+    search_text = models.TextField(default="", editable=False)
+
+    created_at = models.DateTimeField(_("created at"), default=timezone.now, editable=False)
+
+    class Meta:
+        verbose_name = _("product")
+        verbose_name_plural = _("products")
+        constraints = [
+            models.CheckConstraint(
+                name="product_sale_ends_after_start",
+                condition=Q(sale_ends_at__gt=F("sale_starts_at")),
+                violation_error_message=_("The sale must end after it starts."),
+            ),
+            models.CheckConstraint(
+                name="product_limit_from_one",
+                condition=Q(limit_per_customer__gte=1),
+                violation_error_message=_("The limit is at least 1. Leave it empty for no limit."),
+            ),
+            models.CheckConstraint(
+                name="product_admits_from_one",
+                condition=Q(admit_per_minute__gte=1),
+                violation_error_message=_("Admit at least 1 a minute, or leave the rate empty."),
+            ),
+        ]
+        indexes = [
+            models.Index(name="product_by_price", fields=["lowest_price", "id"]),
+            models.Index(name="product_by_age", fields=["created_at", "id"]),
+            models.Index(name="product_drops", fields=["id"], condition=IS_DROP),
+            GinIndex(name="product_search", fields=["search_text"], opclasses=["gin_trgm_ops"]),
+            models.Index(Upper("category"), name="product_by_category"),
+            GinIndex(TagList("tags"), name="product_by_tag"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def is_published(self) -> bool:
+        return self.status == self.Status.PUBLISHED
+
+    @property
+    def pre_order_date(self) -> date | None:
+        return if_ahead(self.ships_on)
+
+    @property
+    def tag_names(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(str.strip, self.tags.split(",")))))
+
+    @property
+    def safe_description(self) -> str:
+        return sanitise(self.description)
+
+
+def if_ahead(day: date | None) -> date | None:
+    """A product is a pre-order only until its ship date."""
+    return day if day and day > timezone.localdate() else None

@@ -1,0 +1,68 @@
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Now
+from django.utils.translation import gettext_lazy as _
+
+from catalog.models.images import URL_LENGTH
+from catalog.models.products import Product
+from core.money import MAX_AMOUNT
+from core.uploads.pictures import absolute_url
+from inventory.models import Stock
+
+
+class Variant(models.Model):
+    product = models.ForeignKey(
+        Product, models.CASCADE, related_name="variants", verbose_name=_("product")
+    )
+    options = models.JSONField(_("options"), default=dict, blank=True)
+    sku = models.CharField(_("SKU"), max_length=255, blank=True, db_index=True)
+    barcode = models.CharField(_("barcode"), max_length=255, blank=True)
+    price = models.BigIntegerField(_("price"))
+    compare_at_price = models.BigIntegerField(_("compare at price"), null=True, blank=True)
+    weight_grams = models.PositiveIntegerField(_("weight in grams"), null=True, blank=True)
+    taxable = models.BooleanField(_("charge tax"), default=True)
+    requires_shipping = models.BooleanField(
+        _("needs shipping"), default=True, help_text=_("Untick for a ticket or a download.")
+    )
+    image_url = models.CharField(_("image URL"), max_length=URL_LENGTH, blank=True)
+    position = models.PositiveIntegerField(_("position"), default=0)
+    # None when the variant is not counted. Variants may share a row.
+    stock = models.ForeignKey(
+        Stock, models.PROTECT, null=True, blank=True, editable=False, related_name="variants"
+    )
+    # When it last got another SKU or stock row, which a warehouse cannot learn from the ledger.
+    relinked_at = models.DateTimeField(db_default=Now(), editable=False, db_index=True)
+    # An import applies a quantity only where it differs from this, so sales are not undone.
+    imported_quantity = models.BigIntegerField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("variant")
+        verbose_name_plural = _("variants")
+        ordering = ["position", "id"]
+        constraints = [
+            models.CheckConstraint(
+                name="variant_price_in_range", condition=Q(price__range=(0, MAX_AMOUNT))
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.product.title} ({self.label})" if self.options else self.product.title
+
+    @property
+    def label(self) -> str:
+        """The option values in the product's order, such as "Black / 42"."""
+        return option_label(self.options, self.product.option_names)
+
+    @property
+    def available(self) -> int | None:
+        """What a buyer can order, or None if the variant is not counted."""
+        return self.stock.orderable if self.stock else None
+
+    @property
+    def absolute_image_url(self) -> str:
+        return absolute_url(self.image_url)
+
+
+def option_label(options: dict[str, str], option_names: list[str]) -> str:
+    names = dict.fromkeys([*option_names, *options])
+    return " / ".join(options[name] for name in names if name in options)
