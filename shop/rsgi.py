@@ -9,13 +9,18 @@ from shop.wsgi import django_application
 # isort: split
 # Only now, because it imports metrics, for which `shop.wsgi` has made room.
 from operations.server.application import Application
+from operations.server.scheduling import schedule_as_one
 from operations.server.shortcut import Shortcut
 from shop.settings.base import ROOT_URLCONF, SHIPPED_MIDDLEWARE
+from shop.settings.environment import whole_number
 from storefront.views.queue_polls import answer_polls
 
 # Each visitor's connection is an open file, and the usual soft limit is 1,024.
 _, _most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
 resource.setrlimit(resource.RLIMIT_NOFILE, (_most_files, _most_files))
+
+if settings.SHOP_TUNE_SCHEDULER:
+    schedule_as_one(among=whole_number("RUSHCART_WEB_WORKERS", 0, minimum=0))
 
 # A shop's own middleware and routes must see every request.
 _as_shipped = (

@@ -81,7 +81,8 @@ def web(*, host: str, port: int, workers: int, scratch: Path | None = None) -> P
     )
     server = python("web", *arguments.split(), "--host", host, pool_size=WEB_POOL_SIZE)
     metrics = metric_files.environment(port, scratch)
-    return replace(server, env={**server.env, **_FRUGAL, **metrics, "RUSHCART_WEB": "on"})
+    role = {"RUSHCART_WEB": "on", "RUSHCART_WEB_WORKERS": str(workers)}
+    return replace(server, env={**server.env, **_FRUGAL, **metrics, **role})
 
 
 def worker() -> Program:

@@ -44,6 +44,7 @@ SHOP_LOCK_WAIT_SECONDS = whole_number("SHOP_LOCK_WAIT_SECONDS", 3)
 SHOP_POOL_WAIT_SECONDS = whole_number("SHOP_POOL_WAIT_SECONDS", 10)
 # Past this many requests waiting for a connection or for one row, a process answers 503 at once.
 SHOP_POOL_QUEUE = whole_number("SHOP_POOL_QUEUE", 400)
+SHOP_TUNE_SCHEDULER = switch("SHOP_TUNE_SCHEDULER", default=True)
 SHOP_BUYERS_PER_ROW = whole_number("SHOP_BUYERS_PER_ROW", 2)
 SHOP_TRANSACTION_SECONDS = whole_number("SHOP_TRANSACTION_SECONDS", 40)
 
