@@ -28,14 +28,19 @@ class _Waiter(Generic[Request, Answer]):
 
 
 class Batcher(Generic[Request, Answer]):
-    """`serve` gives an answer for each request. `fit` says how many of those waiting it takes."""
+    """`serve` gives an answer for each request. `fit` says how many of those waiting it takes.
+
+    Where it `uses_database`, those who wait give up their connections, and their number is capped.
+    """
 
     def __init__(
         self,
         serve: Callable[[list[Request]], Sequence[Answer]],
         fit: Callable[[list[Request]], int] = len,
+        *,
+        uses_database: bool = True,
     ) -> None:
-        self._serve, self._fit = serve, fit
+        self._serve, self._fit, self._uses_database = serve, fit, uses_database
         self._lock = threading.Lock()
         self._waiting: deque[_Waiter[Request, Answer]] = deque()
         self._has_leader = False
@@ -44,7 +49,7 @@ class Batcher(Generic[Request, Answer]):
         me: _Waiter[Request, Answer] = _Waiter(request)
         me.woken.acquire()
         with self._lock:
-            if len(self._waiting) >= settings.SHOP_POOL_QUEUE:
+            if self._uses_database and len(self._waiting) >= settings.SHOP_POOL_QUEUE:
                 raise Crowded
             self._waiting.append(me)
             leads = me.leads = not self._has_leader
@@ -61,7 +66,8 @@ class Batcher(Generic[Request, Answer]):
         return me.answer
 
     def _wait(self, me: _Waiter[Request, Answer]) -> None:
-        release_connection()
+        if self._uses_database:
+            release_connection()
         if me.woken.acquire(timeout=settings.SHOP_POOL_WAIT_SECONDS):
             return
         with self._lock:

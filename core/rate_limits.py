@@ -1,28 +1,33 @@
 """Request counting that is atomic, and lets everyone through when Redis is down."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv6Address, IPv6Network
-from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
 from rest_framework.throttling import BaseThrottle
 
+from core.batching import Batcher
 from core.errors import Throttled
 from core.redis import try_redis
 
-# Returns the seconds to wait, or 0. One script, so parallel requests cannot share a count.
+# Returns each key's seconds to wait, or 0. One script, so parallel requests cannot share a count.
 _ADD = """
-if tonumber(redis.call('GET', KEYS[1]) or 0) >= tonumber(ARGV[1]) then
-  return math.max(1, redis.call('TTL', KEYS[1]))
+local waits = {}
+for i, key in ipairs(KEYS) do
+  local limit, seconds = ARGV[2 * i], ARGV[2 * i + 1]
+  waits[i] = 0
+  if tonumber(redis.call('GET', key) or 0) >= tonumber(limit) then
+    waits[i] = math.max(1, redis.call('TTL', key))
+  elseif ARGV[1] == '1' then
+    redis.call('INCR', key)
+    redis.call('EXPIRE', key, seconds, 'NX')
+  end
 end
-if ARGV[3] == '1' then
-  redis.call('INCR', KEYS[1])
-  redis.call('EXPIRE', KEYS[1], ARGV[2], 'NX')
-end
-return 0
+return waits
 """
 _TAKE_BACK = """
 if redis.call('DECR', KEYS[1]) <= 0 then redis.call('DEL', KEYS[1]) end
@@ -40,33 +45,47 @@ class RateLimit:
 
     def add(self) -> None:
         """Count one more, or raise `Throttled` if the limit is used up."""
-        if wait := self._run(_ADD, self.limit, self.seconds, 1):
-            raise Throttled(retry_after=wait)
+        _require_no_wait(*_seconds_to_wait([self]))
 
     def check(self) -> None:
         """Raise `Throttled` if the limit is used up, and count nothing."""
-        if wait := self._run(_ADD, self.limit, self.seconds, 0):
-            raise Throttled(retry_after=wait)
+        _require_no_wait(*_seconds_to_wait([self], counting=False))
 
     def take_back(self) -> None:
-        self._run(_TAKE_BACK)
+        if settings.SHOP_RATE_LIMITS:
+            try_redis(lambda redis: redis.eval(_TAKE_BACK, 1, self.key), otherwise=0)
 
     def clear(self) -> None:
-        try_redis(lambda redis: redis.delete(self._key), otherwise=0)
+        try_redis(lambda redis: redis.delete(self.key), otherwise=0)
 
     @property
-    def _key(self) -> str:
+    def key(self) -> str:
         return f"rate:{self.scope}:{self.client}"
 
-    def _run(self, script: str, *arguments: int) -> Any:
-        if not settings.SHOP_RATE_LIMITS:
-            return 0
-        return try_redis(lambda redis: redis.eval(script, 1, self._key, *arguments), otherwise=0)
+
+def _seconds_to_wait(limits: Sequence[RateLimit], *, counting: bool = True) -> list[int]:
+    no_waits = [0] * len(limits)
+    if not settings.SHOP_RATE_LIMITS:
+        return no_waits
+    keys = [each.key for each in limits]
+    rules = [figure for each in limits for figure in (each.limit, each.seconds)]
+    return try_redis(
+        lambda redis: redis.eval(_ADD, len(keys), *keys, int(counting), *rules), otherwise=no_waits
+    )
+
+
+def _require_no_wait(seconds: int) -> None:
+    if seconds:
+        raise Throttled(retry_after=seconds)
+
+
+# Every API request is counted, so those of a crowd share a trip to Redis.
+_requests: Batcher[RateLimit, int] = Batcher(_seconds_to_wait, uses_database=False)
 
 
 def count_request(*, scope: str, client: str) -> None:
     """Count one request against the rate named `scope`; raise `Throttled` past it."""
-    RateLimit(scope, client, settings.SHOP_REQUEST_RATES[scope]).add()
+    _require_no_wait(_requests.submit(RateLimit(scope, client, settings.SHOP_REQUEST_RATES[scope])))
 
 
 def address_limit(request: HttpRequest, scope: str) -> RateLimit:

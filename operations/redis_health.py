@@ -10,7 +10,7 @@ from django.core.cache import cache
 from django_redis import get_redis_connection
 
 from core.errors import Throttled
-from core.rate_limits import count_request
+from core.rate_limits import RateLimit
 from core.redis import collect_failures
 from waiting_room.queue import probe_queue
 
@@ -20,7 +20,7 @@ def redis_failure() -> str:
     with collect_failures() as failures:
         cache.set("probe", True, 1)
         with suppress(Throttled):
-            count_request(scope="read", client="probe")
+            RateLimit("read", "probe", settings.SHOP_REQUEST_RATES["read"]).add()
         probe_queue()
     return str(failures[0]) if failures else ""
 

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from django.db import connection
 from django.test import Client
@@ -20,6 +22,18 @@ def fifty_at_once():
 
 
 def test_parallel_requests_cannot_slip_past_the_rate(five_a_minute):
+    assert fifty_at_once() == {"ok": 5, "throttled": 45}
+
+
+def test_requests_counted_together_each_get_the_answer_for_their_own_limit(five_a_minute, settings):
+    settings.SHOP_REQUEST_RATES = {"read": 1, "write": 3}
+    kinds = [("read", "one"), ("write", "one"), ("write", "two")] * 10
+    outcomes = race([partial(count_request, scope=scope, client=who) for scope, who in kinds])
+    assert [tally(outcomes[first::3])["ok"] for first in range(3)] == [1, 3, 3]
+
+
+def test_a_crowd_waiting_to_be_counted_is_not_turned_away(five_a_minute, settings):
+    settings.SHOP_POOL_QUEUE = 0
     assert fifty_at_once() == {"ok": 5, "throttled": 45}
 
 
