@@ -19,6 +19,8 @@ CONTENT_TYPE = "application/problem+json"
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
     if refusal := _as_shop_error(error):
+        # Its frames refer back to it, and a crowd's refusals would keep the collector busy.
+        error.__traceback__ = None
         return problem_response(refusal)
     if isinstance(error, exceptions.APIException):  # A wrong method or media type, or bad JSON.
         return _document(error.status_code, Invalid.code, str(error.detail))
