@@ -11,6 +11,7 @@ if _unknown := [code for code in SHOP_LANGUAGES if "name" not in LANG_INFO.get(c
         f"SHOP_LANGUAGES must be language codes such as ko,en, and {_unknown[0]!r} is not one."
     )
 
+FORMAT_MODULE_PATH = "shop.formats"
 LANGUAGE_CODE = SHOP_LANGUAGES[0]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"

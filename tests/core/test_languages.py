@@ -9,6 +9,7 @@ import pytest
 from django.template import Context, Template
 from django.test import Client
 from django.utils import translation
+from django.utils.formats import localize
 
 from core.errors import Crowded
 from core.languages import language_of
@@ -17,7 +18,7 @@ from operations.server.answers import Answer
 from operations.server.application import _refuse
 from operations.server.shortcut import Shortcut
 from tests.operations.test_page_cache import PUBLIC, asking, holding
-from tests.support.factories import make_variant
+from tests.support.factories import make_product, make_variant
 from tests.support.languages import offer_languages
 
 KOREAN = {"Accept-Language": "ko-KR,ko;q=0.9,en;q=0.8"}
@@ -192,3 +193,11 @@ def test_money_and_dates_follow_the_language(settings, language, money, dates):
     with translation.override(language):
         assert f"{format_money(39000, 'KRW')} {format_money(1250, 'USD')}" == money
         assert Template(text).render(context) == dates
+
+
+def test_the_admin_puts_korean_words_in_korean_order(admin_client, settings):
+    offer_languages(settings, "ko")
+    product = make_product()
+    assert "상품 삭제" in admin_client.get(f"/admin/catalog/product/{product.pk}/change/").text
+    with translation.override("ko"):
+        assert localize(datetime(2027, 5, 3, 21, 34, tzinfo=UTC)) == "2027년 5월 3일 오후 9:34"

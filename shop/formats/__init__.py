@@ -1,0 +1,1 @@
+"""Corrections to Django's own formats, in a package for each language."""
