@@ -29,6 +29,8 @@ from accounts.models import User
 from core.proof_of_work import ProofRequired, require_proof
 
 _SECOND_TAP_WITHIN = timedelta(minutes=10)
+_OFFERED_SECRET = "offered_authenticator_secret"
+_WRONG_CODE = "wrong_sign_in_code"
 
 
 # Signing in changes the CSRF token, so a second tap brings an old one. allauth redirects whoever
@@ -115,6 +117,19 @@ class ConfirmCodeView(views.ConfirmLoginCodeView):
         self.was_checked = True
         return super().get_form(*args, **kwargs)
 
+    def get_initial(self) -> dict[str, Any]:
+        return {**super().get_initial(), "code": self.request.session.pop(_WRONG_CODE, "")}
+
+    def form_invalid(self, form: Form) -> HttpResponse:
+        """Redirects, so that neither Back nor a reload spends another of the few tries."""
+        response = super().form_invalid(form)
+        if response.status_code == 302:  # That was the last try.
+            return response
+        for errors in form.errors.values():
+            messages.error(self.request, str(errors[0]))
+        self.request.session[_WRONG_CODE] = form.data.get("code", "")[:50]
+        return redirect(self.request.path)
+
 
 class EmailView(_ShowsMailFailure, views.EmailView):
     form_class = NewEmailForm
@@ -149,3 +164,14 @@ class ActivateAppView(ActivateTOTPView):
             return response
         messages.info(request, _("Your account has an authenticator app already."))
         return redirect("mfa_index")
+
+    def get_form(self, *args: Any, **kwargs: Any) -> Form:
+        """allauth makes a new secret on each load, and a phone may reload a tab that was left."""
+        form: Any = super().get_form(*args, **kwargs)
+        form.secret = self.request.session.setdefault(_OFFERED_SECRET, form.secret)
+        return form
+
+    def form_valid(self, form: Form) -> HttpResponse:
+        response = super().form_valid(form)
+        del self.request.session[_OFFERED_SECRET]
+        return response

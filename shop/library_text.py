@@ -68,8 +68,6 @@ ALLAUTH = [
         "request a password reset. Click the link below to reset your password."
     ),
     _("Password Reset Email"),
-    _("Authenticator secret"),
-    _("You can store this secret and use it to reinstall your authenticator app at a later time."),
 ]
 
 # Django's Korean for these says "save under another name" and "you must edit it".

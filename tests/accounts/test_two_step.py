@@ -87,6 +87,17 @@ def test_once_it_is_set_up_a_password_signs_nobody_in(owner, door):
     assert client.session.get_expiry_age() == shop_settings.SHOP_STAFF_SESSION_SECONDS
 
 
+def test_the_secret_outlasts_a_reload_and_is_never_offered_again(owner):
+    client = at_the_admins_form()
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    scanned = client.get(ACTIVATE).context["form"].secret
+    assert re.search(f'href="otpauth://[^"]+secret={scanned}', client.get(ACTIVATE).text)
+    client.post(ACTIVATE, {"code": code_from(scanned)})
+    assert Authenticator.objects.exists()
+    client.post("/accounts/2fa/totp/deactivate/")
+    assert client.get(ACTIVATE).context["form"].secret != scanned
+
+
 def test_the_admins_form_leads_to_no_other_site(owner):
     secret, _ = set_up()
     client = at_the_admins_form("https://example.org/")

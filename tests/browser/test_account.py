@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitors import DESKTOP, PASSWORD, PHONE, button, new_email, press, shows
+from tests.browser.visitors import DESKTOP, PASSWORD, PHONE, button, link, new_email, press, shows
 
 
 @pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
@@ -29,3 +29,23 @@ def test_a_buyer_taps_sign_up_twice_and_changes_address(visitors, viewport):
     press(page, "Cancel Change")
     expect(page.get_by_label("Changing to")).to_have_count(0)
     expect(page.get_by_label("Current email")).to_have_value(old)
+
+
+def test_a_typed_address_leads_on_to_a_code_and_back_works_after_a_wrong_one(visitors):
+    page, email = visitors.arrive("/accounts/login/?next=/likes/", viewport=PHONE), new_email()
+    page.get_by_label("Email").fill(email)
+    link(page, "Send me a sign-in code").click()
+    page.wait_for_url("**/code/*")
+    expect(page.get_by_label("Email")).to_have_value(email)
+    press(page, "Request Code")
+    page.get_by_label("Code").fill("AAAA-AAAA")
+    press(page, "Sign In")
+    shows(page, "Incorrect code")
+    expect(page.get_by_label("Code")).to_have_value("AAAA-AAAA")
+    with page.expect_navigation():
+        link(page, "Other sign-in options").click()
+    page.go_back()
+    for _ in range(3):  # As many as the code has tries.
+        page.reload()
+    shows(page, f"We have written to {email}")
+    expect(page.locator("main [name=next]")).to_have_value("/likes/")

@@ -54,10 +54,10 @@ def test_staff_set_up_two_step_sign_in_and_use_it(visitors, backstage):
     link(page, "Set up an authenticator app").click()
     page.get_by_label("Password").fill(PASSWORD)
     press(page, "Confirm")
-    secret = page.get_by_label("Authenticator secret").input_value()
+    secret = page.get_by_label("copy this key").input_value()
     fits_both_screens(page)
     page.get_by_label("Authenticator code").fill(code_from(secret))
-    press(page, "Activate")
+    press(page, "Turn on two-step sign-in")
     recovery_code = page.get_by_label("Unused codes").input_value().split()[0]
     fits_both_screens(page)
     page = give_password()

@@ -91,3 +91,18 @@ addEventListener("pageshow", () => {
     field.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
   }
 });
+
+// An address that was typed on one sign-in form follows the buyer to the next, and stays out of URLs.
+function carryEmail(panel) {
+  const field = panel.querySelector("input[type=email]:enabled");
+  if (field) field.value ||= sessionStorage.getItem("typed-email") ?? "";
+  sessionStorage.removeItem("typed-email");
+  panel.addEventListener("click", ({ target }) => {
+    if (field && target.closest("a")) sessionStorage.setItem("typed-email", field.value);
+  });
+}
+try {
+  document.querySelectorAll(".account").forEach(carryEmail);
+} catch {
+  // The browser refuses storage, so the buyer types it again.
+}
