@@ -9,6 +9,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.guests import guest_id_in
 from accounts.models import User
@@ -34,7 +35,7 @@ from storefront.pages import page
 from storefront.return_form import return_context
 from storefront.shoppers import new_guest, shopper_of
 
-_GATEWAY_NAMES = {"stripe": "Stripe", "toss": "Toss Payments"}
+_GATEWAY_NAMES = {"stripe": "Stripe", "toss": gettext_lazy("Toss Payments")}
 
 
 @page
