@@ -1,18 +1,12 @@
 """A real shop and a real Chromium. Every test fails on a console error or a foreign request."""
 
-import os
-import shutil
-from pathlib import Path
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from operations.runtime.network import LOOPBACK
 from operations.runtime.scratch import scratch_shop
 from tests.browser.backstage import Backstage
 from tests.browser.visitors import MERCHANT, PASSWORD, PATIENCE_MS, Visitors, press, sign_up
-
-_BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+from tests.support.chromium import chromium
 
 _OPEN_SHOP = f"""
 from datetime import timedelta
@@ -39,17 +33,9 @@ def db():
 # Not for the session: while Playwright's event loop runs, Django refuses other tests' queries.
 @pytest.fixture(scope="package")
 def browser():
-    with sync_playwright() as playwright:
-        found = [*map(shutil.which, _BROWSERS), playwright.chromium.executable_path]
-        path = next((path for path in found if path and Path(path).exists()), None)
-        if path is None:
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-            give_up("There is no Chromium. Put it on PATH, or run `playwright install chromium`.")
-        only_loopback = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"
-        browser = playwright.chromium.launch(executable_path=path, args=[only_loopback])
+    with chromium() as browser:
         expect.set_options(timeout=PATIENCE_MS)
         yield browser
-        browser.close()
 
 
 @pytest.fixture(scope="package")

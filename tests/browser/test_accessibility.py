@@ -4,10 +4,10 @@ import json
 from urllib.parse import urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.test_every_page import STOREFRONT, fits_both_screens
-from tests.browser.visitors import DESKTOP, PHONE, buy_now, link, new_email, press, shows
+from tests.browser.visitors import buy_now, link, new_email, press, shows
+from tests.support.chromium import faults_on
 from tests.support.pictures import picture_file
 
 SIGNED_OUT = [
@@ -50,21 +50,6 @@ _BRAND = {
     "menu-0-url": "/",
 }
 _UNBRAND = "from branding.models import Branding; Branding.objects.all().delete()"
-
-
-def faults_on(page):
-    """Two runs cover both themes and both screens, since no colour depends on the width."""
-    found = []
-    for scheme, screen in [("light", PHONE), ("dark", DESKTOP)]:
-        page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size(screen)
-        found += [
-            f"{page.url} ({scheme}): {rule['id']}: {node['html']}: {node['failureSummary']}"
-            for rule in Axe().run(page).response["violations"]
-            for node in rule["nodes"]
-            if rule["impact"] in {"serious", "critical"}
-        ]
-    return found
 
 
 def faults_at(page, paths):

@@ -26,6 +26,7 @@ def shop_with_providers():
     smtp = Controller(mailbox, hostname=LOOPBACK, port=free_port(), server_hostname="localhost")
     settings = {
         "DJANGO_SETTINGS_MODULE": "tests.accounts.social.shop_settings",
+        "SHOP_LANGUAGES": "en,ko",
         "STAND_IN_URL": stand_in.url,
         "EMAIL_URL": f"smtp://{LOOPBACK}:{smtp.port}",
     }
