@@ -18,7 +18,7 @@ from unfold.admin import ModelAdmin
 from unfold.forms import PaginationInlineFormSet
 from unfold.paginator import InfinitePaginator
 
-from core.admin_edits import edited_fields, merge_many_to_many, tracking_edits
+from core.admin_edits import edited_fields, lock_record, merge_many_to_many, tracking_edits
 from core.currency import fix_currency
 from core.db import bounded_transaction
 from core.errors import ShopError
@@ -90,11 +90,13 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
         form = super().get_form(request, *args, **kwargs)
         return tracking_edits(form, refused=getattr(request, "form_refused", False))
 
-    def changeform_view(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
-        view = partial(super().changeform_view, request, *args, **kwargs)
+    def changeform_view(
+        self, request: Any, object_id: str | None = None, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        view = partial(super().changeform_view, request, object_id, *args, **kwargs)
         if request.method != "POST":
             return view()
-        if response := _attempt(request, partial(self._save_once, request, view)):
+        if response := _attempt(request, partial(self._save_once, request, object_id, view)):
             return response
         request.form_refused = True
         return view()
@@ -131,7 +133,11 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
         for record in self.get_queryset(request).filter(pk__in=ticked).exclude(pk__in=still_listed):
             messages.warning(request, text % {"record": record})
 
-    def _save_once(self, request: HttpRequest, view: Callable[[], HttpResponse]) -> HttpResponse:
+    def _save_once(
+        self, request: HttpRequest, object_id: str | None, view: Callable[[], HttpResponse]
+    ) -> HttpResponse:
+        if object_id is not None:
+            lock_record(self.opts.label, object_id)
         if (token := form_token(request)) is None:
             return view()
         submission, first = claim_submission(request, token)

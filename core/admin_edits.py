@@ -1,17 +1,27 @@
 """Which fields of an admin form were edited: those that differ from what its page first showed.
 
 Comparing with the database instead would let a stale tab undo what a colleague has saved since.
+Where both edited the same field, the later save is held back once, with a warning.
 """
 
 from typing import Any
+from zlib import crc32
 
 from django import forms
+from django.db import connection
 from django.forms.models import InlineForeignKeyField
 from django.utils.safestring import SafeString
+from django.utils.text import normalize_newlines
 from django.utils.translation import gettext as _
+
+from core.db import require_transaction
+
+_ONE_LINE_INPUTS = (forms.TextInput, forms.NumberInput, forms.EmailInput, forms.URLInput)
 
 
 class _ShownBoundField(forms.BoundField):
+    warned = False
+
     def shown(self) -> Any:
         widget = self.field.hidden_widget()
         return widget.value_from_datadict(self.form.data, self.form.files, self.html_initial_name)
@@ -22,7 +32,37 @@ class _ShownBoundField(forms.BoundField):
         # After an error, Django takes the typed value for the first one if the field has several
         # inputs or none, as a date with a time or an empty list does.
         widget = self.field.hidden_widget()
-        return widget.render(self.html_initial_name, self.shown(), renderer=self.form.renderer)
+        # After a warning the stored value counts as seen, so that the next save goes through.
+        value = self.field.prepare_value(self.initial) if self.warned else self.shown()
+        return widget.render(self.html_initial_name, value, renderer=self.form.renderer)
+
+    def was_changed_meanwhile(self) -> bool:
+        """Whether the stored value is neither what the page showed nor what was typed."""
+        shown = self.shown()
+        if not self.field.show_hidden_initial or shown in (None, [None, None]):
+            return False  # The request does not say what was shown.
+        return self._is_not_stored(shown) and self._is_not_stored(self.data)
+
+    def warn(self) -> None:
+        self.warned = True
+        stored = self.field.prepare_value(self.initial)
+        if isinstance(self.field.widget, _ONE_LINE_INPUTS) and stored not in (None, ""):
+            text = _(
+                "Somebody changed this to “%(value)s” after you opened the page. "
+                "Save again to replace that with what you entered."
+            ) % {"value": stored}
+        else:
+            text = _(
+                "Somebody changed this after you opened the page. Open the page in another tab to "
+                "see how, or save again to replace it with what you entered."
+            )
+        self.form.add_error(self.name, text)
+
+    def _is_not_stored(self, sent: Any) -> bool:
+        stored = self.field.prepare_value(self.initial)
+        if isinstance(stored, str) and isinstance(sent, str):  # Browsers rewrite line ends.
+            return normalize_newlines(stored).strip() != normalize_newlines(sent).strip()
+        return self.field.has_changed(self.initial, sent)
 
 
 class _TrackedForm(forms.ModelForm):
@@ -38,7 +78,28 @@ class _TrackedForm(forms.ModelForm):
     def clean(self) -> dict[str, Any] | None:
         if self.refused:
             self.add_error(None, _("This was not saved. What you entered is still below."))
-        return super().clean()
+        cleaned = super().clean()
+        if self.instance.pk is not None:
+            self._warn_of_clashes()
+        return cleaned
+
+    def _warn_of_clashes(self) -> None:
+        merged = {field.name for field in self.instance._meta.many_to_many}
+        for name in self.changed_data:
+            field: Any = self[name]
+            if name not in merged and name not in self.errors and field.was_changed_meanwhile():
+                field.warn()
+
+
+def lock_record(model_label: str, object_id: str) -> None:
+    """Makes saves of one record's form take turns, so that each reads what the last one wrote.
+
+    It is advisory, because locking the row this early would break the lock order.
+    """
+    require_transaction()
+    key = crc32(f"admin {model_label} {object_id}".encode())
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [key])
 
 
 def tracking_edits(form: type[forms.ModelForm], *, refused: bool = False) -> Any:

@@ -141,9 +141,11 @@ def test_a_save_that_is_refused_keeps_what_was_typed(admin_client):
     typed = {"sale_starts_at_0": "2040-01-01", "sale_starts_at_1": "10:00", "title": "Typed"}
     refused = form_on(submit(admin_client, page_of(product), form, **typed))
     assert Product.objects.get().title == product.title
-    submit(
+    warned = submit(
         admin_client, page_of(product), refused, sale_ends_at_0="2041-01-01", sale_ends_at_1="0:00"
     )
+    assert "changed this after you opened the page" in warned.text
+    submit(admin_client, page_of(product), form_on(warned))
     assert Product.objects.filter(title="Typed", sale_starts_at=OPENING).exists()
 
 

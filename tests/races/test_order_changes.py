@@ -15,24 +15,11 @@ from orders.services.after_sale import cancelling_units, fulfilment, goodwill, r
 from payments.models import Refund
 from tests.support import order_changes as changes
 from tests.support.addresses import NEW_YORK, OREGON
-from tests.support.database import other_connection
 from tests.support.factories import counters, make_variant
-from tests.support.racing import in_background, race, tally, wait_for_lock_waiters
+from tests.support.racing import in_background, queue_behind, race, tally
 from tests.support.shopping import audit, fresh, pay, place, ship
 
 held_and_control = pytest.mark.parametrize("guarded", [True, False], ids=["held", "control"])
-
-
-def queue_behind(row, *calls):
-    """Each call goes as far as it can while `row` is locked, and then all go on in this order."""
-    with other_connection() as other:
-        table = row._meta.db_table
-        other.execute(f"SELECT FROM {table} WHERE id = %s FOR NO KEY UPDATE", [row.pk])
-        futures = []
-        for call in calls:
-            futures.append(in_background(call))
-            wait_for_lock_waiters(len(futures))
-    return [future.result(20) for future in futures]
 
 
 def without_the_orders_lock(monkeypatch, *modules):
