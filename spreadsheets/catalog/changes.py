@@ -51,6 +51,8 @@ class Changes:
 def _shown(name: str, value: Any) -> str:
     if isinstance(value, dict):
         value = "; ".join(f"{option}: {text}" for option, text in value.items())
+    if isinstance(value, list):
+        value = ", ".join(value)
     if value is None or value == "":
         return _("blank")
     return str(to_major(value)) if name in _MONEY else quoted(value)

@@ -1,15 +1,13 @@
 """The catalogue in Shopify's format, with a few more columns so that it imports back whole."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from itertools import zip_longest
 
 from django.db.models import Count, F, Func, IntegerField, Max
-from django.utils import timezone
 
 from catalog.models import Product, ProductImage, Variant
 from core.money import to_major
-from spreadsheets.catalog import shopify
+from spreadsheets.catalog import sale_rules, shopify
 from spreadsheets.tables import in_batches
 
 Cells = dict[str, object]
@@ -19,8 +17,8 @@ _LATER_COLUMNS = [
     *(shopify.SKU, "Variant Grams", shopify.TRACKER, shopify.QUANTITY, shopify.POLICY),
     *("Variant Fulfillment Service", shopify.PRICE, "Variant Compare At Price", "Variant Barcode"),
     *("Image Src", "Image Position", "Image Alt Text", "Variant Image", "Status"),
-    *(shopify.POSITION, shopify.POOL, shopify.EXPORTED, *shopify.SALE_RULES),
-    *(shopify.EXPORTED_TOTAL, shopify.SHIPPED, shopify.TAXABLE),
+    *(shopify.POSITION, shopify.POOL, shopify.EXPORTED, *sale_rules.FIRST_COLUMNS),
+    *(shopify.EXPORTED_TOTAL, shopify.SHIPPED, shopify.TAXABLE, *sale_rules.LAST_COLUMNS),
 ]
 
 
@@ -61,14 +59,6 @@ def _rows(product: Product, pools: dict[int, str]) -> Iterator[Cells]:
 
 def _product_cells(product: Product, names: list[str]) -> Cells:
     published = product.status == Product.Status.PUBLISHED
-    rules = [
-        _with_offset(product.sale_starts_at),
-        _with_offset(product.sale_ends_at),
-        "true" if product.paused else "false",
-        product.limit_per_customer,
-        product.admit_per_minute,
-        product.buyers,
-    ]
     return {
         "Title": product.title,
         "Body (HTML)": product.description,
@@ -78,7 +68,7 @@ def _product_cells(product: Product, names: list[str]) -> Cells:
         "Published": "true" if published else "false",
         "Status": "active" if published else product.status,
         **dict(zip((name for name, _ in shopify.OPTIONS), names or ["Title"], strict=False)),
-        **dict(zip(shopify.SALE_RULES, rules, strict=True)),
+        **sale_rules.cells_of(product),
     }
 
 
@@ -108,7 +98,3 @@ def _variant_cells(variant: Variant, names: list[str], pools: dict[int, str]) ->
 
 def _image_cells(image: ProductImage, number: int) -> Cells:
     return {"Image Src": image.absolute_url, "Image Position": number, "Image Alt Text": image.alt}
-
-
-def _with_offset(moment: datetime | None) -> str | None:
-    return timezone.localtime(moment).isoformat() if moment else None

@@ -14,6 +14,7 @@ from spreadsheets.catalog.changes import Changes
 from spreadsheets.catalog.drafts import ProductDraft, VariantDraft, folded
 from spreadsheets.catalog.lookalikes import warn_of_lookalikes
 from spreadsheets.catalog.matching import Options, match_variants
+from spreadsheets.catalog.sale_rules import SHIPS_ON
 from spreadsheets.catalog.stock_planning import StockPlan, plan_stock
 from spreadsheets.tables import Progress, Report, Row
 from spreadsheets.tables.guards import is_damaged
@@ -103,6 +104,9 @@ class Planner:
         if not variants and fields.get("status", product.status) == Product.Status.PUBLISHED:
             draft.row.warn(_("It has no variant with a price, so it is left a draft."))
             fields["status"] = Product.Status.DRAFT
+        if product.pk and fields.get("ships_on", product.ships_on) != product.ships_on:
+            warning = _("The ship date is for new orders. Those already placed keep theirs.")
+            draft.row.warn(warning, SHIPS_ON)
         self.plan.changes.set(product, fields, draft.row)
         if product.is_published:
             _warn_of_free_goods(draft.row, variants)

@@ -1,10 +1,11 @@
 """Writes a plan: first the rows that nobody can see yet, then the changed ones, and stock last."""
 
 from collections import defaultdict
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Model
 from django.db.models.functions import Now
 from django.utils.translation import gettext as _
@@ -18,6 +19,7 @@ from core.db import check_foreign_keys_now
 from core.errors import Busy
 from inventory import services as inventory
 from inventory.models import Stock
+from orders.services.shared_limits import record_earlier_orders
 from spreadsheets.catalog.planning import Plan
 from spreadsheets.tables import Progress
 
@@ -96,8 +98,12 @@ def _update(plan: Plan) -> None:
             Variant.objects.filter(pk__in=[each.pk for each in records]).update(relinked_at=Now())
     ProductImage.objects.filter(pk__in=plan.old_image_ids).delete()
     refresh_listing(changes.product_ids)
-    edits = changes.edited.items()
-    tell_waiting_rooms((each, names) for each, names in edits if isinstance(each, Product))
+    edits = [(each, names) for each, names in changes.edited.items() if isinstance(each, Product)]
+    tell_waiting_rooms(edits)
+    for product, names in edits:
+        # A bulk write sends no `post_save`, which does this for any other edit.
+        if product.limit_by and "limit_by" in names:
+            transaction.on_commit(partial(record_earlier_orders, product.pk))
 
 
 def _lock(model: type[Product | Variant], ids: set[int]) -> None:

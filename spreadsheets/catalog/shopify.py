@@ -7,8 +7,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from catalog.models import Buyers, Product
+from catalog.models import Product
 from inventory.services import MAX_UNITS
+from spreadsheets.catalog import sale_rules
 from spreadsheets.catalog.drafts import (
     MAX_OPTIONS,
     NAME_LENGTH,
@@ -34,14 +35,6 @@ TAXABLE, SHIPPED = "Variant Taxable", "Variant Requires Shipping"
 # Rushcart's own columns, which carry what Shopify's cannot. Shopify ignores them.
 POSITION, POOL, EXPORTED = "Variant Position", "Variant Shared Stock", "Variant Qty At Export"
 EXPORTED_TOTAL = "Variant Total At Export"
-SALE_RULES = [
-    "Sale Starts At",
-    "Sale Ends At",
-    "Paused",
-    "Limit Per Customer",
-    "Admit Per Minute",
-    "Buyers",
-]
 
 _VARIANT_COLUMNS = {
     SKU: ["SKU"],
@@ -67,7 +60,8 @@ LAYOUT = Layout(
         **dict.fromkeys(["Gift Card", EXPORTED_TOTAL], ()),
         **dict.fromkeys(["Title", "Vendor", "Type", "Product Category", "Tags", "Status"], ()),
         **dict.fromkeys(["Image Position", "Image Alt Text", POSITION, POOL, EXPORTED], ()),
-        **dict.fromkeys([*SALE_RULES, *(column for pair in OPTIONS for column in pair)], ()),
+        **dict.fromkeys([*sale_rules.FIRST_COLUMNS, *sale_rules.LAST_COLUMNS], ()),
+        **dict.fromkeys([column for pair in OPTIONS for column in pair], ()),
     },
     needs=[["Handle"], ["Title"]],
     usual=["Title", PRICE],
@@ -118,7 +112,7 @@ def _product(handle: str, rows: list[Row]) -> ProductDraft:
     table = main.table
     draft = ProductDraft(main, handle, _status(main))
     if main["Title"] or "Title" not in table:
-        draft.fields |= _product_fields(main) | _sale_rules(main)
+        draft.fields |= _product_fields(main) | sale_rules.fields_in(main)
         draft.brand = main.text("Vendor", NAME_LENGTH) if "Vendor" in table else None
         draft.images = _images(rows) if "Image Src" in table else None
     for row in rows:
@@ -173,21 +167,6 @@ def _status(row: Row) -> dict[str, Any]:
     if published is False and status != Product.Status.ARCHIVED:
         return {"status": Product.Status.DRAFT}
     return {"status": status or Product.Status.PUBLISHED} if status or published else {}
-
-
-def _sale_rules(row: Row) -> dict[str, Any]:
-    starts, ends, paused, limit, rate, buyers = SALE_RULES
-    return present(
-        row,
-        {
-            "sale_starts_at": (starts, row.moment(starts)),
-            "sale_ends_at": (ends, row.moment(ends, end_of_day=True)),
-            "paused": (paused, bool(row.flag(paused))),
-            "limit_per_customer": (limit, row.whole(limit, least=1)),
-            "admit_per_minute": (rate, row.whole(rate, least=1)),
-            "buyers": (buyers, row.choice(buyers, {each: each for each in Buyers.values}) or ""),
-        },
-    )
 
 
 def _images(rows: list[Row]) -> list[Image]:

@@ -1,6 +1,6 @@
 import re
 from contextlib import suppress
-from datetime import datetime, time, timedelta, timezone, tzinfo
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from functools import partial
 
 from dateutil import parser
@@ -18,6 +18,24 @@ _DEFAULTS = [datetime.fromisoformat(day) for day in ("2000-01-01", "2004-03-03")
 
 def parse_moment(text: str, *, order: str = "", end_of_day: bool = False) -> datetime:
     """In the shop's time zone unless the text has an offset. Raises ValueError with the cause."""
+    moment = _as_written(text, order)
+    if end_of_day and ":" not in text:
+        moment = datetime.combine(moment, time.max, moment.tzinfo)
+    try:
+        return moment if moment.tzinfo else from_current_timezone(moment)
+    except ValidationError:
+        raise ValueError(
+            _("%(text)s is skipped or repeated when the clocks change. Add its UTC offset.")
+            % {"text": quoted(text)}
+        ) from None
+
+
+def parse_day(text: str, *, order: str = "") -> date:
+    """Any time or offset is left out. Raises ValueError with the cause."""
+    return _as_written(text, order).date()
+
+
+def _as_written(text: str, order: str) -> datetime:
     if _YEAR_FIRST.match(text):
         order = MONTH_FIRST
     elif not order and _DOTTED.match(text):
@@ -32,15 +50,7 @@ def parse_moment(text: str, *, order: str = "", end_of_day: bool = False) -> dat
             )
             % {"text": quoted(text)}
         )
-    if end_of_day and ":" not in text:
-        moment = datetime.combine(moment, time.max, moment.tzinfo)
-    try:
-        return moment if moment.tzinfo else from_current_timezone(moment)
-    except ValidationError:
-        raise ValueError(
-            _("%(text)s is skipped or repeated when the clocks change. Add its UTC offset.")
-            % {"text": quoted(text)}
-        ) from None
+    return moment
 
 
 def _parse(text: str, *, dayfirst: bool) -> datetime:

@@ -1,15 +1,16 @@
 """Typed cells. A bad one is noted and reads as blank, so that one pass finds every error."""
 
-from collections.abc import Iterator, Mapping
-from datetime import datetime
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
 from core.money import MAX_AMOUNT, decimal_places, to_major, to_minor
-from spreadsheets.tables.dates import parse_moment
+from spreadsheets.tables.dates import parse_day, parse_moment
 from spreadsheets.tables.guards import is_damaged
 from spreadsheets.tables.layouts import Layout
 from spreadsheets.tables.numbers import POINT, mark_shown_by, parse_number
@@ -176,22 +177,36 @@ class Row:
     def choice(self, column: str, meanings: Mapping[str, T]) -> T | None:
         word = self[column].casefold().replace("\u2212", "-").removesuffix(".0")
         if word and word not in meanings:
-            expected = ", ".join(["true", "false"] if meanings is YES_OR_NO else meanings)
-            self.refuse(
-                _("%(text)s is not one of: %(expected)s.")
-                % {"text": quoted(self[column]), "expected": expected},
-                column,
-            )
+            expected = ["true", "false"] if meanings is YES_OR_NO else meanings
+            self._refuse_unknown(self[column], expected, column)
         return meanings.get(word)
+
+    def words(self, column: str, known: Sequence[str]) -> list[str]:
+        """Any number of the known words, each once, with commas, semicolons or spaces between."""
+        words = dict.fromkeys(re.findall(r"[^\s,;]+", self[column].casefold()))
+        if unknown := [word for word in words if word not in known]:
+            self._refuse_unknown(unknown[0], known, column)
+            return []
+        return list(words)
+
+    def _refuse_unknown(self, text: str, expected: Iterable[str], column: str) -> None:
+        facts = {"text": quoted(text), "expected": ", ".join(expected)}
+        self.refuse(_("%(text)s is not one of: %(expected)s.") % facts, column)
 
     def flag(self, column: str) -> bool | None:
         return self.choice(column, YES_OR_NO)
 
     def moment(self, column: str, *, end_of_day: bool = False) -> datetime | None:
+        return self._dated(column, partial(parse_moment, end_of_day=end_of_day))
+
+    def day(self, column: str) -> date | None:
+        return self._dated(column, parse_day)
+
+    def _dated(self, column: str, parse: Callable[..., T]) -> T | None:
         if not (text := self[column]):
             return None
         try:
-            return parse_moment(text, order=self.table.options.date_order, end_of_day=end_of_day)
+            return parse(text, order=self.table.options.date_order)
         except ValueError as error:
             self.refuse(str(error), column)
             return None
