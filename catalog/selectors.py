@@ -1,8 +1,12 @@
+from datetime import datetime, timedelta
+
 from django.db.models import F, Prefetch, Q, QuerySet, Value
+from django.db.models.functions import Greatest
 from django.utils.translation import gettext as _
 
-from catalog.models import Product, Variant
+from catalog.models import IS_DROP, Product, Variant
 from catalog.search import Fold, TagList
+from catalog.supply import Supply, supply_of
 from core.errors import NotFound
 
 ORDERINGS = {
@@ -22,6 +26,19 @@ def all_products() -> QuerySet[Product]:
 
 def published_products() -> QuerySet[Product]:
     return all_products().filter(status=Product.Status.PUBLISHED)
+
+
+def current_drops(now: datetime) -> QuerySet[Product]:
+    """Those that are coming or on sale, by how near to now they open, with the paused ones last."""
+    drops = published_products().filter(
+        IS_DROP,
+        Q(sale_ends_at=None) | Q(sale_ends_at__gt=now),
+        Q(sale_starts_at=None) | Q(sale_starts_at__gt=now - timedelta(days=30)),
+    )
+    opening = F("sale_starts_at")
+    distance = Greatest(opening - Value(now), Value(now) - opening)
+    unsold = drops.alias(supply=supply_of()).exclude(supply=Supply.SOLD_OUT)
+    return unsold.order_by("paused", distance.asc(nulls_last=True), "-id")
 
 
 def narrow(

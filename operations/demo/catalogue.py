@@ -38,7 +38,6 @@ def add_catalogue() -> None:
         ships_on=timezone.localdate() + timedelta(days=30),
     )
     goods = [_add(*each) for each in _GOODS]
-    # Last, because the home page's banner shows the newest drop.
     _add(
         *("Ember Runner 01", "shoe", "Emberline", 180, _SHOE_SIZES),
         "Five hundred pairs, made once. The first 100 to claim <b>LAUNCH20</b> save 20.",

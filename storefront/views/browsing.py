@@ -1,6 +1,3 @@
-from datetime import timedelta
-
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -9,8 +6,6 @@ from django.utils.translation import gettext_lazy as _
 from catalog import selectors
 from catalog.cache import cached
 from catalog.collections import get_published_collection, published_collections
-from catalog.models import IS_DROP
-from catalog.supply import Supply
 from storefront.forms import BrowseForm
 from storefront.pages import shared_page
 from storefront.shown import Shown
@@ -67,11 +62,5 @@ def _collection_links() -> list[tuple[str, str]]:
 
 
 def _featured_drop() -> Shown | None:
-    now = timezone.now()
-    current = selectors.published_products().filter(
-        IS_DROP,
-        Q(sale_ends_at=None) | Q(sale_ends_at__gt=now),
-        Q(sale_starts_at=None) | Q(sale_starts_at__gt=now - timedelta(days=30)),
-    )
-    drops = (Shown(product) for product in current.order_by("-id")[:5])
-    return next((drop for drop in drops if drop.supply != Supply.SOLD_OUT), None)
+    product = selectors.current_drops(timezone.now()).first()
+    return Shown(product) if product else None
