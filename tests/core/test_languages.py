@@ -6,6 +6,9 @@ from datetime import UTC, date, datetime
 from io import BytesIO
 
 import pytest
+from babel.messages import Catalog
+from babel.messages.mofile import write_mo
+from django.core.checks import run_checks
 from django.template import Context, Template
 from django.test import Client
 from django.utils import translation
@@ -67,6 +70,17 @@ def test_the_setting_is_forgiving_of_spelling_and_refuses_what_is_no_language():
 
     assert load(" KO, pt_BR,ko,").stdout == "ko ['ko', 'pt-br']\n"
     assert "'kr' is not one" in load("kr,en").stderr
+
+
+def test_a_language_without_a_catalogue_is_warned_of(settings, tmp_path):
+    offer_languages(settings, "ko", "en", "en-gb", "pt-br")
+    [warning] = run_checks(tags=["translation"])
+    assert (warning.id, "'pt-br'" in warning.msg) == ("shop.W001", True)
+    (folder := tmp_path / "pt" / "LC_MESSAGES").mkdir(parents=True)
+    with (folder / "django.mo").open("wb") as file:
+        write_mo(file, Catalog("pt"))
+    settings.LOCALE_PATHS = [tmp_path]
+    assert run_checks(tags=["translation"]) == []
 
 
 @pytest.mark.parametrize("language", ["en", "ko"])
