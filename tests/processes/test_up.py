@@ -53,6 +53,10 @@ def test_the_first_start_prints_the_addresses_and_a_password_that_signs_in(up):
     assert get(up.port, "/api/v1/products/").json()["results"]
 
 
+def test_the_first_start_reports_no_failure_of_redis(up):
+    assert "Redis failed" not in up.output(0)
+
+
 def test_a_worker_starts_without_a_warning(up):
     staff = till_of(up).staff
     silent = "rushcart_worker_silence_seconds +Inf"

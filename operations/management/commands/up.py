@@ -69,6 +69,8 @@ class Command(BaseCommand):
         with ExitStack() as stack, refusals_as_messages():
             if postgres := services.get("postgres"):
                 stack.enter_context(embedded.running(postgres, folder, embedded.postgres_answers))
+            if valkey := services.get("valkey"):  # Writing to the catalogue clears its cache.
+                stack.enter_context(embedded.running(valkey, folder, embedded.valkey_answers))
             stack.callback(connection.close)
             call_command("migrate", verbosity=0)
             check_currency()
