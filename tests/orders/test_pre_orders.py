@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 import time_machine
 from django.contrib.auth.models import Group
+from django.db import IntegrityError
 from django.utils import timezone
 
 from backoffice.roles import create_roles
@@ -18,7 +19,7 @@ from tests.support.admin import form_on, open_form, said, submit
 from tests.support.buyers import make_tees, new_mails, tab_on
 from tests.support.database import other_connection
 from tests.support.factories import api_client, make_staff, make_variant
-from tests.support.racing import race
+from tests.support.racing import queue_behind
 from tests.support.shopping import audit, cancel, fresh, pay, place, post, ship
 from tests.support.tabs import Tab
 
@@ -67,8 +68,8 @@ def test_a_move_reaches_those_who_wait_and_mails_those_who_paid(tee):
     paid, unpaid = pay(place(tee, make_variant())), place(tee)
     others = ship(pay(place(tee))), cancel(pay(place(tee)))
     new_mails()
-    made = race([partial(move, tee, notify=True, message="Mill & dye")] * 2)
-    assert sorted(is_new for _change, is_new in made) == [False, True]
+    made = queue_behind(tee.product, *[partial(move, tee, notify=True, message="Mill & dye")] * 2)
+    assert [is_new for _change, is_new in made] == [True, False]
     tasks.finish_ship_date_changes()
 
     assert dates(paid, unpaid, *others) == [MAY, MAY, MARCH, MARCH]
@@ -80,6 +81,12 @@ def test_a_move_reaches_those_who_wait_and_mails_those_who_paid(tee):
     assert told.to == [paid.email]
     assert "1 May 2040:\n\n1 x Tee (M)\n\nMill & dye" in told.body
     assert audit() == []
+
+
+def test_control_without_the_products_lock_the_repeat_runs_into_the_constraint(tee, monkeypatch):
+    monkeypatch.setattr(ship_dates, "lock_product", lambda pk: Product.objects.get(pk=pk))
+    with pytest.raises(IntegrityError, match="one_ship_date_per_request"):
+        queue_behind(tee.product, *[partial(move, tee)] * 2)
 
 
 def test_a_silent_move_can_be_announced_afterwards(tee):
