@@ -21,7 +21,6 @@ class MenuInline(ShopInlineMixin, TabularInline):
     model = MenuLink
     form = MenuLinkForm
     fields = ("label", "url", "position")
-    hide_title = True
     extra = 1
     hide_title = True
     max_num = 12

@@ -18,6 +18,7 @@ from orders.models import Order, OrderLine
 from orders.models.changes import MAX_REASON_LENGTH
 from orders.permissions import AMEND
 from orders.services import LineUnits
+from orders.services.after_sale.changes import Units, require_unshipped_units, unshipped_units
 
 
 def lines_state(order: Order) -> str:
@@ -154,6 +155,18 @@ class UnitsForm(OrderForm):
             if count > (left := self.left.get(line, 0)) and not self.is_repeat:
                 self.add_error(units_field(line), _("Choose up to %(left)d.") % {"left": left})
         return self.cleaned_data
+
+
+class UnshippedUnitsForm(UnitsForm):
+    """Asks how many of the units that are waiting to be shipped."""
+
+    @classmethod
+    def require_possible(cls, order: Order) -> None:
+        require_unshipped_units(order)
+
+    @classmethod
+    def units_left(cls, order: Order) -> Units:
+        return unshipped_units(order)
 
 
 def units_field(line: OrderLine) -> str:

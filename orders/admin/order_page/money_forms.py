@@ -11,16 +11,11 @@ from core.errors import WrongState
 from core.forms import MoneyField
 from core.money import format_money
 from orders import services
-from orders.admin.order_page.base_form import OrderForm, UnitsForm, reason_field
+from orders.admin.order_page.base_form import OrderForm, UnshippedUnitsForm, reason_field
 from orders.admin.refund_failures import report_refund
 from orders.models import Order
 from orders.services.after_sale.cancelling_units import price_cancellation
-from orders.services.after_sale.changes import (
-    Units,
-    in_words,
-    require_unshipped_units,
-    unshipped_units,
-)
+from orders.services.after_sale.changes import in_words
 from orders.services.refunding import left_to_refund
 
 
@@ -65,7 +60,7 @@ class RefundForm(OrderForm):
         return True
 
 
-class CancelUnitsForm(UnitsForm):
+class CancelUnitsForm(UnshippedUnitsForm):
     """Takes two steps, since the refund depends on the units and must be seen first."""
 
     title = gettext_lazy("Cancel some units")
@@ -78,14 +73,6 @@ class CancelUnitsForm(UnitsForm):
 
     reason = reason_field(required=False)
     announced = ""
-
-    @classmethod
-    def require_possible(cls, order: Order) -> None:
-        require_unshipped_units(order)
-
-    @classmethod
-    def units_left(cls, order: Order) -> Units:
-        return unshipped_units(order)
 
     def save(self) -> bool:
         if not self.is_repeat and not self._is_agreed():

@@ -10,17 +10,17 @@ from django.utils.translation import gettext_lazy
 
 from core.idempotency import fingerprint
 from orders import services
-from orders.admin.order_page.base_form import OrderForm, UnitsForm, lines_state, units_field
+from orders.admin.order_page.base_form import (
+    OrderForm,
+    UnshippedUnitsForm,
+    lines_state,
+    units_field,
+)
 from orders.admin.shipping_warnings import is_early, shipping_warnings
 from orders.models import Order, Shipment
 from orders.models.changes import MAX_CARRIER_LENGTH, MAX_TRACKING_LENGTH
 from orders.permissions import FULFIL
-from orders.services.after_sale.changes import (
-    Units,
-    in_words,
-    require_unshipped_units,
-    unshipped_units,
-)
+from orders.services.after_sale.changes import in_words
 
 
 class TrackingFields(forms.Form):
@@ -40,7 +40,7 @@ class TrackingFields(forms.Form):
         return {name: self.cleaned_data[name] for name in TrackingFields.base_fields}
 
 
-class ShipForm(UnitsForm, TrackingFields):
+class ShipForm(UnshippedUnitsForm, TrackingFields):
     title = gettext_lazy("Ship some units")
     explanation = gettext_lazy("They go as one parcel. The rest can follow in another.")
     button = gettext_lazy("Ship")
@@ -56,14 +56,6 @@ class ShipForm(UnitsForm, TrackingFields):
         self.notices = shipping_warnings(order, self.left)
         if self.notices:
             self.fields["anyway"] = forms.BooleanField(label=_("Ship anyway"), required=False)
-
-    @classmethod
-    def require_possible(cls, order: Order) -> None:
-        require_unshipped_units(order)
-
-    @classmethod
-    def units_left(cls, order: Order) -> Units:
-        return unshipped_units(order)
 
     def state(self) -> Any:
         return parcel_state(self.order)
