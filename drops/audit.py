@@ -9,7 +9,7 @@ from drops.models import Entry, Place, Raffle, Stage
 from drops.models.raffles import COUNTED
 from inventory.models import Stock
 from orders.models import Order, OrderLine
-from orders.models.order import KEPT_UNITS, USES_UP_LIMITS
+from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
 
 
 def differences() -> Iterator[Difference]:

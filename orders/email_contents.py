@@ -15,7 +15,7 @@ from core.models import Event
 from orders import history
 from orders.carriers import carrier_name, tracking_url
 from orders.models import Order, ShipDateChange
-from orders.models.order import PAID_STATUSES
+from orders.models.choices import PAID_STATUSES
 from orders.pre_orders import waiting_lines
 
 

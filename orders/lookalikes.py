@@ -9,7 +9,7 @@ from django.db.models import F, Sum
 from catalog.models import LimitBy
 from orders.identities import identities_of
 from orders.models import Order
-from orders.models.order import LIVE_STATUSES, REPLACEMENT_ORIGINS
+from orders.models.choices import LIVE_STATUSES, REPLACEMENT_ORIGINS
 
 T = TypeVar("T")
 

@@ -14,7 +14,7 @@ from catalog.models import Variant, if_ahead, option_label
 from core.errors import Invalid
 from core.validation import is_text
 from inventory.errors import OutOfStock
-from orders.models.order import units_by_stock
+from orders.models.lines import units_by_stock
 
 MAX_LINES = 2_000
 MAX_QUANTITY = 1_000_000

@@ -4,7 +4,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from orders.models import Order, OrderLine
-from orders.models.order import KEPT_UNITS
+from orders.models.lines import KEPT_UNITS
 
 # A delay that is announced after picking undoes it, so the line is listed again on its new day.
 _PICKED = Q(picked__isnull=False) & (Q(ships_on=None) | Q(ships_on__lte=F("picked__picked_on")))

@@ -5,7 +5,7 @@ from datetime import date
 from django.db.models import Q, QuerySet
 
 from orders.models import Order, OrderLine
-from orders.models.order import KEPT_UNITS
+from orders.models.lines import KEPT_UNITS
 
 _OPEN = (Order.Status.PENDING, Order.Status.PAID, Order.Status.PACKING)
 

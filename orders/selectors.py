@@ -23,7 +23,7 @@ from accounts.models import User
 from core.errors import NotFound
 from coupons.models import Claim
 from orders.models import Order, OrderLine, ShippingMethod
-from orders.models.order import LIVE_STATUSES
+from orders.models.choices import LIVE_STATUSES
 from payments.selectors import payments_for
 
 # Fills `Order.items` for many orders at once.

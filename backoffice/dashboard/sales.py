@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from orders.models import CancellationLine, Order
-from orders.models.order import PAID_STATUSES, REPLACEMENT_ORIGINS
+from orders.models.choices import PAID_STATUSES, REPLACEMENT_ORIGINS
 
 
 class Period(NamedTuple):

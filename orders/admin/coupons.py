@@ -17,7 +17,7 @@ from coupons.models import Claim, Coupon
 from coupons.services import create_coupon, update_coupon
 from orders.admin.orders import order_link
 from orders.models import Order
-from orders.models.order import LIVE_STATUSES
+from orders.models.choices import LIVE_STATUSES
 
 
 class CouponForm(forms.ModelForm):

@@ -12,7 +12,7 @@ from accounts.models import User
 from core.admin_base import ShopAdmin
 from core.permissions import has_any_perm
 from orders.admin.order_badges import order_badges, with_badge_facts
-from orders.models.order import PAID_STATUSES, REPLACEMENT_ORIGINS
+from orders.models.choices import PAID_STATUSES, REPLACEMENT_ORIGINS
 from orders.permissions import SEE_AMOUNTS
 from orders.search.finding import addresses_of, orders_of_person
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from orders.addresses import problems_in_words
 from orders.models import Order, OrderLine
-from orders.models.order import KEPT_UNITS
+from orders.models.lines import KEPT_UNITS
 from orders.selectors import HAS_PARCEL
 
 

@@ -9,7 +9,7 @@ from django.db.models.functions import Least
 
 from core.audit import ZERO, Difference, sum_of
 from orders.models import CancellationLine, GoodwillRefund, Order, Return, ReturnLine
-from orders.models.order import PAID_STATUSES
+from orders.models.choices import PAID_STATUSES
 from payments.models import OUTSIDE_CAUSE, Dispute, Payment, Refund, Status
 from payments.selectors import (
     ACCEPTED,

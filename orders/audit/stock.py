@@ -11,7 +11,8 @@ from django.db.models import (
 from core.audit import Difference
 from inventory.models import Stock
 from orders.models import Order, OrderLine, ReturnLine
-from orders.models.order import KEPT_UNITS, PAID_STATUSES
+from orders.models.choices import PAID_STATUSES
+from orders.models.lines import KEPT_UNITS
 
 
 def differences() -> Iterator[Difference]:

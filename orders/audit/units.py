@@ -6,7 +6,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, When
 
 from core.audit import ZERO, Difference, sum_of
 from orders.models import CancellationLine, Order, OrderLine, Return, ReturnLine, ShipmentLine
-from orders.models.order import KEPT_UNITS
+from orders.models.lines import KEPT_UNITS
 
 
 def differences() -> Iterator[Difference]:

@@ -10,8 +10,9 @@ from orders.models.changes import (
     Swap,
 )
 from orders.models.identities import OrderIdentity
+from orders.models.lines import OrderLine
 from orders.models.notes import StaffNote
-from orders.models.order import Order, OrderLine, PurchaseLimit, TimelineEntry
+from orders.models.order import Order, PurchaseLimit, TimelineEntry
 from orders.models.picking import PickBatch, PickedLine
 from orders.models.pre_orders import MovedOrder, ShipDateChange
 from orders.models.returns import Return, ReturnLine

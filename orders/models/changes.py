@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from catalog.models import Variant
 from orders.carriers import carrier_name, tracking_url
-from orders.models.order import Order, OrderLine
+from orders.models.lines import OrderLine
+from orders.models.order import Order
 from orders.models.returns import Return
 from orders.search.keys import PARCEL_KEYS, search_index
 

@@ -1,66 +1,30 @@
-from collections import Counter
-from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext_lazy
+from django.utils.translation import gettext_lazy
 
-from catalog.models import Product, Variant
+from catalog.models import Product
 from core.idempotency import fingerprint
 from coupons.models import Claim
-from inventory.models import Stock
-from orders.search.keys import LINE_KEYS, ORDER_KEYS, search_index
+from orders.models.choices import (
+    LIVE_STATUSES,
+    PAID_STATUSES,
+    REPLACEMENT_ORIGINS,
+    Flag,
+    OrderStatus,
+    Origin,
+    TaxBasis,
+)
+from orders.models.lines import OrderLine
+from orders.search.keys import ORDER_KEYS, search_index
 from payments.models import Payment, Refund
 from payments.models import Status as TransferStatus
 from payments.selectors import payments_for
-
-
-class OrderStatus(models.TextChoices):
-    PENDING = "pending", pgettext_lazy("order status", "Pending")
-    PAID = "paid", pgettext_lazy("order status", "Paid")
-    PACKING = "packing", pgettext_lazy("order status", "Packing")
-    SHIPPED = "shipped", pgettext_lazy("order status", "Shipped")
-    CANCELLED = "cancelled", pgettext_lazy("order status", "Cancelled")
-    EXPIRED = "expired", pgettext_lazy("order status", "Expired")
-
-
-class TaxBasis(models.TextChoices):
-    """What `tax_percent` was taken of, or else that the shop's own calculator gave the tax."""
-
-    GOODS_AND_SHIPPING = "goods_and_shipping"
-    GOODS = "goods"
-    CALCULATOR = "calculator"
-
-
-class Origin(models.TextChoices):
-    """Why the shop made an order for someone. One that its buyer placed has none."""
-
-    RAFFLE = "raffle", gettext_lazy("Raffle")
-    WAITLIST = "waitlist", gettext_lazy("Waitlist")
-    RESHIP = "reship", gettext_lazy("Replacement")
-    EXCHANGE = "exchange", gettext_lazy("Exchange")
-
-
-class Flag(models.TextChoices):
-    """Why staff should look at an order before it is packed."""
-
-    REFUNDED_OUTSIDE = "refunded_outside", gettext_lazy("Refunded at the gateway")
-    DISPUTED = "disputed", gettext_lazy("Disputed")
-
-
-PAID_STATUSES = (OrderStatus.PAID, OrderStatus.PACKING, OrderStatus.SHIPPED)
-# A live order holds its stock, its share of a purchase limit, and its coupon.
-LIVE_STATUSES = (OrderStatus.PENDING, *PAID_STATUSES)
-
-REPLACEMENT_ORIGINS = (Origin.RESHIP, Origin.EXCHANGE)
-# Of order lines: those that count against a purchase limit, and how many of their units do.
-USES_UP_LIMITS = Q(order__status__in=LIVE_STATUSES) & ~Q(order__origin__in=REPLACEMENT_ORIGINS)
-KEPT_UNITS = F("quantity") - F("cancelled_quantity")
 
 # Its personal data is gone. The order of an account that was only deleted keeps its request id.
 ERASED = Q(customer=None, email="", request_id="")
@@ -248,7 +212,7 @@ class Order(models.Model):
     # `orders.selectors.load_details` fills the next two for many orders at once.
 
     @cached_property
-    def items(self) -> list["OrderLine"]:
+    def items(self) -> list[OrderLine]:
         # In SQL, because each payment asks, and building the query is half of its cost.
         sql = "SELECT * FROM orders_orderline WHERE order_id = %s ORDER BY id"
         return list(OrderLine.objects.raw(sql, [self.pk]))
@@ -271,71 +235,6 @@ class Order(models.Model):
         """The gateway's page, while the buyer has something to do there."""
         waiting = (payment.redirect_url for payment in self.payments if payment.awaits_buyer)
         return next(waiting, None) if self.is_payable else None
-
-
-class OrderLine(models.Model):
-    order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
-    variant = models.ForeignKey(Variant, models.PROTECT, related_name="order_lines")
-    # The row that the line drew on, whatever its variant points to later.
-    stock = models.ForeignKey(Stock, models.PROTECT, null=True, related_name="+", db_index=False)
-    title = models.CharField(max_length=255)
-    label = models.TextField("options", blank=True)
-    sku = models.CharField("SKU", max_length=255, blank=True)
-    quantity = models.PositiveIntegerField()
-    unit_price = models.BigIntegerField()
-    # This line's parts of the order's discount and tax, and what was paid for all its units.
-    discount = models.BigIntegerField(default=0)
-    tax = models.BigIntegerField(default=0)
-    total = models.BigIntegerField()
-    # As the variant was when it was ordered. The weight is that of one unit.
-    weight_grams = models.PositiveIntegerField(null=True, blank=True)
-    taxable = models.BooleanField(default=True)
-    requires_shipping = models.BooleanField(default=True)
-    # The turn in the product's waiting room that it was ordered with. Turns are pruned.
-    turn_id = models.UUIDField(null=True, editable=False)
-    # For a pre-order, the day that the buyer was last told.
-    ships_on = models.DateField(null=True, blank=True)
-    # What became of the units. Those that were returned stay among the shipped ones.
-    shipped_quantity = models.PositiveIntegerField(default=0, db_default=0)
-    cancelled_quantity = models.PositiveIntegerField(default=0, db_default=0)
-    returned_quantity = models.PositiveIntegerField(default=0, db_default=0)
-
-    class Meta:
-        ordering = ["id"]
-        indexes = [search_index("line_search", LINE_KEYS)]
-        constraints = [
-            models.CheckConstraint(
-                name="line_units_add_up",
-                condition=Q(
-                    shipped_quantity__lte=KEPT_UNITS, returned_quantity__lte=F("shipped_quantity")
-                ),
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.title} ({self.label})" if self.label else self.title
-
-    @property
-    def kept_quantity(self) -> int:
-        return self.quantity - self.cancelled_quantity
-
-    @property
-    def unshipped_quantity(self) -> int:
-        return self.kept_quantity - self.shipped_quantity
-
-    @property
-    def is_due(self) -> bool:
-        """False for a pre-order until its day, in the shop's time zone."""
-        return self.ships_on is None or self.ships_on <= timezone.localdate()
-
-    @property
-    def subtotal(self) -> int:
-        return self.unit_price * self.quantity
-
-    @property
-    def net(self) -> int:
-        """After the discount, and before any tax that is added."""
-        return self.subtotal - self.discount
 
 
 class PurchaseLimit(models.Model):
@@ -372,19 +271,3 @@ class TimelineEntry(models.Model):
 
     def __str__(self) -> str:
         return self.text
-
-
-class _DrawsOnStock(Protocol):
-    @property
-    def stock_id(self) -> int | None: ...
-    @property
-    def quantity(self) -> int: ...
-
-
-def units_by_stock(lines: Iterable[_DrawsOnStock]) -> Counter[int]:
-    """Variants may share a stock row, and one variant may stand on several lines."""
-    units: Counter[int] = Counter()
-    for line in lines:
-        if line.stock_id is not None:
-            units[line.stock_id] += line.quantity
-    return units

@@ -2,7 +2,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
-from orders.models.order import OrderLine
+from orders.models.lines import OrderLine
 
 
 class PickBatch(models.Model):

@@ -4,7 +4,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from catalog.models import Variant
-from orders.models.order import Order, OrderLine
+from orders.models.lines import OrderLine
+from orders.models.order import Order
 
 
 class Return(models.Model):

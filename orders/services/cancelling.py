@@ -9,7 +9,7 @@ from core.languages import in_default_language
 from inventory import services as inventory
 from orders import events
 from orders.models import CancellationLine, Order
-from orders.models.order import units_by_stock
+from orders.models.lines import units_by_stock
 from orders.services.after_sale.cancelling_units import take_off
 from orders.services.after_sale.changes import count_units, unshipped_units
 from orders.services.locks import lock_order

@@ -15,7 +15,7 @@ from coupons.errors import CouponInUse
 from orders.errors import PriceChanged
 from orders.identities import required_identities
 from orders.models import Order
-from orders.models.order import LIVE_STATUSES
+from orders.models.choices import LIVE_STATUSES
 from orders.order_items import Item, Line, Terms, items_for, offers_for, out_of_stock, short_stock
 from orders.pricing import PriceList
 from orders.rules import apply_rules

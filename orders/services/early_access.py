@@ -21,7 +21,8 @@ from catalog.errors import NotOnSale
 from catalog.models import EarlyAccess
 from catalog.sale_rules import SaleState, require_on_sale, sale_state
 from orders.models import Order, OrderLine
-from orders.models.order import KEPT_UNITS, PAID_STATUSES, USES_UP_LIMITS
+from orders.models.choices import PAID_STATUSES
+from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
 from orders.order_items import Offer
 from orders.services.locks import KeyKind, lock_keys
 from orders.services.order_requests import OrderRequest

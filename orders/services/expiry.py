@@ -11,7 +11,7 @@ from core.languages import in_default_language
 from inventory import services as inventory
 from orders import events
 from orders.models import Order
-from orders.models.order import units_by_stock
+from orders.models.lines import units_by_stock
 from orders.selectors import overdue_orders
 from orders.services.locks import lock_order_unless_busy
 from orders.services.sweeping import Sweep

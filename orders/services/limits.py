@@ -12,7 +12,8 @@ from core.errors import IdempotencyKeyReused, Throttled
 from coupons.errors import CouponInUse
 from orders.errors import LimitReached
 from orders.models import Order, OrderLine
-from orders.models.order import KEPT_UNITS, LIVE_STATUSES, USES_UP_LIMITS
+from orders.models.choices import LIVE_STATUSES
+from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
 from orders.order_items import Item, Offer
 from orders.services.order_requests import OrderRequest
 from orders.services.turns import SpentTurns

@@ -19,7 +19,7 @@ from core.idempotency import fingerprint
 from core.languages import current_language
 from core.validation import is_text
 from orders.models import Order
-from orders.models.order import units_by_stock
+from orders.models.lines import units_by_stock
 from orders.order_items import Item, Line, Terms
 from waiting_room.services import Admission
 

@@ -16,7 +16,7 @@ from orders.addresses import Address, require_usable_address
 from orders.addresses.checks import require_storable_address
 from orders.countries import is_country
 from orders.models import Order, OrderLine
-from orders.models.order import units_by_stock
+from orders.models.lines import units_by_stock
 from orders.order_items import Item, read_offers
 from orders.pricing import reprice_order
 from orders.rules import apply_rules

@@ -19,7 +19,7 @@ from inventory.locks import queue_for_stock
 from orders import events
 from orders.errors import LimitReached
 from orders.models import Order, OrderLine
-from orders.models.order import units_by_stock
+from orders.models.lines import units_by_stock
 from orders.order_items import read_offers
 from orders.selectors import get_order
 from orders.services.early_access import exceeds_early_cap, lock_early_caps

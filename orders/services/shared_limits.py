@@ -18,7 +18,7 @@ from orders.addresses import Address
 from orders.errors import LimitReached
 from orders.identities import identities_of, required_identities
 from orders.models import Order, OrderIdentity, OrderLine
-from orders.models.order import KEPT_UNITS, USES_UP_LIMITS
+from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
 from orders.order_items import Item, read_offers
 from orders.services.locks import KeyKind, lock_keys
 from orders.services.order_requests import OrderRequest

@@ -10,7 +10,7 @@ from core.languages import in_default_language
 from inventory import services as inventory
 from orders import events
 from orders.models import Cancellation, CancellationLine, Order
-from orders.models.order import units_by_stock
+from orders.models.lines import units_by_stock
 from orders.services.after_sale.changes import (
     LineUnits,
     Units,

@@ -13,7 +13,7 @@ from inventory import services as inventory
 from orders import events
 from orders.models import Order, Shipment, ShipmentLine
 from orders.models.changes import MAX_CARRIER_LENGTH, MAX_TRACKING_LENGTH
-from orders.models.order import units_by_stock
+from orders.models.lines import units_by_stock
 from orders.services.after_sale.changes import (
     LineUnits,
     Units,

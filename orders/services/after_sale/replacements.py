@@ -16,7 +16,7 @@ from inventory.errors import Shortage
 from inventory.models import Operation
 from orders import events
 from orders.models import Order, Replacement
-from orders.models.order import units_by_stock
+from orders.models.lines import units_by_stock
 from orders.order_items import Item, Line, items_for, offers_for, out_of_stock
 from orders.pricing import line_for
 from orders.services.after_sale.changes import in_words, made_before, require_paid, require_text

@@ -11,7 +11,7 @@ from core.money import format_money
 from inventory import services as inventory
 from orders import events
 from orders.models import Order, Replacement, Return, ReturnLine
-from orders.models.order import units_by_stock
+from orders.models.lines import units_by_stock
 from orders.order_items import Item, Line, items_for, offers_for
 from orders.services.after_sale.changes import count_units, in_words
 from orders.services.after_sale.replacements import place_replacement

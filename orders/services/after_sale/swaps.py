@@ -11,7 +11,7 @@ from inventory.errors import Shortage
 from inventory.models import Operation
 from orders import events
 from orders.models import OrderLine, Swap
-from orders.models.order import units_by_stock
+from orders.models.lines import units_by_stock
 from orders.order_items import Item, Offer, out_of_stock, read_offers
 from orders.pricing import line_for
 from orders.services.after_sale.changes import made_before, require_unshipped_units

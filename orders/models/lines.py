@@ -1,0 +1,100 @@
+from collections import Counter
+from collections.abc import Iterable
+from typing import Protocol
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from catalog.models import Variant
+from inventory.models import Stock
+from orders.models.choices import (
+    LIVE_STATUSES,
+    REPLACEMENT_ORIGINS,
+)
+from orders.search.keys import LINE_KEYS, search_index
+
+# Of order lines: those that count against a purchase limit, and how many of their units do.
+USES_UP_LIMITS = Q(order__status__in=LIVE_STATUSES) & ~Q(order__origin__in=REPLACEMENT_ORIGINS)
+KEPT_UNITS = F("quantity") - F("cancelled_quantity")
+
+
+class OrderLine(models.Model):
+    order = models.ForeignKey("orders.Order", models.CASCADE, related_name="lines")
+    variant = models.ForeignKey(Variant, models.PROTECT, related_name="order_lines")
+    # The row that the line drew on, whatever its variant points to later.
+    stock = models.ForeignKey(Stock, models.PROTECT, null=True, related_name="+", db_index=False)
+    title = models.CharField(max_length=255)
+    label = models.TextField("options", blank=True)
+    sku = models.CharField("SKU", max_length=255, blank=True)
+    quantity = models.PositiveIntegerField()
+    unit_price = models.BigIntegerField()
+    # This line's parts of the order's discount and tax, and what was paid for all its units.
+    discount = models.BigIntegerField(default=0)
+    tax = models.BigIntegerField(default=0)
+    total = models.BigIntegerField()
+    # As the variant was when it was ordered. The weight is that of one unit.
+    weight_grams = models.PositiveIntegerField(null=True, blank=True)
+    taxable = models.BooleanField(default=True)
+    requires_shipping = models.BooleanField(default=True)
+    # The turn in the product's waiting room that it was ordered with. Turns are pruned.
+    turn_id = models.UUIDField(null=True, editable=False)
+    # For a pre-order, the day that the buyer was last told.
+    ships_on = models.DateField(null=True, blank=True)
+    # What became of the units. Those that were returned stay among the shipped ones.
+    shipped_quantity = models.PositiveIntegerField(default=0, db_default=0)
+    cancelled_quantity = models.PositiveIntegerField(default=0, db_default=0)
+    returned_quantity = models.PositiveIntegerField(default=0, db_default=0)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [search_index("line_search", LINE_KEYS)]
+        constraints = [
+            models.CheckConstraint(
+                name="line_units_add_up",
+                condition=Q(
+                    shipped_quantity__lte=KEPT_UNITS, returned_quantity__lte=F("shipped_quantity")
+                ),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.label})" if self.label else self.title
+
+    @property
+    def kept_quantity(self) -> int:
+        return self.quantity - self.cancelled_quantity
+
+    @property
+    def unshipped_quantity(self) -> int:
+        return self.kept_quantity - self.shipped_quantity
+
+    @property
+    def is_due(self) -> bool:
+        """False for a pre-order until its day, in the shop's time zone."""
+        return self.ships_on is None or self.ships_on <= timezone.localdate()
+
+    @property
+    def subtotal(self) -> int:
+        return self.unit_price * self.quantity
+
+    @property
+    def net(self) -> int:
+        """After the discount, and before any tax that is added."""
+        return self.subtotal - self.discount
+
+
+class _DrawsOnStock(Protocol):
+    @property
+    def stock_id(self) -> int | None: ...
+    @property
+    def quantity(self) -> int: ...
+
+
+def units_by_stock(lines: Iterable[_DrawsOnStock]) -> Counter[int]:
+    """Variants may share a stock row, and one variant may stand on several lines."""
+    units: Counter[int] = Counter()
+    for line in lines:
+        if line.stock_id is not None:
+            units[line.stock_id] += line.quantity
+    return units
