@@ -22,7 +22,7 @@ def upload_photo(*, product_id: int, file: File, alt: str = "") -> ProductImage:
     """Add a photo after the product's others."""
     fields = clean_fields(ProductImage, {"alt": alt})
     one_of(Product.objects.only("pk"), pk=product_id)
-    picture = store_picture(file)  # Slow, so before the lock.
+    picture = store_picture(file, delete_when_unused=True)  # Slow, so before the lock.
     with bounded_transaction():
         images = lock_product(product_id).images
         if images.count() >= MAX_PHOTOS:

@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,8 +19,8 @@ _DUMP, _UPLOADS = "database.dump", "uploads/"
 def with_uploads(dump: Path) -> Path:
     """The dump itself if there are none.
 
-    A file is stored before a row names it and never changes, so those that are there after the
-    dump are all that the dump needs.
+    A file is stored before a row names it, never changes, and outlives the row by days. So those
+    that are there after the dump are all that the dump needs.
     """
     storage = storages["default"]
     found = Path(storage.location).glob("*") if isinstance(storage, FileSystemStorage) else []
@@ -30,7 +30,8 @@ def with_uploads(dump: Path) -> Path:
     with zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
         archive.write(dump, _DUMP)
         for file in uploads:
-            archive.write(file, _UPLOADS + file.name)
+            with suppress(FileNotFoundError):  # An unused photo was deleted meanwhile.
+                archive.write(file, _UPLOADS + file.name)
     return draft
 
 

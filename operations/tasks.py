@@ -8,6 +8,7 @@ from core.submissions import prune_submissions
 from core.sweeps import sweep
 from likes.services import prune_likes
 from operations.audit import find_differences, remember
+from operations.unused_photos import prune_photos
 from orders.services.guest_accounts import prune_guests
 from waiting_room.turns import prune_turns
 
@@ -23,6 +24,7 @@ def prune() -> None:
     prune_submissions()
     prune_turns()
     SessionStore.clear_expired()
+    prune_photos()  # Last, because a storage that is down ends the task.
 
 
 @shared_task(name="shop.tasks.audit")

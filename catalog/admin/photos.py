@@ -137,7 +137,7 @@ def _upload(request: HttpRequest) -> JsonResponse:
             raise Forbidden
         if "file" not in request.FILES:
             raise Invalid(_("Choose a photo."))
-        picture = store_picture(request.FILES.getlist("file")[0])
+        picture = store_picture(request.FILES.getlist("file")[0], delete_when_unused=True)
     except ShopError as refusal:
         return problem_response(refusal)
     return JsonResponse({"path": picture.path, "preview": picture.copy_url(480)}, status=201)

@@ -2,6 +2,7 @@ from core.models.currency import StoredCurrency
 from core.models.deliveries import Delivery, DeliveryAttempt
 from core.models.events import Event
 from core.models.submissions import FormSubmission
+from core.models.uploads import TrackedUpload
 from core.models.webhooks import WebhookEndpoint
 
 __all__ = [
@@ -10,5 +11,6 @@ __all__ = [
     "Event",
     "FormSubmission",
     "StoredCurrency",
+    "TrackedUpload",
     "WebhookEndpoint",
 ]

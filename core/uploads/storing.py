@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from core.errors import Crowded, Invalid, TooLarge, Unavailable
+from core.models import TrackedUpload
 from core.uploads.pictures import CONTENT_TYPES, WIDTHS, Picture
 
 logger = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ _LONGEST_SECONDS = 60
 _converting = threading.Semaphore(1)
 
 
-def store_picture(upload: File) -> Picture:
+def store_picture(upload: File, *, delete_when_unused: bool = False) -> Picture:
     """Takes a second or two, so call it outside a transaction. The same file is stored once.
 
     Raises `Invalid`, `TooLarge` or `Unavailable`, with words for the person who chose the file.
@@ -49,11 +50,19 @@ def store_picture(upload: File) -> Picture:
                 copy.write(chunk)
                 digest.update(chunk)
         picture = Picture(key=digest.hexdigest()[:32], **_convert(folder))
+        _put_off_deletion(picture)
+        if delete_when_unused:
+            TrackedUpload.objects.get_or_create(path=picture.path)
         files = {picture.copy_name(width): f"{width}.webp" for width in picture.widths}
         # The picture itself goes last, so that its copies are there whenever it is.
         for stored_name, made in {**files, picture.name: "picture"}.items():
             store_file(stored_name, (folder / made).read_bytes())
     return picture
+
+
+def _put_off_deletion(picture: Picture) -> None:
+    """This waits for a deletion of the same picture that has begun, so call it before storing."""
+    TrackedUpload.objects.filter(path=picture.path).update(unused_since=None)
 
 
 def _convert(folder: Path) -> dict[str, Any]:
