@@ -9,7 +9,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from django.utils.regex_helper import normalize
 
 METHODS = ["DELETE", "GET", "PATCH", "POST", "PUT"]
-SAMPLES = ["1", str(UUID(int=1)), "orders", "product"]
+SAMPLES = ["1", str(UUID(int=1)), "orders", "product", "14532d"]
 
 
 def describe_routes():

@@ -11,6 +11,7 @@ from pathlib import Path
 from django.apps import apps
 from django.conf import global_settings
 from django.contrib.auth import get_permission_codename
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import get_commands, load_command_class
 
 import shop.settings
@@ -202,7 +203,7 @@ def _our_paths(text):
 def is_importable(path):
     try:
         pkgutil.resolve_name(path)
-    except (ImportError, AttributeError):
+    except (ImportError, AttributeError, ImproperlyConfigured):  # The last needs an optional app.
         return False
     return True
 
