@@ -10,6 +10,7 @@ from benchmarks.support import sql
 from operations.runtime.scratch import scratch_shop
 from tests.processes.proxies import pgbouncer, proxy_with_own_process_ids
 from tests.processes.support import manage, refusal
+from tests.releases import RECORDS, RELEASES
 from tests.support.racing import wait_until
 
 
@@ -53,6 +54,16 @@ def test_a_backup_taken_in_a_rush_restores_into_an_empty_shop_and_passes_the_aud
         assert empty.audit() == []
         paid = sql(empty, "SELECT id FROM orders_order WHERE status = 'paid'")
     assert {order_id for [order_id] in paid} >= paid_before
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_backup_that_a_release_made_restores_over_a_newer_shop_and_is_migrated(release):
+    with scratch_shop(durable=False) as newer:
+        newer.manage("restore", str(RECORDS / release / "backup.dump"), "--noinput")
+        assert newer.manage("migrate", "--check", check=False).returncode == 0
+        statuses = {status for [status] in sql(newer, "SELECT status FROM orders_order")}
+        assert statuses >= {"pending", "paid", "packing", "shipped", "cancelled"}
+        assert newer.audit() == []
 
 
 @pytest.mark.direct_connection

@@ -1,7 +1,7 @@
 """Run `python -m tests.releases.record VERSION` on the commit that is being released.
 
-It writes the public surface, some prices and a small database into records/VERSION. Never edit
-them afterwards.
+It writes the public surface, some prices, a small database and its backup into records/VERSION.
+Never edit them afterwards.
 """
 
 import argparse
@@ -10,6 +10,8 @@ import os
 import re
 import subprocess
 from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import django
 import time_machine
@@ -48,6 +50,9 @@ def record(folder):
         secrets = fill()
     options = ["--inserts", "--rows-per-insert=100", "--no-owner", "--no-privileges"]
     dump = subprocess.check_output([program("pg_dump"), *options, settings.DATABASE_URL], text=True)
+    with TemporaryDirectory() as scratch:
+        call_command("backup", file := Path(scratch, "backup.dump"))
+        backup = file.read_bytes()
     empty_database()
     surface = {**describe_surface(), "digests": take_digests()}
     empty_database()
@@ -55,6 +60,7 @@ def record(folder):
 
     folder.mkdir(parents=True)
     (folder / "database.sql").write_text(NOT_NEEDED.sub("", dump))
+    (folder / "backup.dump").write_bytes(backup)
     (folder / "test_credentials.json").write_text(json.dumps(secrets) + "\n")
     (folder / "surface.json").write_text(_one_fact_a_line(surface))
     (folder / "prices.json").write_text(_one_fact_a_line(prices))
