@@ -182,6 +182,10 @@ class Product(models.Model):
         return if_ahead(self.ships_on)
 
     @property
+    def most_in_one_order(self) -> int | None:
+        return min(filter(None, [self.limit_per_customer, self.limit_per_order]), default=None)
+
+    @property
     def tag_names(self) -> list[str]:
         return list(dict.fromkeys(filter(None, map(str.strip, self.tags.split(",")))))
 

@@ -1,5 +1,6 @@
 """A product's page for a customer: what is their own on it, and how little it costs."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -200,3 +201,21 @@ def test_claiming_a_spent_coupon_again_does_not_promise_it(customer, variant):
     place(variant, customer=customer, coupon=coupon.code)
     answer = signed_in(customer).post("/coupons/claim/", {"code": coupon.code})
     assert said(answer) == [f"You have already used {coupon.code} on an order."]
+
+
+@pytest.mark.parametrize(
+    ("per_customer", "per_order", "box", "notes"),
+    [
+        (None, None, 'max="9999"', []),
+        (None, 3, 'max="3"', ["3 an order"]),
+        (5, 3, 'max="3"', ["5 a customer", "3 an order"]),
+        (2, 3, 'max="2"', ["2 a customer"]),
+        (None, 1, 'type="hidden"', ["1 an order"]),
+    ],
+)
+def test_the_quantity_box_stops_at_the_lower_limit(client, per_customer, per_order, box, notes):
+    product = make_product(limit_per_customer=per_customer, limit_per_order=per_order)
+    make_variant(product=product)
+    page = client.get(f"/products/{product.handle}/").text
+    assert box in re.search('<input[^>]* name="quantity"[^>]*>', page)[0]
+    assert re.findall(r"Limited to (.*?)\.", page) == notes
