@@ -1,11 +1,13 @@
 """axe-core reads the pages of the tour, which leaves no template out.
 
-tests/browser/test_accessibility.py checks the busiest pages again in a running shop, in English.
+tests/browser/test_accessibility.py checks the busiest pages again in a running shop, in English
+and with their scripts.
 """
 
 import re
 from urllib.parse import urlsplit
 
+import pytest
 from django.contrib.staticfiles import finders
 
 from tests.support.chromium import chromium, faults_on
@@ -15,51 +17,47 @@ SHOP = "http://testserver"
 
 
 def with_new_markup(pages):
-    """Skips a page if earlier ones at its route had its heading, tags and classes, to save time."""
+    """Skips a page if earlier ones at its route had its heading, tags, classes and fields."""
     known = set()
     for seen in pages:
         route = re.sub(r"(?<=\w/)[^/]*\d[^/]*/$", "", seen.path)
         main = seen.html.partition("<main")[2].partition("</main>")[0]
         tags = re.findall(r'<(h1>[^<\d]*|\w+(?: class="[^"]*")?)', main)
-        markup = {(route, tag) for tag in tags}
+        fields = re.findall(r' name="[a-z_]+', main)
+        markup = {(route, each) for each in tags + fields}
         if markup - known:
             known |= markup
             yield seen
 
 
-def show(page, seen):
-    """No request leaves the browser, not even the one for a gateway's script."""
-
-    def answer(route):
-        path = urlsplit(route.request.url).path
-        if route.request.is_navigation_request():
-            route.fulfill(body=seen.html, content_type="text/html")
-        elif route.request.url.startswith(f"{SHOP}/static/"):
-            route.fulfill(path=finders.find(path.removeprefix("/static/")))
-        else:
-            route.abort()
-
-    page.unroute("**/*")
-    page.route("**/*", answer)
-    page.goto(SHOP + seen.path)
+def answer(route):
+    """No request leaves the browser."""
+    path = urlsplit(route.request.url).path
+    if route.request.url.startswith(f"{SHOP}/static/"):
+        route.fulfill(path=finders.find(path.removeprefix("/static/")))
+    else:
+        route.fulfill(body="", content_type="text/html")
 
 
-def new_page(browser):
-    page = browser.new_page()
-    # Polls and long timers would change the page, or reload it, while axe reads it.
-    page.add_init_script("""
-        fetch = () => new Promise(() => {});
-        const soon = setTimeout;
-        setTimeout = (work, delay, ...rest) => delay >= 200 ? 0 : soon(work, delay, ...rest);
-    """)
-    return page
+def faults_in(page, html):
+    """Every page is written into one window, as loading axe anew takes longer than running it.
+
+    A page's scripts would outlive it there. So they are left out, and what they may show is shown.
+    """
+    page.set_content(re.sub(r"(?s)<script.*?</script>|</?template>| hidden(?=[ >])", "", html))
+    return faults_on(page)
 
 
+@pytest.mark.timeout(300)  # It reads about 90 pages twice.
 def test_no_page_has_a_serious_fault_or_scrolls_sideways(settings):
-    pages, found = list(with_new_markup(take_tour(settings).pages)), []
+    pages = list(with_new_markup(take_tour(settings).pages))
     with chromium() as browser:
-        page = new_page(browser)
-        for seen in pages:
-            show(page, seen)
-            found += faults_on(page)
+        page = browser.new_page()
+        page.route("**/*", answer)
+        page.goto(SHOP)
+        found = [(seen.path, fault) for seen in pages for fault in faults_in(page, seen.html)]
+        # The control: this text is too dark only if the stylesheet and its dark theme apply.
+        spoilt = pages[0].html.replace("</main>", '<p style="color: #222">Dim</p></main>')
+        [fault] = faults_in(page, spoilt)
     assert found == []
+    assert "(dark): color-contrast" in fault

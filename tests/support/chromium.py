@@ -42,7 +42,8 @@ def chromium():
 
 def faults_on(page):
     """Two runs cover both themes and both screens, since no colour depends on the width."""
-    page.evaluate(Axe().axe_script)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
     found = []
     for scheme, screen in [("light", PHONE), ("dark", DESKTOP)]:
         page.emulate_media(color_scheme=scheme)

@@ -99,11 +99,13 @@ def take_part_in_drops(walk):
     get_redis_connection().flushdb()  # The place in the queue goes too.
     walk.open(f"/queue/{number}/")
     Product.objects.filter(pk=number).update(status="published")
+    walk.send(f"/early-access/{number}/", code="비밀")
     drops.add_reminder(customer=walk.customer, product_id=number)
     drops.send_reminders()
 
     prize, _ = sizes(stock=1)
     won, lost = candidates.open_raffle(prize), candidates.open_raffle(sizes()[0])
+    walk.open(f"/raffles/{won.pk}/")
     candidates.enter(won, prize, walk.customer)
     candidates.enter(lost, lost.product.variants.first(), walk.customer)
     walk.open(page_of(prize), f"/raffles/{won.pk}/")
@@ -116,6 +118,7 @@ def take_part_in_drops(walk):
 
     gone, _ = sizes(stock=1, waitlist=True)
     place(gone)
+    walk.open(f"/waitlist/{gone.product_id}/")
     candidates.join(gone, walk.customer)
     walk.open(page_of(gone), f"/waitlist/{gone.product_id}/", f"/raffles/{won.pk}/", "/entries/")
     Product.objects.filter(pk=gone.product_id).update(waitlist=False)
@@ -141,7 +144,9 @@ def follow_orders(walk):
     parcel = {"shipment_id": order.shipments.get().pk, "tracking_number": "2"}
     services.correct_tracking(order_id=order.pk, actor="staff", **parcel)
     walk.order(ship(walk.order(order)))
-    services.reject_return(return_id=changes.ask_return(order)[0].pk, actor="staff")
+    asked = changes.ask_return(order)[0]
+    walk.order(order)
+    services.reject_return(return_id=asked.pk, actor="staff")
     changes.send_back(order)
     changes.send_back(order, exchange_for=small)
     changes.cancel_rest(walk.order(changes.reship(order, large, reason="분실")[0]))
@@ -158,6 +163,8 @@ def follow_orders(walk):
     walk.order(pay(walk.buy(record, **terms)))
     later = {"ships_on": tomorrow + timedelta(days=1), "notify": True}
     services.move_ship_date(product_id=record.product_id, request_id="1", actor="staff", **later)
+    walk.send("/cart/line/", Client(), variant=small.pk, quantity=1, buy_now="")
+    assert walk.pages[-1].path == "/checkout/"
     pay(place_as_guest(small, address=SEOUL, **terms))
     walk.open(mailed_link(), client=Client())
     walk.open("/orders/")
@@ -187,12 +194,15 @@ def use_accounts(walk):
     walk.open(f"/preview/{draft.product_id}/", client=visitor)
 
 
+def mailed_code():
+    return re.search("[A-Z]{4}-[A-Z]{4}", mail.outbox[-1].body)[0]
+
+
 def recover_an_account(walk):
     visitor, email = Client(), verified_customer().email
     walk.send("/accounts/login/code/", visitor, email=email)
     walk.send("/accounts/login/code/confirm/", visitor, code="틀림")
-    code = re.search("[A-Z]{4}-[A-Z]{4}", mail.outbox[-1].body)[0]
-    walk.send("/accounts/login/code/confirm/", visitor, code=code)
+    walk.send("/accounts/login/code/confirm/", visitor, code=mailed_code())
     walk.send("/accounts/password/reset/", visitor := Client(), email=email)
     walk.open(mailed_link(email), client=visitor)
     others = ["password/reset/key/1-old", "password/reset/key/done", "confirm-email", "inactive"]
@@ -201,9 +211,12 @@ def recover_an_account(walk):
     without_password.set_unusable_password()
     without_password.save()
     visitor.force_login(without_password)
-    walk.open("/accounts/password/set/", "/accounts/reauthenticate/code/", client=visitor)
+    walk.open("/accounts/reauthenticate/code/", client=visitor)
     walk.send("/accounts/reauthenticate/code/", visitor, recipient=without_password.email)
     assert walk.pages[-1].path == "/accounts/reauthenticate/code/confirm/"
+    walk.send(walk.pages[-1].path, visitor, code=mailed_code())
+    walk.open("/accounts/password/set/", client=visitor)
+    assert walk.pages[-1].path == "/accounts/password/set/"
 
 
 def take_a_second_step(walk):
