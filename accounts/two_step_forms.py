@@ -4,6 +4,7 @@ from typing import Any
 
 from allauth.account.adapter import get_adapter
 from allauth.mfa.base import forms
+from allauth.mfa.totp.forms import ActivateTOTPForm
 
 from accounts.limits import wrong_codes_for
 from core.errors import Throttled
@@ -23,9 +24,19 @@ class LimitsWrongCodes:
         return code
 
 
-class AuthenticateForm(LimitsWrongCodes, forms.AuthenticateForm):
+class _OpensNumberPad:
+    def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["code"].widget.attrs["inputmode"] = "numeric"
+
+
+class ActivateAppForm(_OpensNumberPad, ActivateTOTPForm):
     pass
 
 
-class ReauthenticateForm(LimitsWrongCodes, forms.ReauthenticateForm):
+class AuthenticateForm(_OpensNumberPad, LimitsWrongCodes, forms.AuthenticateForm):
+    pass
+
+
+class ReauthenticateForm(_OpensNumberPad, LimitsWrongCodes, forms.ReauthenticateForm):
     pass

@@ -76,6 +76,7 @@ SHOP_REQUIRE_STAFF_TWO_STEP = switch("SHOP_REQUIRE_STAFF_TWO_STEP", default=Fals
 MFA_ADAPTER = "accounts.two_step.TwoStepAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # Only staff can set it up, and they are appointed.
 MFA_FORMS = {
+    "activate_totp": "accounts.two_step_forms.ActivateAppForm",
     "authenticate": "accounts.two_step_forms.AuthenticateForm",
     "reauthenticate": "accounts.two_step_forms.ReauthenticateForm",
 }

@@ -120,6 +120,7 @@ def test_staff_without_an_authenticator_can_only_set_one_up_or_leave(owner, requ
     refused = client.post("/admin/catalog/brand/add/", {"name": "Ember"}, follow=True)
     assert "Nothing was saved" in refused.text
     assert "requires it" in refused.text
+    assert "Go to the admin" not in refused.text
     set_up(client)
     assert is_in(client)
     assert client.get("/metrics").status_code == 200

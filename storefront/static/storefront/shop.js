@@ -106,3 +106,6 @@ try {
 } catch {
   // The browser refuses storage, so the buyer types it again.
 }
+
+// On a phone a form's error can be below the screen, and the page then looks as if nothing had happened.
+document.querySelector(".account .errorlist")?.scrollIntoView({ block: "center" });
