@@ -1,9 +1,10 @@
-"""Text on the shop's pages that the libraries have no translation for.
+"""Text on the shop's pages that the libraries translate badly, or not at all.
 
 Naming it here puts it into the shop's catalogue, which Django reads before theirs.
 """
 
 from django.utils.translation import gettext_noop as _
+from django.utils.translation import ngettext_lazy
 
 UNFOLD = [
     _("Add row"),
@@ -68,6 +69,44 @@ ALLAUTH = [
         "request a password reset. Click the link below to reset your password."
     ),
     _("Password Reset Email"),
+    _("Account Inactive"),
+    _("This account is inactive."),
+    _("Alternative options"),
+    _("Are you sure?"),
+    _("Change to"),
+    _("Confirm Access"),
+    _("Confirmation email sent to %(email)s."),
+    _("Email Address"),
+    _("Enter an authenticator code:"),
+    _("Enter your password:"),
+    _(
+        "Forgotten your password? Enter your email address below, and we'll send you an email "
+        "allowing you to reset it."
+    ),
+    _("Incorrect code."),
+    _("Or use a third-party"),
+    _("Password Reset"),
+    _("Please contact us if you have any trouble resetting your password."),
+    _("Reset My Password"),
+    _("Sign In Via %(provider)s"),
+    _("Successfully signed in as %(name)s."),
+    _("Use your password"),
+    _(
+        "We have sent you an email. If you have not received it please check your spam folder. "
+        "Otherwise contact us if you do not receive it in a few minutes."
+    ),
+    _("You are about to generate a new set of recovery codes for your account."),
+    _("This action will invalidate your existing codes."),
+    _("You are about to sign in using a third-party account from %(provider)s."),
+    _("You have confirmed %(email)s."),
+    _(
+        "Your account is protected by two-factor authentication. Please enter an authenticator "
+        "code:"
+    ),
+    ngettext_lazy(
+        "There is %(unused_count)s out of %(total_count)s recovery codes available.",
+        "There are %(unused_count)s out of %(total_count)s recovery codes available.",
+    ),
 ]
 
 # Django's Korean for these says "save under another name" and "you must edit it".
