@@ -17,6 +17,8 @@ from orders.order_items import MAX_NOTE_LENGTH
 
 _SESSION_KEY = "checkout"
 _FIELDS = ["email", *addresses.FIELDS, "shipping_method", "note", "coupon", "accept_terms"]
+# The button that places the order. Its value is the total that the buyer saw.
+PRESSED_TOTAL = "place"
 # Enough to be refused as too long, and too little to swell a session.
 _LONGEST = 2 * MAX_NOTE_LENGTH
 
@@ -35,7 +37,8 @@ class Draft:
 
     @classmethod
     def posted_in(cls, request: HttpRequest, shopper: User) -> Self:
-        values = {name: request.POST[name][:_LONGEST] for name in _FIELDS if name in request.POST}
+        names = [*_FIELDS, PRESSED_TOTAL]
+        values = {name: request.POST[name][:_LONGEST] for name in names if name in request.POST}
         if code := request.POST.get("use_coupon"):
             values["coupon"] = code[:_LONGEST]
         return cls(shopper.pk, values)

@@ -28,7 +28,7 @@ from orders.services.retries import find_by_request
 from orders.services.reviewing import Review, Reviewer
 from storefront.checkout_forms import CheckoutForm, lines_as_text
 from storefront.csrf import same_origin_or_csrf_token
-from storefront.drafts import Draft
+from storefront.drafts import PRESSED_TOTAL, Draft
 from storefront.pages import in_words, page
 from storefront.shoppers import ask_for_account, count_write, shopper_of
 from storefront.views.orders import gateway_context, start_paying
@@ -53,7 +53,7 @@ def checkout(request: HttpRequest) -> HttpResponse:
         is_placing = "place" in request.POST and not draft.coupon_problem
         response = _place(request, shopper) if is_placing else None
     except ShopError as refusal:
-        response = _explain(request, refusal)
+        response = _explain(request, refusal, draft)
     else:
         if response:
             Draft.discard(request)
@@ -113,7 +113,7 @@ def _pay(
     return redirect("storefront:order", order.pk)
 
 
-def _explain(request: HttpRequest, refusal: ShopError) -> HttpResponse | None:
+def _explain(request: HttpRequest, refusal: ShopError, draft: Draft) -> HttpResponse | None:
     """Tell the buyer, and return the way to another page if the remedy is there."""
     match refusal:
         case AccountRequired():
@@ -122,7 +122,7 @@ def _explain(request: HttpRequest, refusal: ShopError) -> HttpResponse | None:
             messages.error(request, refusal.detail)
             return redirect("storefront:queue", refusal.extra["product"])
         case PriceChanged():
-            messages.info(request, _("The total has changed. Check it, then place your order."))
+            _tell_of_new_total(request, draft)
         case CouponNotUsable():
             messages.error(request, _("Nothing was ordered, because of the coupon."))
         case Invalid() if "shipping_method" in refusal.extra.get("errors", {}):
@@ -131,6 +131,11 @@ def _explain(request: HttpRequest, refusal: ShopError) -> HttpResponse | None:
         case _:
             messages.error(request, in_words(refusal))
     return None
+
+
+def _tell_of_new_total(request: HttpRequest, draft: Draft) -> None:
+    messages.info(request, _("The total has changed. Check it, then place your order."))
+    draft.values.pop(PRESSED_TOTAL, None)
 
 
 def _go_on(request: HttpRequest, shopper: User, draft: Draft) -> HttpResponse:
@@ -170,6 +175,10 @@ def _show(request: HttpRequest, shopper: User, draft: Draft) -> HttpResponse:
 
     terms = CheckoutForm.for_checking(values, **shape).terms_so_far()
     review = reviewer.review(terms)
+    # An order that was refused for another reason never had its total compared.
+    if review.quote and draft.values.get(PRESSED_TOTAL) not in {None, str(review.quote.total)}:
+        _tell_of_new_total(request, draft)
+        draft.keep(request)
     method = review.quote.shipping_method_id if review.quote else terms.shipping_method
     values["shipping_method"] = str(method or "")
     marks_errors = draft.is_finished and is_own

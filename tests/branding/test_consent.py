@@ -82,6 +82,19 @@ def test_checkout_keeps_a_tick_until_the_terms_change(admin_client):
     assert "version 2 of the terms" in page.text
 
 
+def test_new_terms_do_not_hide_a_new_total():
+    write_terms()
+    variant = ticket()
+    tab = at_checkout(variant)
+    assert "total has changed" not in tab.press("Place order", email=EMAIL).text
+    write_terms("New")
+    variant.price += 1900
+    variant.save(update_fields=["price"])
+    tab.press("Place order", accept_terms=1)
+    assert ("terms have changed" in tab.text, tab.text.count("total has changed")) == (True, 1)
+    assert "total has changed" not in tab.open("/checkout/").text
+
+
 @pytest.mark.parametrize("ticked", ["x", "²", "9" * 30, "7"])
 def test_a_tick_that_names_no_version_orders_nothing(ticked):
     write_terms()
