@@ -129,3 +129,17 @@ def test_the_sandbox_command_refunds_and_disputes(sale):
     ]:
         with pytest.raises(CommandError):
             sandbox(*words)
+
+
+@pytest.mark.parametrize("ending", ["won", "lost"])
+def test_both_ways_to_cancel_say_that_an_open_dispute_holds_the_refund_back(
+    sale, admin_client, ending
+):
+    def warnings():
+        units = admin_client.get(reverse("admin:orders_order_cancel-units", args=[sale.order.pk]))
+        return ["If you win it" in page.text for page in [units, page_of(admin_client, sale)]]
+
+    dispute = sale.dispute()
+    assert warnings() == [True, True]
+    sale.end_dispute(dispute, ending)
+    assert warnings() == [False, False]
