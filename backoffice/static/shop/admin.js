@@ -4,3 +4,24 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("button, input");
   if (event.detail > 1 && button?.type === "submit") event.preventDefault();
 });
+
+// Asks before unsaved edits are left behind. The theme's own warning listens only for typing, and
+// so misses photos, the editor and a form that came back refused.
+document.addEventListener("DOMContentLoaded", () => {
+  const marker = document.querySelector("[data-edits]");
+  if (!marker) return;
+  const form = marker.closest("form");
+  const contents = () => JSON.stringify([...new FormData(form)].map(([name, value]) => [name, value.name ?? value]));
+  let untouched = null;
+  let isSending = false;
+  // Not at load, when other scripts are still filling the form in.
+  for (const type of ["pointerdown", "keydown", "beforeinput", "dragenter"]) {
+    addEventListener(type, () => (untouched ??= contents()), { capture: true });
+  }
+  form.addEventListener("submit", () => (isSending = true));
+  addEventListener("beforeunload", (event) => {
+    const isEdited = marker.dataset.edits === "refused" || (untouched && untouched !== contents());
+    if (isEdited && !isSending) event.preventDefault();
+    isSending = false;
+  });
+});
