@@ -65,3 +65,20 @@ def test_support_changes_an_address_exchanges_a_size_and_refunds_goodwill(mercha
     shows(merchant, "Goodwill: “For the trouble”")
     fits(merchant)
     assert backstage.call("GET", f"staff/orders/{order['id']}/")["refunded"] == 1250
+
+
+def test_back_and_forward_through_cancelling_units_never_end_on_an_error_page(merchant, backstage):
+    order = backstage.rival_holds(backstage.new_product()["variants"][0], quantity=3)
+    backstage.call("POST", f"orders/{order['id']}/pay/", {"token": "ok"}, token=backstage.rival)
+    merchant.goto(f"/admin/orders/order/{order['id']}/cancel-units/")
+    merchant.get_by_role("spinbutton").fill("1")
+    merchant.get_by_label("Reason").fill("One is enough")
+    press(merchant, "Continue")
+    merchant.go_back()
+    merchant.go_forward()
+    expect(merchant.get_by_label("Reason")).to_have_value("One is enough")
+    press(merchant, "Continue")
+    press(merchant, "Cancel units and refund $198.00")
+    merchant.go_back()
+    shows(merchant, "Up to 2.")
+    assert backstage.call("GET", f"staff/orders/{order['id']}/")["refunded"] == 19800

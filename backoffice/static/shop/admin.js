@@ -25,3 +25,17 @@ document.addEventListener("DOMContentLoaded", () => {
     isSending = false;
   });
 });
+
+// The browser keeps no admin page, so Back or Forward to the answer to a form would show its own
+// error page. Replacing the entry makes it ask for an empty form, which then gets what was typed.
+// A tick is left out, since it agrees to a warning that the empty form may not show.
+document.addEventListener("DOMContentLoaded", () => {
+  const form = document.querySelector("form[data-revisit]");
+  if (!form) return;
+  const fields = [...form.querySelectorAll("input:not([type=hidden], [type=checkbox]), select, textarea")];
+  if (form.dataset.revisit === "posted") {
+    history.replaceState({ typed: Object.fromEntries(fields.map(({ name, value }) => [name, value])) }, "");
+  } else {
+    for (const field of fields) field.value = history.state?.typed?.[field.name] ?? field.value;
+  }
+});
