@@ -84,7 +84,6 @@ ALLAUTH = [
         "allowing you to reset it."
     ),
     _("Incorrect code."),
-    _("Or use a third-party"),
     _("Password Reset"),
     _("Please contact us if you have any trouble resetting your password."),
     _("Reset My Password"),
