@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from core.admin_base import NothingToDo, act_on_each
 from core.money import format_money
 from orders import services
+from orders.admin.held_back import with_refunds_held_back
 from orders.admin.refund_failures import report_failed_refund
 from orders.history import paid_order_behind
 from orders.models import Order, Replacement, Return
@@ -44,6 +45,11 @@ def _report_outcome(request: HttpRequest, return_: Return) -> None:
     refund = report_failed_refund(request, order_id=return_.order_id, cause=return_.cause)
     if (amount := refund.amount if refund else 0) < return_.amount:
         text = _("Only %(amount)s of the payment was left to refund for %(return)s.")
+        if with_refunds_held_back([return_.order_id]):
+            text = _(
+                "Only %(amount)s could be refunded for %(return)s, because a dispute is open. "
+                "If you win it, the shop refunds the rest by itself."
+            )
         messages.warning(request, text % {"amount": format_money(amount), "return": return_})
     if (paid_order := paid_order_behind(return_.order)) and not return_.is_exchange:
         _point_to_refund(request, return_, paid_order)

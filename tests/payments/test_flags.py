@@ -8,8 +8,9 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from backoffice.roles import create_roles
+from orders import services
 from orders.admin.order_actions import refund_on_cancelling
-from tests.support.admin import form_on, said
+from tests.support.admin import act, form_on, said
 from tests.support.factories import api_client, make_staff, make_variant
 from tests.support.shopping import fresh, lapse, pay, place, post
 
@@ -143,3 +144,46 @@ def test_both_ways_to_cancel_say_that_an_open_dispute_holds_the_refund_back(
     assert warnings() == [True, True]
     sale.end_dispute(dispute, ending)
     assert warnings() == [False, False]
+
+
+@pytest.mark.parametrize("ending", ["won", "lost"])
+def test_cancelling_in_bulk_names_the_orders_whose_refund_is_held_back(sale, admin_client, ending):
+    chosen = {
+        "action": "cancel",
+        "_selected_action": [sale.order.pk, pay(place(make_variant())).pk],
+    }
+
+    def warned():
+        page = admin_client.post(reverse("admin:orders_order_changelist"), chosen)
+        rows = [row for row in page.text.split("<tr>") if "If you win it" in row]
+        return [f"{sale.order}<" in row for row in rows]
+
+    dispute = sale.dispute()
+    assert warned() == [True]
+    sale.end_dispute(dispute, ending)
+    assert warned() == []
+
+
+def test_a_return_says_that_an_open_dispute_holds_its_refund_back(sale, admin_client, api):
+    services.ship_order(order_id=sale.order.pk, actor="staff")
+    lines = [{"line": sale.order.items[0].pk, "quantity": 1}]
+    post(api, f"orders/{sale.order.pk}/returns/", {"lines": lines}, key="return")
+    assert "If you win it" not in page_of(admin_client, sale).text
+    dispute = sale.dispute()
+    assert "If you win it" in page_of(admin_client, sale).text
+    returns = reverse("admin:orders_return_changelist")
+    told = act(admin_client, returns, "approve", sale.order.returns.get())
+    assert "If you win it" in told[0]
+    admin_client.get(returns)  # Shows the messages, so that the next page has none.
+    assert "If you win it" in page_of(admin_client, sale).text
+    sale.end_dispute(dispute, "won")
+    assert "If you win it" not in page_of(admin_client, sale).text
+    assert sale.books() == [9500, -9500, 9500, -2375]
+
+
+@pytest.mark.parametrize(("ending", "stays"), [("won", False), ("lost", True)])
+def test_the_money_card_has_a_row_for_what_a_dispute_took(sale, admin_client, ending, stays):
+    dispute = sale.dispute(4000)
+    assert "$40.00 taken by a dispute" in page_of(admin_client, sale).text
+    sale.end_dispute(dispute, ending)
+    assert ("taken by a dispute" in page_of(admin_client, sale).text) == stays

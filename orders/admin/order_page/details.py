@@ -19,11 +19,12 @@ from django.utils.translation import gettext as _
 
 from core.permissions import has_any_perm
 from orders.addresses import problems_in_words
+from orders.admin.held_back import with_refunds_held_back
 from orders.history import paid_order_behind
 from orders.models import Order, Replacement, Return, ReturnLine
 from orders.permissions import CANCEL, DECIDE_RETURNS, FULFIL, SEE_AMOUNTS
 from orders.services.refunding import left_to_refund
-from payments.models import Dispute, Payment, Refund
+from payments.models import Payment, Refund
 
 
 class ExplainedRefund(NamedTuple):
@@ -47,17 +48,12 @@ def order_details(request: HttpRequest, order: Order) -> dict[str, Any]:
         "paid_order": paid_order_behind(order),
         "payments": _payments_with_refunds(order) if sees_amounts else [],
         "left_to_refund": left_to_refund(order),
-        "refunds_are_held_back": _refunds_are_held_back(order),
+        "refunds_are_held_back": bool(with_refunds_held_back([order.pk])),
         "sees_amounts": sees_amounts,
         "may_fulfil": has_any_perm(request.user, FULFIL),
         "may_cancel": has_any_perm(request.user, CANCEL),
         "may_decide": has_any_perm(request.user, DECIDE_RETURNS),
     }
-
-
-def _refunds_are_held_back(order: Order) -> bool:
-    disputes = Dispute.objects.filter(payment__subject=order.pk, payment__applied=True)
-    return any(dispute.taken for dispute in disputes.filter(status=Dispute.Status.OPEN))
 
 
 def returns_in_full(returns: QuerySet[Return]) -> QuerySet[Return]:

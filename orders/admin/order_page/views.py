@@ -15,6 +15,7 @@ from core.admin_base import ShopAdmin
 from core.errors import ShopError
 from core.permissions import has_any_perm
 from orders.admin import order_actions, return_actions
+from orders.admin.held_back import with_refunds_held_back
 from orders.admin.order_page.address_form import ChangeAddressForm
 from orders.admin.order_page.base_form import OrderForm
 from orders.admin.order_page.details import order_details
@@ -136,6 +137,7 @@ class OrderPageAdmin(ShopAdmin):
             "confirm_cancel",
             title=_("Cancel and refund"),
             rows=rows,
+            held_back=with_refunds_held_back([order.pk for order in chosen]),
             chosen={order for order in chosen if order.status not in final},
             sum=sum(refund or 0 for _order, refund in rows),
         )

@@ -1,0 +1,17 @@
+"""Refunds that wait for a dispute. Staff who are not told might pay the customer by hand too."""
+
+from collections.abc import Collection
+
+from payments.models import Dispute
+from payments.selectors import TAKEN_BY_DISPUTE
+
+
+def with_refunds_held_back(order_ids: Collection[int]) -> set[int]:
+    """Those of the orders from whose payment an open dispute has taken money."""
+    disputes = Dispute.objects.alias(kept_by_bank=TAKEN_BY_DISPUTE).filter(
+        payment__subject__in=order_ids,
+        payment__applied=True,
+        status=Dispute.Status.OPEN,
+        kept_by_bank__gt=0,
+    )
+    return set(disputes.values_list("payment__subject", flat=True))
