@@ -1,17 +1,18 @@
 from typing import Any
 
 from django.conf import settings
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db import models
 from django.db.models import Count, Max, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 from unfold.admin import TabularInline
 
 from catalog.cache import forget_on_commit
 from catalog.collections import MAX_PRODUCTS
-from catalog.models import Collection, CollectionItem
+from catalog.models import Collection, CollectionItem, Product
 from core.admin_base import ShopAdmin, ShopInlineMixin
 from core.admin_edits import edited_fields
 from core.permissions import has_any_perm
@@ -22,7 +23,8 @@ class ItemInline(ShopInlineMixin, TabularInline):
     """Its rows are a part of the collection, with no permissions of their own."""
 
     model = CollectionItem
-    fields = ["product", "position"]
+    fields = ["product", "position", "visibility"]
+    readonly_fields = ["visibility"]
     autocomplete_fields = ["product"]
     extra = 1
     hide_title = True
@@ -30,6 +32,15 @@ class ItemInline(ShopInlineMixin, TabularInline):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[CollectionItem]:
         return super().get_queryset(request).select_related("product")
+
+    @admin.display(description=_("Status"))
+    def visibility(self, item: CollectionItem) -> str:
+        if item.pk is None or item.product_id is None:
+            return "-"
+        status = item.product.get_status_display()
+        if item.product.status == Product.Status.PUBLISHED:
+            return status
+        return _("%(status)s: buyers do not see it") % {"status": status}
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True
@@ -77,6 +88,16 @@ class CollectionAdmin(ShopAdmin):
                 item.position = last = last + 1
             item.save(update_fields=edited_fields(row) if item.pk else None)
         forget_on_commit()
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if hidden := form.instance.items.exclude(product__status=Product.Status.PUBLISHED).count():
+            text = ngettext(
+                "Buyers will not see %(count)d product here until it is published.",
+                "Buyers will not see %(count)d products here until they are published.",
+                hidden,
+            )
+            messages.warning(request, text % {"count": hidden})
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         super().delete_model(request, obj)

@@ -1,3 +1,4 @@
+import re
 import secrets
 
 import pytest
@@ -6,7 +7,7 @@ from django.utils.encoding import iri_to_uri
 from catalog.collections import save_collection
 from catalog.models import Collection, Product
 from catalog.selectors import narrow
-from tests.support.admin import submit
+from tests.support.admin import said, submit
 from tests.support.database import plan_by_conditions
 from tests.support.factories import api_client, make_product, make_variant
 
@@ -57,6 +58,20 @@ def test_in_the_admin_a_row_without_a_position_goes_last(admin_client):
     assert "duplicate" in submit(admin_client, url, **{"items-2-product": a}).text
     submit(admin_client, url, **{"items-0-position": 9})
     assert cards(admin_client.get("/collections/s/")) == [a, b]
+
+
+def test_the_admin_says_which_products_buyers_will_not_see(admin_client):
+    [shown], [draft] = products(1), products(1, status="draft")
+    [archived] = products(1, status="archived")
+    rows = {f"items-{row}-product": pk for row, pk in enumerate([shown, draft, archived])}
+    rows |= {"items-TOTAL_FORMS": 3}
+    saved = submit(admin_client, "/admin/catalog/collection/add/", title="S", slug="s", **rows)
+    assert said(saved)[0].startswith("Buyers will not see 2 products here")
+    url = f"/admin/catalog/collection/{Collection.objects.get().pk}/change/"
+    page = admin_client.get(url).text
+    assert re.findall(r"(\w+): buyers do not see it", page) == ["Draft", "Archived"]
+    Product.objects.update(status="published")
+    assert "will not see" not in str(said(submit(admin_client, url, title="T")))
 
 
 def test_a_tag_matches_whole_and_in_any_case(client):
