@@ -11,7 +11,7 @@ from unfold.widgets import (
     UnfoldAdminTextInputWidget,
 )
 
-from catalog.models import LimitBy, Product
+from catalog.models import LimitBy, Product, Variant
 from core.rich_text import RichTextWidget
 from inventory.services import MAX_UNITS
 
@@ -38,6 +38,11 @@ class OptionsField(forms.CharField):
         if not all(name.strip() and text.strip() for name, _colon, text in pairs):
             raise forms.ValidationError(_("Write each option as Name: value, with ; between them."))
         return {name.strip(): text.strip() for name, _colon, text in pairs}
+
+
+def options_in_order(variant: Variant) -> dict[str, str]:
+    names = [*variant.product.option_names, *variant.options]
+    return {name: variant.options[name] for name in names if name in variant.options}
 
 
 class ProductForm(forms.ModelForm):
@@ -89,8 +94,7 @@ class VariantForm(forms.ModelForm):
             self.initial["position"] = self.fields["position"].initial = None
             return
         self.fields["opening_stock"].widget.attrs["placeholder"] = "0"
-        names = [*variant.product.option_names, *variant.options]
-        self.initial["options"] = {n: variant.options[n] for n in names if n in variant.options}
+        self.initial["options"] = options_in_order(variant)
 
     @property
     def awaits_stock(self) -> bool:

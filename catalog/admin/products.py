@@ -15,6 +15,7 @@ from catalog.admin.forms import ProductForm
 from catalog.admin.photos import PhotoInline, PhotoUploadMixin, save_photos
 from catalog.admin.product_sections import FIELDSETS, with_summaries
 from catalog.admin.product_tools import ProductToolsMixin
+from catalog.admin.read_only import ReadableProductMixin, readable_fieldsets
 from catalog.admin.variants import VariantInline, save_variants, stock_empty_variants
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Product, Variant
@@ -26,7 +27,9 @@ from core.money import format_money
 
 
 @admin.register(Product)
-class ProductAdmin(PhotoUploadMixin, ProductToolsMixin, LongListMixin, ShopAdmin):
+class ProductAdmin(
+    PhotoUploadMixin, ProductToolsMixin, ReadableProductMixin, LongListMixin, ShopAdmin
+):
     form = ProductForm
     list_display = ["title", "brand", "price", "status", "sale", "like_count"]
     list_filter = ["status", "paused"]
@@ -64,7 +67,9 @@ class ProductAdmin(PhotoUploadMixin, ProductToolsMixin, LongListMixin, ShopAdmin
         return sale_label(state_for_staff(product, timezone.now()), product.supply)
 
     def get_fieldsets(self, request: HttpRequest, obj: Product | None = None) -> Any:
-        return with_summaries(super().get_fieldsets(request, obj), obj)
+        fieldsets = with_summaries(super().get_fieldsets(request, obj), obj)
+        may_only_look = obj and not self.has_change_permission(request, obj)
+        return readable_fieldsets(fieldsets) if may_only_look else fieldsets
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Product]:
         return super().get_queryset(request).annotate(supply=supply_of())

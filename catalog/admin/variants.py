@@ -17,6 +17,7 @@ from unfold.admin import StackedInline
 
 from catalog import services
 from catalog.admin.forms import OptionsField, VariantForm
+from catalog.admin.read_only import ReadableVariantsMixin
 from catalog.models import Product, Variant
 from catalog.stock import adjust_stock, stock_of
 from core.admin_base import ShopInlineMixin
@@ -24,7 +25,7 @@ from core.admin_edits import values_to_save
 from core.errors import Invalid
 
 
-class VariantInline(ShopInlineMixin, StackedInline):
+class VariantInline(ShopInlineMixin, ReadableVariantsMixin, StackedInline):
     model = Variant
     form = VariantForm
     template = "admin/catalog/product/variants.html"

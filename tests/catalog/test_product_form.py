@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from catalog.duplicating import duplicate_product
-from catalog.models import Product, Variant
+from catalog.models import LimitBy, Product, Variant
 from catalog.services import update_product
 from inventory.models import LedgerEntry
 from storefront.fragments import ReusedFragment
@@ -163,3 +163,15 @@ def test_a_preview_is_only_for_staff_who_may_see_products(client, customer):
     for user, status in [(customer, 404), (make_staff([]), 404), (viewer, 200)]:
         client.force_login(user)
         assert client.get(url).status_code == status
+
+
+def test_staff_who_may_only_look_read_neither_html_nor_json(client):
+    description = '<p>Soft <b>wool</b> &amp; silk</p><img src="/a.png" onerror="steal()">'
+    product = make_product(description=description, limit_by=["phone"], limit_per_customer=1)
+    make_variant(product=product, options={"Size": "<M>", "Colour": "Red"})
+    client.force_login(make_staff(["catalog.view_product", "catalog.view_variant"]))
+    page = client.get(page_of(product)).text
+    assert '<p>Soft <b>wool</b> &amp; silk</p><img src="/a.png">' in page
+    assert "steal()" not in page
+    assert "Size: &lt;M&gt;; Colour: Red" in page
+    assert f">{LimitBy.PHONE.label}</div>" in page
