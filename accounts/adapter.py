@@ -28,6 +28,8 @@ from core.errors import Throttled
 
 logger = logging.getLogger(__name__)
 
+BY_MAILED_CODE = "reauthenticate_by_code"
+
 
 def is_headless(request: HttpRequest) -> bool:
     return request.path_info.startswith("/_allauth/")
@@ -41,6 +43,10 @@ def shorten_staff_session(request: HttpRequest, user: AbstractBaseUser | Anonymo
     if getattr(user, "is_staff", False):
         seconds = min(settings.SHOP_STAFF_SESSION_SECONDS, settings.SESSION_COOKIE_AGE)
         request.session.set_expiry(seconds)
+
+
+def without_mailed_code(methods: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [method for method in methods if method["id"] != BY_MAILED_CODE]
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -93,6 +99,11 @@ class AccountAdapter(DefaultAccountAdapter):
         if required and not is_headless(request) and not self.get_reauthentication_methods(user):
             raise SignInTooOld
         return required
+
+    def get_reauthentication_methods(self, user: Any) -> list[dict[str, Any]]:
+        """allauth's page that mails a code leads elsewhere unless it is listed here."""
+        methods: list[dict[str, Any]] = super().get_reauthentication_methods(user)
+        return without_mailed_code(methods) if user.is_staff else methods
 
     def can_delete_email(self, email_address: EmailAddress) -> bool:
         return email_address.email != email_address.user.email

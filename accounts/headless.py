@@ -1,12 +1,16 @@
 """The shop's forms in allauth's headless API, which has no setting for them."""
 
+from typing import Any
+
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from allauth.headless.account import inputs, views
 from allauth.headless.mfa import inputs as mfa_inputs
 from allauth.headless.mfa import views as mfa_views
+from django.http import HttpRequest
 
 from accounts.codes import RequestCodeForm
+from accounts.errors import StaffNeedPassword
 from accounts.forms import NewEmailForm
 from accounts.two_step_forms import LimitsWrongCodes
 
@@ -37,6 +41,25 @@ class RequestCodeInput(RequestCodeForm, inputs.RequestLoginCodeInput):
 
 class RequestCodeView(views.RequestLoginCodeView):
     input_class = RequestCodeInput
+
+
+class _RefusesStaff:
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.user.is_staff:
+            raise StaffNeedPassword
+        return super().dispatch(request, *args, **kwargs)  # type: ignore[misc]
+
+
+class RequestCodeAgainView(_RefusesStaff, views.RequestReauthenticationCodeView):
+    pass
+
+
+class ResendCodeAgainView(_RefusesStaff, views.ResendReauthenticationCodeView):
+    pass
+
+
+class ConfirmCodeAgainView(_RefusesStaff, views.ConfirmReauthenticationCodeView):
+    pass
 
 
 class SecondStepInput(LimitsWrongCodes, mfa_inputs.AuthenticateInput):

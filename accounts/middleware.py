@@ -1,3 +1,4 @@
+import json
 import re
 from typing import Any
 
@@ -12,7 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from accounts import limits, two_step
-from accounts.adapter import is_headless
+from accounts.adapter import BY_MAILED_CODE, is_headless, without_mailed_code
 from accounts.errors import EmailTaken, MailNotSent, SecondStepRequired, SignInRefused, SignInTooOld
 from accounts.models import User
 from core.errors import Throttled
@@ -59,6 +60,22 @@ class AccountRefusals(MiddlewareMixin):
         if isinstance(error, SignInTooOld):
             return redirect("account_email")
         return redirect(request.get_full_path())
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code == 401 and is_headless(request):
+            _offer_staff_no_code(response)
+        return response
+
+
+def _offer_staff_no_code(response: HttpResponse) -> None:
+    """allauth lists an app's ways to reauthenticate without asking the adapter."""
+    if BY_MAILED_CODE.encode() not in response.content:
+        return
+    body = json.loads(response.content)
+    data = body["data"]
+    if User.objects.filter(pk=data["user"]["id"], is_staff=True).exists():
+        data["flows"] = without_mailed_code(data["flows"])
+        response.content = json.dumps(body)
 
 
 def _guard_admin(request: HttpRequest) -> None:

@@ -12,11 +12,15 @@ _pages: dict[str, Any] = {
     "signup/": views.SignupView,
     "email/": views.EmailView,
     "password/reset/": views.PasswordResetView,
+    "reauthenticate/code/confirm/": views.ConfirmCodeAgainView,
     "2fa/": views.TwoStepView,
     "2fa/totp/activate/": views.ActivateAppView,
 }
 _app_routes: dict[str, Any] = {
     "account/email": headless.ManageEmailView,
+    "auth/reauthenticate/code/request": headless.RequestCodeAgainView,
+    "auth/reauthenticate/code/resend": headless.ResendCodeAgainView,
+    "auth/reauthenticate/code/confirm": headless.ConfirmCodeAgainView,
     "auth/2fa/authenticate": headless.SecondStepView,
     "auth/2fa/reauthenticate": headless.SecondStepAgainView,
 }

@@ -175,3 +175,12 @@ class ActivateAppView(ActivateTOTPView):
         response = super().form_valid(form)
         del self.request.session[_OFFERED_SECRET]
         return response
+
+
+class ConfirmCodeAgainView(views.ConfirmReauthenticationCodeView):
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        """The code may have been mailed before they became staff."""
+        if request.user.is_staff:
+            return redirect(self.passthrough_next_url(reverse("account_reauthenticate")))
+        response: HttpResponseBase = super().dispatch(request, *args, **kwargs)
+        return response
