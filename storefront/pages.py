@@ -24,7 +24,6 @@ from core.errors import Invalid, NotFound, ShopError
 from core.languages import current_language, language_choices
 from core.rate_limits import count_request
 from orders.models import CartLine
-from storefront.csrf_tokens import get_token
 from storefront.sharing import is_shared, share_when_anonymous
 
 View = Callable[..., HttpResponse]
@@ -109,7 +108,6 @@ def site(request: HttpRequest) -> dict[str, Any]:
 
     branding = current_brand()
     return {
-        "csrf_token": SimpleLazyObject(lambda: get_token(request)),
         "branding": branding,
         "shop_name": branding.name,
         "language": current_language(),
