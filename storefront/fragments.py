@@ -7,6 +7,7 @@ from typing import cast
 
 from django.template import Context, Engine, Node, NodeList
 from django.template.base import FilterExpression
+from django.template.loader_tags import BlockNode
 from django.utils.translation import get_language
 
 from core.shared_pages import has_own_middleware
@@ -34,6 +35,9 @@ class ReusedFragment(Node):
     def __init__(self, nodelist: NodeList, vary_on: list[FilterExpression]) -> None:
         self.nodelist, self._vary_on = nodelist, vary_on
         self._rendered: dict[Hashable, str] = {}
+        # `{% extends %}` searches the whole template for blocks each time that it is rendered.
+        if not nodelist.get_nodes_by_type(BlockNode):
+            self.child_nodelists = ()
 
     def render(self, context: Context) -> str:
         values = [each.resolve(context, ignore_failures=True) for each in self._vary_on]
