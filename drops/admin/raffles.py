@@ -48,6 +48,13 @@ class RaffleForm(forms.ModelForm):
             raise forms.ValidationError(_("That time has passed, so nobody could enter."))
         return closes_at
 
+    def clean(self) -> dict[str, Any] | None:
+        # Or a tab from before the draw could be told to save again, which would be refused too.
+        if self.instance.drawn_at:
+            for name in set(_WINDOW).intersection(self.changed_data):
+                self.add_error(name, _("This raffle has been drawn, so its times cannot change."))
+        return super().clean()
+
 
 @admin.register(Raffle)
 class RaffleAdmin(ShopAdmin):
@@ -78,7 +85,7 @@ class RaffleAdmin(ShopAdmin):
         if obj is None:
             return []
         fixed = _TIMES if obj.finished_at else _WINDOW if obj.drawn_at else []
-        # A tab from before the draw still sends them. The service must refuse what it changed.
+        # A tab from before the draw still sends them. What it changed must be refused.
         sent = {name.removesuffix("_0") for name in request.POST}
         return ["product", *_FACTS, *(name for name in fixed if name not in sent)]
 
