@@ -122,4 +122,6 @@ addEventListener("pagehide", () => followsTotal && isUnsent && send({ keepalive:
 form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 form.dataset.scripted = "";
 // On a phone, a marked field may be a screen or two away.
-form.querySelector("[aria-invalid=true]")?.focus();
+const marked = form.querySelector("[aria-invalid=true]");
+marked?.focus();
+marked?.scrollIntoView({ block: "center" }); // Focus alone can leave its message under the screen's edge.
