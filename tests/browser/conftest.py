@@ -56,6 +56,21 @@ def visitors(browser, backstage):
 
 
 @pytest.fixture
+def free_banner(backstage):
+    """Pauses the other tests' drops, so that the home page's banner shows the next one made."""
+    scheduled, route = [], "staff/products/?page_size=200"
+    while route:
+        listed = backstage.call("GET", route)
+        scheduled += [p["id"] for p in listed["results"] if p["sale_starts_at"] and not p["paused"]]
+        route = listed["next"] and listed["next"].partition("/api/v1/")[2]
+    for product in scheduled:
+        backstage.call("PATCH", f"staff/products/{product}/", {"paused": True})
+    yield
+    for product in scheduled:
+        backstage.call("PATCH", f"staff/products/{product}/", {"paused": False})
+
+
+@pytest.fixture
 def buyer(visitors):
     page = visitors.arrive("/accounts/signup/")
     sign_up(page)

@@ -20,7 +20,7 @@ def from_now(**span):
     return (datetime.now(UTC) + timedelta(**span)).isoformat()
 
 
-def test_a_buyer_on_a_phone_signs_up_queues_pays_and_returns(visitors, backstage):
+def test_a_buyer_on_a_phone_signs_up_queues_pays_and_returns(visitors, backstage, free_banner):
     drop = backstage.new_product(
         sale_starts_at=from_now(days=1), admit_per_minute=600, limit_per_customer=1
     )

@@ -159,6 +159,7 @@ def test_polls_stop_in_a_hidden_tab_and_slow_down_when_the_shop_is_busy(visitors
     expect(page.get_by_text("may be out of date")).to_be_visible()
 
 
+@pytest.mark.usefixtures("free_banner")
 @pytest.mark.parametrize("where", ["home", "product"])
 def test_a_countdown_is_right_on_an_old_copy_with_a_wrong_clock(visitors, backstage, where):
     drop = backstage.new_product(sale_starts_at=from_now(days=3, hours=12))
