@@ -27,7 +27,8 @@ def test_a_buyer_on_a_phone_signs_up_queues_pays_and_returns(visitors, backstage
     wanted = drop["variants"][1]
     backstage.call("POST", "staff/coupons/", {"code": "EARLY", "amount_off": 2000, "quantity": 1})
 
-    page = visitors.arrive("/", viewport=PHONE)
+    # An address of its own, because the shop may still keep the last test's home page.
+    page = visitors.arrive(f"/?from={drop['id']}", viewport=PHONE)
     link(page, "See the drop").click()
     shows(page, "Coming soon")
     link(page, "Sign in").click()
