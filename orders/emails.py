@@ -2,18 +2,18 @@
 
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from accounts.models import User
 from branding.mail import send_mail
 from branding.selectors import current_brand
-from core.languages import in_default_language, in_language
+from core.languages import in_language
 from core.models import Event
 from core.money import format_money
+from core.phrases import phrase
 from orders.email_contents import mail_for
-from orders.events import SYSTEM
+from orders.events import SYSTEM, record_for_each
 from orders.links import private_url
-from orders.models import Order, TimelineEntry
+from orders.models import Order
 from orders.selectors import get_order, order_url
 
 
@@ -57,8 +57,5 @@ def readdress_orders(*, user: User, old: str, new: str) -> None:
     orders = Order.objects.filter(customer=user, email__in=[old, ""]).order_by("pk")
     ids = list(orders.select_for_update(no_key=True).values_list("pk", flat=True))
     Order.objects.filter(pk__in=ids).update(email=new, updated_at=timezone.now())
-    with in_default_language():
-        text = _("E-mail address changed from %(old)s to %(new)s.") % {"old": old, "new": new}
-    TimelineEntry.objects.bulk_create(
-        TimelineEntry(order_id=pk, actor=SYSTEM, text=text) for pk in ids
-    )
+    text = phrase("E-mail address changed from %(old)s to %(new)s.", old=old, new=new)
+    record_for_each(ids, text, actor=SYSTEM)

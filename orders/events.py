@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.utils.translation import gettext as _
-
-from core.languages import in_default_language
 from core.outbox import publish
+from core.phrases import Phrase, phrase
 from orders.models import Order, TimelineEntry
 
 # Actors other than staff, who are named by their e-mail address.
@@ -15,19 +13,30 @@ GATEWAY = "gateway"
 SYSTEM = "system"
 
 
-def record(order: Order, text: str, *, actor: str, topic: str | None = None, **facts: Any) -> None:
+def record(
+    order: Order, text: Phrase | str, *, actor: str, topic: str | None = None, **facts: Any
+) -> None:
     """Say who did what. Call `Order.save_changes` first, so that `updated_since` finds it.
 
-    All staff read the timeline, so word `text` under `in_default_language`.
+    Make `text` with `core.phrases.phrase`, so that each reader gets it in their language.
     """
-    TimelineEntry.objects.create(order=order, actor=actor, text=text)
+    TimelineEntry.objects.create(order=order, actor=actor, **TimelineEntry.saying(text))
     if topic:
         publish(topic, _summary(order) | facts)
 
 
-def record_update(order: Order, text: str, *, actor: str, change: str, **facts: Any) -> None:
+def record_update(
+    order: Order, text: Phrase | str, *, actor: str, change: str, **facts: Any
+) -> None:
     """For a change that leaves the status as it is. `change` tells handlers which kind it was."""
     record(order, text, actor=actor, topic="order.updated", change=change, **facts)
+
+
+def record_for_each(order_ids: Iterable[int], text: Phrase, *, actor: str) -> None:
+    said = TimelineEntry.saying(text)
+    TimelineEntry.objects.bulk_create(
+        TimelineEntry(order_id=pk, actor=actor, **said) for pk in order_ids
+    )
 
 
 def publish_updates(orders: Iterable[Order], *, change: str, **facts: Any) -> None:
@@ -35,19 +44,15 @@ def publish_updates(orders: Iterable[Order], *, change: str, **facts: Any) -> No
     publish("order.updated", *(_summary(each) | {"change": change} | facts for each in orders))
 
 
-def with_reason(text: str, reason: str) -> str:
-    return _("%(text)s Reason: %(reason)s") % {"text": text, "reason": reason} if reason else text
+def with_reason(text: Phrase, reason: str) -> Phrase:
+    return phrase("%(text)s Reason: %(reason)s", text=text, reason=reason) if reason else text
 
 
 def record_placed(orders: Sequence[Order]) -> None:
     """An order that costs nothing is pending and then paid, like any other."""
     publish("order.placed", *(_summary(each) | {"status": Order.Status.PENDING} for each in orders))
     if free := [order for order in orders if order.is_paid]:
-        with in_default_language():
-            TimelineEntry.objects.bulk_create(
-                TimelineEntry(order=order, actor=SYSTEM, text=_("Nothing to pay."))
-                for order in free
-            )
+        record_for_each([order.pk for order in free], phrase("Nothing to pay."), actor=SYSTEM)
         publish("order.paid", *map(_summary, free))
 
 

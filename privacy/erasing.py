@@ -10,6 +10,7 @@ from accounts.models import User
 from core.db import bounded_transaction
 from core.errors import Forbidden
 from core.outbox import publish
+from core.phrases import phrase
 from drops.models import Entry, Place, Stage
 from drops.services.locks import share_raffle
 from drops.services.waitlists import withdraw_places
@@ -112,7 +113,7 @@ def _lock_candidacies(subject: Subject, users: list[User]) -> tuple[list[Entry],
 
 
 def _announce(erasure: Erasure, orders: list[Order]) -> None:
-    text = _("Erased the customer's personal data.")
+    text = phrase("Erased the customer's personal data.")
     for order in orders:
         events.record_update(order, text, actor=erasure.actor, change="erased")
     facts = {"customers": erasure.customer_ids, "orders": erasure.order_ids}

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from catalog.cache import forget_on_commit
 from core.models import FormSubmission
+from core.phrases import phrase
 from drops.models import Entry, Place, Stage
 from inventory.models import LedgerEntry
 from orders.addresses import Address
@@ -51,7 +52,7 @@ def scrub_orders(orders: Sequence[Order]) -> None:
             **dict.fromkeys(_ORDER_TEXTS, ""),
         )
     # Any of these texts may quote an address, a tracking number or what somebody typed.
-    TimelineEntry.objects.filter(order__in=ids).update(text=_("(Erased)"))
+    TimelineEntry.objects.filter(order__in=ids).update(**TimelineEntry.saying(phrase("(Erased)")))
     StaffNote.objects.filter(order__in=ids).delete()
     Shipment.objects.filter(order__in=ids).update(tracking_number="")
     for change in (Cancellation, GoodwillRefund, Replacement):

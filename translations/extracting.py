@@ -13,6 +13,7 @@ _KEYWORDS = {
     **DEFAULT_KEYWORDS,
     "gettext_lazy": None,
     "gettext_noop": None,
+    "phrase": None,
     "ngettext_lazy": DEFAULT_KEYWORDS["ngettext"],
     "pgettext_lazy": DEFAULT_KEYWORDS["pgettext"],
     "npgettext_lazy": DEFAULT_KEYWORDS["npgettext"],
@@ -44,6 +45,6 @@ def marked_text(files: Iterable[Path], root: Path) -> Catalog:
 def _as_python(path: Path) -> str:
     text = path.read_text(encoding="utf-8")
     if path.suffix == ".py":
-        return text if "django.utils" in text else ""
+        return text if "django.utils" in text or "core.phrases" in text else ""
     # Django keeps the template's indentation, which Python's tokenizer would refuse.
     return "\n".join(line.lstrip() for line in templatize(text, origin=str(path)).split("\n"))

@@ -10,6 +10,9 @@ from django.utils.translation import gettext_lazy
 
 from catalog.models import Product
 from core.idempotency import fingerprint
+from core.languages import in_default_language
+from core.phrases import Phrase, wording
+from core.stored_names import actor_name
 from coupons.models import Claim
 from orders.models.choices import (
     LIVE_STATUSES,
@@ -261,7 +264,9 @@ class TimelineEntry(models.Model):
 
     order = models.ForeignKey(Order, models.CASCADE, related_name="timeline")
     actor = models.CharField(max_length=254)
+    # In the default language, for the API and exports. Pages word `phrase` for their reader.
     text = models.TextField()
+    phrase = models.JSONField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -270,4 +275,14 @@ class TimelineEntry(models.Model):
         verbose_name_plural = "timeline"
 
     def __str__(self) -> str:
-        return self.text
+        return wording(self.phrase or self.text)
+
+    @property
+    def actor_name(self) -> str:
+        return actor_name(self.actor)
+
+    @staticmethod
+    @in_default_language()
+    def saying(text: Phrase | str) -> dict[str, Any]:
+        """The two columns that hold an entry's text."""
+        return {"text": wording(text), "phrase": None if isinstance(text, str) else text}

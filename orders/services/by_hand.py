@@ -8,13 +8,11 @@ from uuid import UUID
 
 from django.db import IntegrityError
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
-from django_stubs_ext import StrOrPromise
+from django.utils.translation import gettext_noop
 
 from core.db import bounded_transaction, violated_constraint
 from core.errors import Invalid, WrongState
-from core.languages import in_default_language
-from core.money import format_money
+from core.phrases import money, phrase
 from orders import events
 from orders.models import Order
 from orders.selectors import get_order
@@ -54,7 +52,7 @@ def confirm_payment(*, payment_id: UUID, reference: str, reason: str, actor: str
         if answer in {State.PENDING, State.NOT_FOUND}:
             raise WrongState(_("The gateway says that this has still not been paid."))
         _record_success(payment, reference)
-        text = gettext_lazy("Settled by hand: %(amount)s was taken. Reason: %(reason)s")
+        text = gettext_noop("Settled by hand: %(amount)s was taken. Reason: %(reason)s")
         _tell(order, text, payment.amount, payment.currency, reason=reason, actor=actor)
         others = Payment.objects.filter(subject=order.pk).exclude(pk=payment.pk)
         refund = apply_or_give_back(order, payment, others=list(others))
@@ -76,7 +74,7 @@ def give_up_payment(*, payment_id: UUID, reason: str, actor: str) -> None:
                 )
             )
         payments.give_up_payment(payment)
-        text = gettext_lazy("Settled by hand: %(amount)s was not taken. Reason: %(reason)s")
+        text = gettext_noop("Settled by hand: %(amount)s was not taken. Reason: %(reason)s")
         _tell(order, text, payment.amount, payment.currency, reason=reason, actor=actor)
 
 
@@ -100,15 +98,15 @@ def give_up_refund(*, refund_id: UUID, paid_back: bool, reason: str, actor: str)
             raise WrongState(_("Nothing was changed: this refund is no longer being sent."))
         if paid_back:
             payments.mark_paid_back(refund)
-            text = gettext_lazy("Settled by hand: %(amount)s was paid back. Reason: %(reason)s")
+            text = gettext_noop("Settled by hand: %(amount)s was paid back. Reason: %(reason)s")
         else:
             supersede_failed_refunds(payment)
             refund.refresh_from_db()
-            text = gettext_lazy(
+            text = gettext_noop(
                 "Stopped the refund of %(amount)s, which is still owed. Reason: %(reason)s"
             )
             if refund.made_up:
-                text = gettext_lazy(
+                text = gettext_noop(
                     "Stopped the refund. %(amount)s is still owed. Reason: %(reason)s"
                 )
         _tell(order, text, refund.net_amount, payment.currency, reason=reason, actor=actor)
@@ -154,10 +152,7 @@ def _record_success(payment: Payment, reference: str) -> None:
         raise Invalid(_("Another payment has this reference.")) from None
 
 
-@in_default_language()
-def _tell(
-    order: Order, text: StrOrPromise, amount: int, currency: str, *, reason: str, actor: str
-) -> None:
-    words = {"amount": format_money(amount, currency), "reason": reason}
+def _tell(order: Order, text: str, amount: int, currency: str, *, reason: str, actor: str) -> None:
+    told = phrase(text, amount=money(amount, currency), reason=reason)
     order.save_changes()
-    events.record(order, text % words, actor=actor)
+    events.record(order, told, actor=actor)

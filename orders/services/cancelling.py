@@ -5,7 +5,7 @@ from accounts.customers import customer_id_of
 from accounts.models import User
 from core.db import bounded_transaction
 from core.errors import WrongState
-from core.languages import in_default_language
+from core.phrases import phrase
 from inventory import services as inventory
 from orders import events
 from orders.models import CancellationLine, Order
@@ -71,10 +71,9 @@ def _cancel(order: Order, actor: str) -> Refund | None:
     order.save_changes(status=Order.Status.CANCELLED)
     refund = owe_refund(order, amount=order.total if was_paid else 0, tax=order.tax, cause="cancel")
     refunded = refund.amount if refund else 0
-    with in_default_language():
-        events.record(
-            order, _("Cancelled."), actor=actor, topic="order.cancelled", refunded=refunded
-        )
+    events.record(
+        order, phrase("Cancelled."), actor=actor, topic="order.cancelled", refunded=refunded
+    )
     left = unshipped_units(order)
     units = units_by_stock(
         CancellationLine(line=line, quantity=count) for line, count in left.items()

@@ -4,10 +4,9 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
-from core.languages import in_default_language
+from core.phrases import phrase
 from inventory import services as inventory
 from orders import events
 from orders.models import Order
@@ -33,8 +32,7 @@ def expire_order(order_id: int) -> bool:
         if order is None or order.status != Order.Status.PENDING or _may_yet_be_paid(order):
             return False
         order.save_changes(status=Order.Status.EXPIRED)
-        with in_default_language():
-            events.record(order, _("The hold lapsed."), actor=events.SYSTEM, topic="order.expired")
+        events.record(order, phrase("The hold lapsed."), actor=events.SYSTEM, topic="order.expired")
         inventory.release(units_by_stock(order.items), cause=order.cause, actor=events.SYSTEM)
     return True
 

@@ -5,14 +5,13 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils.translation import gettext as _
 
 from accounts.guests import idle_guests
 from accounts.models import User
 from accounts.verification import owned_addresses
 from core.db import bounded_transaction
 from core.errors import Conflict
-from core.languages import in_default_language
+from core.phrases import phrase
 from coupons.models import Claim
 from coupons.services import claim_coupon, hand_over_claim
 from orders import events
@@ -67,9 +66,8 @@ def _join(account: User, guest_id: int, order_ids: Collection[int]) -> int:
             while account.orders.filter(request_id=request_id).exists():
                 request_id = joined_request_id(guest_id, request_id)
             order.save_changes(customer=account, request_id=request_id)
-            with in_default_language():
-                text = _("Joined the account that verified %(email)s.") % {"email": order.email}
-                events.record(order, text, actor=events.SYSTEM)
+            text = phrase("Joined the account that verified %(email)s.", email=order.email)
+            events.record(order, text, actor=events.SYSTEM)
         used = Claim.objects.filter(pk__in={order.coupon_claim_id for order in orders})
         for claim in used.filter(customer=guest_id).exclude(orders__customer=guest_id):
             hand_over_claim(claim, to=account)

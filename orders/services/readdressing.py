@@ -8,8 +8,7 @@ from accounts.errors import AccountClosed
 from accounts.models import User
 from core.db import bounded_transaction
 from core.errors import Invalid, WrongState
-from core.languages import in_default_language
-from core.money import format_money
+from core.phrases import money, phrase
 from inventory import services as inventory
 from orders import events
 from orders.addresses import Address, require_usable_address
@@ -100,10 +99,9 @@ def _reprice(order: Order, customer: User, address: Address, shipping_method: in
             OrderLine.objects.bulk_update(repriced.items, ["tax", "total"])
             order.items = repriced.items
             require_within_shared_limits(order)
-            with in_default_language():
-                total = format_money(order.total, order.currency)
-                text = _("Address and delivery saved. The total is %(total)s.") % {"total": total}
-                events.record(order, text, actor=events.CUSTOMER, topic="order.updated")
+            total = money(order.total, order.currency)
+            text = phrase("Address and delivery saved. The total is %(total)s.", total=total)
+            events.record(order, text, actor=events.CUSTOMER, topic="order.updated")
             if order.total == 0:
                 _complete_for_nothing(order)
     return order
@@ -155,7 +153,6 @@ def _default_method(order: Order, address: Address) -> int | None:
 
 def _complete_for_nothing(order: Order) -> None:
     order.save_changes(status=Order.Status.PAID, paid_at=timezone.now())
-    with in_default_language():
-        events.record(order, _("Nothing to pay."), actor=events.SYSTEM, topic="order.paid")
+    events.record(order, phrase("Nothing to pay."), actor=events.SYSTEM, topic="order.paid")
     use_turns(turns_of([order]))
     inventory.confirm(units_by_stock(order.items), cause=order.cause, actor=events.SYSTEM)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import ShopError, WrongState
-from core.languages import in_default_language
+from core.phrases import phrase
 from orders import events
 from orders.models import Order
 from orders.services.locks import lock_order
@@ -105,8 +105,7 @@ def _book(order: Order, payment: Payment, reversals: Reversals) -> list[Refund]:
     if not given_back or not (amount := held_back(order, payment)):
         return []
     tax, cause = tax_within(order, amount), f"dispute:{given_back[0].pk}"
-    with in_default_language():
-        events.record(order, _("Refunding what the dispute had held back."), actor=events.SYSTEM)
+    events.record(order, phrase("Refunding what the dispute had held back."), actor=events.SYSTEM)
     return list(filter(None, [_start_capped(order, payment, amount=amount, tax=tax, cause=cause)]))
 
 
@@ -131,8 +130,7 @@ def retry_refund(*, refund_id: UUID, actor: str) -> Refund:
         if refund is None:
             raise WrongState(_("Nothing is left of the payment, so this cannot be sent again."))
         order.save_changes()
-        with in_default_language():
-            events.record(order, _("Sent a failed refund again."), actor=actor)
+        events.record(order, phrase("Sent a failed refund again."), actor=actor)
     send_refund(refund)
     return refund
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from core.db import bounded_transaction, violated_constraint
 from core.errors import NotFound
 from core.languages import in_default_language
-from core.money import format_money
+from core.phrases import Phrase, money, phrase, wording
 from inventory import services as inventory
 from inventory.errors import OutOfStock
 from inventory.locks import queue_for_stock
@@ -36,6 +36,9 @@ from waiting_room.services import use_turns
 
 class _CannotApply(Exception):
     """Why money that arrived does not pay for its order."""
+
+    def __init__(self, reason: Phrase) -> None:
+        self.reason = reason
 
 
 class Settled(NamedTuple):
@@ -62,12 +65,11 @@ def settle_payment(
             return Settled(order, payment)
         if payment.status == Status.FAILED:
             order.save_changes()
-            with in_default_language():
-                events.record(
-                    order,
-                    _("Payment failed: %(reason)s") % {"reason": payment.failure_reason},
-                    actor=events.GATEWAY,
-                )
+            events.record(
+                order,
+                phrase("Payment failed: %(reason)s", reason=phrase(payment.failure_reason)),
+                actor=events.GATEWAY,
+            )
             return Settled(order, payment)
         others = [each for each in order.payments if each is not payment]
         refund = apply_or_give_back(order, payment, others=others)
@@ -107,12 +109,12 @@ def apply_or_give_back(order: Order, payment: Payment, *, others: list[Payment])
     """Under the order's lock, for a payment that has just succeeded. Send the refund afterwards."""
     try:
         _apply(order, payment, others=others)
-    except _CannotApply as reason:
-        return _give_back(lock_order(order.pk), payment, str(reason))
+    except _CannotApply as refusal:
+        return _give_back(lock_order(order.pk), payment, refusal.reason)
     return None
 
 
-def _mark_paid(order: Order, text: str) -> None:
+def _mark_paid(order: Order, text: Phrase) -> None:
     order.save_changes(status=Order.Status.PAID, paid_at=timezone.now())
     events.record(order, text, actor=events.GATEWAY, topic="order.paid")
     use_turns(turns_of([order]))
@@ -121,20 +123,20 @@ def _mark_paid(order: Order, text: str) -> None:
 def _apply(order: Order, payment: Payment, *, others: list[Payment]) -> None:
     if (payment.amount, payment.currency) != (order.total, order.currency):
         raise _CannotApply(
-            _("the order costs %(amount)s") % {"amount": format_money(order.total, order.currency)}
+            phrase("the order costs %(amount)s", amount=money(order.total, order.currency))
         )
     if order.status == Order.Status.CANCELLED:
-        raise _CannotApply(_("the order was cancelled"))
+        raise _CannotApply(phrase("the order was cancelled"))
     if order.is_erased:
-        raise _CannotApply(_("the customer's data was erased"))
+        raise _CannotApply(phrase("the customer's data was erased"))
     if order.is_paid:
-        raise _CannotApply(_("the order was already paid"))
+        raise _CannotApply(phrase("the order was already paid"))
     if any(other.status == Status.PROCESSING for other in others):
-        raise _CannotApply(_("another payment was under way"))
+        raise _CannotApply(phrase("another payment was under way"))
     if order.status == Order.Status.EXPIRED:
         _revive(order, payment)
         return
-    _mark_paid(order, _("Paid %(amount)s.") % {"amount": format_money(order.total, order.currency)})
+    _mark_paid(order, phrase("Paid %(amount)s.", amount=money(order.total, order.currency)))
     payments.apply_payment(payment)
     inventory.confirm(units_by_stock(order.items), cause=order.cause, actor=events.GATEWAY)
 
@@ -142,37 +144,40 @@ def _apply(order: Order, payment: Payment, *, others: list[Payment]) -> None:
 def _revive(order: Order, payment: Payment) -> None:
     """Take coupon, limit and stock again, or none of them."""
     if turn_was_spent_again(order):
-        raise _CannotApply(_("the hold had lapsed and the turn was spent on another order"))
+        raise _CannotApply(phrase("the hold had lapsed and the turn was spent on another order"))
     units, cause = units_by_stock(order.items), f"{order.cause}:late"
     try:
         with transaction.atomic():
             # The status retakes the coupon, and makes the order count against the limit.
-            _mark_paid(order, _("Paid after the hold had lapsed."))
+            _mark_paid(order, phrase("Paid after the hold had lapsed."))
             payments.apply_payment(payment)
             if order.customer_id:
                 offers = read_offers([line.variant_id for line in order.items])
                 require_within_limits(order.customer_id, offers.values())
             require_within_shared_limits(order)
             if exceeds_early_cap(order):
-                raise _CannotApply(_("the hold had lapsed and early access was used up"))
+                raise _CannotApply(phrase("the hold had lapsed and early access was used up"))
             inventory.reserve(units, cause=cause, actor=events.GATEWAY)
             inventory.confirm(units, cause=cause, actor=events.GATEWAY)
     except OutOfStock:
-        raise _CannotApply(_("the hold had lapsed and the stock was gone")) from None
+        raise _CannotApply(phrase("the hold had lapsed and the stock was gone")) from None
     except LimitReached:
-        raise _CannotApply(_("the hold had lapsed and the purchase limit was used up")) from None
+        raise _CannotApply(
+            phrase("the hold had lapsed and the purchase limit was used up")
+        ) from None
     except IntegrityError as error:
         if violated_constraint(error) != "one_live_order_per_claim":
             raise
-        raise _CannotApply(_("the hold had lapsed and the coupon was spent")) from None
+        raise _CannotApply(phrase("the hold had lapsed and the coupon was spent")) from None
 
 
-def _give_back(order: Order, payment: Payment, reason: str) -> Refund:
-    text = _("%(amount)s arrived, but %(reason)s. Refunding it.") % {
-        "amount": format_money(payment.amount, payment.currency),
-        "reason": reason,
-    }
-    payments.set_attention(payment, text)
+def _give_back(order: Order, payment: Payment, reason: Phrase) -> Refund:
+    text = phrase(
+        "%(amount)s arrived, but %(reason)s. Refunding it.",
+        amount=money(payment.amount, payment.currency),
+        reason=reason,
+    )
+    payments.set_attention(payment, wording(text))
     order.save_changes()
     events.record(order, text, actor=events.GATEWAY)
     return payments.start_refund(payment=payment, amount=payment.amount, tax=0, cause="unapplied")

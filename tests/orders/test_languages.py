@@ -77,16 +77,16 @@ def test_a_win_an_offer_and_a_reminder_are_in_the_language_of_the_asking(
     assert Entry.objects.get().order.language == Place.objects.get().order.language == "ko"
 
 
-def test_every_step_writes_the_timeline_in_the_default_language(monkeypatch):
+def test_every_step_writes_the_timeline_as_a_phrase_and_in_the_default_language(monkeypatch):
     written, make = [], TimelineEntry.__init__
 
-    def note_language(entry, *columns, **fields):
+    def note_entry(entry, *columns, **fields):
         if "text" in fields:
-            written.append((translation.get_language(), fields["text"]))
+            written.append(fields)
         make(entry, *columns, **fields)
 
-    monkeypatch.setattr(TimelineEntry, "__init__", note_language)
+    monkeypatch.setattr(TimelineEntry, "__init__", note_entry)
     with translation.override("ko"):
         test_state_machine.test_every_step_can_fire()
     assert len(written) > 20
-    assert [text for language, text in written if language != "en" or HANGUL.search(text)] == []
+    assert [each for each in written if HANGUL.search(each["text"]) or not each["phrase"]] == []

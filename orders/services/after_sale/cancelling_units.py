@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.idempotency import fingerprint
-from core.languages import in_default_language
+from core.phrases import phrase
 from inventory import services as inventory
 from orders import events
 from orders.models import Cancellation, CancellationLine, Order
@@ -79,12 +79,11 @@ def take_off(order: Order, cancellation: Cancellation, units: Units, actor: str)
     return refund
 
 
-@in_default_language()
 def _announce(
     order: Order, cancellation: Cancellation, units: Units, amount: int, actor: str
 ) -> None:
     order.save_changes(status=order.status)
-    text = _("Cancelled %(units)s.") % {"units": in_words(units.items())}
+    text = phrase("Cancelled %(units)s.", units=in_words(units.items()))
     text = events.with_reason(text, cancellation.reason)
     if order.status == Order.Status.CANCELLED:
         events.record(order, text, actor=actor, topic="order.cancelled", refunded=amount)
@@ -94,5 +93,5 @@ def _announce(
     if order.status == Order.Status.SHIPPED:
         # The last parcel has turned out to be one that the buyer already knows of.
         known = {"shipment": None, "tracking_number": order.tracking_number}
-        text = _("Nothing is left to ship.")
+        text = phrase("Nothing is left to ship.")
         events.record(order, text, actor=events.SYSTEM, topic="order.shipped", **known)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from core.db import bounded_transaction
 from core.errors import NotFound, WrongState
 from core.idempotency import fingerprint
-from core.languages import in_default_language
+from core.phrases import Phrase, joined, phrase
 from inventory import services as inventory
 from orders import events
 from orders.models import Order, Shipment, ShipmentLine
@@ -94,7 +94,6 @@ def _validate(carrier: str, tracking_number: str) -> None:
     require_text("tracking_number", tracking_number, most=MAX_TRACKING_LENGTH)
 
 
-@in_default_language()
 def _send(order: Order, parcel: Shipment, units: Units, actor: str) -> None:
     parcel.save()
     contents = ShipmentLine.objects.bulk_create(
@@ -106,30 +105,30 @@ def _send(order: Order, parcel: Shipment, units: Units, actor: str) -> None:
         start_packing(order, actor)
     order.status = Order.Status.SHIPPED if is_last else Order.Status.PACKING
     if any(line.quantity != units.get(line) for line in order.items):
-        text = _("Shipped %(units)s.") % {"units": in_words(units.items())}
+        text = phrase("Shipped %(units)s.", units=in_words(units.items()))
     else:
-        text = _("Shipped.") if order.requires_shipping else _("Delivered.")
+        text = phrase("Shipped.") if order.requires_shipping else phrase("Delivered.")
     _announce(order, parcel, text, actor)
     inventory.ship(units_by_stock(contents), cause=parcel.cause, actor=actor)
 
 
-@in_default_language()
 def _correct(order: Order, parcel: Shipment, carrier: str, number: str, actor: str) -> None:
     corrected = carrier or parcel.carrier, number or parcel.tracking_number
     if corrected != (parcel.carrier, parcel.tracking_number):
         parcel.carrier, parcel.tracking_number = corrected
         parcel.save(update_fields=["carrier", "tracking_number"])
-        _announce(order, parcel, _("Changed the tracking number."), actor, corrected=True)
+        _announce(order, parcel, phrase("Changed the tracking number."), actor, corrected=True)
 
 
-def _announce(order: Order, parcel: Shipment, text: str, actor: str, **facts: Any) -> None:
+def _announce(order: Order, parcel: Shipment, text: Phrase, actor: str, **facts: Any) -> None:
     """The order's own tracking number is that of its latest parcel which has one."""
     latest = order.shipments.exclude(tracking_number="").last()
     order.save_changes(
         status=order.status, tracking_number=latest.tracking_number if latest else ""
     )
     if parcel.tracking_number:
-        text += " " + _("Tracking number: %(number)s") % {"number": parcel.tracking_number}
+        number = phrase("Tracking number: %(number)s", number=parcel.tracking_number)
+        text = joined([text, number])
     facts |= {
         "shipment": parcel.pk,
         "carrier": parcel.carrier,

@@ -3,8 +3,8 @@ from django.utils.translation import gettext as _
 from core.db import bounded_transaction
 from core.errors import Invalid, WrongState
 from core.idempotency import fingerprint
-from core.languages import in_default_language
 from core.money import format_money
+from core.phrases import money, phrase
 from orders import events
 from orders.models import GoodwillRefund
 from orders.services.after_sale.changes import made_before, require_text
@@ -36,11 +36,8 @@ def refund_order(
         tax = tax_within(order, amount)
         refund = owe_refund(order, amount=amount, tax=tax, cause=goodwill.cause)
         order.save_changes()
-        with in_default_language():
-            text = _("Asked to refund %(amount)s.") % {
-                "amount": format_money(amount, order.currency)
-            }
-            events.record(order, events.with_reason(text, reason), actor=actor)
+        text = phrase("Asked to refund %(amount)s.", amount=money(amount, order.currency))
+        events.record(order, events.with_reason(text, reason), actor=actor)
     if refund:
         send_refund(refund)
     return goodwill, True

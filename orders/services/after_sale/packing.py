@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import WrongState
-from core.languages import in_default_language
+from core.phrases import phrase
 from orders import events
 from orders.models import Order, OrderLine, PickBatch, PickedLine
 from orders.picking import NOT_FLAGGED, lines_to_pick
@@ -38,16 +38,14 @@ def pick_order(*, order_id: int, batch: PickBatch, actor: str) -> None:
         if order.status == Order.Status.PAID:
             start_packing(order, actor)
         else:
-            with in_default_language():
-                units = in_words((line, line.unshipped_quantity) for line in lines)
-                order.save_changes()
-                events.record(order, _("Packing %(units)s.") % {"units": units}, actor=actor)
+            units = in_words((line, line.unshipped_quantity) for line in lines)
+            order.save_changes()
+            events.record(order, phrase("Packing %(units)s.", units=units), actor=actor)
 
 
-@in_default_language()
 def start_packing(order: Order, actor: str) -> None:
     order.save_changes(status=Order.Status.PACKING)
-    events.record(order, _("Packing."), actor=actor, topic="order.packing")
+    events.record(order, phrase("Packing."), actor=actor, topic="order.packing")
 
 
 def outdate_pick_list(order: Order) -> None:

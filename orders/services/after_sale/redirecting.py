@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import WrongState
-from core.languages import in_default_language
 from core.money import format_money
+from core.phrases import phrase
 from orders import events
 from orders.addresses import Address
 from orders.errors import PriceChanged
@@ -58,10 +58,9 @@ def redirect(moved: Order, *, actor: str, customer_id: int | None = None) -> Ord
             outdate_pick_list(order)
             if not order.is_replacement:
                 require_within_shared_limits(order, needs_details=True)
-            with in_default_language():
-                events.record_update(
-                    order, _("Changed the address."), actor=actor, change="address"
-                )
+            events.record_update(
+                order, phrase("Changed the address."), actor=actor, change="address"
+            )
     return order
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from core.db import bounded_transaction
 from core.errors import WrongState
 from core.idempotency import fingerprint
-from core.languages import in_default_language
+from core.phrases import phrase
 from inventory import services as inventory
 from inventory.counters import Quantities
 from inventory.errors import Shortage
@@ -60,17 +60,15 @@ def place_replacement(
     insert_orders([new_order])
     replacement.new_order = new_order
     replacement.save()
-    with in_default_language():
-        text = _("Order %(number)s sends %(units)s for free.") % {
-            "number": new_order.pk,
-            "units": in_words((line, line.quantity) for line in new_order.items),
-        }
-        text, facts = events.with_reason(text, replacement.reason), {"replacement": new_order.pk}
-        order.save_changes()
-        events.record_update(order, text, actor=actor, change="replacement", **facts)
-        events.record(
-            new_order, _("Made for order %(number)s.") % {"number": order.pk}, actor=actor
-        )
+    text = phrase(
+        "Order %(number)s sends %(units)s for free.",
+        number=new_order.pk,
+        units=in_words((line, line.quantity) for line in new_order.items),
+    )
+    text, facts = events.with_reason(text, replacement.reason), {"replacement": new_order.pk}
+    order.save_changes()
+    events.record_update(order, text, actor=actor, change="replacement", **facts)
+    events.record(new_order, phrase("Made for order %(number)s.", number=order.pk), actor=actor)
     try:
         inventory.trade(
             Operation.RESTOCK,

@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import NotFound, WrongState
-from core.languages import in_default_language
-from core.money import format_money
+from core.phrases import Phrase, joined, money, phrase
 from inventory import services as inventory
 from orders import events
 from orders.models import Order, Replacement, Return, ReturnLine
@@ -52,7 +51,6 @@ def reject_return(*, return_id: int, actor: str) -> Return:
     return return_
 
 
-@in_default_language()
 def announce_return(order: Order, return_: Return, actor: str, **facts: Any) -> None:
     text = _timeline_text(order, return_)
     facts |= {"return": return_.pk, "amount": return_.amount}
@@ -60,25 +58,28 @@ def announce_return(order: Order, return_: Return, actor: str, **facts: Any) -> 
     events.record(order, text, actor=actor, topic=f"return.{return_.status}", **facts)
 
 
-def _timeline_text(order: Order, return_: Return) -> str:
-    texts: dict[str, str] = {
-        Return.Status.REQUESTED: _("%(return)s requested: %(units)s."),
-        Return.Status.APPROVED: _("%(return)s approved: %(units)s."),
-        Return.Status.REJECTED: _("%(return)s rejected: %(units)s."),
-    }
+def _timeline_text(order: Order, return_: Return) -> Phrase:
     lines = return_.lines.select_related("line", "exchange_for__product")
-    units = ", ".join(_in_return(each, order.currency) for each in lines)
-    return texts[return_.status] % {"return": return_, "units": units}
+    words = {
+        "return": phrase("Return %(number)s", number=return_.pk),
+        "units": joined((_in_return(each, order.currency) for each in lines), ", "),
+    }
+    texts: dict[str, Phrase] = {
+        Return.Status.REQUESTED: phrase("%(return)s requested: %(units)s.", **words),
+        Return.Status.APPROVED: phrase("%(return)s approved: %(units)s.", **words),
+        Return.Status.REJECTED: phrase("%(return)s rejected: %(units)s.", **words),
+    }
+    return texts[return_.status]
 
 
-def _in_return(returned: ReturnLine, currency: str) -> str:
+def _in_return(returned: ReturnLine, currency: str) -> Phrase | str:
     units = in_words([(returned.line, returned.quantity)])
     if wanted := returned.exchange_for:
-        text = _("%(units)s in exchange for %(size)s")
-        return text % {"units": units, "size": wanted.label or wanted}
+        size = wanted.label or str(wanted)
+        return phrase("%(units)s in exchange for %(size)s", units=units, size=size)
     if returned.amount:
-        text = _("%(units)s worth %(amount)s")
-        return text % {"units": units, "amount": format_money(returned.amount, currency)}
+        worth = money(returned.amount, currency)
+        return phrase("%(units)s worth %(amount)s", units=units, amount=worth)
     return units
 
 

@@ -12,14 +12,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog.services import lock_product, update_product
-from core.dates import format_day
 from core.db import bounded_transaction
 from core.errors import Busy, IdempotencyKeyReused, Invalid
 from core.idempotency import fingerprint
-from core.languages import in_default_language
 from core.outbox import room_for_bulk_mail
+from core.phrases import day, phrase
 from orders import events
-from orders.models import MovedOrder, Order, OrderLine, ShipDateChange, TimelineEntry
+from orders.models import MovedOrder, Order, OrderLine, ShipDateChange
 from orders.models.pre_orders import MAX_MESSAGE_LENGTH
 from orders.pre_orders import waiting_lines
 from orders.services.after_sale.changes import require_text
@@ -117,7 +116,6 @@ def _lock_if_open(change: ShipDateChange) -> bool:
     return changes.select_for_update(no_key=True).exists()
 
 
-@in_default_language()
 def _move(change: ShipDateChange, order_ids: list[int]) -> None:
     """A busy order is left to the sweep, so a batch never waits while it holds the others."""
     done = change.moved.filter(order__in=order_ids).values_list("order", flat=True)
@@ -127,13 +125,12 @@ def _move(change: ShipDateChange, order_ids: list[int]) -> None:
     moved = sorted(set(lines.values()))
     OrderLine.objects.filter(pk__in=lines).update(ships_on=change.ships_on)
     Order.objects.filter(pk__in=moved).update(updated_at=timezone.now())
-    text = _("Set the ship date of %(product)s to %(day)s.") % {
-        "product": change.product,
-        "day": format_day(change.ships_on),
-    }
-    TimelineEntry.objects.bulk_create(
-        TimelineEntry(order_id=pk, actor=change.actor, text=text) for pk in moved
+    text = phrase(
+        "Set the ship date of %(product)s to %(day)s.",
+        product=str(change.product),
+        day=day(change.ships_on),
     )
+    events.record_for_each(moved, text, actor=change.actor)
     MovedOrder.objects.bulk_create(MovedOrder(change=change, order_id=pk) for pk in moved)
     ShipDateChange.objects.filter(pk=change.pk).update(order_count=F("order_count") + len(moved))
 

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from core.db import bounded_transaction
 from core.errors import Invalid, WrongState
 from core.idempotency import fingerprint
-from core.languages import in_default_language
+from core.phrases import phrase
 from inventory import services as inventory
 from inventory.errors import Shortage
 from inventory.models import Operation
@@ -54,9 +54,8 @@ def swap_variant(
         swap.save()
         outdate_pick_list(order)
         order.save_changes()
-        with in_default_language():
-            text = _("Swapped %(old)s for %(new)s.") % words
-            events.record_update(order, text, actor=actor, change="swap", swap=swap.pk)
+        text = phrase("Swapped %(old)s for %(new)s.", **words)
+        events.record_update(order, text, actor=actor, change="swap", swap=swap.pk)
         try:
             given_back, taken = units_by_stock([old]), units_by_stock([new])
             inventory.trade(Operation.UNSELL, given_back, taken, cause=swap.cause, actor=actor)

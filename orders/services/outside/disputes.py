@@ -4,10 +4,9 @@ A dispute only ever moves on, so an answer that a newer one has overtaken change
 """
 
 from django.db.models import Sum
-from django.utils.translation import gettext as _
 
 from core.languages import in_default_language
-from core.money import format_money
+from core.phrases import Phrase, money, phrase
 from orders import events
 from orders.models import CancellationLine, Order, Return
 from orders.services.outside.flags import raise_flag
@@ -66,7 +65,9 @@ def _owed(order: Order, payment: Payment) -> int:
 
 def _open(order: Order, dispute: Dispute) -> None:
     raise_flag(order, Order.Flag.DISPUTED)
-    text = _("The customer disputes %(amount)s with their bank.") % _money(dispute, dispute.amount)
+    text = phrase(
+        "The customer disputes %(amount)s with their bank.", amount=_money(dispute, dispute.amount)
+    )
     text = events.with_reason(text, dispute.reason)
     facts = {"dispute": dispute.reference, "amount": dispute.amount, "reason": dispute.reason}
     events.record(order, text, actor=events.GATEWAY, topic="order.disputed", **facts)
@@ -75,30 +76,36 @@ def _open(order: Order, dispute: Dispute) -> None:
 def _withdraw(order: Order, dispute: Dispute, amount: int) -> None:
     record_withdrawal(dispute, amount=amount, tax=tax_taken_outside(order, dispute.payment, amount))
     raise_flag(order, Order.Flag.DISPUTED)
-    _announce(order, dispute, _("The dispute has taken %(amount)s.") % _money(dispute, amount))
+    _announce(
+        order, dispute, phrase("The dispute has taken %(amount)s.", amount=_money(dispute, amount))
+    )
 
 
 def _close(order: Order, dispute: Dispute, state: DisputeState) -> None:
     dispute.status = state.value
     dispute.save(update_fields=["status"])
     if state == DisputeState.WON:
-        _announce(order, dispute, _("The dispute was closed in the shop's favour."))
+        _announce(order, dispute, phrase("The dispute was closed in the shop's favour."))
     else:
         raise_flag(order, Order.Flag.DISPUTED)
-        _announce(order, dispute, _("The dispute was lost."))
+        _announce(order, dispute, phrase("The dispute was lost."))
 
 
 def _give_back(order: Order, dispute: Dispute, amount: int) -> None:
     tax = max(dispute.withdrawn_tax - tax_within(order, dispute.withdrawn - amount), 0)
     record_giving_back(dispute, amount=amount, tax=tax)
-    _announce(order, dispute, _("The dispute has given %(amount)s back.") % _money(dispute, amount))
+    _announce(
+        order,
+        dispute,
+        phrase("The dispute has given %(amount)s back.", amount=_money(dispute, amount)),
+    )
 
 
-def _announce(order: Order, dispute: Dispute, text: str) -> None:
+def _announce(order: Order, dispute: Dispute, text: Phrase) -> None:
     order.save_changes()
     facts = {"dispute": dispute.reference, "dispute_status": dispute.status, "taken": dispute.taken}
     events.record_update(order, text, actor=events.GATEWAY, change="dispute", **facts)
 
 
-def _money(dispute: Dispute, amount: int) -> dict[str, str]:
-    return {"amount": format_money(amount, dispute.payment.currency)}
+def _money(dispute: Dispute, amount: int) -> Phrase:
+    return money(amount, dispute.payment.currency)

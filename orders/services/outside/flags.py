@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import WrongState
-from core.languages import in_default_language
+from core.languages import in_language
+from core.phrases import phrase
 from orders import events
 from orders.models import Order
 from orders.services.locks import lock_order
@@ -44,10 +45,11 @@ def clear_flag(*, order_id: int, actor: str, version: int | None = None) -> bool
             raise WrongState(
                 _("The gateway has reported more since you looked, so the flag was not cleared.")
             )
-        with in_default_language():
-            text = _("Cleared the flag: %(flag)s.") % {"flag": order.get_flag_display()}
-            order.save_changes(flag="")
-            events.record_update(order, text, actor=actor, change="flag_cleared")
+        with in_language("en"):
+            flag = phrase(order.get_flag_display())
+        text = phrase("Cleared the flag: %(flag)s.", flag=flag)
+        order.save_changes(flag="")
+        events.record_update(order, text, actor=actor, change="flag_cleared")
     return True
 
 

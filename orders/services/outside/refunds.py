@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from django.utils.translation import gettext as _
-
 from core.languages import in_default_language
-from core.money import format_money
+from core.phrases import money, phrase
 from orders import events
 from orders.models import Order
 from orders.services.outside.flags import raise_flag
@@ -51,8 +49,10 @@ def _book_outside(order: Order, payment: Payment, reported: ReportedRefund) -> N
         raise_flag(order, Order.Flag.REFUNDED_OUTSIDE)
     else:  # That money paid for nothing, so the order is as good as it was.
         order.save_changes()
-    text = _("A refund of %(amount)s was made at the gateway, outside the shop.")
-    text %= {"amount": format_money(refund.amount, payment.currency)}
+    text = phrase(
+        "A refund of %(amount)s was made at the gateway, outside the shop.",
+        amount=money(refund.amount, payment.currency),
+    )
     facts = {"refund": str(refund.pk), "amount": refund.amount}
     events.record_update(order, text, actor=events.GATEWAY, change="outside_refund", **facts)
     record_and_announce(order, refund, reported.outcome)
