@@ -14,6 +14,7 @@ class _Form:
     action: str
     values: dict = field(default_factory=dict)
     buttons: list = field(default_factory=list)
+    unticked: dict = field(default_factory=dict)
 
 
 class _Page(HTMLParser):
@@ -37,6 +38,8 @@ class _Page(HTMLParser):
                 self.forms[-1].values[self._select] = given["value"]
         elif tag == "input" and "name" in given and is_chosen:
             self.forms[-1].values[given["name"]] = given.get("value") or ""
+        elif tag == "input" and "name" in given:
+            self.forms[-1].unticked[given["name"]] = given.get("value") or "on"
 
     def handle_data(self, text):
         self.words += text.split()
@@ -73,6 +76,11 @@ class Tab:
             if button["label"].strip().startswith(label)
         )
         return self._submit(form, button, typed)
+
+    def tick(self, name):
+        [form] = [form for form in self._page.forms if name in form.unticked]
+        form.values[name] = form.unticked.pop(name)
+        return self
 
     def enter(self, name, **typed):
         """Enter in a field presses its form's first button."""
