@@ -36,9 +36,9 @@ def real_password_hashers():
 
 def record(folder):
     from operations.runtime.binaries import program
+    from tests.releases import drop_week, small_shop
     from tests.releases.digests import take_digests
     from tests.releases.prices import take_prices
-    from tests.releases.small_shop import fill
     from tests.releases.surface import describe_surface
     from tests.support.database import empty_database
 
@@ -47,7 +47,7 @@ def record(folder):
         time_machine.travel(FILLED_AT),
         override_settings(PASSWORD_HASHERS=real_password_hashers()),
     ):
-        secrets = fill()
+        secrets = small_shop.fill() | drop_week.fill()
     options = ["--inserts", "--rows-per-insert=100", "--no-owner", "--no-privileges"]
     dump = subprocess.check_output([program("pg_dump"), *options, settings.DATABASE_URL], text=True)
     with TemporaryDirectory() as scratch:

@@ -26,6 +26,7 @@ ROOT = Path(shop.__file__).parents[1]
 # None stands for the module's `__all__`, or else for all that it defines.
 PUBLIC = {
     "orders.services": None,
+    "orders.calculators": ["Basket", "BasketLine", "Taxes"],
     "catalog.services": ["create_product", "update_product", "add_variant", "update_variant"],
     "catalog.stock": ["adjust_stock"],
     "coupons.services": ["create_coupon", "claim_coupon"],

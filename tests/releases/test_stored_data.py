@@ -74,7 +74,7 @@ def test_a_request_that_is_retried_across_the_upgrade_is_not_applied_again():
     before, shipped = all_rows(), shop.order("shipped")
     assert shop.place("shipped", coupon="TEN") == (shipped, False)
     assert shop.check_out("from-cart") == (shop.order("from-cart"), False)
-    assert shop.return_one("approved", shipped) == (Return.objects.get(status="approved"), False)
+    assert shop.return_one("approved", shipped) == (shipped.returns.get(status="approved"), False)
     assert adjust_stock(variant_id=shop.variant_id("TEE-L"), **shop.ADJUSTMENT) is False
     with pytest.raises(IdempotencyKeyReused):
         shop.place("shipped")
@@ -120,7 +120,8 @@ def test_new_orders_use_stored_carts_coupons_and_stock():
 
 def test_stored_events_are_delivered(mailoutbox):
     deliver_to_handlers()
-    assert sorted(mail.to for mail in mailoutbox) == [[ANN], [BEN]]
+    readers = [reader for mail in mailoutbox for reader in mail.to]
+    assert (readers.count(ANN), readers.count(BEN)) == (1, 1)
     assert not Delivery.objects.exclude(status="delivered").exists()
 
 
