@@ -1,13 +1,13 @@
-from decimal import Decimal
 from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.utils.functional import lazy
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminDecimalFieldWidget
 
-from core.money import decimal_places, to_major, to_minor
+from core.money import to_major, to_minor
 
 
 class MoneyField(forms.DecimalField):
@@ -19,7 +19,8 @@ class MoneyField(forms.DecimalField):
         hint = format_lazy(_("In {currency}."), currency=settings.SHOP_CURRENCY)
         kwargs.setdefault("help_text", hint)
         super().__init__(min_value=0, **kwargs)
-        self.widget.attrs["step"] = str(Decimal(1).scaleb(-decimal_places()))
+        # Forms are defined at start-up, before the stored decimals can be read.
+        self.widget.attrs["step"] = lazy(lambda: str(to_major(1)), str)()
 
     def prepare_value(self, value: Any) -> Any:
         return to_major(value) if isinstance(value, int) else value

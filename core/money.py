@@ -1,22 +1,20 @@
 """Money is a whole number of minor units. Only people see decimals."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
 
-from babel.numbers import format_currency, get_currency_precision
+from babel.numbers import format_currency
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from core.currency import decimal_places as decimal_places
 from core.languages import babel_locale, current_language
 
 # The largest whole number that every JSON client reads exactly.
 MAX_AMOUNT = 2**53 - 1
-
-
-def decimal_places(currency: str | None = None) -> int:
-    return get_currency_precision(currency or settings.SHOP_CURRENCY)
 
 
 def to_minor(amount: Decimal, currency: str | None = None) -> int:
@@ -40,7 +38,11 @@ def to_major(amount: int, currency: str | None = None) -> Decimal:
 def format_money(amount: int, currency: str | None = None) -> str:
     currency = currency or settings.SHOP_CURRENCY
     locale = babel_locale(current_language())
-    return format_currency(to_major(amount, currency), currency, locale=locale)
+    # Left to itself, Babel would round to its own number of decimals.
+    zeros = f"{0:.{decimal_places(currency)}f}"
+    pattern = re.sub(r"0\.0+", zeros, locale.currency_formats["standard"].pattern)
+    major = to_major(amount, currency)
+    return format_currency(major, currency, pattern, locale=locale, currency_digits=False)
 
 
 def round_half_up(amount: Fraction) -> int:

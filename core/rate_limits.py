@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
 from rest_framework.throttling import BaseThrottle
 
 from core.batching import Batcher
@@ -92,6 +93,12 @@ def address_limit(request: HttpRequest, scope: str) -> RateLimit:
     """The rate that `SHOP_ADDRESS_RATES` names `scope`, for everyone at this network address."""
     network = _network_of(client_address(request))
     return RateLimit(scope, f"address:{network}", settings.SHOP_ADDRESS_RATES[scope])
+
+
+def network_digest(request: HttpRequest) -> str:
+    """What is stored in place of the client's network address. Only the key can test a guess."""
+    network = _network_of(client_address(request))
+    return network and salted_hmac("network", network, algorithm="sha256").hexdigest()[:16]
 
 
 def _network_of(address: str) -> str:

@@ -1,12 +1,13 @@
 """A gateway that cannot work stops the shop at start-up, not at the first payment."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 from django.conf import settings
 from django.core.checks import CheckMessage, Error, Warning
 
-from core.money import format_money
+from core.currency import usual_places
 from payments.gateways import BUILT_IN, load_gateway
 from payments.gateways.base import Gateway
 from payments.gateways.stripe_amounts import smallest_step
@@ -45,9 +46,10 @@ def _keys(name: str) -> Iterator[CheckMessage]:
 def _currency(name: str, currency: str) -> Iterator[CheckMessage]:
     if name == "toss" and currency != "KRW":
         yield Error(f"Toss takes KRW, but SHOP_CURRENCY is {currency}.", id="payments.E003")
-    if name == "stripe" and (step := smallest_step(currency)) > 1:
+    places = usual_places(currency)  # Checks run with no database.
+    if name == "stripe" and (step := smallest_step(currency, places)) > 1:
         yield Warning(
-            f"Stripe moves {currency} only in multiples of {format_money(step, currency)}.",
+            f"Stripe moves {currency} only in multiples of {Decimal(step).scaleb(-places)}.",
             hint="Any other total cannot be paid, and any other refund is left to staff.",
             id="payments.W001",
         )

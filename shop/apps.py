@@ -1,6 +1,7 @@
 from django.apps import AppConfig
 from django.core import checks
 
+from core.currency import check_decimals
 from shop.checks import check_languages
 
 
@@ -8,4 +9,5 @@ class ShopConfig(AppConfig):
     name = "shop"
 
     def ready(self) -> None:
+        checks.register(check_decimals, checks.Tags.database)
         checks.register(check_languages, checks.Tags.translation)

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from branding import cache as branding_cache
+from core import currency
 from core.redis import CircuitBreaker, CircuitBreakerRedis, FailureLog
 from inventory.strategies import BUILT_IN
 from tests.support.database import empty_database
@@ -41,14 +42,16 @@ def db(django_db_setup, django_db_blocker):
         CircuitBreakerRedis.failure_log = FailureLog()
         get_redis_connection().flushdb()
         branding_cache.forget()
+        currency.check_currency()
         yield
         empty_database()
         connection.close()
 
 
 @pytest.fixture(autouse=True)
-def branding_does_not_age(monkeypatch):
-    """Or the request that happened to renew it would upset a test's count of statements."""
+def caches_do_not_age(monkeypatch):
+    """Or the request that happened to renew one would upset a test's count of statements."""
+    monkeypatch.setattr(currency, "EMPTY_SHOP_SECONDS", 3600)
     monkeypatch.setattr(branding_cache, "SECONDS", 3600)
 
 

@@ -16,6 +16,10 @@ def new_seed() -> str:
     return secrets.token_hex(32)
 
 
+def commitment_to(seed: str) -> str:
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
 def new_ticket() -> str:
     return secrets.token_hex(12)
 
@@ -35,6 +39,9 @@ class Raffle(models.Model):
     pay_within_seconds = models.PositiveIntegerField(_("seconds to pay"), validators=SECONDS)
     # Whoever knows it can tell a winning ticket. Show `seed` instead, to staff as well.
     secret_seed = models.CharField(max_length=64, default=new_seed, editable=False)
+    # These two are written once, so that `audit` notices a later change of the seed or the tickets.
+    commitment = models.CharField(_("Commitment"), max_length=64, editable=False)
+    drawn_digest = models.CharField(max_length=64, blank=True, editable=False)
     drawn_at = models.DateTimeField(_("drawn at"), null=True, editable=False)
     # With no `drawn_at`, it was called off.
     finished_at = models.DateTimeField(_("finished at"), null=True, editable=False)
@@ -56,6 +63,10 @@ class Raffle(models.Model):
     def __str__(self) -> str:
         return _("Raffle for %(title)s") % {"title": self.product.title}
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.commitment = self.commitment or commitment_to(self.secret_seed)
+        super().save(*args, **kwargs)
+
     @property
     def status(self) -> "Raffle.Status":
         if self.finished_at:
@@ -72,10 +83,6 @@ class Raffle(models.Model):
     @property
     def is_called_off(self) -> bool:
         return bool(self.finished_at and not self.drawn_at)
-
-    @property
-    def commitment(self) -> str:
-        return hashlib.sha256(self.secret_seed.encode()).hexdigest()
 
     @property
     def seed(self) -> str | None:

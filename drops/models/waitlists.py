@@ -17,6 +17,8 @@ class Place(Candidate):
 
     # The row whose `waiting` counts this place, whatever its variant points to later.
     stock = models.ForeignKey(Stock, models.PROTECT, related_name="+", db_index=False)
+    # The `network_digest` of an unverified account, kept while it waits.
+    network = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)
 
     class Meta:
         verbose_name = _("waitlist place")

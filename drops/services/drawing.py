@@ -6,7 +6,6 @@ Each step is one transaction, so any number of workers may run this, and one may
 from collections import defaultdict
 from functools import partial
 
-from django.db import connection
 from django.utils import timezone
 
 from catalog.cache import forget_on_commit
@@ -14,6 +13,7 @@ from catalog.models import Product, Variant
 from catalog.sale_rules import is_over
 from core.db import bounded_transaction
 from core.outbox import publish
+from drops.draws import digest_of_tickets, rank_tickets
 from drops.models import Entry, Raffle, Stage
 from drops.services.locks import lock_raffle
 from drops.services.offers import ROUND, make_offers, pass_over
@@ -21,18 +21,6 @@ from drops.services.raffles import WHOLE_RAFFLE_SECONDS, finish
 from inventory.models import Stock
 from orders.models import Order
 from orders.services.sweeping import Sweep
-
-# The ORM cannot update from a window function. Bytes sort as their hex does.
-_RANK = """
-UPDATE drops_entry AS entry SET rank = drawn.rank
-FROM (
-    SELECT id, row_number() OVER (
-        ORDER BY sha256(convert_to(%(seed)s || ':' || ticket, 'UTF8')), id
-    ) AS rank
-    FROM drops_entry WHERE raffle_id = %(raffle)s AND stage = 'waiting'
-) AS drawn
-WHERE entry.id = drawn.id
-"""
 
 
 def run_raffles() -> Sweep:
@@ -67,11 +55,9 @@ def draw(raffle_id: int) -> Raffle:
         raffle = lock_raffle(raffle_id, against_entrants=True)
         if raffle.status != Raffle.Status.OPEN or raffle.takes_entries:
             return raffle
-        with connection.cursor() as cursor:
-            cursor.execute(_RANK, {"seed": raffle.secret_seed, "raffle": raffle.pk})
-            entries = cursor.rowcount
-        raffle.drawn_at = timezone.now()
-        raffle.save(update_fields=["drawn_at"])
+        entries = rank_tickets(raffle)
+        raffle.drawn_at, raffle.drawn_digest = timezone.now(), digest_of_tickets(raffle)
+        raffle.save(update_fields=["drawn_at", "drawn_digest"])
         facts = {"raffle": raffle.pk, "product": raffle.product_id, "entries": entries}
         publish("raffle.drawn", {**facts, "commitment": raffle.commitment, "seed": raffle.seed})
         forget_on_commit()

@@ -107,6 +107,9 @@ class Order(models.Model):
     # The number of the shop's terms that the buyer accepted. No foreign key, which would lock it.
     terms_version = models.IntegerField(null=True, editable=False)
     terms_accepted_at = models.DateTimeField(null=True, editable=False)
+    # A `network_digest`, kept only while `orders.services.hoarding` may ask for it.
+    network = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)
+    released_as_hoard = models.BooleanField(default=False, db_default=False, editable=False)
 
     created_at = models.DateTimeField(gettext_lazy("created at"), default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
@@ -137,6 +140,11 @@ class Order(models.Model):
             ),
             models.Index(
                 name="order_by_payday", fields=["paid_at"], condition=Q(paid_at__isnull=False)
+            ),
+            models.Index(
+                name="order_by_network",
+                fields=["network", "status", "updated_at"],
+                condition=~Q(network=""),
             ),
             models.Index(name="order_flagged", fields=["id"], condition=~Q(flag="")),
             models.Index(

@@ -16,13 +16,13 @@ class InexpressibleAmount(ValueError):
     """Rounding is no way out: the shop's books would differ from Stripe's."""
 
 
-def smallest_step(currency: str) -> int:
+def smallest_step(currency: str, shop_places: int) -> int:
     """In the shop's minor units. Stripe takes no third decimal other than 0."""
-    return 10 ** max(decimal_places(currency) - min(_places(currency), 2), 0)
+    return 10 ** max(shop_places - min(_places(currency), 2), 0)
 
 
 def to_stripe(amount: int, currency: str) -> int:
-    step = smallest_step(currency)
+    step = smallest_step(currency, decimal_places(currency))
     if amount % step:
         raise InexpressibleAmount(
             _("Stripe cannot move %(amount)s, only multiples of %(step)s.")

@@ -15,6 +15,10 @@ if not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?", SHOP_URL):
 SHOP_CURRENCY = env.str("SHOP_CURRENCY", "USD").upper()
 if not is_currency(SHOP_CURRENCY):
     raise ImproperlyConfigured(f"SHOP_CURRENCY must be an ISO 4217 code, not {SHOP_CURRENCY!r}.")
+_decimals = env.str("SHOP_CURRENCY_DECIMALS", "").strip()
+if not re.fullmatch("[0-4]?", _decimals):
+    raise ImproperlyConfigured(f"SHOP_CURRENCY_DECIMALS must be from 0 to 4, not {_decimals!r}.")
+SHOP_CURRENCY_DECIMALS = int(_decimals) if _decimals else None
 
 TIME_ZONE = env.str("SHOP_TIME_ZONE", "UTC")
 try:
