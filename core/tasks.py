@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from core.outbox import delivering
+from core.outbox import delivering, endpoint_lanes
 from core.outbox.dispatching import dispatch_events
 from core.sweeps import sweep
 
@@ -15,7 +15,6 @@ def deliver_to_handlers() -> None:
 
 
 @shared_task
-@sweep(at_most=4)
+@sweep(at_most=1)
 def deliver_to_endpoints() -> None:
-    dispatch_events()
-    delivering.deliver_to_endpoints()
+    endpoint_lanes.deliver_to_endpoints()

@@ -41,6 +41,11 @@ class Delivery(models.Model):
         verbose_name = gettext_lazy("delivery")
         verbose_name_plural = gettext_lazy("deliveries")
         indexes = [
+            models.Index(
+                name="delivery_due_by_endpoint",
+                fields=["endpoint", "due_at"],
+                condition=Q(status="pending"),
+            ),
             models.Index(name="delivery_due", fields=["due_at"], condition=Q(status="pending")),
             models.Index(name="delivery_failed", fields=["id"], condition=Q(status="failed")),
         ]

@@ -4,7 +4,7 @@ import logging
 import random
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -21,33 +21,32 @@ _LEASE = timedelta(minutes=2)
 
 
 def deliver_to_handlers() -> None:
-    _deliver_due(Q(endpoint=None))
+    while deliver_next(endpoint_id=None):
+        pass
 
 
-def deliver_to_endpoints() -> None:
-    _deliver_due(Q(endpoint__isnull=False))
+def deliver_next(*, endpoint_id: int | None) -> Delivery | None:
+    """Attempt the delivery that has been due longest: to this endpoint, or else to a handler."""
+    if delivery := _lease_first(due_deliveries().filter(endpoint=endpoint_id)):
+        _attempt(delivery)
+    return delivery
 
 
-def _deliver_due(wanted: Q) -> None:
-    while delivery := _lease_next(wanted):
-        if not _attempt(delivery) and delivery.endpoint_id:
-            # Left for the next sweep, so that a dead endpoint does not hold the others up.
-            wanted &= ~Q(endpoint=delivery.endpoint_id)
+def due_deliveries() -> QuerySet[Delivery]:
+    return Delivery.objects.filter(status=Delivery.Status.PENDING, due_at__lte=timezone.now())
 
 
-def _lease_next(wanted: Q) -> Delivery | None:
-    now = timezone.now()
-    due = Delivery.objects.filter(wanted, status=Delivery.Status.PENDING, due_at__lte=now)
+def _lease_first(due: QuerySet[Delivery]) -> Delivery | None:
     with bounded_transaction():
         locked = due.select_related("event", "endpoint").select_for_update(
             of=["self"], skip_locked=True
         )
         if delivery := locked.order_by("due_at").first():
-            Delivery.objects.filter(pk=delivery.pk).update(due_at=now + _LEASE)
+            Delivery.objects.filter(pk=delivery.pk).update(due_at=timezone.now() + _LEASE)
     return delivery
 
 
-def _attempt(delivery: Delivery) -> bool:
+def _attempt(delivery: Delivery) -> None:
     try:
         result = _send(delivery)
         delivery.status = Delivery.Status.DELIVERED
@@ -59,7 +58,6 @@ def _attempt(delivery: Delivery) -> bool:
         changes = {name: getattr(delivery, name) for name in ("status", "failures", "due_at")}
         if Delivery.objects.filter(pk=delivery.pk).update(**changes):
             DeliveryAttempt.objects.create(delivery=delivery, result=result[:500])
-    return delivery.status == Delivery.Status.DELIVERED
 
 
 def _send(delivery: Delivery) -> str:

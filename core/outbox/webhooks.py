@@ -3,6 +3,8 @@
 import ipaddress
 import json
 import socket
+from functools import cache
+from ssl import SSLContext
 
 import httpx
 from django.conf import settings
@@ -57,7 +59,7 @@ def is_public(address: str) -> bool:
 def _post(url: httpx.URL, body: str, headers: dict[str, str]) -> int:
     """To the address that was checked: the name could resolve anew to a private one."""
     failure: Exception = NotDelivered(f"{url.host} has no address.")
-    with httpx.Client(timeout=_TIMEOUT_SECONDS, trust_env=False) as client:
+    with httpx.Client(timeout=_TIMEOUT_SECONDS, verify=_tls_context(), trust_env=False) as client:
         for address in _allowed_addresses(url.raw_host.decode()):
             try:
                 with client.stream(
@@ -71,6 +73,12 @@ def _post(url: httpx.URL, body: str, headers: dict[str, str]) -> int:
             except httpx.ConnectError as error:
                 failure = error
     raise failure
+
+
+@cache
+def _tls_context() -> SSLContext:
+    """Loading the authorities costs more than a delivery."""
+    return httpx.create_ssl_context(trust_env=False)
 
 
 def _allowed_addresses(host: str) -> list[str]:

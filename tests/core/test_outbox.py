@@ -117,7 +117,7 @@ def test_a_hanging_endpoint_and_mail_server_leave_threads_for_expiry(receiver, m
     tasks.dispatch_events()
     started = [in_background(sweep) for sweep in sweeps]
     wait_until(lambda: (len(hanging), len(receiver.requests)) == (3, 4))
-    wait_until(lambda: sum(not each.done() for each in started) == 7)
+    wait_until(lambda: sum(not each.done() for each in started) == 4)
     order_tasks.expire_reservations()
     assert (fresh(overdue).status, hanging) == ("expired", [None] * 3)
     over.set()
