@@ -70,11 +70,24 @@ class NewImageSerializer(serializers.Serializer[Any]):
     alt = _text(512)
 
 
+class BrandNameField(serializers.CharField):
+    """Also takes the brand as an answer gives it."""
+
+    def to_internal_value(self, data: Any) -> str:
+        return super().to_internal_value(data.get("name") if isinstance(data, dict) else data)
+
+
 class ProductChangeSerializer(serializers.Serializer[Any]):
     title = serializers.CharField(max_length=255, required=False)
     handle = serializers.SlugField(max_length=255, allow_unicode=True, required=False)
     description = _text(500_000)
-    brand = _text(255, allow_null=True, help_text="A name. A new one makes the brand.")
+    brand = BrandNameField(
+        max_length=255,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="A name. A new one makes the brand.",
+    )
     category = _text(255)
     tags = _text(10_000)
     images = serializers.ListSerializer[Any](

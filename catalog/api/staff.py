@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
@@ -22,10 +23,21 @@ def _product_response(product_id: int, status: int = 200) -> Response:
     return Response(represent(StaffProductSerializer, product), status=status)
 
 
-def _refuse(request: Request, field: str, advice: str) -> None:
-    """Ignoring the field would look like success."""
-    if field in request.data:
-        raise Invalid.field(field, advice)
+def _without_echoes(fields: dict[str, Any], *, sent: Any, shown: Any) -> dict[str, Any]:
+    """For an answer that is sent back. An edit to one of its variants would be lost."""
+
+    def editable(variants: Any) -> Any:
+        if not isinstance(variants, list) or not all(isinstance(v, dict) for v in variants):
+            return None
+        return [{name: v[name] for name in v.keys() - {"available"}} for v in variants]
+
+    if "variants" in sent and editable(sent["variants"]) != editable(shown["variants"]):
+        advice = _("Use staff/variants/{id}/ or staff/products/{id}/variants/.")
+        raise Invalid.field("variants", advice)
+    # It may be the default, which must go on following the product's limit and queue.
+    if fields.get("buyers") == shown["buyers"]:
+        del fields["buyers"]
+    return fields
 
 
 @extend_schema_view(get=extend_schema(parameters=[inputs.ProductFilterSerializer]))
@@ -54,9 +66,8 @@ class StaffProductDetail(StaffView):
     @extend_schema(request=inputs.ProductChangeSerializer, responses=StaffProductSerializer)
     def patch(self, request: Request, id: int) -> Response:
         fields = validated(inputs.ProductChangeSerializer, request)
-        _refuse(
-            request, "variants", _("Use staff/variants/{id}/ or staff/products/{id}/variants/.")
-        )
+        if request.data.keys() & {"id", "variants"}:
+            fields = _without_echoes(fields, sent=request.data, shown=_product_response(id).data)
         return _product_response(services.update_product(product_id=id, **fields).pk)
 
 
@@ -72,11 +83,11 @@ class StaffProductVariants(StaffView):
 
 class StaffVariantDetail(StaffView):
     permissions = {"PATCH": "catalog.change_variant"}
+    advice = {"stock": gettext_lazy("Use staff/stock/{variant}/adjustments/.")}
 
     @extend_schema(request=inputs.VariantChangeSerializer, responses=VariantSerializer)
     def patch(self, request: Request, id: int) -> Response:
         fields = validated(inputs.VariantChangeSerializer, request)
-        _refuse(request, "stock", _("Use staff/stock/{variant}/adjustments/."))
         variant = services.update_variant(variant_id=id, **fields)
         return Response(represent(VariantSerializer, variant))
 

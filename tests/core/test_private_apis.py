@@ -35,6 +35,8 @@ from django.urls import get_resolver
 from django.utils import timezone
 from django.utils.http import escape_leading_slashes
 from django_redis import get_redis_connection
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import extend_schema
 from redis import Redis
 from redis.commands.core import Script
 from redis_lock import Lock
@@ -284,3 +286,8 @@ def test_django_gives_each_rendering_its_own_outermost_state():
         first.render_context.dicts[0]["kept"] = 1
     assert first.new().render_context.dicts[0]["kept"] == 1
     assert "kept" not in second.render_context.dicts[0]
+
+
+def test_spectacular_keeps_a_handlers_schema_on_the_handler():
+    handler = extend_schema(request=None)(lambda: None)
+    assert issubclass(handler.kwargs["schema"], AutoSchema)
