@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -129,16 +130,23 @@ class BulkAdjustment(models.Model):
 
 
 class AppliedCount(models.Model):
-    """A row of a count sheet whose difference is in the ledger, so that it goes in only once."""
+    """A row of a count sheet that was applied, even if it changed nothing. It goes in only once."""
 
     stock = models.ForeignKey(Stock, models.CASCADE, related_name="+", db_index=False)
     expected = models.BigIntegerField()
     counted = models.BigIntegerField()
+    # Tells the row's sheet from others. None for a sheet that does not say.
+    exported_at = models.DateTimeField(null=True)
+    applied_at = models.DateTimeField(default=timezone.now, db_default=Now())
 
     class Meta:
         default_permissions = ()
         constraints = [
-            models.UniqueConstraint(name="count_applied_once", fields=["stock", "expected"]),
+            models.UniqueConstraint(
+                name="count_applied_once",
+                fields=["stock", "expected", "exported_at"],
+                nulls_distinct=False,
+            ),
         ]
 
     def __str__(self) -> str:

@@ -18,7 +18,7 @@ from accounts.models import User
 from core.db import as_refusal, bounded_transaction
 from core.errors import Busy, ShopError, Unavailable, WrongState
 from core.idempotency import fingerprint
-from core.languages import in_default_language
+from core.languages import current_language, in_language
 from spreadsheets.catalog.locks import IMPORT_SECONDS
 from spreadsheets.kinds import KINDS
 from spreadsheets.models import FileImport
@@ -51,14 +51,17 @@ def upload(*, kind: str, name: str, content: bytes, options: ReadOptions, user: 
             status__in=[Status.CHECKING, Status.PREVIEWED],
             created_at__gt=timezone.now() - _SAME_UPLOAD_WITHIN,
         )
-        job = recent.filter(**file).first() or FileImport.objects.create(**file, uploaded_by=user)
+        job = recent.filter(**file).first() or FileImport.objects.create(
+            **file, uploaded_by=user, language=current_language()
+        )
     _run_if_small(job.pk)
     return job
 
 
 def check_again(*, job_id: int, options: ReadOptions) -> None:
     job = FileImport.objects.filter(pk=job_id, status__in=[Status.PREVIEWED, Status.REFUSED])
-    _restart(job_id, job, status=Status.CHECKING, options=asdict(options), result={})
+    reading = {"options": asdict(options), "language": current_language()}
+    _restart(job_id, job, status=Status.CHECKING, result={}, **reading)
 
 
 def confirm(*, job_id: int, actor: str, preview_id: str = "") -> None:
@@ -111,13 +114,14 @@ def _run(job_id: int) -> None:
     claim = {"claimed_until": timezone.now() + _CLAIM, "attempts": F("attempts") + 1}
     if _waiting().filter(pk=job_id).update(**claim):
         job = FileImport.objects.get(pk=job_id)
-        FileImport.objects.filter(pk=job_id, attempts=job.attempts).update(**_outcome(job))
+        # In one language whoever runs it, so that a preview can be compared with the next.
+        with in_language(job.language):
+            outcome = _outcome(job)
+        FileImport.objects.filter(pk=job_id, attempts=job.attempts).update(**outcome)
         cache.delete(_progress_key(job_id))
 
 
-@in_default_language()
 def _outcome(job: FileImport) -> dict[str, Any]:
-    """In one language whoever runs it, so that a preview can be compared with the next."""
     if job.attempts > MAX_ATTEMPTS:
         return _refused(
             _("It was interrupted %(count)s times. Check it again, or split it.")
@@ -177,15 +181,14 @@ def _refused(*problems: str) -> dict[str, Any]:
 def _result(report: Report) -> dict[str, Any]:
     warnings = report.warnings[:MAX_LINES_KEPT]
     if more := len(report.warnings) - len(warnings):
-        warnings.append(
-            _("And %(count)s more. The command line lists them all.") % {"count": f"{more:,}"}
-        )
+        warnings.append(_("And %(count)s more.") % {"count": f"{more:,}"})
     return {
         # Pairs, since jsonb does not keep the order of keys.
         "counts": [(name.replace("_", " "), n) for name, n in report.counts.items()],
         "warnings": warnings,
         "changes": report.changes,
         "errors": report.failures[:MAX_LINES_KEPT],
+        "variants_to_count_again": report.variants_to_count_again,
     }
 
 

@@ -132,7 +132,11 @@ def send_download(request: HttpRequest, name: str) -> StreamingHttpResponse:
     download = DOWNLOADS[name]
     rows = download.rows(request)
     period = (download.month and _month(request)) or timezone.localdate()
-    disposition = content_disposition_header(True, f"{name}-{period}.csv")
+    return csv_response(rows, f"{name}-{period}")
+
+
+def csv_response(rows: Rows, name: str) -> StreamingHttpResponse:
+    disposition = content_disposition_header(True, f"{name}.csv")
     return StreamingHttpResponse(
         _stream(rows),
         content_type="text/csv; charset=utf-8",

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 from unfold import widgets
 
 from core.errors import Invalid
@@ -10,43 +11,52 @@ from spreadsheets.models import FileImport
 from spreadsheets.tables import BadFile, ReadOptions
 from spreadsheets.tables.dates import DAY_FIRST, MONTH_FIRST
 from spreadsheets.tables.numbers import COMMA, POINT
-from spreadsheets.tables.options import AFTER, BEFORE, parse_column_mapping
+from spreadsheets.tables.options import AFTER, BEFORE, LABELS, parse_column_mapping
 from spreadsheets.tables.sources import require_size
 
 _AS_SHOWN = ("", _("As the file shows"))
+_ABOUT_COUNTING = ["when_counted", "counted_from", "counted_until"]
+
+
+def _time_field(option: str, help_text: StrOrPromise) -> forms.CharField:
+    """Text, since the import reads it just as it reads the command's."""
+    widget = widgets.UnfoldAdminTextInputWidget({"type": "datetime-local"})
+    return forms.CharField(
+        label=LABELS[option], required=False, max_length=40, widget=widget, help_text=help_text
+    )
 
 
 class ReadingForm(forms.Form):
     """What a file cannot say about itself."""
 
     encoding = forms.CharField(
-        label=_("Encoding"),
+        label=LABELS["encoding"],
         required=False,
         max_length=40,
         widget=widgets.UnfoldAdminTextInputWidget({"placeholder": "utf-8"}),
         help_text=_("Of a CSV file. Excel's plain CSV is usually cp1252."),
     )
     decimal_mark = forms.ChoiceField(
-        label=_("Decimal mark"),
+        label=LABELS["decimal_mark"],
         required=False,
         choices=[_AS_SHOWN, (POINT, _("Point: 1,234.50")), (COMMA, _("Comma: 1.234,50"))],
         widget=widgets.UnfoldAdminSelectWidget,
     )
     date_order = forms.ChoiceField(
-        label=_("Date order"),
+        label=LABELS["date_order"],
         required=False,
         choices=[_AS_SHOWN, (DAY_FIRST, _("Day first")), (MONTH_FIRST, _("Month first"))],
         widget=widgets.UnfoldAdminSelectWidget,
     )
     sheet = forms.CharField(
-        label=_("Sheet"),
+        label=LABELS["sheet"],
         required=False,
         max_length=100,
         widget=widgets.UnfoldAdminTextInputWidget,
         help_text=_("Of a workbook in which several sheets fit."),
     )
     columns = forms.CharField(
-        label=_("Columns"),
+        label=LABELS["columns"],
         required=False,
         max_length=10_000,
         widget=widgets.UnfoldAdminTextareaWidget({"rows": 4}),
@@ -56,18 +66,29 @@ class ReadingForm(forms.Form):
     )
 
     when_counted = forms.ChoiceField(
-        label=_("When did you count?"),
+        label=LABELS["when_counted"],
         required=False,
         choices=[
-            ("", _("Warn me if a shelf has moved")),
+            ("", _("Between the times below")),
             (BEFORE, _("Before the shelf moved")),
             (AFTER, _("After the shelf moved")),
         ],
         widget=widgets.UnfoldAdminSelectWidget,
         help_text=_(
-            "For a count sheet, if goods were shipped, returned or adjusted since its export."
+            "For a count sheet. A shelf that moved during the counting is left alone, and you get "
+            "a short sheet to count it again."
         ),
     )
+    counted_from = _time_field(
+        "counted_from", _("In the shop's time zone. If empty, when the sheet was exported.")
+    )
+    counted_until = _time_field("counted_until", _("If empty, when the file was uploaded."))
+
+    def counting_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _ABOUT_COUNTING]
+
+    def reading_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in _ABOUT_COUNTING]
 
     def clean_columns(self) -> dict[str, str]:
         try:

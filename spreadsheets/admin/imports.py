@@ -14,8 +14,9 @@ from accounts.models import User
 from core.admin_base import ShopAdmin
 from core.errors import ShopError
 from spreadsheets import jobs
-from spreadsheets.admin.downloads import downloads_open_to, send_download
+from spreadsheets.admin.downloads import csv_response, downloads_open_to, send_download
 from spreadsheets.admin.forms import ReadingForm, UploadForm
+from spreadsheets.catalog import export_stock
 from spreadsheets.kinds import kinds_open_to
 from spreadsheets.models import FileImport
 from spreadsheets.tables import ReadOptions
@@ -72,11 +73,13 @@ class FileImportAdmin(ShopAdmin):
         )
         return redirect("admin:shop_fileimport_change", job.pk)
 
-    def change_view(
+    def change_view(  # type: ignore[override]
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
-    ) -> HttpResponse:
+    ) -> HttpResponseBase:
         if (job := self.get_object(request, object_id)) is None:
             raise Http404
+        if "recount" in request.POST and (again := job.result.get("variants_to_count_again")):
+            return csv_response(export_stock(again), f"count-again-{timezone.localdate()}")
         reading = ReadingForm(request.POST or None, initial=ReadingForm.initial_for(job))
         if reading.is_valid():
             try:

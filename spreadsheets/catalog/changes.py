@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from catalog.models import Product, Variant
 from core.money import to_major
@@ -12,6 +13,12 @@ from spreadsheets.tables import Report, Row
 from spreadsheets.tables.reports import quoted
 
 _MONEY = {"price", "compare_at_price"}
+# Of the fields that no form shows, or that a file knows by another name.
+_LABELS = {
+    "limit_by": gettext_lazy("limit by"),
+    "option_names": gettext_lazy("option names"),
+    "stock_id": gettext_lazy("shared stock"),
+}
 
 
 class Changes:
@@ -29,10 +36,10 @@ class Changes:
                 self.mark(record, name)
                 if tell:
                     change = _("%(old)s to %(new)s") % {
-                        "old": _shown(name, old),
-                        "new": _shown(name, value),
+                        "old": _shown(record, name, old),
+                        "new": _shown(record, name, value),
                     }
-                    self.note(record, row, f"{name.replace('_', ' ')} {change}")
+                    self.note(record, row, f"{_label(record, name)} {change}")
             setattr(record, name, value)
 
     def mark(self, record: Product | Variant, name: str) -> None:
@@ -48,7 +55,17 @@ class Changes:
         self.report.note_change(row.describe(f"{record}: {what}."))
 
 
-def _shown(name: str, value: Any) -> str:
+def _label(record: Product | Variant, name: str) -> str:
+    field: Any = record._meta.get_field(name)
+    return str(_LABELS.get(name) or field.verbose_name)
+
+
+def _shown(record: Product | Variant, name: str, value: Any) -> str:
+    field: Any = record._meta.get_field(name)
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    if field.choices:
+        value = dict(field.choices).get(value, value)
     if isinstance(value, dict):
         value = "; ".join(f"{option}: {text}" for option, text in value.items())
     if isinstance(value, list):

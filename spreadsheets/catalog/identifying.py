@@ -120,7 +120,8 @@ def _explain_unknown(draft: ProductDraft) -> None:
         if not is_damaged(row["SKU"]):
             row.refuse(_("The shop has no such SKU, and a new product needs a name."), "Name")
     elif "Parent" not in row.table:
-        row.refuse(_("A new variation needs this column. Add it, or map it (--column)."), "Parent")
+        cause = _("A new variation needs this column. Add it, or map it (%(option)s).")
+        row.refuse(cause % {"option": row.table.options.name_of("columns")}, "Parent")
     else:
         row.code("SKU", needed=True)
         row.warn(

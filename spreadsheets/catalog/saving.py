@@ -17,6 +17,7 @@ from catalog.signals import tell_waiting_rooms
 from core.currency import fix_currency
 from core.db import check_foreign_keys_now
 from core.errors import Busy
+from core.languages import in_default_language
 from inventory import services as inventory
 from inventory.models import Stock
 from orders.services.shared_limits import record_earlier_orders
@@ -30,19 +31,18 @@ _BATCH = 1000
 
 
 def save_plan(plan: Plan, *, actor: str, progress: Progress) -> None:
-    cause = f"import:{uuid4().hex}"
+    with in_default_language():
+        note = {"cause": f"import:{uuid4().hex}", "actor": actor, "reason": _("Product import")}
     fix_currency()
     _create_brands(plan.new_brands)
-    _create_stock(plan, cause, actor)
+    _create_stock(plan, note)
     _create(plan, progress)
     if len(plan.new_variants) >= _BATCH:
         _renew_query_plans()
     # No row that others use has been locked so far, so the slow part holds nobody up.
     check_foreign_keys_now()
     _update(plan)
-    inventory.set_available(
-        plan.stock.targets, cause=cause, actor=actor, reason=_("Product import")
-    )
+    inventory.set_available(plan.stock.targets, **note)
 
 
 def _renew_query_plans() -> None:
@@ -58,11 +58,11 @@ def _create_brands(brands: dict[str, Brand]) -> None:
         brands[name].pk = pk
 
 
-def _create_stock(plan: Plan, cause: str, actor: str) -> None:
+def _create_stock(plan: Plan, note: dict[str, str]) -> None:
     for start in range(0, len(plan.stock.new), _BATCH):
         pools = plan.stock.new[start : start + _BATCH]
         totals = [quantity for quantity, _variants in pools]
-        rows = inventory.create_stock(totals, cause=cause, actor=actor, reason=_("Product import"))
+        rows = inventory.create_stock(totals, **note)
         for (_quantity, variants), stock in zip(pools, rows, strict=True):
             for variant in variants:
                 variant.stock_id = stock.pk

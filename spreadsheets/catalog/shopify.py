@@ -57,7 +57,7 @@ LAYOUT = Layout(
         TAXABLE: ["Charge tax"],
         SHIPPED: ["Requires shipping"],
         **_VARIANT_COLUMNS,
-        **dict.fromkeys(["Gift Card", EXPORTED_TOTAL], ()),
+        **dict.fromkeys(["Gift Card", "Variant Fulfillment Service", EXPORTED_TOTAL], ()),
         **dict.fromkeys(["Title", "Vendor", "Type", "Product Category", "Tags", "Status"], ()),
         **dict.fromkeys(["Image Position", "Image Alt Text", POSITION, POOL, EXPORTED], ()),
         **dict.fromkeys([*sale_rules.FIRST_COLUMNS, *sale_rules.LAST_COLUMNS], ()),
@@ -66,6 +66,7 @@ LAYOUT = Layout(
     needs=[["Handle"], ["Title"]],
     usual=["Title", PRICE],
     numeric=[PRICE, "Variant Compare At Price", "Variant Grams", QUANTITY],
+    amounts=[PRICE, "Variant Compare At Price"],
 )
 
 _STATUSES = {

@@ -1,74 +1,32 @@
-"""The count sheet. Only its differences are applied, so sales made while counting stay."""
+"""Applies a count sheet. A figure is true at one moment, so what has moved since then stays."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
 from datetime import datetime
-from typing import NamedTuple
 from uuid import uuid4
 
-from django.db.models import Exists, F, OuterRef, Q, Sum
+from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
 from catalog.cache import forget_on_commit
 from catalog.models import Variant
+from core.languages import in_default_language
 from inventory import services as inventory
 from inventory.errors import Shortage
-from inventory.models import EFFECTS, AppliedCount, LedgerEntry, Operation, Stock
+from inventory.models import AppliedCount
+from spreadsheets.catalog.count_sheet import LAYOUT, Count, read_counts
+from spreadsheets.catalog.count_times import CAUSE, Shelf, Span, shelves_at, span_in
 from spreadsheets.catalog.locks import import_transaction
 from spreadsheets.tables import (
     BadFile,
-    Layout,
     Progress,
     ReadOptions,
     Report,
-    Row,
     Source,
     Table,
-    in_batches,
     no_progress,
     read_table,
 )
-from spreadsheets.tables.guards import is_damaged
-from spreadsheets.tables.options import AFTER
-from spreadsheets.tables.reports import quoted
-
-LAYOUT = Layout(
-    name=gettext_noop("count sheet"),
-    columns={"variant": ["variant id"], "sku": [], "expected": [], "counted": ["count"]},
-    needs=[["variant", "expected", "counted"], ["sku", "expected", "counted"]],
-    numeric=["expected", "counted"],
-)
-
-
-class _Count(NamedTuple):
-    row: Row
-    variant: Variant
-    stock: Stock
-    expected: int
-    counted: int
-
-
-def export_stock() -> Iterator[list[object]]:
-    """One row for each stock row, under the first of the variants that share it."""
-    # This sheet will show these figures again, so from now on they start a new count.
-    AppliedCount.objects.filter(expected=F("stock__total") - F("stock__shipped")).delete()
-    yield ["variant", "sku", "title", "expected", "counted"]
-    sharers = Variant.objects.filter(stock=OuterRef("stock"))
-    variants = (
-        Variant.objects.exclude(stock=None)
-        .exclude(Exists(sharers.filter(pk__lt=OuterRef("pk"))))
-        .annotate(is_shared=Exists(sharers.filter(pk__gt=OuterRef("pk"))))
-        .prefetch_related("stock", "product")
-    )
-    for batch in in_batches(variants, by="product_id"):
-        for variant in batch:
-            title = (
-                _("%(variant)s and all that share its stock") % {"variant": variant}
-                if variant.is_shared
-                else str(variant)
-            )
-            yield [variant.pk, variant.sku, title, variant.stock.on_shelf, None]
+from spreadsheets.tables.options import BEFORE
 
 
 def import_stock(
@@ -79,168 +37,156 @@ def import_stock(
     options: ReadOptions | None = None,
     progress: Progress = no_progress,
 ) -> Report:
-    """Applies `counted - expected`, whole or not at all, and once however often it is sent."""
+    """Whole or not at all, and each row once however often it is sent."""
     table = read_table(source, [LAYOUT], options, progress)
-    report = Report()
+    table.warn_of_unread_columns()
+    span, report = span_in(table.options), Report()
     with import_transaction(dry_run=dry_run):
-        counts = _read_counts(table, progress)
-        deltas = _differences(counts, table.options, report)
+        counts = read_counts(table, progress)
+        differences = _differences(counts, span, report)
+        deltas = {pk: units for pk, units in differences.items() if units}
         table.raise_errors()
         if not dry_run:
-            # Once the shelf moves again, a count that agreed with it would look like a difference.
-            _remember(counts, counts if table.options.when_counted == AFTER else deltas)
+            _remember([counts[pk] for pk in sorted(differences)])
             _apply(counts, deltas, actor)
     if not counts:
         table.warn(_("No row has a count."))
+    if report.variants_to_count_again:
+        _say_what_next(table)
     report.counts = {
         "counted": len(counts),
         "not_counted": sum(not row["counted"] for row in table.rows),
         "adjusted": len(deltas),
         "units": sum(deltas.values()),
+        "to_count_again": len(report.variants_to_count_again),
     }
     report.warnings = table.warnings
     return report
 
 
-def _read_counts(table: Table, progress: Progress) -> dict[int, _Count]:
-    filled = [row for row in table.rows if row["counted"]]
-    counts: dict[int, _Count] = {}
-    for row, variant in _with_variants(filled, progress):
-        expected, counted = (
-            row.whole(c, most=inventory.MAX_UNITS) for c in ("expected", "counted")
-        )
-        if not row["expected"]:
-            row.refuse(_("It is blank. Keep the figure that the sheet came with."), "expected")
-        elif variant.stock is None:
-            row.refuse(
-                _("The stock of %(variant)s is not counted.") % {"variant": variant}, "variant"
-            )
-        elif expected is not None and counted is not None:
-            count = _Count(row, variant, variant.stock, expected, counted)
-            first = counts.setdefault(variant.stock.pk, count)
-            if (first.expected, first.counted) != (expected, counted):
-                row.refuse(
-                    _("Row %(number)s has other figures for this stock.")
-                    % {"number": first.row.number},
-                    "counted",
-                )
-            elif first is not count:
-                row.warn(
-                    _("It repeats row %(number)s, and is not added to it.")
-                    % {"number": first.row.number}
-                )
-    return counts
+def _differences(counts: dict[int, Count], span: Span, report: Report) -> dict[int, int]:
+    """What to add to each shelf whose row is applied now, which may be nothing."""
+    applied = defaultdict(list)
+    for each in AppliedCount.objects.filter(stock__in=list(counts)):
+        applied[each.stock_id].append(each)
+    shelves, differences = shelves_at(span.end, list(counts)), {}
+    for pk, count in counts.items():
+        row, variant = count.row, count.variant
+        if _was_applied(count, applied[pk]):
+            row.warn(_("This count was applied before. To count afresh, export a new sheet."))
+            continue
+        try:
+            differences[pk] = delta = _difference(count, span, shelves[pk], applied[pk])
+        except _Unsure as cause:
+            row.warn(str(cause) % {"variant": variant})
+            report.variants_to_count_again.append(variant.pk)
+            continue
+        if delta:
+            report.note_change(row.describe(f"{variant}: {delta:+,}."))
+        if count.stock.available + delta < 0:
+            row.refuse(_too_few(variant, -delta, count.stock.available), "counted")
+    return differences
 
 
-def _with_variants(rows: list[Row], progress: Progress) -> Iterator[tuple[Row, Variant]]:
-    variants = Variant.objects.select_related("stock", "product").defer(
-        "product__description", "product__search_text"
+class _Unsure(Exception):
+    """Nobody can tell whether a figure was counted before or after a change to its shelf."""
+
+
+def _was_applied(count: Count, applied: list[AppliedCount]) -> bool:
+    """On this sheet, or on one that was in use at the same time."""
+    since = count.exported_at
+    return any(
+        each.exported_at == since or (since and each.applied_at > since)
+        for each in applied
+        if (each.expected, each.counted) == (count.expected, count.counted)
     )
-    for start in range(0, len(rows), 2000):
-        ids = {row: row.identifier("variant") for row in rows[start : start + 2000]}
-        skus = [row["sku"] for row in ids if row["sku"] and not row["variant"]]
-        known: defaultdict[int | str | None, list[Variant]] = defaultdict(list)
-        for variant in variants.filter(Q(pk__in=filter(None, ids.values())) | Q(sku__in=skus)):
-            known[variant.pk].append(variant)
-            known[variant.sku or None].append(variant)
-        for row, pk in ids.items():
-            if row["variant"] and pk is None:
-                continue  # Refused already, as not a number.
-            if found := _the_one(row, known[pk or row["sku"]]):
-                yield row, found
-        progress(_("Comparing"), start + len(ids), len(rows))
 
 
-def _the_one(row: Row, found: list[Variant]) -> Variant | None:
-    column = "variant" if row["variant"] else "sku"
-    sku = row.code("sku", needed=column == "sku")
-    if column == "sku" and is_damaged(sku):
-        return None
-    if not found:
-        row.refuse(
-            _("%(text)s is no variant of this shop.") % {"text": quoted(row[column])}, column
+def _difference(count: Count, span: Span, shelf: Shelf, applied: list[AppliedCount]) -> int:
+    options = count.row.table.options
+    sheet = (count.expected, count.exported_at)
+    earlier = next((each for each in applied if (each.expected, each.exported_at) == sheet), None)
+    # Unless it is said to be of a later time, another figure on an applied row is a correction.
+    if earlier and not (options.counted_from and span.start and span.start > earlier.applied_at):
+        _require_no_count_after(earlier.applied_at, applied)
+        return _correction(count, earlier, shelf)
+    start = span.start or count.exported_at
+    _require_no_count_after(start, applied)
+    if options.when_counted == BEFORE:
+        return count.counted - count.expected
+    if start and start > span.end:
+        text = _("The sheet was exported after the counting ended. Say when it began (%(option)s).")
+        raise BadFile(text % {"option": options.name_of("counted_from")})
+    # The figures tell of a move too, which is all there is to go by on a sheet without its time.
+    if shelf.moved_after(start) or (span.start is None and shelf.units != count.expected):
+        raise _moved()
+    return count.counted - shelf.units
+
+
+def _correction(count: Count, earlier: AppliedCount, shelf: Shelf) -> int:
+    when, delta = count.row.table.options.when_counted, count.counted - earlier.counted
+    if when != BEFORE and shelf.moved_after(earlier.applied_at):
+        # It may be a count of today's shelf, written over the old figure.
+        if not when or shelf.units == count.counted or shelf.units + delta > count.counted:
+            raise _moved()
+        text = _("It corrects the %(counted)s sent before. To count afresh, export a new sheet.")
+        count.row.warn(text % {"counted": earlier.counted})
+    return delta
+
+
+def _moved() -> _Unsure:
+    return _Unsure(_("%(variant)s is left alone, since its shelf moved during the counting."))
+
+
+def _require_no_count_after(moment: datetime | None, applied: list[AppliedCount]) -> None:
+    """Both counts may have found the same loss, which would then be taken off twice."""
+    if moment and any(each.applied_at > moment for each in applied):
+        raise _Unsure(
+            _("%(variant)s is left alone, since another count of it was applied meanwhile.")
         )
-    elif len({variant.stock_id for variant in found}) > 1:
-        row.refuse(
-            _("%(count)s variants have %(sku)s. Fill in the variant column.")
-            % {"count": len(found), "sku": quoted(sku)},
-            column,
+
+
+def _say_what_next(table: Table) -> None:
+    if table.options.from_command:
+        text = _(
+            "Some shelves are left alone. Say when you counted (--counted-from, --counted-until), "
+            "or write a sheet to count them again (--recount-sheet)."
         )
     else:
-        if sku not in {"", found[0].sku} and not is_damaged(sku):
-            row.warn(
-                _("The count goes to %(variant)s, whose SKU is %(sku)s.")
-                % {"variant": found[0], "sku": quoted(found[0].sku)},
-                "sku",
-            )
-        return found[0]
-    return None
+        text = _(
+            "Some shelves are left alone. Say when the counting began and ended, or import the "
+            "rest and then download a sheet to count them again."
+        )
+    table.warn(text)
 
 
-def _differences(counts: dict[int, _Count], options: ReadOptions, report: Report) -> dict[int, int]:
-    earlier = AppliedCount.objects.filter(stock__in=list(counts))
-    applied = {(each.stock_id, each.expected): each.counted for each in earlier}
-    late_moves = _moves_since(options.uploaded_at, list(counts))
-    deltas = {}
-    for stock_id, count in counts.items():
-        row, variant, stock, expected, counted = count
-        if (stock_id, expected) in applied:
-            # A corrected sheet adds only what it differs by from the one sent before.
-            delta = counted - applied[stock_id, expected]
-            if not delta:
-                row.warn(_("This count was applied before. To count afresh, export a new sheet."))
-        else:
-            shelf = stock.on_shelf - late_moves[stock_id]
-            delta = counted - (shelf if options.when_counted == AFTER else expected)
-            if shelf != expected and not options.when_counted:
-                _warn_of_move(count, shelf)
-        if delta:
-            deltas[stock_id] = delta
-            report.note_change(row.describe(f"{variant}: {delta:+,}."))
-        if stock.available + delta < 0:
-            row.refuse(_too_few(variant, -delta, stock.available), "counted")
-    return deltas
-
-
-def _moves_since(moment: datetime | None, stock_ids: list[int]) -> Counter[int]:
-    """What each shelf has gained since then."""
-    moves = Counter[int]()
-    if moment:
-        entries = LedgerEntry.objects.filter(stock__in=stock_ids, created_at__gt=moment)
-        sums = entries.values_list("stock", "operation").annotate(units=Sum("quantity"))
-        for stock_id, operation, units in sums:
-            effects = EFFECTS[Operation(operation)]
-            moves[stock_id] += units * (effects.get("total", 0) - effects.get("shipped", 0))
-    return moves
-
-
-def _warn_of_move(count: _Count, shelf: int) -> None:
-    warning = _(
-        "The shelf of %(variant)s went from %(expected)s to %(shelf)s since the sheet was "
-        "exported. Your count is taken as made before that, which leaves %(left)s. If you counted "
-        "after, it should leave %(counted)s: say so before importing, under “When did you count?” "
-        "or with --when-counted after, or afterwards enter the count on a new sheet."
-    )
-    left = shelf + count.counted - count.expected
-    count.row.warn(warning % {**count._asdict(), "shelf": shelf, "left": left})
-
-
-def _remember(counts: dict[int, _Count], stock_ids: Iterable[int]) -> None:
+def _remember(counts: list[Count]) -> None:
+    """Also without the sheet's time, in case the sheet comes again with that column deleted."""
+    now = timezone.now()
     AppliedCount.objects.bulk_create(
         [
-            AppliedCount(stock_id=pk, expected=counts[pk].expected, counted=counts[pk].counted)
-            for pk in sorted(stock_ids)
+            AppliedCount(
+                stock=count.stock,
+                expected=count.expected,
+                counted=count.counted,
+                exported_at=exported_at,
+                applied_at=now,
+            )
+            for count in counts
+            for exported_at in {count.exported_at, None}
         ],
         batch_size=2000,
         update_conflicts=True,
-        unique_fields=["stock", "expected"],
-        update_fields=["counted"],
+        unique_fields=["stock", "expected", "exported_at"],
+        update_fields=["counted", "applied_at"],
     )
 
 
-def _apply(counts: dict[int, _Count], deltas: dict[int, int], actor: str) -> None:
+def _apply(counts: dict[int, Count], deltas: dict[int, int], actor: str) -> None:
+    with in_default_language():
+        reason = _("Stock-take")
     try:
-        inventory.adjust(deltas, cause=f"count:{uuid4().hex}", actor=actor, reason=_("Stock-take"))
+        inventory.adjust(deltas, cause=f"{CAUSE}{uuid4().hex}", actor=actor, reason=reason)
     except Shortage as shortage:  # Sold since the check above, which took no lock.
         problems = (
             counts[pk].row.describe(_too_few(counts[pk].variant, -deltas[pk], left), "counted")

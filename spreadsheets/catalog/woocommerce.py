@@ -59,6 +59,7 @@ LAYOUT = Layout(
     needs=[["Type", "Name"], ["Name", PRICE], ["SKU", PRICE], ["SKU", SALE_PRICE]],
     usual=[*_USUAL, "In stock?", *_ATTRIBUTES[0]],
     numeric=[PRICE, SALE_PRICE, "Stock", *_GRAMS],
+    amounts=[PRICE, SALE_PRICE],
 )
 
 _PUBLISHED = {"1": True, "0": False, "-1": False, "2": False, "true": True, "false": False}

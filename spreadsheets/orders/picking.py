@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from django.utils.translation import gettext as _
 from core.db import bounded_transaction
 from core.errors import Conflict, WrongState
 from orders.addresses import problems_in_words
-from orders.models import Order, OrderLine, PickBatch
+from orders.models import Order, OrderLine, PickBatch, Shipment
 from orders.picking import NOT_FLAGGED, lines_being_packed, lines_to_pick, order_ids_of
 from orders.services.after_sale.packing import pick_order
 from spreadsheets.orders.lines import (
@@ -27,7 +28,7 @@ HEADER = [
     *("order", "sku", "title", "options", "quantity"),
     *(*ADDRESS, "email", "shipping_method", "tracking_number"),
     *("note", "address_problems", "weight_grams", "metadata"),
-    *("carrier", "order_line", "changed_since_picking"),
+    *("carrier", "order_line", "changed_since_picking", "earlier_parcels"),
 ]
 
 # A download leaves its page open. A later press may mean the next list, and to answer it with the
@@ -98,6 +99,7 @@ def _rows(ids: list[int], lines: QuerySet[OrderLine]) -> Iterator[list[object]]:
     yield [*HEADER]
     for start in range(0, len(ids), ORDERS_AT_ONCE):
         orders = list(Order.objects.filter(pk__in=ids[start : start + ORDERS_AT_ONCE], flag=""))
+        parcels = Counter(Shipment.objects.filter(order__in=orders).values_list("order", flat=True))
         problems = {each: problems_in_words(each.address) for each in orders if each.address}
         outdated = lines_being_packed().filter(order__in=orders, picked__changed=True)
         changed = set(outdated.values_list("pk", flat=True))
@@ -108,5 +110,5 @@ def _rows(ids: list[int], lines: QuerySet[OrderLine]) -> Iterator[list[object]]:
                 *(*address_cells(order), order.email, order.shipping_method_name, None),
                 *(order.note, " ".join(problems.get(order, []))),
                 *(line.weight_grams and line.weight_grams * units, metadata_cell(order)),
-                *(None, line.id, "true" if line.id in changed else None),
+                *(None, line.id, "true" if line.id in changed else None, parcels[order.pk]),
             ]

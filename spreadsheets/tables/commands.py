@@ -46,7 +46,7 @@ class ImportCommand(ShopCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            report = self._import(options)
+            report = self.run_import(options)
         except BadFile as refusal:
             if options["json"]:
                 self.stdout.write(json.dumps({"errors": refusal.problems}))
@@ -61,10 +61,11 @@ class ImportCommand(ShopCommand):
     def read_options(self, options: dict[str, Any]) -> ReadOptions:
         return ReadOptions(
             columns=parse_column_mapping(options["column"]),
+            from_command=True,
             **{name: options[name] for name in ("encoding", "decimal_mark", "date_order", "sheet")},
         )
 
-    def _import(self, options: dict[str, Any]) -> Report:
+    def run_import(self, options: dict[str, Any]) -> Report:
         reading = self.read_options(options)
         source = sys.stdin.buffer if options["file"] == "-" else options["file"]
         with _progress_bars() as progress:

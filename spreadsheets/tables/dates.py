@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.forms.utils import from_current_timezone
 from django.utils.translation import gettext as _
 
+from spreadsheets.tables.options import ReadOptions
 from spreadsheets.tables.reports import quoted
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
@@ -16,9 +17,9 @@ _DOTTED = re.compile(r"\d{1,2}\.\s?\d{1,2}\.")
 _DEFAULTS = [datetime.fromisoformat(day) for day in ("2000-01-01", "2004-03-03")]
 
 
-def parse_moment(text: str, *, order: str = "", end_of_day: bool = False) -> datetime:
+def parse_moment(text: str, options: ReadOptions, *, end_of_day: bool = False) -> datetime:
     """In the shop's time zone unless the text has an offset. Raises ValueError with the cause."""
-    moment = _as_written(text, order)
+    moment = _as_written(text, options)
     if end_of_day and ":" not in text:
         moment = datetime.combine(moment, time.max, moment.tzinfo)
     try:
@@ -30,12 +31,13 @@ def parse_moment(text: str, *, order: str = "", end_of_day: bool = False) -> dat
         ) from None
 
 
-def parse_day(text: str, *, order: str = "") -> date:
+def parse_day(text: str, options: ReadOptions) -> date:
     """Any time or offset is left out. Raises ValueError with the cause."""
-    return _as_written(text, order).date()
+    return _as_written(text, options).date()
 
 
-def _as_written(text: str, order: str) -> datetime:
+def _as_written(text: str, options: ReadOptions) -> datetime:
+    order = options.date_order
     if _YEAR_FIRST.match(text):
         order = MONTH_FIRST
     elif not order and _DOTTED.match(text):
@@ -46,9 +48,9 @@ def _as_written(text: str, order: str) -> datetime:
         raise ValueError(
             _(
                 "%(text)s is ambiguous: the day or the month could come first. Write"
-                " it as YYYY-MM-DD, or give the order (--date-order)."
+                " it as YYYY-MM-DD, or give the order (%(option)s)."
             )
-            % {"text": quoted(text)}
+            % {"text": quoted(text), "option": options.name_of("date_order")}
         )
     return moment
 

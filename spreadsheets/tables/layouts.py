@@ -27,6 +27,10 @@ class Layout:
     usual: Sequence[str] = ()
     # The columns whose cells show which decimal mark the file uses.
     numeric: Collection[str] = field(default_factory=tuple)
+    # Those among them that hold money.
+    amounts: Collection[str] = field(default_factory=tuple)
+    # Columns that the shop's own export has for people to read, and that no import needs.
+    for_people: Collection[str] = field(default_factory=tuple)
 
     def names_of(self, column: str) -> list[str]:
         return [simplified(name) for name in (column, *self.columns[column])]

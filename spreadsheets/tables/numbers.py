@@ -10,6 +10,7 @@ from babel.numbers import NumberFormatError, get_currency_symbol, parse_decimal
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from spreadsheets.tables.options import ReadOptions
 from spreadsheets.tables.reports import quoted
 
 POINT, COMMA = "point", "comma"
@@ -18,6 +19,7 @@ _LOCALES = [(POINT, "en_US", ","), (POINT, "en_IN", ","), (COMMA, "de_DE", ".")]
 _PLAIN = re.compile(r"-?[\d.,\s'\u2019]{0,23}\d")
 _SCIENTIFIC = re.compile(r"-?[\d.,]+[eE][+-]?\d+")
 _OTHER_GROUP_MARKS = re.compile(r"[\s'\u2019]")
+_LOCAL_SIGNS = {"KRW": "원\uffe6", "JPY": "円\uffe5"}
 
 
 class Exact(str):
@@ -26,8 +28,8 @@ class Exact(str):
     __slots__ = ()
 
 
-def parse_number(text: str, *, mark: str, insist: bool = False) -> Decimal:
-    """`mark` settles 1,234 if it is known. With `insist`, the other mark is never accepted."""
+def parse_number(text: str, options: ReadOptions, *, mark: str) -> Decimal:
+    """`mark` settles 1,234 if it is known. If the options give it, the other is never accepted."""
     if isinstance(text, Exact):
         return Decimal(text)
     found = readings(text)
@@ -40,18 +42,25 @@ def parse_number(text: str, *, mark: str, insist: bool = False) -> Decimal:
         )
     if not found:
         raise ValueError(_("%(text)s is not a number.") % {"text": quoted(text)})
-    if insist:
-        raise ValueError(
-            _("%(text)s is not a number with a decimal %(mark)s.")
-            % {"text": quoted(text), "mark": mark}
+    if options.decimal_mark:
+        refusal = (
+            _("%(text)s is not a number with a decimal point.")
+            if mark == POINT
+            else _("%(text)s is not a number with a decimal comma.")
         )
+        raise ValueError(refusal % {"text": quoted(text)})
     if len(set(found.values())) > 1:
         raise ValueError(
             _(
                 "%(text)s is ambiguous: it could be %(one)s or %(other)s. Write it "
-                "without a thousands mark, or give the decimal mark (--decimal-mark)."
+                "without a thousands mark, or give the decimal mark (%(option)s)."
             )
-            % {"text": quoted(text), "one": found[POINT], "other": found[COMMA]}
+            % {
+                "text": quoted(text),
+                "one": found[POINT],
+                "other": found[COMMA],
+                "option": options.name_of("decimal_mark"),
+            }
         )
     return next(iter(found.values()))
 
@@ -71,6 +80,13 @@ def mark_shown_by(cells: Iterable[str], *, whole: bool = False) -> str:
     return shown.pop() if len(shown) == 1 else ""
 
 
+def mark_shown_by_thousands(cells: Iterable[str]) -> str:
+    """Of amounts that are never written with decimals, where 95,000 is ninety-five thousand."""
+    found = (readings(text) for text in {cell for cell in cells if not isinstance(cell, Exact)})
+    shown = {max(each, key=each.__getitem__) for each in found if len(set(each.values())) > 1}
+    return shown.pop() if len(shown) == 1 else ""
+
+
 @lru_cache(maxsize=20_000)
 def _readings(text: str, currency: str) -> Mapping[str, Decimal]:
     text = _without_currency(text, currency).replace("\u2212", "-").removeprefix("+")
@@ -86,6 +102,7 @@ def _readings(text: str, currency: str) -> Mapping[str, Decimal]:
 def _without_currency(text: str, currency: str) -> str:
     """Only the shop's own currency may stand beside a number."""
     symbol = get_currency_symbol(currency, "en_US")
-    for sign in (currency, symbol, symbol.lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")):
+    bare = symbol.lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+    for sign in (currency, symbol, bare, *_LOCAL_SIGNS.get(currency, "")):
         text = text.removeprefix(sign).removesuffix(sign).strip()
     return text

@@ -3,10 +3,22 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from core.errors import Invalid
 
 BEFORE, AFTER = "before", "after"
+# What the admin calls each option.
+LABELS = {
+    "encoding": gettext_lazy("Encoding"),
+    "decimal_mark": gettext_lazy("Decimal mark"),
+    "date_order": gettext_lazy("Date order"),
+    "sheet": gettext_lazy("Sheet"),
+    "columns": gettext_lazy("Columns"),
+    "when_counted": gettext_lazy("When did you count?"),
+    "counted_from": gettext_lazy("Counting began"),
+    "counted_until": gettext_lazy("Counting ended"),
+}
 
 # Called with the stage's name, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
@@ -28,8 +40,18 @@ class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     # Whether a count sheet was filled "before" or "after" the shelf moved.
     when_counted: str = ""
+    # Or between which times, as they were typed.
+    counted_from: str = ""
+    counted_until: str = ""
     # Of a file that waited for its confirmation. It cannot know of anything later.
     uploaded_at: datetime | None = None
+    from_command: bool = False
+
+    def name_of(self, option: str) -> str:
+        """For a message: the command's flag, or the field's label in the admin."""
+        if self.from_command:
+            return "--column" if option == "columns" else f"--{option.replace('_', '-')}"
+        return f"“{LABELS[option]}”"
 
 
 def parse_column_mapping(pairs: Iterable[str]) -> dict[str, str]:

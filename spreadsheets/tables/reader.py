@@ -43,8 +43,6 @@ def read_table(
     check_header(header.layout, header.cells, header.found, options.columns)
     headers = {column: header.cells[index].strip() for column, index in header.found.items()}
     table = Table(header.layout, headers, options, header.grid.delimiter)
-    read = set(header.found.values())
-    table.unread = [c.strip() for i, c in enumerate(header.cells) if c.strip() and i not in read]
     _fill(table, header, progress)
     return table
 
@@ -52,7 +50,7 @@ def read_table(
 def grids_of(data: bytes, options: ReadOptions) -> list[Grid]:
     if is_workbook(data):
         return workbook_grids(data, options.sheet)
-    return sources.csv_grids(data, options.encoding)
+    return sources.csv_grids(data, options)
 
 
 def _find_header(grids: list[Grid], layouts: Sequence[Layout], options: ReadOptions) -> _Header:
@@ -67,13 +65,14 @@ def _find_header(grids: list[Grid], layouts: Sequence[Layout], options: ReadOpti
         raise BadFile(_("The file is empty."))
     fitting = [header for header in tried if header.layout.accepts(header.found)]
     if not fitting:
-        raise _unrecognised(tried)
+        raise _unrecognised(tried, options)
     best = max(fitting, key=lambda header: len(header.found))
     sheets = {h.grid.sheet: None for h in fitting if len(h.found) > 1 or h is best}
     if len(sheets) > 1:
         names = ", ".join(map(quoted, sheets))
         raise BadFile(
-            _("The sheets %(names)s could each be meant. Name one (--sheet).") % {"names": names}
+            _("The sheets %(names)s could each be meant. Name one (%(option)s).")
+            % {"names": names, "option": options.name_of("sheet")}
         )
     return best
 
@@ -87,7 +86,7 @@ def _first_rows(grid: Grid) -> Iterator[tuple[int, list[str]]]:
             raise
 
 
-def _unrecognised(tried: list[_Header]) -> BadFile:
+def _unrecognised(tried: list[_Header], options: ReadOptions) -> BadFile:
     closest = max(tried, key=lambda header: (len(header.found), len(header.cells)))
     missing = [
         _("Missing for a %(name)s: %(columns)s.")
@@ -101,15 +100,17 @@ def _unrecognised(tried: list[_Header]) -> BadFile:
         % {"number": closest.number, "seen": seen},
         *missing,
         _(
-            "If the columns have other names, map each (--column "
-            '"Expected name=Header in the file").'
-        ),
+            "If the columns have other names, map each (%(option)s) as "
+            '"Expected name=Header in the file".'
+        )
+        % {"option": options.name_of("columns")},
     )
 
 
 def _fill(table: Table, header: _Header, progress: Progress) -> None:
     places = list(header.found.values())
     width = len(header.cells)
+    filled = set(places)
     for number, cells in islice(enumerate(header.grid.rows(), 1), header.number, None):
         if number % 2000 == 0:
             progress(_("Reading"), number, max(number, header.grid.estimated_rows))
@@ -122,6 +123,9 @@ def _fill(table: Table, header: _Header, progress: Progress) -> None:
             )
         row = Row(table, number, tuple(_clean(cells[i]) if i < len(cells) else "" for i in places))
         table.rows.append(row)
+        filled.update(
+            i for i, cell in enumerate(cells) if cell and i not in filled and cell.strip()
+        )
         if header.grid.delimiter and any(map(str.strip, cells[width:])):
             row.refuse(
                 _(
@@ -131,7 +135,17 @@ def _fill(table: Table, header: _Header, progress: Progress) -> None:
                 % {"count": len(cells), "width": width, "delimiter": header.grid.delimiter}
             )
     table.raise_errors()
+    table.unread = _unread(header, filled)
     progress(_("Reading"), 1, 1)
+
+
+def _unread(header: _Header, filled: set[int]) -> dict[str, bool]:
+    names = {index: cell.strip() for index, cell in enumerate(header.cells) if cell.strip()}
+    unread: dict[str, bool] = {}
+    for index in sorted((filled | names.keys()) - set(header.found.values())):
+        name = names.get(index) or _("column %(number)s") % {"number": index + 1}
+        unread[name] = unread.get(name) or index in filled
+    return unread
 
 
 def _clean(cell: str) -> str:

@@ -23,6 +23,7 @@ COUNT_NAMES = [
     gettext_noop("not counted"),
     gettext_noop("adjusted"),
     gettext_noop("units"),
+    gettext_noop("to count again"),
     gettext_noop("shipped"),
     gettext_noop("corrected"),
     gettext_noop("unchanged"),
@@ -48,6 +49,8 @@ class Report:
     changes: list[str] = field(default_factory=list)
     # Rows that passed the checks and then failed, in an import that commits row by row.
     failures: list[str] = field(default_factory=list)
+    # The ids of those whose row of a count sheet was left alone.
+    variants_to_count_again: list[int] = field(default_factory=list)
 
     @property
     def summary(self) -> str:
@@ -59,7 +62,8 @@ class Report:
 
     def as_json(self) -> dict[str, Any]:
         lists = {"warnings": self.warnings, "changes": self.changes, "failures": self.failures}
-        return {**self.counts, **lists}
+        again = self.variants_to_count_again
+        return {**self.counts, **lists, **({"variants_to_count_again": again} if again else {})}
 
 
 def in_row_order(notes: Sequence[tuple[int, str]]) -> list[str]:

@@ -12,14 +12,15 @@ from django.utils.translation import gettext as _
 from core.money import MAX_AMOUNT, decimal_places, to_major, to_minor
 from spreadsheets.tables.dates import parse_day, parse_moment
 from spreadsheets.tables.guards import is_damaged
-from spreadsheets.tables.layouts import Layout
-from spreadsheets.tables.numbers import POINT, mark_shown_by, parse_number
+from spreadsheets.tables.layouts import Layout, simplified
+from spreadsheets.tables.numbers import POINT, mark_shown_by, mark_shown_by_thousands, parse_number
 from spreadsheets.tables.options import ReadOptions
 from spreadsheets.tables.reports import BadFile, in_row_order, quoted
 
 T = TypeVar("T")
 
 MAX_WHOLE = 10**9
+MAX_NAMED = 200
 YES_OR_NO = {
     **dict.fromkeys(["true", "yes", "1", "y", "wahr", "vrai", "verdadero"], True),
     **dict.fromkeys(["false", "no", "0", "n", "falsch", "faux", "falso"], False),
@@ -33,8 +34,8 @@ class Table:
         self.layout, self.headers, self.options = layout, headers, options
         self.delimiter = delimiter
         self.places = {column: index for index, column in enumerate(headers)}
-        # The headers that the layout has no column for.
-        self.unread: list[str] = []
+        # The headers that the layout has no column for, each with whether any row fills it.
+        self.unread: dict[str, bool] = {}
         self.rows: list[Row] = []
         self.errors: list[tuple[int, str]] = []
         self._warnings: list[tuple[int, str]] = []
@@ -49,6 +50,18 @@ class Table:
 
     def warn(self, text: str, *, row: int = 0) -> None:
         self._warnings.append((row, text))
+
+    def warn_of_unread_columns(self) -> None:
+        known = set(map(simplified, self.layout.for_people))
+        names = [
+            n for n, is_filled in self.unread.items() if is_filled and simplified(n) not in known
+        ]
+        if names:
+            text = _("These columns are not read: %(headers)s. To read one, map it (%(option)s).")
+            shown = ", ".join(
+                [*map(quoted, names[:MAX_NAMED]), *["..."] * (len(names) > MAX_NAMED)]
+            )
+            self.warn(text % {"headers": shown, "option": self.options.name_of("columns")})
 
     def raise_errors(self) -> None:
         if self.errors:
@@ -68,7 +81,10 @@ class Table:
 
     @cached_property
     def _mark_shown(self) -> str:
-        return mark_shown_by(self._cells(*self.layout.numeric))
+        mark = mark_shown_by(self._cells(*self.layout.numeric))
+        if not mark and decimal_places() == 0:
+            return mark_shown_by_thousands(self._cells(*self.layout.amounts))
+        return mark
 
     @cached_property
     def _any_comma_in_numbers(self) -> bool:
@@ -131,7 +147,7 @@ class Row:
             return None
         mark = self.table.decimal_mark(column, places)
         try:
-            return parse_number(text, mark=mark, insist=bool(self.table.options.decimal_mark))
+            return parse_number(text, self.table.options, mark=mark)
         except ValueError as error:
             self.refuse(str(error), column)
             return None
@@ -206,7 +222,7 @@ class Row:
         if not (text := self[column]):
             return None
         try:
-            return parse(text, order=self.table.options.date_order)
+            return parse(text, self.table.options)
         except ValueError as error:
             self.refuse(str(error), column)
             return None

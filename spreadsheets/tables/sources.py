@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
+from spreadsheets.tables.options import ReadOptions
 from spreadsheets.tables.reports import BadFile, quoted
 
 MAX_BYTES = 128 * 2**20
@@ -21,9 +21,6 @@ Source = str | PathLike[str] | IO[bytes]
 _DELIMITERS = ",;\t|"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_ENCODING_HINT = gettext_lazy(
-    "Save it as CSV UTF-8, or give its encoding (--encoding), such as cp1252 or utf-16."
-)
 
 csv.field_size_limit(MAX_BYTES)
 
@@ -59,13 +56,16 @@ def require_size(size: int) -> None:
         )
 
 
-def csv_grids(data: bytes, encoding: str) -> list[Grid]:
-    text = _decode(data, encoding)
+def csv_grids(data: bytes, options: ReadOptions) -> list[Grid]:
+    text = _decode(data, options)
     lines = text.count("\n") + 1
     return [Grid(partial(_records, text, mark), lines, delimiter=mark) for mark in _DELIMITERS]
 
 
-def _decode(data: bytes, encoding: str) -> str:
+def _decode(data: bytes, options: ReadOptions) -> str:
+    encoding = options.encoding
+    hint = _("Save it as CSV UTF-8, or give its encoding (%(option)s), such as cp1252 or utf-16.")
+    hint %= {"option": options.name_of("encoding")}
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -74,14 +74,14 @@ def _decode(data: bytes, encoding: str) -> str:
             "line": line,
             "encoding": encoding,
         }
-        raise BadFile(f"{problem} {_ENCODING_HINT}") from None
+        raise BadFile(f"{problem} {hint}") from None
     except (LookupError, ValueError):
         raise BadFile(
             _("%(encoding)s is not a text encoding.") % {"encoding": quoted(encoding)}
         ) from None
     if _NOT_TEXT.search(text):
         problem = _("The file is not %(encoding)s text.") % {"encoding": encoding}
-        raise BadFile(f"{problem} {_ENCODING_HINT}")
+        raise BadFile(f"{problem} {hint}")
     return text.removeprefix("\ufeff")
 
 
@@ -94,11 +94,11 @@ def _records(text: str, delimiter: str) -> Iterator[list[str]]:
         for record in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True):
             done += 1
             yield record
-    except csv.Error as error:
+    except csv.Error:
         raise BadFile(
             _(
-                "Row %(number)s: a quoted cell is not closed properly "
-                "(%(error)s). The file may have been cut short."
+                "Row %(number)s: a quoted cell is not closed properly. "
+                "The file may have been cut short."
             )
-            % {"number": done + 1, "error": error}
+            % {"number": done + 1}
         ) from None

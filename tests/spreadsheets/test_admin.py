@@ -178,8 +178,7 @@ def moved_count_sheet():
 
 def test_the_page_asks_when_the_shelf_was_counted(admin_client):
     page = upload(admin_client, moved_count_sheet(), "stock")
-    assert "leaves 46" in page.text
-    assert "When did you count?" in page.context["job"].result["warnings"][0]
+    assert "its shelf moved during the counting" in page.text
     assert 'name="when_counted"' in page.text
     page = press(admin_client, "check", **form_on(page), when_counted="after")
     ship(pay(place(variant("A"))))  # After the upload, and so after the count.

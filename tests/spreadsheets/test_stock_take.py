@@ -31,7 +31,7 @@ def test_the_sheet_shows_each_shelf_once(shoe):
     make_variant(stock=None)
     ship(pay(place((shoe, 2))))
     pay(place(shoe))
-    assert cells(run("export_stock")) == [
+    assert [row[:5] for row in cells(run("export_stock"))] == [
         ["variant", "sku", "title", "expected", "counted"],
         [str(shoe.pk), "'0042", f"{shoe} and all that share its stock", "8", ""],
     ]
@@ -41,9 +41,9 @@ def test_sales_made_while_counting_are_kept(shoe):
     other = make_variant()
     sheet = counted(9, "")
     ship(pay(place((shoe, 3))))
-    assert send(sheet, import_stock, dry_run=True).counts["units"] == -1
+    assert send(sheet, import_stock, dry_run=True, when_counted="before").counts["units"] == -1
     assert counters(shoe) == (10, 0, 3, 3)
-    send(sheet, import_stock)
+    send(sheet, import_stock, when_counted="before")
     assert (counters(shoe), counters(other), audit()) == ((9, 0, 3, 3), (10, 0, 0, 0), [])
 
 
@@ -107,16 +107,13 @@ def test_a_bad_row_is_named_and_nothing_is_applied(shoe, row, cause):
     assert counters(shoe)[0] == 10
 
 
-@pytest.mark.parametrize(("when", "shelf"), [("", 46), ("before", 46), ("after", 50)])
+@pytest.mark.parametrize(("when", "shelf"), [("before", 46), ("after", 50)])
 def test_the_merchant_says_whether_the_count_came_before_a_shipment(tmp_path, when, shelf):
     coat, still = make_variant(stock=54), make_variant()
     (sheet := tmp_path / "count.csv").write_text(counted(50, 9))
     ship(pay(place((coat, 4))))
-    choice = ["--when-counted", when] if when else []
-    warnings = json.loads(run("import_stock", sheet, "--json", *choice))["warnings"]
-    assert (on_shelf(coat), on_shelf(still), audit()) == (shelf, 9, [])
-    assert len(warnings) == (0 if when else 1)
-    assert all("from 54 to 50" in each and "leaves 46" in each for each in warnings)
+    warnings = json.loads(run("import_stock", sheet, "--json", "--when-counted", when))["warnings"]
+    assert (on_shelf(coat), on_shelf(still), warnings, audit()) == (shelf, 9, [], [])
 
 
 def test_a_count_made_after_a_shipment_applies_once_and_can_be_corrected(shoe):
