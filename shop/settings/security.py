@@ -9,6 +9,7 @@ from shop.settings.selling import SHOP_URL
 _LOCAL_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 
 SECRET_KEY = env.str("SECRET_KEY", "") or DataFolder.from_environment().secret_key()
+SECRET_KEY_FALLBACKS = env.list("SECRET_KEY_FALLBACKS", default=[])
 DEBUG = switch("DEBUG", default=False)
 
 _site = urlsplit(SHOP_URL)
