@@ -29,9 +29,19 @@ class LineUnitsSerializer(QuantitySerializer):
     line = IdField()
 
 
-class ShipSerializer(serializers.Serializer[Any]):
+class TrackingSerializer(serializers.Serializer[Any]):
     carrier = optional_text(MAX_CARRIER_LENGTH)
     tracking_number = optional_text(MAX_TRACKING_LENGTH)
+
+
+class PackSerializer(serializers.Serializer[Any]):
+    despite_flag = serializers.BooleanField(
+        default=False, help_text="Go ahead although the order has a `flag`."
+    )
+
+
+class ShipSerializer(TrackingSerializer, PackSerializer):
+    pass
 
 
 class NewShipmentSerializer(ShipSerializer):

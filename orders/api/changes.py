@@ -39,7 +39,11 @@ class StaffShipments(StaffView):
         """Send some units in a parcel. The order is `packing` until its last unit goes."""
         asked, data = _asked_by(request), validated(inputs.NewShipmentSerializer, request)
         _, created = services.ship_units(
-            order_id=id, lines=inputs.units_in(data), **inputs.tracking_in(data), **asked
+            order_id=id,
+            lines=inputs.units_in(data),
+            despite_flag=data["despite_flag"],
+            **inputs.tracking_in(data),
+            **asked,
         )
         return _answer(request, id, created)
 
@@ -47,10 +51,10 @@ class StaffShipments(StaffView):
 class StaffShipment(StaffView):
     permissions = {"PATCH": FULFIL}
 
-    @extend_schema(request=inputs.ShipSerializer, responses=StaffOrderSerializer)
+    @extend_schema(request=inputs.TrackingSerializer, responses=StaffOrderSerializer)
     def patch(self, request: Request, id: int, shipment: int) -> Response:
         """Correct a parcel's carrier or tracking number. What is left empty stays as it is."""
-        tracking = inputs.tracking_in(validated(inputs.ShipSerializer, request))
+        tracking = inputs.tracking_in(validated(inputs.TrackingSerializer, request))
         order = services.correct_tracking(
             order_id=id, shipment_id=shipment, actor=str(request.user), **tracking
         )
@@ -99,7 +103,7 @@ class StaffReplacements(StaffView):
 
     @extend_schema(request=inputs.NewReplacementSerializer, **_ONCE)
     def post(self, request: Request, id: int) -> Response:
-        """Send goods for free, outside limits and sale rules. The answer is the new order."""
+        """Write shipped units off as lost, and send others free. The answer is the new order."""
         asked, data = _asked_by(request), validated(inputs.NewReplacementSerializer, request)
         new_order, created = services.replace_units(
             order_id=id, lines=lines_in(data), reason=data["reason"], **asked

@@ -94,19 +94,24 @@ class _Fulfilment(StaffView):
 
 
 class StaffOrderPack(_Fulfilment):
-    @extend_schema(request=None, responses=StaffOrderSerializer)
+    @extend_schema(request=change_inputs.PackSerializer, responses=StaffOrderSerializer)
     def post(self, request: Request, id: int) -> Response:
-        return staff_order_response(
-            services.pack_order(order_id=id, actor=str(request.user)), request
-        )
+        data = validated(change_inputs.PackSerializer, request)
+        order = services.pack_order(order_id=id, actor=str(request.user), **data)
+        return staff_order_response(order, request)
 
 
 class StaffOrderShip(_Fulfilment):
     @extend_schema(request=change_inputs.ShipSerializer, responses=StaffOrderSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Send all the units that remain, in one parcel."""
-        tracking = change_inputs.tracking_in(validated(change_inputs.ShipSerializer, request))
-        order = services.ship_order(order_id=id, actor=str(request.user), **tracking)
+        data = validated(change_inputs.ShipSerializer, request)
+        order = services.ship_order(
+            order_id=id,
+            actor=str(request.user),
+            despite_flag=data["despite_flag"],
+            **change_inputs.tracking_in(data),
+        )
         return staff_order_response(order, request)
 
 

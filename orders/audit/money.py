@@ -8,7 +8,7 @@ from django.db.models.expressions import CombinedExpression
 from django.db.models.functions import Least
 
 from core.audit import ZERO, Difference, sum_of
-from orders.models import CancellationLine, GoodwillRefund, Order, Return, ReturnLine
+from orders.models import Cancellation, GoodwillRefund, Order, Return, ReturnLine
 from orders.models.choices import PAID_STATUSES
 from payments.models import OUTSIDE_CAUSE, Dispute, Payment, Refund, Status
 from payments.selectors import (
@@ -99,11 +99,11 @@ def _refunded_tax() -> Iterator[Difference]:
 
 def _for_goods(column: str) -> CombinedExpression:
     returned = ReturnLine.objects.filter(
-        returned_in__order=OuterRef("pk"), returned_in__status=Return.Status.APPROVED
+        returned_in__paid_order=OuterRef("pk"), returned_in__status=Return.Status.APPROVED
     )
-    cancelled = CancellationLine.objects.filter(cancellation__order=OuterRef("pk"))
-    return sum_of(returned, "returned_in__order", column) + sum_of(
-        cancelled, "cancellation__order", column
+    cancelled = Cancellation.objects.filter(paid_order=OuterRef("pk"))
+    return sum_of(returned, "returned_in__paid_order", column) + sum_of(
+        cancelled, "paid_order", column
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.db.models import F, OuterRef, Q, Sum
+from django.db.models import F, OuterRef, Sum
 
 from core.audit import Difference, sum_of
 from orders.models import OrderLine, Return, ReturnLine
@@ -17,12 +17,12 @@ def differences() -> Iterator[Difference]:
 def _returns_against_lines() -> Iterator[Difference]:
     live = [Return.Status.REQUESTED, Return.Status.APPROVED]
     returned = OrderLine.objects.filter(return_lines__returned_in__status__in=live)
-    for bought, given_back in [("quantity", "quantity"), ("total", "amount"), ("tax", "tax")]:
-        lines = returned.annotate(back=Sum(f"return_lines__{given_back}"))
-        for line in lines.filter(back__gt=F(bought)):
-            had = getattr(line, bought)
-            detail = f"line {line.pk} has a {bought} of {had}, but its returns come to {line.back}"
-            yield Difference("order_returns", f"order {line.order_id}", detail)
+    lines = returned.annotate(
+        had=F("shipped_quantity") - F("lost_quantity"), back=Sum("return_lines__quantity")
+    )
+    for line in lines.filter(back__gt=F("had")):
+        detail = f"line {line.pk} delivered {line.had}, but its returns come to {line.back}"
+        yield Difference("order_returns", f"order {line.order_id}", detail)
     returns = Return.objects.annotate(parts=Sum("lines__amount", default=0))
     for return_ in returns.exclude(amount=F("parts")):
         detail = f"amount is {return_.amount}, but its lines add up to {return_.parts}"
@@ -33,14 +33,6 @@ def _return_lines() -> Iterator[Difference]:
     for stray in ReturnLine.objects.exclude(line__order=F("returned_in__order")):
         detail = f"it returns line {stray.line_id}, which belongs to another order"
         yield Difference("order_returns", f"return {stray.returned_in_id}", detail)
-    refunded = ReturnLine.objects.filter(line__quantity__gt=0, exchange_for=None)
-    for name, paid in [("amount", "line__total"), ("tax", "line__tax")]:
-        # The division rounds down, and each unit may carry one odd minor unit.
-        least = F(paid) / F("line__quantity") * F("quantity")
-        fair = Q(**{f"{name}__range": (least, least + F("quantity"))})
-        for line in refunded.exclude(fair):
-            detail = f"{name} is {getattr(line, name)}, which is not what was paid for {line}"
-            yield Difference("order_returns", f"return {line.returned_in_id}", detail)
 
 
 def _exchanges() -> Iterator[Difference]:

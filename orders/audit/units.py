@@ -23,7 +23,9 @@ def _counters_against_rows() -> Iterator[Difference]:
             ReturnLine.objects.filter(returned_in__status=Return.Status.APPROVED),
         )
     )
-    all_of_it = When(order__status=Order.Status.CANCELLED, then="quantity")
+    # A replacement's units are cancelled one by one, for each takes its own share of the money.
+    has_own_money = Q(order__replaces=None) | Q(order__replaces__untied=True)
+    all_of_it = When(has_own_money, order__status=Order.Status.CANCELLED, then="quantity")
     for counter, rows in {
         "shipped_quantity": shipped,
         "cancelled_quantity": Case(all_of_it, default=cancelled, output_field=ZERO.output_field),

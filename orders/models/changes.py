@@ -88,6 +88,13 @@ class Cancellation(OrderChange):
 
     kind = "cancellation"
 
+    # The order whose payment refunds it. For goods of a replacement, that is another one.
+    paid_order = models.ForeignKey(Order, models.CASCADE, related_name="all_cancellations")
+    # What was paid for its lines, and for the shipping if they leave nothing to ship.
+    amount = models.BigIntegerField(default=0)
+    tax = models.BigIntegerField(default=0)
+    # Set by an upgrade: the shipping was not refunded with it, and staff were told to see to it.
+    kept_shipping = models.BooleanField(default=False)
     reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
 
 
@@ -137,6 +144,10 @@ class Replacement(OrderChange):
 
     kind = "replacement"
 
+    # Where the chain of replacements began.
+    paid_order = models.ForeignKey(Order, models.CASCADE, related_name="all_replacements")
+    # Set by an upgrade: some of its lines stand for no paid line, and staff were told so.
+    untied = models.BooleanField(default=False)
     new_order = models.OneToOneField(Order, models.CASCADE, related_name="replaces")
     for_return = models.OneToOneField(Return, models.CASCADE, null=True, related_name="exchange")
     reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)

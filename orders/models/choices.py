@@ -33,9 +33,11 @@ class Flag(models.TextChoices):
 
     REFUNDED_OUTSIDE = "refunded_outside", gettext_lazy("Refunded at the gateway")
     DISPUTED = "disputed", gettext_lazy("Disputed")
+    REFUNDED = "refunded", gettext_lazy("Refunded in full")
 
 
 PAID_STATUSES = (OrderStatus.PAID, OrderStatus.PACKING, OrderStatus.SHIPPED)
+UNSHIPPED_STATUSES = (OrderStatus.PAID, OrderStatus.PACKING)
 # A live order holds its stock, its share of a purchase limit, and its coupon.
 LIVE_STATUSES = (OrderStatus.PENDING, *PAID_STATUSES)
 

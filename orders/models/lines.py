@@ -41,10 +41,19 @@ class OrderLine(models.Model):
     turn_id = models.UUIDField(null=True, editable=False)
     # For a pre-order, the day that the buyer was last told.
     ships_on = models.DateField(null=True, blank=True)
-    # What became of the units. Those that were returned stay among the shipped ones.
+    # What became of the units. Returned and lost ones stay among the shipped ones.
     shipped_quantity = models.PositiveIntegerField(default=0, db_default=0)
     cancelled_quantity = models.PositiveIntegerField(default=0, db_default=0)
     returned_quantity = models.PositiveIntegerField(default=0, db_default=0)
+    lost_quantity = models.PositiveIntegerField(default=0, db_default=0)
+    # On a replacement: the line whose units were lost or exchanged, and the one at the start of
+    # that chain, which says what they are worth.
+    replaced_line = models.ForeignKey(
+        "self", models.RESTRICT, null=True, related_name="+", db_index=False, editable=False
+    )
+    paid_line = models.ForeignKey(
+        "self", models.RESTRICT, null=True, related_name="+", db_index=False, editable=False
+    )
 
     class Meta:
         ordering = ["id"]
@@ -53,7 +62,8 @@ class OrderLine(models.Model):
             models.CheckConstraint(
                 name="line_units_add_up",
                 condition=Q(
-                    shipped_quantity__lte=KEPT_UNITS, returned_quantity__lte=F("shipped_quantity")
+                    shipped_quantity__lte=KEPT_UNITS,
+                    returned_quantity__lte=F("shipped_quantity") - F("lost_quantity"),
                 ),
             ),
         ]

@@ -71,7 +71,7 @@ class Order(models.Model):
     origin = models.CharField(
         gettext_lazy("origin"), max_length=11, choices=Origin, blank=True, default=""
     )
-    # It keeps the order off the pick list until staff clear it.
+    # It keeps the order off the pick list until staff clear it. Replacements get a copy.
     flag = models.CharField(
         gettext_lazy("flag"), max_length=16, choices=Flag, blank=True, default="", db_default=""
     )
@@ -177,6 +177,11 @@ class Order(models.Model):
     @property
     def is_replacement(self) -> bool:
         return self.origin in REPLACEMENT_ORIGINS
+
+    @cached_property
+    def paid_order(self) -> "Order":
+        """The order that holds the money for these goods: itself, unless it is a replacement."""
+        return self.replaces.paid_order if self.is_replacement else self
 
     @property
     def has_shipped_units(self) -> bool:

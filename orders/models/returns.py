@@ -17,6 +17,10 @@ class Return(models.Model):
     order = models.ForeignKey(
         Order, models.CASCADE, related_name="returns", db_index=False, verbose_name=_("order")
     )
+    # The order whose payment refunds it. For goods of a replacement, that is another one.
+    paid_order = models.ForeignKey(
+        Order, models.CASCADE, related_name="all_returns", editable=False
+    )
     request_id = models.CharField(max_length=255)
     request_digest = models.CharField(max_length=32)
     status = models.CharField(

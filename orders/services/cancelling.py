@@ -8,11 +8,11 @@ from core.errors import WrongState
 from core.phrases import phrase
 from inventory import services as inventory
 from orders import events
-from orders.models import CancellationLine, Order
+from orders.models import Cancellation, CancellationLine, Order
 from orders.models.lines import units_by_stock
 from orders.services.after_sale.cancelling_units import take_off
 from orders.services.after_sale.changes import count_units, unshipped_units
-from orders.services.locks import lock_order
+from orders.services.locks import lock_order, lock_with_paid_order
 from orders.services.refunding import owe_refund, send_refund
 from payments.models import Refund
 from payments.selectors import open_payment
@@ -24,14 +24,26 @@ _SHIPPED = gettext_lazy("This order has been shipped. It can be returned, but no
 def cancel_order(*, customer: User, order_id: int) -> Order:
     with bounded_transaction():
         order = lock_order(order_id, customer_id=customer_id_of(customer))
-        if order.status == Order.Status.PACKING:
-            raise WrongState(_("This order is being packed, so only the shop can cancel it."))
-        if order.is_replacement and order.status == Order.Status.PAID:
-            raise WrongState(_("Only the shop can cancel a replacement or an exchange."))
+        if reason := why_only_staff_cancel(order):
+            raise WrongState(reason)
         refund = _cancel(order, events.CUSTOMER)
     if refund:
         send_refund(refund)
     return order
+
+
+def why_only_staff_cancel(order: Order) -> str:
+    """Empty if its buyer may cancel it, or nobody may."""
+    if order.status == Order.Status.PACKING:
+        return _("This order is being packed, so only the shop can cancel it.")
+    if order.status != Order.Status.PAID:
+        return ""
+    if order.is_replacement:
+        return _("Only the shop can cancel a replacement or an exchange.")
+    # A ticket or a download may be in the buyer's hands from the moment that it is paid.
+    if not any(line.requires_shipping for line in unshipped_units(order)):
+        return _("This order has nothing to ship, so only the shop can cancel it.")
+    return ""
 
 
 def cancel_unpaid_order(*, customer: User, order_id: int) -> Order:
@@ -46,8 +58,9 @@ def cancel_unpaid_order(*, customer: User, order_id: int) -> Order:
 
 def cancel_order_as_staff(*, order_id: int, actor: str) -> Order:
     with bounded_transaction():
-        order = lock_order(order_id)
-        refund = _cancel_rest(order, actor) if order.has_shipped_units else _cancel(order, actor)
+        order = lock_with_paid_order(order_id)
+        by_units = order.has_shipped_units or (order.is_replacement and order.is_paid)
+        refund = _cancel_rest(order, actor) if by_units else _cancel(order, actor)
     if refund:
         send_refund(refund)
     return order
@@ -55,7 +68,7 @@ def cancel_order_as_staff(*, order_id: int, actor: str) -> Order:
 
 def _cancel_rest(order: Order, actor: str) -> Refund | None:
     if units := unshipped_units(order):
-        return take_off(order, order.cancellations.create(), units, actor)
+        return take_off(order, Cancellation(), units, actor)
     if order.cancellations.filter(request_id="").exists():
         return None  # This request is a repeat.
     raise WrongState(str(_SHIPPED))

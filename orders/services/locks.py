@@ -9,7 +9,7 @@ from django.db import connection
 
 from accounts.models import User
 from core.db import require_transaction
-from orders.models import CartLine, Order
+from orders.models import CartLine, Order, Replacement
 from orders.order_items import Line
 from orders.selectors import get_order, one_order
 
@@ -59,6 +59,21 @@ def lock_order(order_id: int, *, customer_id: int | None = None) -> Order:
     """Also guards the order's payments, refunds and returns. Check the status only after this."""
     require_transaction()
     return one_order(Order.objects.select_for_update(no_key=True), order_id, customer_id)
+
+
+def lock_with_paid_order(order_id: int, *, customer_id: int | None = None) -> Order:
+    """For a change that may reach a replacement's money, or the other replacements."""
+    replacement = Replacement.objects.filter(new_order=order_id).first()
+    paid_order = lock_order(replacement.paid_order_id) if replacement else None
+    order = lock_order(order_id, customer_id=customer_id)
+    order.paid_order = paid_order or order
+    return order
+
+
+def lock_replacements(paid_order: Order) -> list[Order]:
+    """All that stand for its units, oldest first. Lock the paid order before them."""
+    orders = Order.objects.filter(replaces__paid_order=paid_order).select_related("replaces")
+    return list(orders.order_by("pk").select_for_update(no_key=True, of=["self"]))
 
 
 def lock_order_unless_busy(order_id: int) -> Order | None:

@@ -107,7 +107,8 @@ def _apply(order_id: int, parcels: list[Parcel], parcel: Parcel, actor: str) -> 
         elif step.units:
             key = f"{key_prefix(parcel.number)}{order.shipments.count()}"
             lines = [LineUnits(line.pk, count) for line, count in step.units.items()]
-            ship_units(order_id=order_id, request_id=key, lines=lines, **label)
+            # The parcel has left already, so a flag can only be warned of.
+            ship_units(order_id=order_id, request_id=key, lines=lines, despite_flag=True, **label)
     return step.outcome
 
 

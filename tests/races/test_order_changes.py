@@ -24,7 +24,8 @@ held_and_control = pytest.mark.parametrize("guarded", [True, False], ids=["held"
 
 def without_the_orders_lock(monkeypatch, *modules):
     for module in modules:
-        monkeypatch.setattr(module, "lock_order", lambda pk, **_: Order.objects.get(pk=pk))
+        lock = "lock_order" if hasattr(module, "lock_order") else "lock_with_paid_order"
+        monkeypatch.setattr(module, lock, lambda pk, **_: Order.objects.get(pk=pk))
 
 
 @held_and_control
@@ -126,7 +127,7 @@ def test_control_without_the_orders_lock_a_unit_is_shipped_and_cancelled(monkeyp
 def test_one_key_twice_at_once_makes_one_change(name):
     large, larger = changes.sizes(5, 5)
     order = pay(place((large, 3)))
-    if name == "ask_return":
+    if name in {"ask_return", "reship"}:
         ship(order)
     what = larger if name in {"swap", "reship"} else 1
     first, second = queue_behind(

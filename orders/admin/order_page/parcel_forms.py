@@ -72,6 +72,8 @@ class ShipForm(UnshippedUnitsForm, TrackingFields):
             order_id=self.order.pk,
             request_id=self.request_id,
             lines=self.line_units,
+            # A tick that was meant for a pre-order does not cover a flag that came later.
+            despite_flag=bool(self.order.flag and self.cleaned_data.get("anyway")),
             actor=self.actor,
             **self.tracking,
         )

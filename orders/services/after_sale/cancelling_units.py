@@ -9,23 +9,25 @@ from core.idempotency import fingerprint
 from core.phrases import phrase
 from inventory import services as inventory
 from orders import events
-from orders.models import Cancellation, CancellationLine, Order
+from orders.models import Cancellation, CancellationLine, Order, OrderLine
 from orders.models.lines import units_by_stock
 from orders.services.after_sale.changes import (
     LineUnits,
+    Share,
     Units,
     choose_units,
     count_units,
     in_words,
     made_before,
+    refund_goods,
     require_text,
     require_unshipped_units,
     shares_of,
     unshipped_units,
 )
 from orders.services.after_sale.packing import outdate_pick_list
-from orders.services.locks import lock_order
-from orders.services.refunding import left_to_refund, owe_refund, send_refund
+from orders.services.locks import lock_with_paid_order
+from orders.services.refunding import left_to_refund, send_refund
 from payments.models import Refund
 
 
@@ -36,15 +38,13 @@ def cancel_units(
     require_text("reason", reason)
     digest = fingerprint(lines, reason)
     with bounded_transaction():
-        order = lock_order(order_id)
+        order = lock_with_paid_order(order_id)
         if earlier := made_before(order.cancellations, request_id, digest):
             return earlier, False
         require_unshipped_units(order)
         too_many = _("%(left)d of %(line)s can be cancelled.")
         units = choose_units(order, lines, unshipped_units(order), too_many)
-        cancellation = order.cancellations.create(
-            request_id=request_id, request_digest=digest, reason=reason
-        )
+        cancellation = Cancellation(request_id=request_id, request_digest=digest, reason=reason)
         refund = take_off(order, cancellation, units, actor)
     if refund:
         send_refund(refund)
@@ -53,30 +53,48 @@ def cancel_units(
 
 def price_cancellation(order: Order, units: Units) -> int:
     """What cancelling these units would refund now. Writes nothing."""
-    if units == unshipped_units(order) and not order.has_shipped_units:
-        return left_to_refund(order)
-    return min(sum(part.amount for part in shares_of(order, units).values()), left_to_refund(order))
+    worth = _worth(order, units, shares_of(order, units))
+    return min(_to_refund(order, units, worth).amount, left_to_refund(order.paid_order))
 
 
 def take_off(order: Order, cancellation: Cancellation, units: Units, actor: str) -> Refund | None:
-    """Under the order's lock. Shipping is refunded only if nothing is ever going to be shipped."""
+    """Saves the cancellation. Lock with `lock_with_paid_order`."""
+    shares = shares_of(order, units)
+    worth = _worth(order, units, shares)
+    owed = _to_refund(order, units, worth)
+    cancellation.order, cancellation.paid_order = order, order.paid_order
+    cancellation.amount, cancellation.tax = worth
+    cancellation.save()
     lines = CancellationLine.objects.bulk_create(
         CancellationLine(
             cancellation=cancellation, line=line, quantity=units[line], **share._asdict()
         )
-        for line, share in shares_of(order, units).items()
+        for line, share in shares.items()
     )
     count_units(units, "cancelled_quantity")
     outdate_pick_list(order)
-    amount, tax = sum(line.amount for line in lines), sum(line.tax for line in lines)
     if not unshipped_units(order):
         order.status = Order.Status.SHIPPED if order.has_shipped_units else Order.Status.CANCELLED
-    if order.status == Order.Status.CANCELLED:
-        amount, tax = order.total, order.tax
-    refund = owe_refund(order, amount=amount, tax=tax, cause=cancellation.cause)
+    refund = refund_goods(order, owed, cause=cancellation.cause, actor=actor)
     _announce(order, cancellation, units, refund.amount if refund else 0, actor)
     inventory.unsell(units_by_stock(lines), cause=cancellation.cause, actor=actor)
     return refund
+
+
+def _worth(order: Order, units: Units, shares: dict[OrderLine, Share]) -> Share:
+    """With the shipping, if without these units no parcel has gone or ever will."""
+    parts = list(shares.values())
+    goods = [line for line in order.items if line.requires_shipping and line.kept_quantity]
+    if goods and all(units.get(line) == line.kept_quantity for line in goods):
+        shipping = order.total - sum(line.total for line in order.items)
+        parts.append(Share(shipping, order.tax - sum(line.tax for line in order.items)))
+    return Share(sum(part.amount for part in parts), sum(part.tax for part in parts))
+
+
+def _to_refund(order: Order, units: Units, worth: Share) -> Share:
+    """An order that ends with nothing sent gives back all that is left of its own payment."""
+    ends = units == unshipped_units(order) and not order.has_shipped_units
+    return Share(order.total, order.tax) if ends and not order.is_replacement else worth
 
 
 def _announce(

@@ -2,16 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from django.db.models import Manager
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from core.errors import IdempotencyKeyReused, Invalid, WrongState
+from core.phrases import money, phrase
 from core.validation import is_text
+from orders import events
 from orders.models import CancellationLine, Order, OrderLine, Return, ReturnLine
 from orders.models.changes import MAX_REASON_LENGTH, OrderChange
 from orders.pricing import part_for_units
+from orders.services.outside.flags import flag_if_refunded_in_full
+from orders.services.refunding import owe_refund
+from payments.models import Refund
 
 Change = TypeVar("Change", bound=OrderChange)
 
@@ -66,6 +73,16 @@ def unshipped_units(order: Order) -> Units:
     return {line: line.unshipped_quantity for line in order.items if line.unshipped_quantity}
 
 
+def units_with_buyer(order: Order) -> Units:
+    """Shipped units that were not written off as lost, and are in no open or approved return."""
+    asked = ReturnLine.objects.filter(returned_in__order=order)
+    asked = asked.exclude(returned_in__status=Return.Status.REJECTED)
+    left = {line.pk: line.shipped_quantity - line.lost_quantity for line in order.items}
+    for line_id, quantity in asked.values_list("line", "quantity"):
+        left[line_id] -= quantity
+    return {line: left[line.pk] for line in order.items}
+
+
 def choose_units(
     order: Order, wanted: Sequence[tuple[int, int]], left: Mapping[OrderLine, int], too_many: str
 ) -> Units:
@@ -85,29 +102,59 @@ def choose_units(
 
 
 def shares_of(order: Order, units: Units) -> dict[OrderLine, Share]:
-    """After those that cancellations and returns took, so that a line's shares add up exactly."""
-    returned = ReturnLine.objects.filter(returned_in__order=order, exchange_for=None)
+    """After those that cancellations and returns took, so that a line's shares add up exactly.
+
+    A replacement's units take their shares from the paid line that they stand for.
+    """
+    returned = ReturnLine.objects.filter(
+        returned_in__paid_order=order.paid_order, exchange_for=None
+    )
+    returned = returned.exclude(returned_in__status=Return.Status.REJECTED)
+    cancelled = CancellationLine.objects.filter(cancellation__paid_order=order.paid_order)
     counts, amounts, taxes = Counter[int](), Counter[int](), Counter[int]()
-    gone: list[ReturnLine | CancellationLine] = [
-        *returned.exclude(returned_in__status=Return.Status.REJECTED),
-        *CancellationLine.objects.filter(cancellation__order=order),
-    ]
-    for taken in gone:
-        counts[taken.line_id] += taken.quantity
-        amounts[taken.line_id] += taken.amount
-        taxes[taken.line_id] += taken.tax
 
-    def part(line: OrderLine, whole: int, taken: Counter[int]) -> int:
-        earlier = {"taken": taken[line.pk], "taken_units": counts[line.pk]}
-        return part_for_units(whole, line.quantity, count=units[line], **earlier)
+    def take(paid_line_id: int, count: int, amount: int, tax: int) -> None:
+        counts[paid_line_id] += count
+        amounts[paid_line_id] += amount
+        taxes[paid_line_id] += tax
 
-    return {
-        line: Share(part(line, line.total, amounts), part(line, line.tax, taxes)) for line in units
-    }
+    for gone in (returned, cancelled):
+        for row in gone.values_list(
+            Coalesce("line__paid_line", "line"), "quantity", "amount", "tax"
+        ):
+            take(*row)
+    shares = {}
+    for line, count in units.items():
+        paid = line.paid_line or line
+        part = partial(
+            part_for_units, units=paid.quantity, count=count, taken_units=counts[paid.pk]
+        )
+        shares[line] = Share(
+            part(paid.total, taken=amounts[paid.pk]), part(paid.tax, taken=taxes[paid.pk])
+        )
+        take(paid.pk, count, *shares[line])
+    return shares
+
+
+def refund_goods(order: Order, worth: Share, *, cause: str, actor: str) -> Refund | None:
+    """Owe a refund on the order that paid for them. Lock with `lock_with_paid_order`."""
+    paid_order = order.paid_order
+    refund = owe_refund(paid_order, amount=worth.amount, tax=worth.tax, cause=cause)
+    if refund is None:
+        return None
+    if order.is_replacement:
+        amount = money(refund.amount, order.currency)
+        text = phrase(
+            "Refunding %(amount)s for goods of order %(number)s.", amount=amount, number=order.pk
+        )
+        paid_order.save_changes()
+        events.record(paid_order, text, actor=actor)
+    flag_if_refunded_in_full(paid_order)
+    return refund
 
 
 def count_units(units: Units, counter: str) -> None:
-    """Add to `shipped_quantity`, `cancelled_quantity` or `returned_quantity` of each line."""
+    """Add to a counter of each line, such as `shipped_quantity`."""
     for line, quantity in units.items():
         setattr(line, counter, getattr(line, counter) + quantity)
     OrderLine.objects.bulk_update(units, [counter])

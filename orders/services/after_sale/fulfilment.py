@@ -27,9 +27,17 @@ from orders.services.after_sale.changes import (
 )
 from orders.services.after_sale.packing import start_packing
 from orders.services.locks import lock_order
+from orders.services.outside.flags import require_no_flag
 
 
-def ship_order(*, order_id: int, actor: str, tracking_number: str = "", carrier: str = "") -> Order:
+def ship_order(
+    *,
+    order_id: int,
+    actor: str,
+    tracking_number: str = "",
+    carrier: str = "",
+    despite_flag: bool = False,
+) -> Order:
     """Send all that remains. Shipping again can only correct the last parcel's tracking."""
     _validate(carrier, tracking_number)
     with bounded_transaction():
@@ -42,6 +50,7 @@ def ship_order(*, order_id: int, actor: str, tracking_number: str = "", carrier:
         if order.status == Order.Status.SHIPPED:
             _correct(order, order.shipments.latest("pk"), carrier, tracking_number, actor)
         else:
+            require_no_flag(order, despite_flag=despite_flag, actor=actor)
             parcel = Shipment(order=order, carrier=carrier, tracking_number=tracking_number)
             _send(order, parcel, unshipped_units(order), actor)
     return order
@@ -55,6 +64,7 @@ def ship_units(
     actor: str,
     carrier: str = "",
     tracking_number: str = "",
+    despite_flag: bool = False,
 ) -> tuple[Shipment, bool]:
     """The parcel, and whether this call sent it. The order is packing until its last unit goes."""
     _validate(carrier, tracking_number)
@@ -64,6 +74,7 @@ def ship_units(
         if earlier := made_before(order.shipments, request_id, digest):
             return earlier, False
         require_unshipped_units(order)
+        require_no_flag(order, despite_flag=despite_flag, actor=actor)
         left = unshipped_units(order)
         units = choose_units(order, lines, left, _("%(left)d of %(line)s can be shipped."))
         goods = {line: count for line, count in left.items() if line.requires_shipping}

@@ -9,6 +9,7 @@ from orders import events
 from orders.models import GoodwillRefund
 from orders.services.after_sale.changes import made_before, require_text
 from orders.services.locks import lock_order
+from orders.services.outside.flags import flag_if_refunded_in_full
 from orders.services.refund_tax import tax_within
 from orders.services.refunding import left_to_refund, owe_refund, send_refund
 
@@ -38,6 +39,7 @@ def refund_order(
         order.save_changes()
         text = phrase("Asked to refund %(amount)s.", amount=money(amount, order.currency))
         events.record(order, events.with_reason(text, reason), actor=actor)
+        flag_if_refunded_in_full(order)
     if refund:
         send_refund(refund)
     return goodwill, True

@@ -8,23 +8,28 @@ from core.errors import WrongState
 from core.phrases import phrase
 from orders import events
 from orders.models import Order, OrderLine, PickBatch, PickedLine
+from orders.models.choices import UNSHIPPED_STATUSES
 from orders.picking import NOT_FLAGGED, lines_to_pick
 from orders.services.after_sale.changes import in_words
 from orders.services.locks import lock_order
+from orders.services.outside.flags import require_no_flag
 
 
-def pack_order(*, order_id: int, actor: str) -> Order:
+def pack_order(*, order_id: int, actor: str, despite_flag: bool = False) -> Order:
     """From here on the customer can no longer cancel, and no pick list takes what is due now."""
     with bounded_transaction():
         order = lock_order(order_id)
-        if order.status == Order.Status.PAID:
-            _mark_picked(list(lines_to_pick().filter(order=order)), None)
-            start_packing(order, actor)
-        elif order.status != Order.Status.PACKING:
+        if order.status not in UNSHIPPED_STATUSES:
             raise WrongState(
                 _("%(order)s is %(status)s, so it cannot be packed.")
                 % {"order": order, "status": order.get_status_display().lower()}
             )
+        if order.status == Order.Status.PACKING and despite_flag:
+            return order  # A repeat, which is not to be on the timeline twice.
+        require_no_flag(order, despite_flag=despite_flag, actor=actor)
+        if order.status == Order.Status.PAID:
+            _mark_picked(list(lines_to_pick().filter(order=order)), None)
+            start_packing(order, actor)
     return order
 
 

@@ -12,10 +12,11 @@ from orders import events
 from orders.addresses import Address
 from orders.errors import PriceChanged
 from orders.models import Order
+from orders.models.choices import UNSHIPPED_STATUSES
 from orders.pricing import reprice_order
 from orders.services.after_sale.changes import require_unshipped_units
 from orders.services.after_sale.packing import outdate_pick_list
-from orders.services.locks import lock_customer_of, lock_order
+from orders.services.locks import lock_customer_of, lock_replacements, lock_with_paid_order
 from orders.services.shared_limits import (
     lock_shared_limits,
     require_within_shared_limits,
@@ -51,17 +52,27 @@ def redirect(moved: Order, *, actor: str, customer_id: int | None = None) -> Ord
     with bounded_transaction():
         lock_customer_of(moved.pk)
         lock_shared_limits(moved)
-        order = lock_order(moved.pk, customer_id=customer_id)
+        order = lock_with_paid_order(moved.pk, customer_id=customer_id)
         require_redirectable(order, by_customer=customer_id is not None)
         if order.address != moved.address:
-            order.save_changes(address=moved.address)
-            outdate_pick_list(order)
+            for each in (order, *_waiting_replacements(order)):
+                each.save_changes(address=moved.address)
+                outdate_pick_list(each)
+                text = phrase("Changed the address.")
+                events.record_update(each, text, actor=actor, change="address")
             if not order.is_replacement:
                 require_within_shared_limits(order, needs_details=True)
-            events.record_update(
-                order, phrase("Changed the address."), actor=actor, change="address"
-            )
     return order
+
+
+def _waiting_replacements(order: Order) -> list[Order]:
+    """Of its goods, however many replacements lie between."""
+    chain = {order.pk: order}
+    for each in lock_replacements(order.paid_order):
+        if each.replaces.order_id in chain:
+            chain[each.pk] = each
+    del chain[order.pk]
+    return [each for each in chain.values() if each.status in UNSHIPPED_STATUSES]
 
 
 def _destination(address: Address) -> list[str]:

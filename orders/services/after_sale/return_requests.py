@@ -17,10 +17,16 @@ from core.idempotency import fingerprint
 from orders import events
 from orders.models import Order, OrderLine, Return, ReturnLine, ShipmentLine
 from orders.order_items import read_offers
-from orders.services.after_sale.changes import Units, choose_units, require_text, shares_of
+from orders.services.after_sale.changes import (
+    Units,
+    choose_units,
+    require_text,
+    shares_of,
+    units_with_buyer,
+)
 from orders.services.after_sale.returns import announce_return
 from orders.services.after_sale.swaps import sibling_of
-from orders.services.locks import lock_order
+from orders.services.locks import lock_with_paid_order
 from orders.services.refunding import left_to_refund
 
 # The variant that is wanted instead of a refund, by line id.
@@ -44,7 +50,7 @@ def request_return(
     """The return, and whether this call made it."""
     return_ = _draft(order_id, request_id, lines, reason, exchanges)
     with bounded_transaction():
-        order = lock_order(order_id, customer_id=customer_id_of(customer))
+        order = lock_with_paid_order(order_id, customer_id=customer_id_of(customer))
         if earlier := find_return(customer, request_id):
             return _repeated(earlier, return_)
         _open(order, return_, price_return(order, lines, exchanges), events.CUSTOMER)
@@ -64,7 +70,7 @@ def open_return(
     require_text("request_id", request_id, most=255, required=True)
     return_ = _draft(order_id, staff_request_id(request_id), lines, reason, exchanges)
     with bounded_transaction():
-        order = lock_order(order_id)
+        order = lock_with_paid_order(order_id)
         if earlier := order.returns.filter(request_id=return_.request_id).first():
             return _repeated(earlier, return_)
         _open(order, return_, price_return(order, lines, exchanges, in_window=False), actor)
@@ -81,21 +87,19 @@ def find_return(customer: User, request_id: str) -> Return | None:
 
 
 def returnable_units(order: Order, *, in_window: bool = True) -> dict[int, int]:
-    """Shipped units by line id that are in no requested or approved return."""
-    returned = ReturnLine.objects.filter(returned_in__order=order)
-    returned = returned.exclude(returned_in__status=Return.Status.REJECTED)
-    left = {line.pk: line.shipped_quantity for line in order.items}
-    asked = list(returned.values_list("line", "quantity", "returned_in__created_at"))
-    for line_id, quantity, _asked_at in asked:
-        left[line_id] -= quantity
+    """Shipped units by line id that were not lost, and are in no requested or approved return."""
+    left = {line.pk: units for line, units in units_with_buyer(order).items()}
     if not (in_window and settings.SHOP_RETURN_DAYS):
         return left
-    recent = _recent_units(order, asked)
+    recent = _recent_units(order)
     return {pk: min(units, recent[pk]) for pk, units in left.items()}
 
 
-def _recent_units(order: Order, asked: list[tuple[int, int, datetime]]) -> Counter[int]:
+def _recent_units(order: Order) -> Counter[int]:
     """Each return is taken to have been of the oldest parcels whose window was open then."""
+    returned = ReturnLine.objects.filter(returned_in__order=order)
+    returned = returned.exclude(returned_in__status=Return.Status.REJECTED)
+    asked = list(returned.values_list("line", "quantity", "returned_in__created_at"))
     unmatched = [quantity for _line_id, quantity, _asked_at in asked]
     recent: Counter[int] = Counter()
     for sent in ShipmentLine.objects.filter(shipment__order=order).select_related("shipment"):
@@ -111,8 +115,8 @@ def _recent_units(order: Order, asked: list[tuple[int, int, datetime]]) -> Count
 
 def left_for_returns(order: Order) -> int:
     """The most that one more return would refund, if those that wait are approved."""
-    waiting = order.returns.filter(status=Return.Status.REQUESTED)
-    return max(left_to_refund(order) - sum(each.amount for each in waiting), 0)
+    waiting = order.paid_order.all_returns.filter(status=Return.Status.REQUESTED)
+    return max(left_to_refund(order.paid_order) - sum(each.amount for each in waiting), 0)
 
 
 def return_deadline(shipped_at: datetime) -> datetime:
@@ -129,7 +133,8 @@ def price_return(
     """The unsaved lines of such a return, each with what was paid for it. Writes nothing."""
     if not order.has_shipped_units:
         raise WrongState(_("Only a shipped order can be returned."))
-    units = _choose(order, lines)
+    too_many = _("%(left)d of %(line)s can be returned.")
+    units = choose_units(order, lines, units_with_buyer(order), too_many)
     if in_window and settings.SHOP_RETURN_DAYS:
         left = returnable_units(order)
         if late := [line for line, count in units.items() if count > left[line.pk]]:
@@ -143,12 +148,6 @@ def price_return(
         else ReturnLine(line=line, quantity=count, **shares[line]._asdict())
         for line, count in units.items()
     ]
-
-
-def _choose(order: Order, lines: Sequence[ReturnedUnits]) -> Units:
-    by_id = returnable_units(order, in_window=False)
-    left = {line: by_id[line.pk] for line in order.items}
-    return choose_units(order, lines, left, _("%(left)d of %(line)s can be returned."))
 
 
 def _validate_exchanges(lines: Sequence[ReturnedUnits], units: Units, exchanges: Exchanges) -> None:
@@ -185,7 +184,8 @@ def _repeated(earlier: Return, draft: Return) -> tuple[Return, bool]:
 
 
 def _open(order: Order, return_: Return, lines: list[ReturnLine], actor: str) -> None:
-    return_.order, return_.amount = order, sum(line.amount for line in lines)
+    return_.order, return_.paid_order = order, order.paid_order
+    return_.amount = sum(line.amount for line in lines)
     refundable = min(return_.amount, left_for_returns(order))
     return_.save()
     for line in lines:

@@ -11,11 +11,11 @@ from inventory import services as inventory
 from orders import events
 from orders.models import Order, Replacement, Return, ReturnLine
 from orders.models.lines import units_by_stock
-from orders.order_items import Item, Line, items_for, offers_for
-from orders.services.after_sale.changes import count_units, in_words
-from orders.services.after_sale.replacements import place_replacement
-from orders.services.locks import lock_customer_of, lock_order
-from orders.services.refunding import owe_refund, send_refund
+from orders.order_items import Line, items_for, offers_for
+from orders.services.after_sale.changes import Share, count_units, in_words, refund_goods
+from orders.services.after_sale.replacements import Substitute, place_replacement
+from orders.services.locks import lock_customer_of, lock_order, lock_with_paid_order
+from orders.services.refunding import send_refund
 
 
 def approve_return(*, return_id: int, restock: bool, actor: str) -> Return:
@@ -23,13 +23,13 @@ def approve_return(*, return_id: int, restock: bool, actor: str) -> Return:
     return_ = _get(return_id)
     with bounded_transaction():
         lock_customer_of(return_.order_id)  # An exchange gives them a new order.
-        order = lock_order(return_.order_id)
+        order = lock_with_paid_order(return_.order_id)
         if not _decide(return_, Return.Status.APPROVED, restock=restock):
             return return_
         lines = list(return_.lines.select_related("line"))
         count_units({each.line: each.quantity for each in lines}, "returned_quantity")
-        tax = sum(line.tax for line in lines)
-        refund = owe_refund(order, amount=return_.amount, tax=tax, cause=return_.cause)
+        worth = Share(return_.amount, sum(line.tax for line in lines))
+        refund = refund_goods(order, worth, cause=return_.cause, actor=actor)
         announce_return(order, return_, actor, refunded=refund.amount if refund else 0)
         restocked = units_by_stock(lines if restock else [])
         if wanted := _wanted_instead(lines):
@@ -103,6 +103,11 @@ def _decide(return_: Return, decision: Return.Status, *, restock: bool = False) 
     return True
 
 
-def _wanted_instead(lines: list[ReturnLine]) -> list[Item]:
-    wanted = [Line(each.exchange_for_id, each.quantity) for each in lines if each.exchange_for_id]
-    return items_for(wanted, offers_for([wanted])) if wanted else []
+def _wanted_instead(lines: list[ReturnLine]) -> list[Substitute]:
+    wanted = {
+        each.line: Line(each.exchange_for_id, each.quantity)
+        for each in lines
+        if each.exchange_for_id
+    }
+    asked = list(wanted.values())
+    return list(map(Substitute, wanted, items_for(asked, offers_for([asked])))) if wanted else []

@@ -8,7 +8,7 @@ from django.db.models import Sum
 from core.languages import in_default_language
 from core.phrases import Phrase, money, phrase
 from orders import events
-from orders.models import CancellationLine, Order, Return
+from orders.models import Order, Return
 from orders.services.outside.flags import raise_flag
 from orders.services.refund_tax import tax_taken_outside, tax_within
 from payments.disputes import record_giving_back, record_withdrawal
@@ -56,9 +56,9 @@ def _owed(order: Order, payment: Payment) -> int:
     if order.status == Order.Status.CANCELLED or not payment.applied:
         return payment.amount
     changes = [
-        order.returns.filter(status=Return.Status.APPROVED),
+        order.all_returns.filter(status=Return.Status.APPROVED),
         order.goodwillrefunds.all(),
-        CancellationLine.objects.filter(cancellation__order=order),
+        order.all_cancellations.all(),
     ]
     return sum(rows.aggregate(total=Sum("amount", default=0))["total"] for rows in changes)
 

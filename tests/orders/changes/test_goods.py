@@ -33,7 +33,11 @@ def exchange(order, variant, **more):
     return send_back(ship(order), exchange_for=variant, **more).exchange.new_order
 
 
-each_way_to_another_size = pytest.mark.parametrize("get", [swap, exchange, reship])
+def lose(order, variant):
+    return reship(ship(order), variant)[0]
+
+
+each_way_to_another_size = pytest.mark.parametrize("get", [swap, exchange, lose])
 
 
 def test_a_swap_moves_the_units_that_are_left_at_the_price_that_was_paid():
@@ -63,12 +67,12 @@ def test_a_swap_needs_another_size_of_a_line_that_has_not_left():
 
 def test_a_sold_out_size_changes_nothing():
     large, larger = sizes(5, 0)
-    order, shipped = pay(place(large)), ship(pay(place(large)))
+    order, shipped = pay(place(large)), ship(pay(place((large, 2))))
     return_, _ = ask_return(shipped, exchange_for=larger)
     before = all_rows()
     for attempt in (
         lambda: swap(order, larger),
-        lambda: reship(order, larger),
+        lambda: reship(shipped, larger),
         lambda: approve(return_),
     ):
         with pytest.raises(OutOfStock, match="XL"):
@@ -90,7 +94,7 @@ def test_either_size_may_be_uncounted(get):
     get(pay(place(uncounted)), also_uncounted)
     get(pay(place(uncounted)), counted)
     get(pay(place(counted)), uncounted)
-    assert counters(counted) == (5, 0, 2 if get is reship else 1, 0)
+    assert counters(counted) == ((5, 0, 2, 1) if get is lose else (5, 0, 1, 0))
 
 
 @each_way_to_another_size
@@ -140,7 +144,7 @@ def test_a_lost_parcel_of_a_product_limited_to_one_is_sent_again_for_free():
     with pytest.raises(WrongState):
         cancel(new)
     cancel_rest(new)
-    assert (counters(large), refunds(order)) == ((5, 0, 1, 1), [])
+    assert (counters(large), refunds(order)) == ((5, 0, 1, 1), [1000])
 
 
 @each_way_to_another_size
@@ -178,7 +182,7 @@ def test_a_cancelled_unit_may_be_bought_again(customer):
 
 def test_only_staff_send_a_replacement_abroad():
     [large] = sizes(5)
-    new, _ = reship(pay(place(large, address=NEW_YORK)), large)
+    new = lose(pay(place(large, address=NEW_YORK)), large)
     assert redirect(new, OREGON).address == OREGON
     with pytest.raises(Invalid, match="another country"):
         redirect(new, BERLIN)

@@ -29,7 +29,7 @@ def sizes(db):
 
 def ready_for(name, sizes):
     order = pay(place((sizes[0], 3)))
-    return ship(order) if name in {"return", "exchange"} else order
+    return ship(order) if name in {"return", "exchange", "reship"} else order
 
 
 @pytest.mark.parametrize("name", CHANGES)
