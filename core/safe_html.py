@@ -1,53 +1,120 @@
-"""The HTML that staff write, made fit to show."""
+"""The HTML that staff write, made fit to show once, when it is saved."""
 
+import hashlib
 import re
+import subprocess
+import sys
+import threading
 from functools import lru_cache
-from html import unescape
+from html import escape, unescape
+from typing import Any
 
-import nh3
 from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext as _
 
-_FRAME = re.compile(r"<iframe\b([^>]*)>.*?</iframe>", re.DOTALL)
+from core import sanitising
+
+# A text can grow to its length times the number of its tags. Up to here, that is harmless.
+_HARMLESS_GROWTH = 5_000_000
+_ANY_TAG = re.compile(r"<[^<>]*>")
 _BETWEEN_WORDS = re.compile(r"</?(?:br|dd|div|dt|h\d|hr|li|p|td|th)\b")
-_SET_ON_FRAMES = {
-    "loading": "lazy",
-    # Players refuse to play for a site that does not name itself.
-    "referrerpolicy": "strict-origin-when-cross-origin",
-    "sandbox": "allow-scripts allow-same-origin allow-popups allow-presentation",
-}
+_one_process = threading.Lock()
 
 
-def sanitise(html: str) -> str:
-    """Without scripts or styles, and with frames only from `SHOP_CONTENT_HOSTS`."""
-    if not settings.SHOP_CONTENT_HOSTS or "<iframe" not in html.lower():
-        return nh3.clean(html)
-    cleaner = _cleaner_with_frames(tuple(settings.SHOP_CONTENT_HOSTS))
-    # A refused frame would stay as an empty box. The sanitiser has the last word on the result.
-    return cleaner.clean(_FRAME.sub(_emptied_or_dropped, cleaner.clean(html)))
+class SanitisedCopy(models.JSONField):
+    """Holds the sanitised form of the model's field `of`, and the digest of what it was made from.
+
+    `save` and `bulk_create` fill it. The digest tells a copy that another kind of write has left
+    behind, which is then not used.
+    """
+
+    def __init__(self, *, of: str, **kwargs: Any) -> None:
+        self.of = of
+        super().__init__(**{"null": True, "editable": False, **kwargs})
+
+    def deconstruct(self) -> Any:
+        name, path, args, kwargs = super().deconstruct()
+        return name, path, args, {**kwargs, "of": self.of}
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> dict[str, str]:
+        copy = _current(getattr(model_instance, self.attname), getattr(model_instance, self.of))
+        setattr(model_instance, self.attname, copy)
+        return copy
 
 
-def plain_text(html: str) -> str:
+class SanitisedModel(models.Model):
+    """Saves a text's `SanitisedCopy` whenever it saves the text."""
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, update_fields: Any = None, **kwargs: Any) -> None:
+        columns = update_fields and with_copies(type(self), update_fields)
+        super().save(*args, **{**kwargs, "update_fields": columns})
+
+
+def with_copies(model: type[models.Model], columns: Any) -> set[str]:
+    """The columns to write, for a write of these."""
+    copies = [each for each in model._meta.concrete_fields if isinstance(each, SanitisedCopy)]
+    return {*columns, *(each.name for each in copies if each.of in columns)}
+
+
+def fill_copies(model: type[models.Model], name: str) -> None:
+    """For a migration that adds the `SanitisedCopy` of this name."""
+    text = model._meta.get_field(name).of  # type: ignore[union-attr]
+    for record in model._base_manager.exclude(**{text: ""}).only(text, name).iterator(200):
+        record.save(update_fields=[name])
+
+
+def validate_html(html: str) -> None:
+    if _cleaned(html) is None:
+        message = _(
+            "This HTML has tags nested more than %(most)s deep, or too many that are never closed."
+        )
+        raise ValidationError(message, code="tangled", params={"most": sanitising.DEEPEST})
+
+
+def sanitise(html: str, copy: dict[str, str] | None = None) -> str:
+    """Without scripts or styles, and with frames only from `SHOP_CONTENT_HOSTS`.
+
+    With the text's stored `copy`, nothing is parsed.
+    """
+    cleaned = _current(copy, html).get("html", html)
+    if "<iframe" not in cleaned:
+        return cleaned
+    return sanitising.keep_frames(cleaned, _addresses_at(*settings.SHOP_CONTENT_HOSTS).match)
+
+
+def plain_text(sanitised: str) -> str:
     """What a reader sees, on one line. It is text, so escape it."""
-    spaced = _BETWEEN_WORDS.sub(r" \g<0>", nh3.clean(html))
-    return " ".join(unescape(nh3.clean(spaced, tags=set())).split())
+    spaced = _BETWEEN_WORDS.sub(r" \g<0>", sanitised)
+    return " ".join(unescape(_ANY_TAG.sub("", spaced)).split())
 
 
-def _emptied_or_dropped(frame: re.Match[str]) -> str:
-    return f"<iframe{frame[1]}></iframe>" if ' src="' in frame[1] else ""
+def _current(copy: dict[str, str] | None, html: str) -> dict[str, str]:
+    digest = hashlib.sha256(html.encode()).hexdigest()
+    if copy and copy["digest"] == digest:
+        return copy
+    if (cleaned := _cleaned(html)) is None:  # It was stored without validation.
+        cleaned = escape(plain_text(html))
+    # Most texts are clean as they are, and need not be stored twice.
+    return {"digest": digest} if cleaned == html else {"digest": digest, "html": cleaned}
+
+
+@lru_cache(maxsize=2)  # A save validates the text, and then stores it.
+def _cleaned(html: str) -> str | None:
+    # A text with frames is parsed twice, and may grow both times.
+    if len(html) * html.count("<") <= _HARMLESS_GROWTH and "<iframe" not in html.lower():
+        return sanitising.clean(html)
+    with _one_process:
+        command = [sys.executable, "-P", sanitising.__file__]
+        finished = subprocess.run(command, input=html.encode(), capture_output=True, check=False)
+    return None if finished.returncode else finished.stdout.decode()
 
 
 @lru_cache(maxsize=1)
-def _cleaner_with_frames(hosts: tuple[str, ...]) -> nh3.Cleaner:
-    names = "|".join(re.escape(host).replace(r"\*", r"[a-z0-9.-]+") for host in hosts)
-    allowed = re.compile(rf"https://(?:{names})(?:[/?#]|\Z)", re.IGNORECASE | re.ASCII)
-
-    def keep(tag: str, attribute: str, value: str) -> str | None:
-        return None if (tag, attribute) == ("iframe", "src") and not allowed.match(value) else value
-
-    own = {"src", "title", "width", "height", "allowfullscreen"}
-    return nh3.Cleaner(
-        tags={*nh3.ALLOWED_TAGS, "iframe"},
-        attributes={**nh3.ALLOWED_ATTRIBUTES, "iframe": own},
-        attribute_filter=keep,
-        set_tag_attribute_values={"iframe": _SET_ON_FRAMES},
-    )
+def _addresses_at(*hosts: str) -> re.Pattern[str]:
+    names = "|".join(re.escape(host).replace(r"\*", r"[a-z0-9.-]+") for host in hosts) or "(?!)"
+    return re.compile(rf"https://(?:{names})(?:[/?#]|\Z)", re.IGNORECASE | re.ASCII)

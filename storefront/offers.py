@@ -31,7 +31,7 @@ def product_data(shown: Shown) -> dict[str, Any]:
             "@type": "Product",
             "name": product.title,
             "url": url,
-            "description": plain_text(product.description)[:500],
+            "description": plain_text(product.safe_description)[:500],
             "image": [absolute(image.url) for image in list(product.images.all())[:3]],
             "brand": product.brand and {"@type": "Brand", "name": product.brand.name},
             "category": product.category,

@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from core.safe_html import sanitise
+from core.safe_html import SanitisedCopy, SanitisedModel, sanitise, validate_html
 
 
 class Role(models.TextChoices):
@@ -13,7 +13,7 @@ class Role(models.TextChoices):
     PRIVACY = "privacy", _("Privacy policy")
 
 
-class Page(models.Model):
+class Page(SanitisedModel):
     Role = Role
 
     title = models.CharField(_("title"), max_length=200)
@@ -24,7 +24,8 @@ class Page(models.Model):
         allow_unicode=True,
         help_text=_("With “returns”, the page is at /pages/returns/."),
     )
-    body = models.TextField(_("text"))
+    body = models.TextField(_("text"), validators=[validate_html])
+    sanitised_body = SanitisedCopy(of="body")
     role = models.CharField(
         _("use as"),
         max_length=7,
@@ -63,15 +64,16 @@ class Page(models.Model):
 
     @property
     def safe_body(self) -> str:
-        return sanitise(self.body)
+        return sanitise(self.body, self.sanitised_body)
 
 
-class TermsVersion(models.Model):
+class TermsVersion(SanitisedModel):
     """The terms as they were once published. It never changes, and outlives its page."""
 
     number = models.PositiveIntegerField(primary_key=True)
     title = models.CharField(max_length=200)
     body = models.TextField()
+    sanitised_body = SanitisedCopy(of="body")
     published_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -86,7 +88,7 @@ class TermsVersion(models.Model):
 
     @property
     def safe_body(self) -> str:
-        return sanitise(self.body)
+        return sanitise(self.body, self.sanitised_body)
 
 
 class Consent(models.Model):

@@ -23,6 +23,8 @@ class ItemInline(ShopInlineMixin, TabularInline):
     """Its rows are a part of the collection, with no permissions of their own."""
 
     model = CollectionItem
+    verbose_name = _("product")
+    verbose_name_plural = _("products")
     fields = ["product", "position", "visibility"]
     readonly_fields = ["visibility"]
     autocomplete_fields = ["product"]

@@ -13,7 +13,6 @@ from unfold.admin import StackedInline
 from catalog.admin.forms import OptionsField, options_in_order
 from catalog.models import LimitBy, Product, Variant
 from core.admin_base import ShopAdmin
-from core.safe_html import sanitise
 
 _READABLE = {
     "description": "readable_description",
@@ -32,7 +31,7 @@ class ReadableProductMixin(ShopAdmin):
 
     @admin.display(description=_("Description"))
     def readable_description(self, product: Product) -> str:
-        html = mark_safe(sanitise(product.description))
+        html = mark_safe(product.safe_description)
         return format_html('<div class="product-description">{}</div>', html) if html else ""
 
     @admin.display(description=_("Count as one person"))

@@ -2,10 +2,10 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from catalog.models.products import Product
-from core.safe_html import sanitise
+from core.safe_html import SanitisedCopy, SanitisedModel, sanitise, validate_html
 
 
-class Collection(models.Model):
+class Collection(SanitisedModel):
     """Products that the merchant has picked, in the merchant's order."""
 
     title = models.CharField(_("title"), max_length=200)
@@ -16,7 +16,8 @@ class Collection(models.Model):
         allow_unicode=True,
         help_text=_("With “summer”, the collection is at /collections/summer/."),
     )
-    description = models.TextField(_("description"), blank=True)
+    description = models.TextField(_("description"), blank=True, validators=[validate_html])
+    sanitised_description = SanitisedCopy(of="description")
     published = models.BooleanField(_("published"), default=True)
 
     class Meta:
@@ -28,7 +29,7 @@ class Collection(models.Model):
 
     @property
     def safe_description(self) -> str:
-        return sanitise(self.description)
+        return sanitise(self.description, self.sanitised_description)
 
 
 class CollectionItem(models.Model):
@@ -39,8 +40,8 @@ class CollectionItem(models.Model):
     position = models.PositiveIntegerField(_("position"), blank=True)
 
     class Meta:
-        verbose_name = _("product")
-        verbose_name_plural = _("products")
+        verbose_name = _("place in a collection")
+        verbose_name_plural = _("places in collections")
         default_permissions = ()
         ordering = ["position", "product_id"]
         constraints = [

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from catalog.models.brands import Brand
 from catalog.search import TagList
-from core.safe_html import sanitise
+from core.safe_html import SanitisedCopy, SanitisedModel, sanitise, validate_html
 
 # The longest that an offer may hold a unit, or a customer be made to wait.
 MAX_SECONDS = 30 * 86_400
@@ -33,7 +33,7 @@ class LimitBy(models.TextChoices):
     ADDRESS = "address", _("Address")
 
 
-class Product(models.Model):
+class Product(SanitisedModel):
     class Status(models.TextChoices):
         DRAFT = "draft", _("Draft")
         PUBLISHED = "published", _("Published")
@@ -42,8 +42,12 @@ class Product(models.Model):
     handle = models.SlugField(_("handle"), max_length=255, unique=True, allow_unicode=True)
     title = models.CharField(_("title"), max_length=255)
     description = models.TextField(
-        _("description"), blank=True, help_text=_("HTML. Scripts are never shown.")
+        _("description"),
+        blank=True,
+        help_text=_("HTML. Scripts are never shown."),
+        validators=[validate_html],
     )
+    sanitised_description = SanitisedCopy(of="description")
     brand = models.ForeignKey(
         Brand,
         models.PROTECT,
@@ -191,7 +195,7 @@ class Product(models.Model):
 
     @property
     def safe_description(self) -> str:
-        return sanitise(self.description)
+        return sanitise(self.description, self.sanitised_description)
 
 
 def if_ahead(day: date | None) -> date | None:

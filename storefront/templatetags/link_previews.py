@@ -46,7 +46,7 @@ def list_tags(context: template.Context) -> str:
     page = f"?page={before + 1}" if before else ""
     if collection := context.get("collection"):
         path = reverse("storefront:collection", args=[collection.slug]) + page
-        return preview_tags(context, path, collection.title, collection.description, image)
+        return preview_tags(context, path, collection.title, collection.safe_description, image)
     return preview_tags(context, reverse("storefront:home") + page, image=image)
 
 

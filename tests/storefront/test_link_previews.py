@@ -74,7 +74,7 @@ def test_only_named_hosts_pass_the_policy_and_the_sanitiser(client, settings):
     for rest in [".other.example/", "@other.example/", ":8/"]:
         assert sanitise(frame(f"https://player.example{rest}")) == ""
     assert sanitise(frame("/admin/")) == sanitise(frame("http://player.example/")) == ""
-    assert plain_text("wo<b>ol</b><br>silk<style>x</style>") == "wool silk"
+    assert plain_text(sanitise("wo<b>ol</b><br>silk<style>x</style>")) == "wool silk"
 
 
 def test_the_setting_takes_only_hosts(monkeypatch):
