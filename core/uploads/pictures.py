@@ -12,7 +12,7 @@ PATH = "/uploads/"
 WIDTHS = (160, 320, 480, 640, 960, 1280)
 CONTENT_TYPES = {"jpg": "image/jpeg", "png": "image/png", "webp": "image/webp"}
 
-_STEM = r"([0-9a-f]{32})-([1-9][0-9]{0,3})x([1-9][0-9]{0,3})"
+_STEM = r"([0-9a-f]{32})-([1-9][0-9]{0,3})x([1-9][0-9]{0,4})"
 _PICTURE = re.compile(rf"{_STEM}\.(jpg|png)")
 # A picture, or one of its copies.
 FILE_NAME = re.compile(rf"{_STEM}(\.jpg|\.png|-[0-9]{{1,4}}\.webp)")

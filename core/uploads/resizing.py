@@ -15,6 +15,11 @@ from PIL import Image, ImageCms, ImageOps
 from pillow_heif import register_heif_opener
 
 LONGEST_SIDE = 2048
+# A tall picture, such as a long sheet of details, is not made narrower than this to fit that.
+READABLE_WIDTH = 1024
+TALLEST = 16_000  # WebP can hold little more.
+# Decoding and resizing need memory for each row and column, however few pixels these have.
+LONGEST_UPLOADED_SIDE = 32_000
 MOST_PIXELS = 65_000_000
 # A JPEG is decoded at a fraction of its size, so a 108-megapixel camera costs little.
 MOST_JPEG_PIXELS = 110_000_000
@@ -30,7 +35,8 @@ def convert(folder: Path, widths: list[int]) -> dict[str, Any]:
         is_jpeg = upload.format in {"JPEG", "MPO"}
         if upload.width * upload.height > (MOST_JPEG_PIXELS if is_jpeg else MOST_PIXELS):
             return {"refused": "too_many_pixels"}
-        picture = _clean(upload)
+        if max(upload.size) > LONGEST_UPLOADED_SIDE or (picture := _clean(upload)).height > TALLEST:
+            return {"refused": "too_long"}
     except Exception:  # Each decoder has errors of its own for a damaged file.
         return {"refused": "unreadable"}
     if picture.mode == "RGBA":
@@ -45,8 +51,8 @@ def convert(folder: Path, widths: list[int]) -> dict[str, Any]:
 
 def _clean(image: Image.Image) -> Image.Image:
     """Upright, in sRGB, no larger than a screen needs, and with nothing but its pixels."""
-    scale = min(LONGEST_SIDE / max(image.size), 1)
-    image.draft(None, (max(int(image.width * scale), 1), max(int(image.height * scale), 1)))
+    # It may yet be turned upright, so its shorter side counts as the width.
+    image.draft(None, _scaled(image, width=min(image.size)))
     image.load()
     profile = image.info.get("icc_profile")
     with suppress(Exception):  # Damaged EXIF data does not spoil the picture.
@@ -57,7 +63,9 @@ def _clean(image: Image.Image) -> Image.Image:
         image = image.convert("RGBA")
     elif image.mode in {"1", "P"}:
         image = image.convert("RGB")
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
+    image = image.resize(
+        _scaled(image, width=image.width), Image.Resampling.LANCZOS, reducing_gap=2
+    )
     is_transparent = image.mode == "RGBA" and image.getchannel("A").getextrema() != (255, 255)
     mode = "RGBA" if is_transparent else "RGB"
     if profile:
@@ -65,6 +73,11 @@ def _clean(image: Image.Image) -> Image.Image:
             source, srgb = BytesIO(profile), ImageCms.createProfile("sRGB")
             image = ImageCms.profileToProfile(image, source, srgb, outputMode=mode) or image
     return Image.frombytes(mode, image.size, image.convert(mode).tobytes())
+
+
+def _scaled(image: Image.Image, *, width: int) -> tuple[int, int]:
+    scale = min(max(LONGEST_SIDE / max(image.size), READABLE_WIDTH / width), 1)
+    return max(round(image.width * scale), 1), max(round(image.height * scale), 1)
 
 
 def _copy(picture: Image.Image, width: int) -> bytes:

@@ -12,9 +12,11 @@ from typing import Any
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from core.db import release_connection
 from core.errors import Crowded, Invalid, TooLarge, Unavailable
 from core.models import TrackedUpload
 from core.uploads.pictures import CONTENT_TYPES, WIDTHS, Picture
@@ -31,6 +33,8 @@ _PROGRAM = Path(__file__).with_name("resizing.py")
 _LONGEST_SECONDS = 60
 # Decoding a large photo takes a core and hundreds of megabytes.
 _converting = threading.Semaphore(1)
+# Each upload that waits holds a thread. The shop's own server lets fewer than this get here.
+_waiting = threading.Semaphore(4)
 
 
 def store_picture(upload: File, *, delete_when_unused: bool = False) -> Picture:
@@ -53,6 +57,7 @@ def store_picture(upload: File, *, delete_when_unused: bool = False) -> Picture:
         _put_off_deletion(picture)
         if delete_when_unused:
             TrackedUpload.objects.get_or_create(path=picture.path)
+        _free_connection()
         files = {picture.copy_name(width): f"{width}.webp" for width in picture.widths}
         # The picture itself goes last, so that its copies are there whenever it is.
         for stored_name, made in {**files, picture.name: "picture"}.items():
@@ -65,22 +70,32 @@ def _put_off_deletion(picture: Picture) -> None:
     TrackedUpload.objects.filter(path=picture.path).update(unused_since=None)
 
 
+def _free_connection() -> None:
+    """Buyers need it meanwhile. A caller's own transaction has to keep it."""
+    if not connection.in_atomic_block:
+        release_connection()
+
+
 def _convert(folder: Path) -> dict[str, Any]:
     command = [sys.executable, "-P", str(_PROGRAM), str(folder), *map(str, WIDTHS)]
-    if not _converting.acquire(timeout=_LONGEST_SECONDS):
+    _free_connection()
+    if not _waiting.acquire(blocking=False):
         raise Crowded
     try:
-        finished = subprocess.run(
-            command, capture_output=True, check=True, timeout=_LONGEST_SECONDS
-        )
+        with _converting:
+            finished = subprocess.run(
+                command, capture_output=True, check=True, timeout=_LONGEST_SECONDS
+            )
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
         logger.error("A picture could not be converted: %s %s", error, error.stderr)
         raise Unavailable(_("The picture could not be converted. Try again.")) from None
     finally:
-        _converting.release()
+        _waiting.release()
     outcome: dict[str, Any] = json.loads(finished.stdout)
     if outcome.get("refused") == "too_many_pixels":
         raise _invalid(_("This picture has too many pixels. Save it at 64 megapixels or fewer."))
+    if outcome.get("refused") == "too_long":
+        raise _invalid(_("This picture is too long. Cut it into parts of up to 16,000 pixels."))
     if "refused" in outcome:
         raise _invalid(_("This picture is damaged or incomplete. Save it again."))
     return outcome

@@ -16,6 +16,7 @@ class Priority(Enum):
     One that is shed comes back, at the end of the line, and may be shed again.
     """
 
+    UPLOADS = 2, 19  # Pictures are converted one at a time, and the rest wait without a thread.
     BROWSING = 4, 20
     SIGNING_IN = 16, 22
     JOINING = 12, 24
@@ -38,6 +39,10 @@ _ROUTES = {
     Priority.GATEWAY: r"\w+ /(webhooks|payments)/",
     # An order's own page is where it is paid, and where its payment is watched.
     Priority.PAYING: r"\w+ (/api/v1)?/orders/\d+/",
+    Priority.UPLOADS: (
+        r"POST /admin/(catalog/product/photos|branding/branding)/"
+        r"|POST /api/v1/staff/products/\d+/images/"
+    ),
     Priority.STAFF: r"\w+ /(admin/(?!login/)|api/v1/staff/)",
     Priority.ORDERING: r"POST /api/v1/orders/|\w+ (/api/v1)?/(cart|checkout)/",
     Priority.SIGNING_IN: r"(?!GET /accounts/(login|signup)/$)\w+ /(accounts|_allauth|admin)/",
