@@ -14,4 +14,5 @@ class RichTextWidget(forms.Textarea):
 
     class Media:
         css = {"all": ["core/rich_text.css"]}
-        js = ["unfold/forms/js/trix/trix.js", forms.Script("core/rich_text.js", type="module")]
+        # A copy of the npm package `trix`. The one in Unfold lets pasted HTML run scripts.
+        js = ["core/trix/trix.umd.min.js", forms.Script("core/rich_text.js", type="module")]

@@ -55,6 +55,7 @@ SHIPPED_MIDDLEWARE = (
     "shop.middleware.api_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "storefront.sharing.keep_personal_answers_private",
+    "core.admin_policy.admin_content_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
