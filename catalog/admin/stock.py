@@ -15,7 +15,9 @@ from catalog.admin.forms import AdjustmentForm
 from catalog.models import Product, Variant
 from catalog.stock import adjust_stock, start_counting
 from core.admin_base import LongListMixin, ReadOnlyMixin, ShopAdmin
+from core.stored_names import actor_name
 from inventory.models import LedgerEntry, Operation
+from inventory.wording import cause_in_words, reason_in_words
 
 
 def _counter(name: str, label: StrOrPromise) -> Callable[[Variant], Any]:
@@ -71,7 +73,10 @@ class StockAdmin(LongListMixin, ShopAdmin):
 
     def render_change_form(self, request: HttpRequest, context: Any, **kwargs: Any) -> Any:
         ledger = LedgerEntry.objects.filter(stock=kwargs["obj"].stock_id or 0)
-        context["adjustments"] = ledger.filter(operation=Operation.ADJUST).order_by("-id")[:50]
+        context["adjustments"] = [
+            (entry, reason_in_words(entry.reason), actor_name(entry.actor))
+            for entry in ledger.filter(operation=Operation.ADJUST).order_by("-id")[:50]
+        ]
         context |= {"show_delete": False, "show_save_and_add_another": False}
         return super().render_change_form(request, context, **kwargs)
 
@@ -85,13 +90,25 @@ class StockAdmin(LongListMixin, ShopAdmin):
 
 @admin.register(LedgerEntry)
 class LedgerAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
-    list_display = ["created_at", "item", "operation", "quantity", "cause", "actor", "reason"]
+    list_display = ["created_at", "item", "operation", "quantity", "made_by", "who", "why"]
     list_display_links = None
     list_filter = ["operation"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LedgerEntry]:
         variants = Variant.objects.select_related("product").defer("product__description")
         return super().get_queryset(request).prefetch_related(Prefetch("stock__variants", variants))
+
+    @admin.display(description=gettext_lazy("cause"), ordering="cause")
+    def made_by(self, entry: LedgerEntry) -> str:
+        return cause_in_words(entry.cause)
+
+    @admin.display(description=gettext_lazy("actor"), ordering="actor")
+    def who(self, entry: LedgerEntry) -> str:
+        return actor_name(entry.actor)
+
+    @admin.display(description=gettext_lazy("reason"), ordering="reason")
+    def why(self, entry: LedgerEntry) -> str:
+        return reason_in_words(entry.reason)
 
     @admin.display(description=gettext_lazy("Item"))
     def item(self, entry: LedgerEntry) -> str:
