@@ -36,6 +36,7 @@ def product_list(request: HttpRequest, slug: str = "") -> HttpResponse:
     is_home = number == 1 and not any(wanted.values())
     names = [collection.title if collection else "", *map(wanted.get, ["brand", "category", "tag"])]
     context = {
+        **dict.fromkeys(form.fields.keys() - {"page"}, ""),  # For the parts that were ignored.
         **wanted,
         "collection": collection,
         "collections": cached("page:collections", _collection_links),
