@@ -1,5 +1,8 @@
 """A test mail, and whether one has left with the mail settings as they are now."""
 
+import smtplib
+import ssl
+
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -24,6 +27,29 @@ def send_test_mail(*, to: str) -> None:
     send_mail(subject=_("A test mail from your shop"), text=text, to=to)
     if mail_leaves_the_server():
         SetupMark.objects.get_or_create(name=_mark())
+
+
+def failure_in_words(error: Exception) -> str:
+    match error:
+        case smtplib.SMTPAuthenticationError():
+            return _("The mail server refused the user name or password in EMAIL_URL.")
+        case smtplib.SMTPRecipientsRefused(recipients=refused) if refused:
+            return _refusal(*next(iter(refused.values())))
+        case smtplib.SMTPResponseException():
+            return _refusal(error.smtp_code, error.smtp_error)
+        case smtplib.SMTPException() | ssl.SSLError():
+            return _(
+                "The shop and the mail server could not set up a connection. In EMAIL_URL, port "
+                "587 usually needs smtp+tls:// and port 465 smtp+ssl://."
+            )
+        case OSError():
+            return _("The mail server could not be reached. Check its host and port in EMAIL_URL.")
+    return _("The server's log says why.")
+
+
+def _refusal(code: int, reply: bytes | str) -> str:
+    words = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
+    return _("The mail server refused it. It said: %(reply)s") % {"reply": f"{code} {words}"}
 
 
 def was_mail_sent() -> bool:

@@ -12,7 +12,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 
 from backoffice.dashboard import checklist
-from backoffice.mail_check import mail_leaves_the_server, send_test_mail
+from backoffice.mail_check import failure_in_words, mail_leaves_the_server, send_test_mail
 from core.db import bounded_transaction
 from core.submissions import claim_submission, form_token
 
@@ -66,7 +66,9 @@ def _send(request: Any) -> None:
         send_test_mail(to=to)
     except Exception as error:  # Each mail backend has errors of its own.
         logger.warning("The test mail failed", exc_info=True)
-        messages.error(request, _("The mail was not sent: %(error)s") % {"error": error})
+        messages.error(
+            request, _("The mail was not sent: %(error)s") % {"error": failure_in_words(error)}
+        )
         return
     if mail_leaves_the_server():
         text = _("The mail server accepted a mail for %(email)s. Check that it arrives.")

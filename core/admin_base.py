@@ -1,11 +1,13 @@
 """What the shop's admin pages share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import partial
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.models import LogEntry
+from django.core.paginator import Paginator
 from django.db import IntegrityError, transaction
 from django.db.models import Field, QuerySet
 from django.forms import ValidationError
@@ -114,6 +116,14 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
         deleting = request.POST.get("action") == "delete_selected"
         return _attempt(request, action) if deleting else action()
 
+    def render_change_form(self, request: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
+        admin_form = context["adminform"]
+        admin_form.fieldsets = [
+            (name, {**section, "fields": _errors_apart(section["fields"], admin_form.errors)})
+            for name, section in admin_form.fieldsets
+        ]
+        return super().render_change_form(request, context, *args, **kwargs)
+
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if self.money_fields:
             fix_currency()
@@ -154,6 +164,15 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
         return response
 
 
+def _errors_apart(rows: Iterable[Any], errors: Container[str]) -> list[Any]:
+    """Django unfolds a section for an error only if that field has a row to itself."""
+    lines = []
+    for row in rows:
+        has_error = not isinstance(row, str) and any(name in errors for name in row)
+        lines += row if has_error else [row]
+    return lines
+
+
 def _attempt(request: HttpRequest, write: Callable[[], Any]) -> HttpResponse | None:
     """None if the write was refused, in which case a message says why."""
     try:
@@ -187,6 +206,11 @@ class LongListMixin:
     paginator: Any = InfinitePaginator
     show_full_result_count: Any = False
     is_uncounted = True
+
+    def get_paginator(self, request: HttpRequest, queryset: Any, *args: Any, **kwargs: Any) -> Any:
+        """A record's history is short, and its page shows the count."""
+        kind = Paginator if queryset.model is LogEntry else self.paginator
+        return kind(queryset, *args, **kwargs)
 
 
 class NothingToDo(Exception):

@@ -66,6 +66,9 @@ class ProductForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         for name in self.fields.keys() & self._DEFAULT_IF_EMPTY:
             self.fields[name].required = False
+        if self.instance.pk is None:
+            self.fields["handle"].required = False
+            self.fields["handle"].help_text = _("Leave it empty to have one made from the title.")
 
     def clean(self) -> dict[str, Any] | None:
         for name in self.cleaned_data.keys() & self._DEFAULT_IF_EMPTY:

@@ -36,7 +36,6 @@ class ProductAdmin(
     list_select_related = ["brand"]
     search_fields = ["search_text"]
     autocomplete_fields = ["brand"]
-    prepopulated_fields = {"handle": ["title"]}
     inlines = [VariantInline, PhotoInline]
     readonly_fields = ["review", "pre_orders"]
     actions = ["pause", "resume", "move_ship_date"]

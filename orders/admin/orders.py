@@ -14,6 +14,7 @@ from core.admin_base import LongListMixin, ReadOnlyMixin
 from core.money import format_money
 from core.permissions import has_any_perm
 from orders.admin import order_actions
+from orders.admin.bulk_shipping import confirm_and_ship
 from orders.admin.customers import CustomerPageAdmin
 from orders.admin.flags import FlagAdmin
 from orders.admin.notes import StaffNotesAdmin
@@ -100,8 +101,8 @@ class OrderAdmin(
         order_actions.pack(request, orders)
 
     @admin.action(description=gettext_lazy("Ship"), permissions=["fulfil"])
-    def ship(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
-        order_actions.ship(request, orders)
+    def ship(self, request: HttpRequest, orders: QuerySet[Order]) -> HttpResponse | None:
+        return confirm_and_ship(request, orders)
 
     @admin.action(description=gettext_lazy("Cancel and refund"), permissions=["cancel"])
     def cancel(self, request: HttpRequest, orders: QuerySet[Order]) -> HttpResponse | None:
