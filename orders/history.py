@@ -32,10 +32,7 @@ def as_it_was(line: OrderLine, moment: datetime) -> OrderLine:
 
 def paid_order_behind(order: Order) -> Order | None:
     """For a replacement or an exchange, the order that holds the money, however far back."""
-    if not order.is_replacement:
-        return None
-    replaced = order.replaces.order
-    return paid_order_behind(replaced) or replaced
+    return order.paid_order if order.is_replacement else None
 
 
 def needs_sending_back(return_: Return) -> bool:

@@ -27,7 +27,7 @@ _ORDER = [
 ]
 _LINE = [
     *("id", "title", "label", "sku", "quantity", "unit_price", "discount", "tax", "total"),
-    *("ships_on", "shipped_quantity", "cancelled_quantity", "returned_quantity"),
+    *("ships_on", "shipped_quantity", "cancelled_quantity", "returned_quantity", "lost_quantity"),
 ]
 _TRANSFER = ["amount", "status", "reference", "failure_reason", "created_at"]
 _CANDIDACY = ["variant", "address", "stage", "order", "wants_mail", "created_at"]

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from orders import history
 from orders.models import Order, Return
+from orders.services.cancelling import why_only_staff_cancel
 from orders.services.refunding import left_to_refund
 from payments.models import Refund
 
@@ -35,32 +36,37 @@ class ShownReturn(NamedTuple):
 
 
 def history_context(order: Order) -> dict[str, Any]:
-    # A failed refund that was sent again is one refund to the buyer.
-    refunds = {(refund.payment_id, refund.cause): refund for refund in order.refunds}.values()
-    shown = [refund for refund in refunds if not refund.superseded]
+    shown = _refunds(order)
     context = {"refunds": [(r, _REFUND_REASONS.get(r.cause.partition(":")[0])) for r in shown]}
     if order.paid_at is None:
         return context
-    left = left_to_refund(order)
     return context | {
-        "left_to_refund": left,
+        "left_to_refund": left_to_refund(order),
+        "only_staff_cancel": why_only_staff_cancel(order),
         "parcels": list(history.parcels_of(order)) if order.has_shipped_units else [],
         "unshipped": [line for line in order.items if line.unshipped_quantity],
         "cancellations": [history.cancelled_units(each) for each in order.cancellations.all()],
         "swaps": list(order.swaps.select_related("line")),
         "replacements": list(order.replacements.select_related("new_order")),
-        "returns": list(_returns(order, shown, left)) if order.has_shipped_units else [],
+        "returns": list(_returns(order)) if order.has_shipped_units else [],
         "paid_order": history.paid_order_behind(order),
         "return_address": settings.SHOP_RETURN_ADDRESS,
     }
 
 
-def _returns(order: Order, refunds: list[Refund], left: int) -> Iterator[ShownReturn]:
-    refunded = {refund.cause: refund.amount for refund in refunds}
+def _refunds(order: Order) -> list[Refund]:
+    """A failed refund that was sent again is one refund to the buyer."""
+    refunds = {(refund.payment_id, refund.cause): refund for refund in order.refunds}.values()
+    return [refund for refund in refunds if not refund.superseded]
+
+
+def _returns(order: Order) -> Iterator[ShownReturn]:
+    """Those of an order and of its replacements draw on one payment, the oldest first."""
+    paid_order = order.paid_order
+    amounts = {refund.cause: refund.amount for refund in _refunds(paid_order)}
+    left = left_to_refund(paid_order)
+    for waiting in paid_order.all_returns.filter(status=Return.Status.REQUESTED):
+        amounts[waiting.cause] = min(waiting.amount, left)
+        left -= amounts[waiting.cause]
     for return_ in history.returns_of(order):
-        if return_.status == Return.Status.REQUESTED:
-            amount = min(return_.amount, left)
-            left -= amount
-        else:
-            amount = refunded.get(return_.cause, 0)
-        yield ShownReturn(return_, amount)
+        yield ShownReturn(return_, amounts.get(return_.cause, 0))

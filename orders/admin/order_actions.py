@@ -112,6 +112,6 @@ def refund_on_cancelling(order: Order) -> int | None:
     if order.status not in {Order.Status.PAID, Order.Status.PACKING}:
         return None
     is_disputed = any(payment.disputes.all() for payment in order.payments)
-    if not (order.refunds or is_disputed or order.has_shipped_units):
+    if not (order.refunds or is_disputed or order.has_shipped_units or order.is_replacement):
         return order.total  # Spares a long list its queries.
     return price_cancellation(order, unshipped_units(order))

@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from core.money import format_money
+from orders.selectors import get_order
 from payments.models import Refund, Status
 
 
@@ -18,6 +19,7 @@ def report_refund(request: HttpRequest, *, order_id: int, cause: str) -> None:
 
 def report_failed_refund(request: HttpRequest, *, order_id: int, cause: str) -> Refund | None:
     """Speaks only if the refund has not been made."""
+    order_id = get_order(order_id).paid_order.pk
     refund = Refund.objects.filter(payment__subject=order_id, cause=cause).last()
     if refund is None:
         return None

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 
 from django.contrib import messages
 from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from core.admin_base import NothingToDo, act_on_each
@@ -13,8 +11,7 @@ from core.money import format_money
 from orders import services
 from orders.admin.held_back import with_refunds_held_back
 from orders.admin.refund_failures import report_failed_refund
-from orders.history import paid_order_behind
-from orders.models import Order, Replacement, Return
+from orders.models import Replacement, Return
 
 
 def approve(request: HttpRequest, returns: Iterable[Return], *, restock: bool) -> None:
@@ -51,20 +48,11 @@ def _report_outcome(request: HttpRequest, return_: Return) -> None:
                 "If you win it, the shop refunds the rest by itself."
             )
         messages.warning(request, text % {"amount": format_money(amount), "return": return_})
-    if (paid_order := paid_order_behind(return_.order)) and not return_.is_exchange:
-        _point_to_refund(request, return_, paid_order)
     if exchange := Replacement.objects.filter(for_return=return_).first():
-        text = _("%(order)s is the exchange for %(return)s, ready to pack.")
+        if exchange.new_order.flag:
+            text = _(
+                "%(order)s is the exchange for %(return)s. It waits until the flag is cleared."
+            )
+        else:
+            text = _("%(order)s is the exchange for %(return)s, ready to pack.")
         messages.info(request, text % {"order": exchange.new_order, "return": return_})
-
-
-def _point_to_refund(request: HttpRequest, return_: Return, paid_order: Order) -> None:
-    news = _("Nothing was refunded for %(return)s, because its order was free.")
-    advice = _("Make any refund on order %(number)s, which was paid.")
-    link = format_html(
-        '{} <a class="underline" href="{}">{}</a>',
-        news % {"return": return_},
-        reverse("admin:orders_order_refund", args=[paid_order.pk]),
-        advice % {"number": paid_order.pk},
-    )
-    messages.warning(request, link)

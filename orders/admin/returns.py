@@ -4,7 +4,6 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
-from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -14,7 +13,6 @@ from core.permissions import has_any_perm
 from orders.admin import return_actions
 from orders.admin.order_page.details import returns_in_full
 from orders.admin.orders import order_link, status_badge
-from orders.history import paid_order_behind
 from orders.models import Return
 from orders.permissions import DECIDE_RETURNS
 
@@ -46,8 +44,6 @@ class ReturnAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
     def refund(self, return_: Any) -> str:
         if return_.is_exchange:
             return _("None: an exchange")
-        if paid_order := paid_order_behind(return_.order):
-            return format_html(_("None: refund on {order}"), order=order_link(paid_order.pk))
         if return_.status == Return.Status.APPROVED and return_.refund_amount < return_.amount:
             return _("%(refund)s of %(amount)s") % {
                 "refund": format_money(return_.refund_amount),

@@ -1,4 +1,4 @@
-"""Why someone should think twice before shipping. The services leave that to people."""
+"""Why someone should think twice before shipping. For a flag, the services refuse too."""
 
 from collections.abc import Iterable
 

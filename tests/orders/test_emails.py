@@ -100,8 +100,10 @@ def test_a_replacement_has_one_mail_with_its_link(shipped, tees):
     assert private_url(free) in body
 
     approve(staff_do(services.open_return, ship(free), lines=units(free, 1)))
-    for body in bodies()[1:]:
-        assert (f"You paid on order {shipped.pk}" in body, "$" in body) == (True, False)
+    _on_its_way, requested, approved, refunded = bodies()
+    for body in (requested, approved):
+        assert (f"these items on order {shipped.pk}" in body, "$10.00" in body) == (True, True)
+    assert f"We have refunded $10.00 for order {shipped.pk}" in refunded
 
 
 def test_an_exchange_has_one_mail_for_each_step(shipped, tees):

@@ -13,6 +13,7 @@ from tests.support.admin import act, form_on, in_two_tabs
 from tests.support.factories import counters, make_variant
 from tests.support.order_page import filled, make_sizes, order_url, send, told, units
 from tests.support.racing import race
+from tests.support.reversals import dispute
 from tests.support.shopping import audit, fresh, pay, place, ship
 
 ORDERS, RETURNS = "/admin/orders/order/", "/admin/orders/return/"
@@ -312,18 +313,42 @@ def test_the_timeline_says_what_is_returned_and_for_what(admin_client, order, si
     assert f"{second} requested: 2 \xd7 {order.items[0]} worth $20.00." in page
 
 
-def test_a_return_from_a_free_order_leads_to_a_refund_on_the_paid_one(admin_client, order, sizes):
+def test_a_return_from_a_free_order_is_refunded_on_the_paid_one(admin_client, order, sizes):
     free = exchange(exchange(ship(order), sizes[1]), sizes[0])
-    assert "Nothing: this order was free" in admin_client.get(order_url(free, "return")).text
-
     opened = send(admin_client, free, "return", **units(free, 1))
-    assert "approving this return refunds nothing" in opened.text
-    assert order_url(order, "refund") in opened.text
-    assert f"Any refund is made on order {order.pk}." in opened.text
-    assert "Placed." not in opened.text
-    assert "None: refund on <a" in admin_client.get(RETURNS).text
+    assert f"{free.returns.get()}, $10.00" in opened.text
+    assert f"refunds them on order {order.pk}." in opened.text
+    assert ("Placed." in opened.text, "all that is left" in opened.text) == (False, False)
 
-    warning = act(admin_client, RETURNS, "approve", free.returns.get())[0]
-    assert "Nothing was refunded" in warning
-    assert order_url(order, "refund") in warning
-    assert refunds() == []
+    [said] = act(admin_client, RETURNS, "approve", free.returns.get())
+    assert (said.startswith("Approved"), fresh(order).refunded) == (True, 1000)
+    assert "of $10.00" not in admin_client.get(RETURNS).text
+    assert (
+        f"Refunding $10.00 for goods of order {free.pk}." in admin_client.get(order_url(order)).text
+    )
+
+
+def test_cancelling_a_replacement_names_its_refund_first(admin_client, order):
+    original = send(admin_client, ship(order), "reship", **units(order, 3), reason="Lost").text
+    assert ("3 reshipped" in original, order_url(order, "reship") in original) == (True, False)
+    new = order.replacements.get().new_order
+    asked = send(admin_client, new, "cancel-units", **units(new, 1))
+    done = send(admin_client, new, "cancel-units", form_on(asked))
+    assert "$10.00 has been refunded." in told(done)
+    assert "Cancel and refund $20.00" in done.text
+    admin_client.post(order_url(new), {"act": "cancel", "refunding": f"{new.pk}:2000"})
+    assert (fresh(new).status, fresh(order).refunded) == ("cancelled", 3000)
+
+
+def test_the_replacement_of_a_disputed_order_ships_only_with_a_tick(admin_client, order):
+    dispute(ship(order))
+    made = send(admin_client, order, "reship", **units(order, 1), reason="Lost")
+    assert "It waits until the flag is cleared." in told(made)[0]
+    new = order.replacements.get().new_order
+    page = admin_client.post(order_url(new), {"act": "pack"}, follow=True)
+    for shown in ["is flagged: Disputed", f"payment of order {order.pk}", "A dispute is open"]:
+        assert shown in page.text
+    refused = send(admin_client, new, "ship")
+    assert fresh(new).status == "paid"
+    send(admin_client, new, "ship", form_on(refused), anyway="on")
+    assert fresh(new).status == "shipped"

@@ -8,6 +8,7 @@ from django.utils.dateformat import format as format_date
 from orders import services
 from orders.models import Return
 from tests.support.buyers import approve, make_tees, staff_do, tab_on, units
+from tests.support.factories import make_variant
 from tests.support.guests import place_as_guest
 from tests.support.shopping import audit, fresh, pay, place, ship
 
@@ -88,8 +89,16 @@ def test_goods_from_a_free_order_name_the_order_that_was_paid(order, tees):
         free = ship(staff_do(services.replace_units, free, lines=lines, reason="Lost"))
     tab = tab_on(free)
     for text in [tab.text, tab.press("Request return", **choose(free, 1)).text]:
-        assert f"You paid on order {order.pk}" in text
-        assert ("get back" in text, "$0.00 back" in text) == (False, False)
+        assert (f"these items on order {order.pk}" in text, "$10.00" in text) == (True, True)
+    approve(Return.objects.get())
+    assert "Return of $10.00 Approved" in tab_on(free).text
+    assert "Refund of $10.00" in tab_on(order).text
+    assert "$20.00 for all 2" in tab_on(order).text
+
+
+def test_a_paid_ticket_has_no_button_to_cancel_it():
+    tab = tab_on(pay(place(make_variant(requires_shipping=False))))
+    assert ("Yes, cancel" in tab.text, "only the shop can cancel it" in tab.text) == (False, True)
 
 
 def test_the_window_is_shown_and_then_closes(order, settings):

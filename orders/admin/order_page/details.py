@@ -48,6 +48,7 @@ def order_details(request: HttpRequest, order: Order) -> dict[str, Any]:
         "paid_order": paid_order_behind(order),
         "payments": _payments_with_refunds(order) if sees_amounts else [],
         "left_to_refund": left_to_refund(order),
+        "left_on_paid_order": left_to_refund(order.paid_order),
         "refunds_are_held_back": bool(with_refunds_held_back([order.pk])),
         "sees_amounts": sees_amounts,
         "may_fulfil": has_any_perm(request.user, FULFIL),
@@ -59,7 +60,7 @@ def order_details(request: HttpRequest, order: Order) -> dict[str, Any]:
 def returns_in_full(returns: QuerySet[Return]) -> QuerySet[Return]:
     """`refund_amount` is below `amount` where less than that was left of the payment."""
     cause = Concat(Value("return:"), OuterRef("pk"), output_field=CharField())
-    refunds = Refund.objects.filter(payment__subject=OuterRef("order"), cause=cause)
+    refunds = Refund.objects.filter(payment__subject=OuterRef("paid_order"), cause=cause)
     latest = Subquery(refunds.order_by("-created_at").values("amount")[:1])
     lines = ReturnLine.objects.select_related(
         "line", "exchange_for__product", "exchange_for__stock"
@@ -75,9 +76,9 @@ def _payments_with_refunds(order: Order) -> list[tuple[Payment, list[ExplainedRe
     causes = {"cancel": (_("Order cancelled"), "")}
     for goodwill in order.goodwillrefunds.all():
         causes[goodwill.cause] = _("Goodwill"), goodwill.reason
-    for cancellation in order.cancellations.all():
+    for cancellation in order.all_cancellations.all():
         causes[cancellation.cause] = _("Units cancelled"), cancellation.reason
-    for return_ in order.returns.all():
+    for return_ in order.all_returns.all():
         causes[return_.cause] = str(return_), return_.reason
 
     def explain(payment: Payment, refund: Refund) -> ExplainedRefund:

@@ -13,7 +13,12 @@ from orders import services
 from orders.admin.order_page.base_form import OrderForm, UnitsForm, reason_field
 from orders.models import Order, OrderLine
 from orders.permissions import DECIDE_RETURNS
-from orders.services.after_sale.changes import Units, in_words, require_unshipped_units
+from orders.services.after_sale.changes import (
+    Units,
+    in_words,
+    require_unshipped_units,
+    units_with_buyer,
+)
 from orders.services.after_sale.return_requests import staff_request_id
 
 
@@ -66,7 +71,8 @@ class ReshipForm(UnitsForm):
     title = gettext_lazy("Reship for free")
     explanation = gettext_lazy(
         "For a lost or damaged parcel. This makes a new order to the same address, which costs "
-        "nothing and takes its units from stock."
+        "nothing and takes its units from stock. The units that it replaces can no longer be "
+        "returned."
     )
     button = gettext_lazy("Make the replacement order")
     changes = "replacements"
@@ -80,7 +86,7 @@ class ReshipForm(UnitsForm):
 
     @classmethod
     def units_left(cls, order: Order) -> Units:
-        return {line: line.shipped_quantity - line.returned_quantity for line in order.items}
+        return units_with_buyer(order)
 
     def state(self) -> Any:
         return super().state(), self.order.replacements.count()
@@ -98,7 +104,11 @@ class ReshipForm(UnitsForm):
             reason=self.cleaned_data["reason"],
             actor=self.actor,
         )
-        self.report(made, _("%(order)s is the replacement, ready to pack.") % {"order": new_order})
+        if new_order.flag:
+            text = _("%(order)s is the replacement. It waits until the flag is cleared.")
+        else:
+            text = _("%(order)s is the replacement, ready to pack.")
+        self.report(made, text % {"order": new_order})
         return True
 
 
@@ -119,8 +129,7 @@ class ReturnForm(UnitsForm):
 
     @classmethod
     def units_left(cls, order: Order) -> Units:
-        left = services.returnable_units(order, in_window=False)
-        return {line: left[line.pk] for line in order.items}
+        return units_with_buyer(order)
 
     def state(self) -> Any:
         return list(self.units_left(self.order).values())
@@ -134,10 +143,9 @@ class ReturnForm(UnitsForm):
             (variant.pk, _("Exchange for %(variant)s") % {"variant": _with_stock(variant)})
             for variant in _variants_like(line)
         ]
-        plain = _("Nothing: this order was free") if self.order.is_replacement else _("A refund")
         self.fields[_exchange_field(line)] = forms.TypedChoiceField(
             label=_("In return for %(line)s") % {"line": line},
-            choices=[("", plain), *exchanges],
+            choices=[("", _("A refund")), *exchanges],
             coerce=int,
             required=False,
         )
