@@ -92,6 +92,15 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
         form = super().get_form(request, *args, **kwargs)
         return tracking_edits(form, refused=getattr(request, "form_refused", False))
 
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        """The query may fill in a new record, but a related one is looked up only by a number."""
+        related = {field.name for field in self.opts.get_fields() if field.is_relation}
+        return {
+            name: value
+            for name, value in super().get_changeform_initial_data(request).items()
+            if name not in related or all(map(str.isdecimal, request.GET[name].split(",")))
+        }
+
     def changeform_view(
         self, request: Any, object_id: str | None = None, *args: Any, **kwargs: Any
     ) -> HttpResponse:

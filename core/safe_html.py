@@ -38,8 +38,9 @@ class SanitisedCopy(models.JSONField):
         name, path, args, kwargs = super().deconstruct()
         return name, path, args, {**kwargs, "of": self.of}
 
-    def pre_save(self, model_instance: models.Model, add: bool) -> dict[str, str]:
-        copy = _current(getattr(model_instance, self.attname), getattr(model_instance, self.of))
+    def pre_save(self, model_instance: models.Model, add: bool) -> dict[str, str] | None:
+        copy, html = getattr(model_instance, self.attname), getattr(model_instance, self.of)
+        copy = _current(copy, html) if isinstance(html, str) else None  # Such as an F().
         setattr(model_instance, self.attname, copy)
         return copy
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from catalog.models import URL_LENGTH
+from core.safe_html import validate_html
 from core.uploads.pictures import address_to_keep
 from inventory.services import MAX_UNITS
 from spreadsheets.catalog.wordpress import plain_text
@@ -113,4 +115,10 @@ def grams_in(row: Row, column: str, grams_per_unit: Decimal = Decimal(1)) -> int
 
 def present(row: Row, cells: dict[str, tuple[str, Any]]) -> dict[str, Any]:
     """From {field: (column, value)}, the fields whose column the file has."""
+    if "description" in cells:
+        column, html = cells["description"]
+        try:
+            validate_html(html)
+        except ValidationError as error:
+            row.refuse(error.messages[0], column)
     return {name: value for name, (column, value) in cells.items() if column in row.table}

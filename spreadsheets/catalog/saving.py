@@ -18,6 +18,7 @@ from core.currency import fix_currency
 from core.db import check_foreign_keys_now
 from core.errors import Busy
 from core.languages import in_default_language
+from core.safe_html import with_copies
 from inventory import services as inventory
 from inventory.models import Stock
 from orders.services.shared_limits import record_earlier_orders
@@ -92,7 +93,11 @@ def _update(plan: Plan) -> None:
     for (model, columns), records in alike.items():
         # An upsert of rows known to exist: `bulk_update` builds a CASE, and is ten times slower.
         model.objects.bulk_create(
-            records, _BATCH, update_conflicts=True, unique_fields=["pk"], update_fields=columns
+            records,
+            _BATCH,
+            update_conflicts=True,
+            unique_fields=["pk"],
+            update_fields=with_copies(model, columns),
         )
         if model is Variant and columns & {"sku", "stock_id"}:
             Variant.objects.filter(pk__in=[each.pk for each in records]).update(relinked_at=Now())

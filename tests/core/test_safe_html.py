@@ -2,12 +2,15 @@
 
 import nh3
 import pytest
+from django.db.models import TextField, Value
+from django.db.models.functions import Concat
 
 from branding.models import Page, TermsVersion
 from catalog import services
 from catalog.collections import save_collection
 from catalog.models import Collection, Product
 from core.errors import Invalid
+from tests.spreadsheets.samples import as_csv, refusal, send
 from tests.support.admin import submit
 from tests.support.factories import make_product, make_variant
 from tests.support.migrating import migrated_back_to
@@ -95,3 +98,21 @@ def test_stored_texts_are_sanitised_by_the_upgrade(forbid_parsing):
     assert tangled.safe_description.split() == ["word"] * 1000
     assert wool.safe_description == Collection.objects.get().safe_description == "<p>Wool</p>"
     assert Page.objects.get().safe_body == TermsVersion.objects.get().safe_body == "<p>Wool</p>"
+
+
+def test_an_import_refuses_tangled_html_and_sanitises_the_rest_once(forbid_parsing):
+    def sheet(html):
+        return as_csv([{"Handle": "a", "Title": "A", "Body (HTML)": html, "Variant Price": "5"}])
+
+    assert "nested" in str(refusal(sheet(UNCLOSED)))
+    send(sheet("<p>Silk</p>"))
+    send(sheet(SCRIPTED))
+    forbid_parsing()
+    assert Product.objects.get().safe_description == "<p>Wool</p>"
+
+
+def test_the_database_may_work_a_description_out():
+    product = make_product(description="<p>Silk</p>")
+    longer = Concat("description", Value(SCRIPTED), output_field=TextField())
+    services.update_product(product_id=product.pk, description=longer)
+    assert Product.objects.get().safe_description == "<p>Silk</p><p>Wool</p>"

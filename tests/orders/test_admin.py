@@ -64,7 +64,8 @@ def test_a_button_that_changed_nothing_says_so(admin_client):
     assert "shipped already" in press(admin_client, order, "ship", tracking_number="T1")
     cleared = open_form(admin_client, page(Order, "change", order.pk)) | {"tracking_number": ""}
     assert "not removed" in press(admin_client, order, "ship", **cleared)
-    assert "shipped already" in act(admin_client, ORDERS, "ship", order)[-1]
+    again = admin_client.post(ORDERS, {"action": "ship", "_selected_action": order.pk})
+    assert "shipped already" in again.text
     assert "number changed" in press(admin_client, order, "ship", tracking_number="T2")
     assert "none of those" in act(admin_client, f"{ORDERS}?status__exact=paid", "pack", order)[-1]
 
