@@ -1595,12 +1595,14 @@ paths:
           - any
           - refunded_outside
           - disputed
+          - refunded
           type: string
           minLength: 1
         description: |-
           * `any` - any
           * `refunded_outside` - refunded_outside
           * `disputed` - disputed
+          * `refunded` - refunded
       - name: page_size
         required: false
         in: query
@@ -1943,6 +1945,11 @@ paths:
         required: true
       tags:
       - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PackRequest'
       security:
       - bearer: []
       responses:
@@ -2006,7 +2013,7 @@ paths:
   /api/v1/staff/orders/{id}/replacements/:
     post:
       operationId: staff_orders_replacements_create
-      description: Send goods for free, outside limits and sale rules. The answer
+      description: Write shipped units off as lost, and send others free. The answer
         is the new order.
       parameters:
       - in: header
@@ -2227,7 +2234,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/PatchedShipRequest'
+              $ref: '#/components/schemas/PatchedTrackingRequest'
       security:
       - bearer: []
       responses:
@@ -5601,6 +5608,10 @@ components:
           type: string
           nullable: true
           maxLength: 100
+        despite_flag:
+          type: boolean
+          default: false
+          description: Go ahead although the order has a `flag`.
         lines:
           type: array
           items:
@@ -6081,6 +6092,13 @@ components:
       - ends_at
       - min_subtotal
       - percent_off
+    PackRequest:
+      type: object
+      properties:
+        despite_flag:
+          type: boolean
+          default: false
+          description: Go ahead although the order has a `flag`.
     Page:
       type: object
       properties:
@@ -6653,17 +6671,6 @@ components:
         pay_within_seconds:
           type: integer
           minimum: 1
-    PatchedShipRequest:
-      type: object
-      properties:
-        carrier:
-          type: string
-          nullable: true
-          maxLength: 50
-        tracking_number:
-          type: string
-          nullable: true
-          maxLength: 100
     PatchedShippingMethodChangeRequest:
       type: object
       properties:
@@ -6730,6 +6737,17 @@ components:
           type: boolean
         on_shipping:
           type: boolean
+    PatchedTrackingRequest:
+      type: object
+      properties:
+        carrier:
+          type: string
+          nullable: true
+          maxLength: 50
+        tracking_number:
+          type: string
+          nullable: true
+          maxLength: 100
     PatchedVariantChangeRequest:
       type: object
       properties:
@@ -7362,6 +7380,10 @@ components:
           type: string
           nullable: true
           maxLength: 100
+        despite_flag:
+          type: boolean
+          default: false
+          description: Go ahead although the order has a `flag`.
     Shipment:
       type: object
       properties:
