@@ -53,8 +53,9 @@ def test_a_visitor_keeps_size_quantity_and_focus_through_a_whole_sale(visitors, 
     loads, quantity = watch(page), page.get_by_label("Quantity")
     size(page, 2).check()
 
-    edit(drop, sale_starts_at=from_now(seconds=4))
-    expect(page.get_by_role("timer")).to_contain_text("00:0")
+    edit(drop, sale_starts_at=from_now(days=3, hours=12))
+    expect(page.get_by_role("timer")).to_contain_text("3d ")
+    edit(drop, sale_starts_at=from_now())
     quantity.fill("3")
 
     edit(drop, paused=True)
@@ -80,6 +81,22 @@ def test_a_visitor_keeps_size_quantity_and_focus_through_a_whole_sale(visitors, 
     shows(page, "Sale ended")
     expect(button(page, "Buy now")).to_have_count(0)
     assert loads == []
+
+
+def test_a_countdown_that_ends_asks_the_shop_and_does_not_reload(visitors, backstage):
+    page = visitors.arrive("/")
+    page.clock.install()
+    with page.expect_response(LIVE) as first:
+        page.goto(path_of(backstage.new_product(sale_starts_at=from_now(hours=1))))
+    first.value.finished()
+    loads = watch(page)
+    page.evaluate(STUB_POLLS, 503)
+    page.evaluate(SET_HIDDEN, True)
+    page.clock.fast_forward("01:00:10")
+    expect(page.get_by_role("timer")).to_have_text("00:00")
+    page.evaluate(SET_HIDDEN, False)
+    page.clock.run_for(5_000)
+    assert (bool(page.evaluate("polls")), loads) == (True, [])
 
 
 def test_an_admitted_buyer_gets_the_unit_that_comes_back(buyer, backstage, edit):

@@ -6,6 +6,7 @@ import pytest
 
 from drops.models import Entry
 from orders.models import Order
+from payments.models import Payment
 from privacy import erasing
 from privacy.erasing import erase_own_account
 from privacy.models import Erasure
@@ -49,6 +50,13 @@ def test_control_without_the_customers_lock_that_order_keeps_its_address(monkeyp
     assert "orders_order.address" in traces()
 
 
+def test_a_payment_that_waits_for_an_erasure_finds_its_order_cancelled(monkeypatch):
+    held = place(make_variant(), customer=(user := account()), **TERMS)
+    held.customer = user
+    refused = erase_and_meanwhile(monkeypatch, user, partial(pay, held), before="open_business")
+    assert (refused.code, Payment.objects.count(), traces()) == ("wrong_state", 0, set())
+
+
 def test_an_entry_that_arrives_during_an_erasure_is_refused(monkeypatch):
     user, raffle = account(), open_raffle(variant := make_variant())
     entering = partial(enter, raffle, variant, user, address=HOME)
@@ -65,10 +73,14 @@ def test_erasing_twice_among_orders_and_a_payment_leaves_all_or_nothing(attempt,
     calls = [partial(place, variant, customer=user, **TERMS)] * 4
     calls += [partial(erase_own_account, user)] * 2
     calls.insert(attempt * 3, partial(pay, held))
-    assert set(tally(race(calls))) <= {"ok", "open_business", "not_authenticated", "not_found"}
+    results = race(calls)
+    [paying] = tally([results.pop(attempt * 3)])
+    assert set(tally(results)) <= {"ok", "open_business", "not_authenticated", "not_found"}
     if Erasure.objects.exists():
         assert (Erasure.objects.count(), traces()) == (1, set())
         assert set(Order.objects.values_list("status", flat=True)) == {"cancelled"}
+        assert (paying in {"not_found", "wrong_state"}, Payment.objects.count()) == (True, 0)
     else:
+        assert paying == "ok"
         assert (fresh(held).status, fresh(held).address) == ("paid", HOME)
     assert audit() == []

@@ -8,7 +8,7 @@ from redis_lock import Lock
 from inventory.strategies import redis_lock
 from inventory.strategies.redis_lock import RedisLock
 from tests.support.factories import counters, make_variant
-from tests.support.racing import in_background, race, tally
+from tests.support.racing import in_background, race, tally, wait_until
 from tests.support.shopping import audit, place
 
 
@@ -37,10 +37,16 @@ def test_a_dead_holders_lease_runs_out():
 
 
 def test_the_lease_is_renewed_while_its_holder_lives(monkeypatch):
-    monkeypatch.setattr(redis_lock, "LEASE_SECONDS", 1)
-    variant = make_variant()
+    monkeypatch.setattr(redis_lock, "LEASE_SECONDS", 6)
+    variant, redis, left = make_variant(), get_redis_connection(), [6000]
+
+    def lease_has_grown():
+        left.append(redis.pttl(key))
+        return left[-1] > left[-2]
+
     with RedisLock().around_transaction([variant.stock_id]):
-        time.sleep(1.4)
+        [key] = redis.keys("lock:*")
+        wait_until(lease_has_grown)
         assert lock_of(variant).locked()
     assert not lock_of(variant).locked()
 

@@ -1,7 +1,7 @@
 """Every strategy keeps the same promises, alone and mixed."""
 
 import random
-import time
+import threading
 from functools import partial
 
 import pytest
@@ -98,11 +98,14 @@ def test_rows_are_locked_by_key_whatever_their_order_in_the_request_or_on_disk(s
 
 
 def test_control_locking_in_the_order_of_the_lines_deadlocks(monkeypatch, alone, caplog):
+    each_has_one = threading.Barrier(2)
+
     def one_by_one(stock_ids):
         rows = []
         for pk in stock_ids:
             rows.append(Stock.objects.select_for_update(no_key=True).get(pk=pk))
-            time.sleep(0.3)
+            if len(rows) == 1:
+                each_has_one.wait(20)
         return rows
 
     monkeypatch.setattr("inventory.strategies.row_lock.lock_stock", one_by_one)
