@@ -5,18 +5,24 @@ from django.db.models.functions import Coalesce
 
 from catalog.models import EarlyAccess, Product
 from core.audit import Difference
+from drops.draws import count_misranked, digest_of_tickets, missed_turns
 from drops.models import Entry, Place, Raffle, Stage
-from drops.models.raffles import COUNTED
+from drops.models.raffles import COUNTED, commitment_to
 from inventory.models import Stock
 from orders.models import Order, OrderLine
 from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
+from orders.models.order import ERASED
 
 
 def differences() -> Iterator[Difference]:
     yield from _waiting_against_places()
     yield from _flags_against_raffles()
     yield from _offers_against_orders()
+    yield from _offers_against_their_people()
     yield from _offers_against_ranks()
+    for raffle in Raffle.objects.order_by("pk"):
+        yield from _draw_against_seed(raffle)
+        yield from _winners_against_ranks(raffle)
     yield from _early_orders_against_caps()
 
 
@@ -43,11 +49,66 @@ def _offers_against_orders() -> Iterator[Difference]:
         orders = Order.objects.filter(origin=model.origin)
         for order in orders.exclude(Exists(model.objects.filter(order=OuterRef("pk")))):
             yield Difference("offer_order", f"order {order.pk}", f"it was offered to no {name}")
+        with_orders = model.objects.filter(order__isnull=False)
+        # Whoever leaves a waitlist with an open offer is withdrawn.
+        for row in with_orders.exclude(stage__in=[Stage.OFFERED, Stage.WITHDRAWN]):
+            detail = f"it is {row.stage}, but has order {row.order_id}"
+            yield Difference("offer_order", f"{name} {row.pk}", detail)
+        shared = with_orders.values_list("order").annotate(n=Count("pk")).filter(n__gt=1)
+        for order_id, count in shared:
+            yield Difference("offer_order", f"order {order_id}", f"it was offered {count} times")
+
+
+def _offers_against_their_people() -> Iterator[Difference]:
+    """An erasure may take the order from an account that stays, and a swap changes the size."""
+    for model in (Entry, Place):
+        offered = model.objects.filter(order__isnull=False)
+        name = model.__name__.lower()
+        owners = offered.alias(own=Coalesce("customer", 0), theirs=Coalesce("order__customer", 0))
+        erased = Order.objects.filter(ERASED, pk=OuterRef("order"))
+        for row in owners.exclude(own=F("theirs")).exclude(Exists(erased)):
+            detail = f"its offer, order {row.order_id}, belongs to another customer"
+            yield Difference("offer_owner", f"{name} {row.pk}", detail)
+        lines = OrderLine.objects.filter(order=OuterRef("order"))
+        other = lines.exclude(variant=OuterRef("variant"), quantity=1)
+        for row in offered.filter(Exists(other), order__swaps=None):
+            detail = f"its offer, order {row.order_id}, is not for one unit of its size"
+            yield Difference("offer_goods", f"{name} {row.pk}", detail)
+
+
+def _draw_against_seed(raffle: Raffle) -> Iterator[Difference]:
+    subject = f"raffle {raffle.pk}"
+    if commitment_to(raffle.secret_seed) != raffle.commitment:
+        yield Difference("raffle_seed", subject, "its seed is not the one that it committed to")
+    if not raffle.drawn_at:
+        return
+    if digest_of_tickets(raffle) != raffle.drawn_digest:
+        yield Difference("raffle_tickets", subject, "its tickets are not those that were drawn")
+    if count := count_misranked(raffle):
+        yield Difference("raffle_rank", subject, f"{count} ranks do not follow from its seed")
+
+
+def _winners_against_ranks(raffle: Raffle) -> Iterator[Difference]:
+    for variant_id, entries in missed_turns(raffle).items():
+        missed = list(entries.order_by("rank"))
+        if missed and not raffle.finished_at:
+            # An offer that failed is made again, so it is no damage while its unit is free.
+            stock = Stock.objects.filter(variants=variant_id).first()
+            served = [each for each in missed if each.stage == Stage.WAITING]
+            served = served[: stock.available] if stock else served
+            missed = [each for each in missed if each not in served]
+        for entry in missed:
+            detail = f"rank {entry.rank} had no offer, though a lower rank of its size had one"
+            yield Difference("raffle_winner", f"entry {entry.pk}", detail)
+    if raffle.finished_at:
+        for entry in raffle.entries.filter(stage=Stage.WAITING):
+            yield Difference("raffle_winner", f"entry {entry.pk}", "it waits in a finished raffle")
 
 
 def _offers_against_ranks() -> Iterator[Difference]:
     drawn = Q(raffle__drawn_at__isnull=False)
-    for entry in Entry.objects.filter((drawn & COUNTED) ^ Q(rank__isnull=False)):
+    unranked_winner = Q(order__isnull=False, rank=None)
+    for entry in Entry.objects.filter((drawn & COUNTED) ^ Q(rank__isnull=False) | unranked_winner):
         yield Difference("raffle_rank", f"entry {entry.pk}", "its rank does not fit its draw")
 
 

@@ -1,8 +1,9 @@
-"""What a draw is, in SQL that both the draw and the audit run."""
+"""What a draw is. The draw itself and the audit both ask here."""
 
 from django.db import connection
+from django.db.models import Max, QuerySet
 
-from drops.models import Raffle
+from drops.models import Entry, Raffle
 
 # Bytes sort as their hex does.
 _DRAWN = """
@@ -46,3 +47,13 @@ def digest_of_tickets(raffle: Raffle) -> str:
     with connection.cursor() as cursor:
         cursor.execute(_DIGEST, {"raffle": raffle.pk})
         return str(cursor.fetchone()[0])
+
+
+def missed_turns(raffle: Raffle) -> dict[int, QuerySet[Entry]]:
+    """By variant, the entries with no offer and no reason for it, though a lower rank had one."""
+    winners = raffle.entries.filter(order__isnull=False, rank__isnull=False).order_by()
+    unexplained = raffle.entries.filter(order=None, reason="", customer__isnull=False)
+    return {
+        variant_id: unexplained.filter(variant=variant_id, rank__lt=lowest)
+        for variant_id, lowest in winners.values_list("variant").annotate(Max("rank"))
+    }

@@ -12,6 +12,7 @@ from core.db import bounded_transaction
 from core.errors import Invalid, NotFound, WrongState
 from core.outbox import publish
 from core.validation import clean_fields
+from drops.draws import missed_turns
 from drops.models import Raffle, Stage
 from drops.services.locks import lock_raffle
 
@@ -70,11 +71,18 @@ def finish(raffle: Raffle) -> None:
     """Under the raffle's lock. Those who still wait have lost, and what is left goes on sale."""
     raffle.finished_at = timezone.now()
     raffle.save(update_fields=["finished_at"])
+    _explain_missed_turns(raffle)
     raffle.entries.filter(stage=Stage.WAITING).update(
         stage=Stage.LOST, notify_at=raffle.finished_at
     )
     publish("raffle.finished", {"raffle": raffle.pk, "product": raffle.product_id})
     _flag(raffle, in_raffle=False)
+
+
+def _explain_missed_turns(raffle: Raffle) -> None:
+    """An offer may have failed again and again, while those of lower ranks were made."""
+    for entries in missed_turns(raffle).values():
+        entries.filter(stage=Stage.WAITING).update(reason=_("The sale ended first."))
 
 
 def _flag(raffle: Raffle, *, in_raffle: bool) -> None:

@@ -39,6 +39,9 @@ class OrderLine(models.Model):
     requires_shipping = models.BooleanField(default=True)
     # The turn in the product's waiting room that it was ordered with. Turns are pruned.
     turn_id = models.UUIDField(null=True, editable=False)
+    # The product's limits when it was ordered, so that `audit` is not misled by later ones.
+    limit_per_customer = models.PositiveIntegerField(null=True, editable=False)
+    limit_per_order = models.PositiveIntegerField(null=True, editable=False)
     # For a pre-order, the day that the buyer was last told.
     ships_on = models.DateField(null=True, blank=True)
     # What became of the units. Returned and lost ones stay among the shipped ones.
