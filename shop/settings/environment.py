@@ -17,11 +17,11 @@ def whole_number(name: str, default: int, *, minimum: int = 1) -> int:
     return int(text)
 
 
-def whole_number_or_never(name: str, default: int) -> int | str:
-    text = env.str(name, "").strip().lower()
-    if text and text != "never" and not text.isdecimal():
+def whole_number_or_never(name: str, default: int | str) -> int | str:
+    text = env.str(name, "").strip().lower() or str(default)
+    if text != "never" and not text.isdecimal():
         raise ImproperlyConfigured(f"{name} must be a whole number or never, not {text!r}.")
-    return text if text == "never" else int(text or default)
+    return text if text == "never" else int(text)
 
 
 def switch(name: str, *, default: bool) -> bool:

@@ -76,7 +76,8 @@ def test_stock_is_exact_when_everyone_is_admitted(drop, settings, redis_down):
 
 
 @pytest.mark.parametrize("answered", ["here", "in another process"])
-def test_two_stalls_do_not_add_up_to_an_outage(clock, drop, customer, answered):
+def test_two_stalls_do_not_add_up_to_an_outage(clock, drop, customer, settings, answered):
+    settings.SHOP_QUEUE_OUTAGE_SECONDS = 30
     drop.line_up(1)
     with redis_stopped():
         assert drop.outcome(customer) == "unavailable"
@@ -185,3 +186,10 @@ def test_another_setting_is_refused_by_name(monkeypatch):
     monkeypatch.setenv("SHOP_QUEUE_OUTAGE_SECONDS", "-1")
     with pytest.raises(ImproperlyConfigured, match=r"SHOP_QUEUE_OUTAGE_SECONDS .* or never"):
         whole_number_or_never("SHOP_QUEUE_OUTAGE_SECONDS", 30)
+
+
+def test_by_default_no_outage_admits_anyone(clock, drop, customer):
+    with redis_stopped():
+        assert drop.outcome(customer) == "unavailable"
+        clock.skip(3600)
+        assert drop.outcome(customer) == "unavailable"
