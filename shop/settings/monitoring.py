@@ -35,7 +35,10 @@ LOGGING = {
         # A warning for each refusal would be most of the log, and much of the work, in a rush.
         "django.request": {"level": "ERROR"},
         # Below this level they log URLs and bodies, which can hold secrets.
-        **{name: {"level": "WARNING"} for name in ["httpx", "httpcore", "stripe", "urllib3"]},
+        **{
+            name: {"level": "WARNING"}
+            for name in ["botocore", "httpx", "httpcore", "stripe", "urllib3"]
+        },
         "redis_lock": {"level": "ERROR"},
     },
 }

@@ -4,6 +4,7 @@ import os
 import shutil
 import ssl
 import subprocess
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -13,6 +14,7 @@ import pytest
 from operations.runtime.network import LOOPBACK, free_port
 from operations.runtime.programs import Program
 from tests.support.racing import wait_until
+from tests.support.secret_links import SECRET, SECRET_LINKS
 
 SHIPPED = Path(__file__).parents[2] / "docs" / "nginx.conf"
 SPOOLS = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
@@ -29,7 +31,8 @@ def proxy(shop, tmp_path_factory):
         f" -addext subjectAltName=IP:{LOOPBACK} -keyout privkey.pem -out fullchain.pem"
     )
     subprocess.run(request.split(), cwd=folder, check=True, capture_output=True)
-    port = shop.start_web("proxied", workers=1, SHOP_URL=url, SHOP_PROXY_COUNT="1")
+    start_shop = partial(shop.start_web, "proxied", workers=1, SHOP_URL=url, SHOP_PROXY_COUNT="1")
+    port = start_shop()
     site = SHIPPED.read_text()
     for shipped, ours in {
         "127.0.0.1:8000": f"{LOOPBACK}:{port}",
@@ -40,16 +43,20 @@ def proxy(shop, tmp_path_factory):
     }.items():
         assert shipped in site
         site = site.replace(shipped, ours)
+    site = site.replace("/var/log/nginx", str(folder))
     spools = "".join(f"{kind}_temp_path {folder / kind};" for kind in SPOOLS)
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid {folder}/pid; events {{}}"
-        f" http {{ access_log off; {spools}\n{site} }}"
+        f" http {{ access_log {folder}/access.log; error_log {folder}/error.log;"
+        f" {spools}\n{site} }}"
     )
     server = Program("nginx", [nginx, "-e", "stderr", "-c", str(folder / "nginx.conf")])
     shop.start("nginx", server, (folder / "pid").exists)
     trust = ssl.create_default_context(cafile=folder / "fullchain.pem")
     with httpx.Client(base_url=url, verify=trust, trust_env=False, timeout=60) as client:
         client.plain_url = f"http://{LOOPBACK}:{plain}"
+        client.start_shop = partial(start_shop, port=port)
+        client.logs = lambda: "".join(file.read_text() for file in folder.glob("*.log"))
         yield client
     shop.stop("nginx")
     shop.stop("proxied")
@@ -82,3 +89,20 @@ def test_pages_are_shared_among_visitors_without_a_session_only(proxy):
     assert "HIT" not in {cache("/cart/", "analytics=1") for _ in range(3)}
     styles = [cache("/static/storefront/shop.css", "sessionid=x") for _ in range(2)]
     assert styles == ["MISS", "HIT"]
+
+
+@pytest.mark.parametrize("shop_is", ["up", "down"])
+def test_no_log_keeps_a_secret_link(shop, proxy, shop_is):
+    if shop_is == "down":
+        shop.stop("proxied")
+    for link in SECRET_LINKS:
+        proxy.get(link)
+        proxy.get(proxy.plain_url + link)
+        proxy.get("/cart/", headers={"Referer": f"{proxy.base_url}{link}"})
+    proxy.get(f"/last/{shop_is}/")
+    if shop_is == "down":
+        proxy.start_shop()
+
+    wait_until(lambda: f"/last/{shop_is}/" in proxy.logs())
+    assert SECRET not in proxy.logs()
+    assert "GET /orders/1/" in proxy.logs()
