@@ -9,16 +9,9 @@ from django.utils.translation import gettext as _
 
 from backoffice.models import SetupMark
 from branding.mail import send_mail
+from core.mail import mail_leaves_the_server
 
-_KEPT_ON_THE_SERVER = {
-    f"django.core.mail.backends.{name}.EmailBackend"
-    for name in ["console", "dummy", "filebased", "locmem"]
-}
 _SETTINGS = ["BACKEND", "HOST", "PORT", "HOST_USER", "HOST_PASSWORD", "USE_TLS", "USE_SSL"]
-
-
-def mail_leaves_the_server() -> bool:
-    return settings.EMAIL_BACKEND not in _KEPT_ON_THE_SERVER
 
 
 def send_test_mail(*, to: str) -> None:

@@ -12,8 +12,9 @@ from django.urls import path
 from django.utils.translation import gettext as _
 
 from backoffice.dashboard import checklist
-from backoffice.mail_check import failure_in_words, mail_leaves_the_server, send_test_mail
+from backoffice.mail_check import failure_in_words, send_test_mail
 from core.db import bounded_transaction
+from core.mail import mail_leaves_the_server
 from core.submissions import claim_submission, form_token
 
 logger = logging.getLogger(__name__)

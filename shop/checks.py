@@ -3,8 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.checks import Warning
+from django.core.checks import Error, Warning
 from django.utils.translation import to_locale
+
+from core.mail import mail_leaves_the_server
 
 _LOCALE = Path(__file__).with_name("locale")
 
@@ -26,3 +28,20 @@ def _has_catalogue(code: str) -> bool:
     """Django's own catalogues do not count, since they have none of the shop's text."""
     folders: list[str | Path] = [_LOCALE, *settings.LOCALE_PATHS]
     return any(gettext.find("django", folder, [to_locale(code)]) for folder in folders)
+
+
+def check_mail(**kwargs: Any) -> list[Error]:
+    if mail_leaves_the_server():
+        return []
+    message = "No mail leaves the shop, so nobody gets a receipt, a sign-in code or a reset link."
+    return [Error(message, "Set EMAIL_URL to your mail server.", id="shop.E001")]
+
+
+def check_proxy(**kwargs: Any) -> list[Error]:
+    if not settings.SECURE_SSL_REDIRECT or settings.SECURE_PROXY_SSL_HEADER:
+        return []
+    message = (
+        "SHOP_URL is https, but the shop trusts no proxy. Every page would redirect to itself, "
+        "and all visitors would share one rate limit."
+    )
+    return [Error(message, "Set SHOP_PROXY_COUNT to the number of proxies.", id="shop.E002")]

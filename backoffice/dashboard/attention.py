@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.heartbeat import last_beat
+from core.mail import lacks_mail_server
 from core.models import Delivery
 from operations.audit import differences_last_found
 from operations.redis_health import redis_failure
@@ -66,6 +67,8 @@ def faults() -> list[Concern]:
         found.append(Concern(text % {"failure": failure}))
     if (heard_at := last_beat()) is None or heard_at < _a_while_ago():
         found.append(Concern(_("The worker is silent. Holds do not expire, and mail is not sent.")))
+    if lacks_mail_server():
+        found.append(Concern(_("The shop has no mail server. Set EMAIL_URL.")))
     if count := differences_last_found():
         found.append(Concern(_("Differences in the last audit: %(count)s") % {"count": count}))
     return found

@@ -3,6 +3,7 @@
 from django.core.exceptions import ImproperlyConfigured
 
 from shop.settings.environment import env, switch, whole_number
+from shop.settings.security import public_hosts
 
 _MAIL = "orders.emails.tell_customer"
 _DROP_MAIL = "drops.emails.tell_candidate"
@@ -43,5 +44,7 @@ except (ImproperlyConfigured, ValueError):
     raise ImproperlyConfigured(
         "EMAIL_URL must look like smtp+tls://user:password@host:587."
     ) from None
+if public_hosts and not env.str("EMAIL_URL", ""):
+    EMAIL_BACKEND = "core.mail.NoMailServer"
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.str("DEFAULT_FROM_EMAIL", "shop@localhost")

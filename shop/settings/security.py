@@ -16,10 +16,10 @@ _site = urlsplit(SHOP_URL)
 ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=[_site.hostname or "", *_LOCAL_HOSTS])
 CSRF_TRUSTED_ORIGINS = [f"{_site.scheme}://{_site.netloc}"]
 
-_public = [h for h in ALLOWED_HOSTS if h not in _LOCAL_HOSTS and not h.endswith(".localhost")]
-if _public and not env.str("SHOP_GATEWAY", ""):
+public_hosts = [h for h in ALLOWED_HOSTS if h not in _LOCAL_HOSTS and not h.endswith(".localhost")]
+if public_hosts and not env.str("SHOP_GATEWAY", ""):
     raise ImproperlyConfigured(
-        f"The shop answers as {_public[0]}, so set SHOP_GATEWAY. The sandbox gives goods away."
+        f"The shop answers as {public_hosts[0]}, so set SHOP_GATEWAY. The sandbox gives goods away."
     )
 
 if whole_number("SHOP_PROXY_COUNT", 0, minimum=0):

@@ -11,6 +11,7 @@ def test_production_settings_pass_the_deployment_check(tmp_path):
         "SECRET_KEY": secrets.token_urlsafe(50),
         "SHOP_URL": "https://shop.example",
         "SHOP_PROXY_COUNT": "1",
+        "EMAIL_URL": "smtp://127.0.0.1:1",
         "SHOP_GATEWAY": "stripe",
         "STRIPE_SECRET_KEY": "sk_test_unused",
         "STRIPE_WEBHOOK_SECRET": "whsec_unused",
