@@ -1,9 +1,16 @@
 """A frozen server enforces no timeout of its own and keeps its sockets open, so the client must."""
 
+import time
+from collections.abc import Generator
 from typing import Any
 
 import psycopg
 from django.conf import settings
+from django.db import connection
+
+
+class ServerSilent(psycopg.OperationalError):
+    pass
 
 
 class ConnectionWithTimeout(psycopg.Connection[Any]):
@@ -13,4 +20,37 @@ class ConnectionWithTimeout(psycopg.Connection[Any]):
             return super().wait(gen, *args, **kwargs)
         except psycopg.errors._WaitTimeout:
             self.pgconn.finish()  # The pool replaces a closed connection.
-            raise psycopg.OperationalError(f"The server was silent for {seconds} s.") from None
+            raise ServerSilent(f"The server was silent for {seconds} s.") from None
+
+
+class PatientConnection(psycopg.Connection[Any]):
+    """For a worker, whose statements may rightly take minutes: it waits while the server lives."""
+
+    def wait(self, gen: Any, *args: Any, **kwargs: Any) -> Any:
+        return super().wait(self._watching(gen), *args, **kwargs)
+
+    def _watching(self, gen: Any) -> Generator[Any, Any, Any]:
+        """psycopg wakes a waiting generator several times a second, with nothing to read."""
+        ready, heard_at = None, time.monotonic()
+        while True:
+            try:
+                wanted = gen.send(ready)
+            except StopIteration as end:
+                return end.value
+            if ready := (yield wanted):
+                heard_at = time.monotonic()
+            elif time.monotonic() - heard_at > settings.SHOP_DATABASE_TIMEOUT_SECONDS:
+                if _is_server_silent():
+                    self.pgconn.finish()
+                    raise ServerSilent("The server answers no connection.")
+                heard_at = time.monotonic()
+
+
+def _is_server_silent() -> bool:
+    options = {**connection.get_connection_params(), "autocommit": True}
+    try:
+        with ConnectionWithTimeout.connect(**options) as other:
+            other.execute("SELECT 1")  # A pooler lets a client in by itself.
+    except psycopg.OperationalError as error:  # A refusal, as from a full server, is an answer.
+        return isinstance(error, ServerSilent | psycopg.errors.ConnectionTimeout)
+    return False

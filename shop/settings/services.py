@@ -2,7 +2,7 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
-from core.postgres.timeouts import ConnectionWithTimeout
+from core.postgres.timeouts import ConnectionWithTimeout, PatientConnection
 from operations.runtime.folders import DataFolder
 from shop.settings.environment import env, switch, whole_number
 from shop.settings.selling import SHOP_POOL_QUEUE, SHOP_POOL_WAIT_SECONDS
@@ -22,7 +22,15 @@ if not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
 _database = env.db_url_config(DATABASE_URL, engine="core.postgres")
 # A cursor that outlives its transaction does not survive PgBouncer's transaction mode.
 _database["DISABLE_SERVER_SIDE_CURSORS"] = True
-_database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+SHOP_DATABASE_TIMEOUT_SECONDS = whole_number("SHOP_DATABASE_TIMEOUT_SECONDS", 15)
+_database["OPTIONS"] = {
+    "connect_timeout": 5,
+    # Left to itself, the kernel takes hours to notice a network that drops every packet.
+    "keepalives_idle": 5,
+    "keepalives_interval": 5,
+    "tcp_user_timeout": 1000 * SHOP_DATABASE_TIMEOUT_SECONDS,
+    **_database.get("OPTIONS", {}),
+}
 if SHOP_EMBEDDED_POSTGRES:
     _database["PORT"] = 5432  # Whatever PGPORT says.
 
@@ -35,11 +43,10 @@ if _default_size := whole_number("RUSHCART_DEFAULT_POOL_SIZE", 0, minimum=0):
         "max_waiting": SHOP_POOL_QUEUE,
         # Retries back off, so start afresh often: the shop must be back soon after the database.
         "reconnect_timeout": 2,
+        "connection_class": (
+            ConnectionWithTimeout if switch("RUSHCART_WEB", default=False) else PatientConnection
+        ),
     }
-    # A worker's statements, such as the audit's, may rightly take minutes.
-    if switch("RUSHCART_WEB", default=False):
-        _database["OPTIONS"]["pool"]["connection_class"] = ConnectionWithTimeout
-SHOP_DATABASE_TIMEOUT_SECONDS = whole_number("SHOP_DATABASE_TIMEOUT_SECONDS", 15)
 DATABASES = {"default": _database}
 
 CACHES = {

@@ -31,7 +31,34 @@ def proxy_with_own_process_ids(folder, path):
                 threading.Thread(target=_copy, args=(self.request, server), daemon=True).start()
                 _copy_messages(server, self.request)
 
-    with ThreadingUnixStreamServer(str(path / SOCKET), Relay) as proxy:
+    with _serving(Relay, path) as url:
+        yield url
+
+
+@contextmanager
+def freezing_proxy(folder, path, *, at):
+    """Once a client has sent these bytes, it passes nothing on and keeps every socket open."""
+    frozen = threading.Event()
+
+    class Relay(BaseRequestHandler):
+        def handle(self):
+            with socket.socket(socket.AF_UNIX) as server, suppress(OSError):
+                server.connect(str(folder.postgres_sockets / SOCKET))
+                threading.Thread(target=_copy, args=(server, self.request), daemon=True).start()
+                while data := self.request.recv(65536):
+                    if at in data:
+                        frozen.set()
+                    if not frozen.is_set():
+                        server.sendall(data)
+                server.shutdown(socket.SHUT_RDWR)
+
+    with _serving(Relay, path) as url:
+        yield url
+
+
+@contextmanager
+def _serving(relay, path):
+    with ThreadingUnixStreamServer(str(path / SOCKET), relay) as proxy:
         threading.Thread(target=proxy.serve_forever, args=(0.05,)).start()
         try:
             yield f"postgres://rushcart@/postgres?host={path}"
