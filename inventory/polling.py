@@ -7,7 +7,7 @@ import time
 from datetime import datetime, timedelta
 
 from django.db import connection
-from django.db.models import Max
+from django.db.models import Max, Model
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -29,6 +29,11 @@ _AGE_OF_OLDEST_TRANSACTION = """
 SELECT clock_timestamp() - coalesce(min(xact_start), clock_timestamp()) FROM pg_stat_activity
 WHERE datname = current_database() AND backend_type = 'client backend'
 """
+# A transaction has an id once it has locked or written a row.
+_AGE_OF_OLDEST_WRITER = f"""{_AGE_OF_OLDEST_TRANSACTION}
+  AND backend_xid IS NOT NULL AND pid IN (
+    SELECT pid FROM pg_locks WHERE relation = ANY(%s::regclass[]) AND mode != 'AccessShareLock')
+"""
 
 
 def settled_entry_id() -> int:
@@ -47,11 +52,20 @@ def settled_entry_id() -> int:
 
 def settled_time() -> datetime:
     """A time before which every change has been committed. Ask before reading the changes."""
+    return _time_ago(_AGE_OF_OLDEST_TRANSACTION) - CLOCK_DRIFT
+
+
+def oldest_write_to(*models: type[Model]) -> datetime:
+    """When the oldest open transaction with a lock on one of their rows began. Now, if none."""
+    return _time_ago(_AGE_OF_OLDEST_WRITER, [model._meta.db_table for model in models])
+
+
+def _time_ago(age_query: str, *params: list[str]) -> datetime:
     now = timezone.now()
     with connection.cursor() as cursor:
-        cursor.execute(_AGE_OF_OLDEST_TRANSACTION)
+        cursor.execute(age_query, params)
         age: timedelta = cursor.fetchone()[0]
-    return now - age - CLOCK_DRIFT
+    return now - age
 
 
 def _ledger_writers() -> set[str]:

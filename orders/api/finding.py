@@ -6,8 +6,10 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from accounts.models import User
+from catalog.api.warehouse import RoundPagination
 from core.api.fields import IdField, MomentField
-from core.api.pagination import KeysetPagination
+from inventory.polling import oldest_write_to
 from orders.models import Order
 from orders.search.finding import ANY_FLAG, OrderSearch, with_flag, with_product
 from orders.search.terms import MAX_LENGTH
@@ -16,7 +18,9 @@ from orders.search.terms import MAX_LENGTH
 class OrderFilterSerializer(serializers.Serializer[Any]):
     status = serializers.ChoiceField(Order.Status.choices, required=False)
     updated_since = MomentField(
-        required=False, help_text="Orders changed at or after this time, the oldest change first."
+        required=False,
+        help_text="Orders changed at or after this time, the oldest change first. Send the `as_of` "
+        "of your last round.",
     )
     search = serializers.CharField(
         max_length=MAX_LENGTH,
@@ -29,7 +33,7 @@ class OrderFilterSerializer(serializers.Serializer[Any]):
     flag = serializers.ChoiceField([ANY_FLAG, *Order.Flag.values], required=False)
 
 
-class FilteredOrders(KeysetPagination):
+class FilteredOrders(RoundPagination):
     """The paginator applies the filters, because a search is quick only if it knows how many."""
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
@@ -44,7 +48,10 @@ class FilteredOrders(KeysetPagination):
         if "flag" in wanted:
             orders = with_flag(orders, wanted["flag"])
         if self._since:
-            orders = orders.filter(updated_at__gte=self._since).order_by("updated_at", "id")
+            # A change is dated before it commits, under the lock of its order or customer. Later
+            # ones wait for it, or a poller would take their time and pass it by.
+            settled = (self._since, oldest_write_to(Order, User))
+            orders = orders.filter(updated_at__range=settled).order_by("updated_at", "id")
         elif self._search:
             orders = self._search.ranked(orders)
         return super().paginate_queryset(orders, request, view)
