@@ -1,4 +1,4 @@
-"""The whole database, through PostgreSQL's own tools, and the uploads on this disk."""
+"""The whole database, through PostgreSQL's own tools, and the uploads."""
 
 import os
 import re
@@ -16,6 +16,7 @@ from django.db import connection
 
 from operations.backup_archives import dump_in, restore_uploads, with_uploads
 from operations.runtime.binaries import program
+from privacy.repeating import complete_journal, repeat_lost_erasures
 
 _BEFORE = """
     SET client_min_messages = error;
@@ -46,7 +47,8 @@ def back_up(file: Path) -> None:
         raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
 
 
-def restore(file: Path) -> None:
+def restore(file: Path) -> list[str]:
+    """Returns what the backup has as open for people who have been erased since."""
     _require_direct_connection()
     with dump_in(file) as dump, tempfile.NamedTemporaryFile() as script:
         source = str(dump.absolute())
@@ -56,9 +58,20 @@ def restore(file: Path) -> None:
         _unpack("--no-owner", "--no-privileges", f"--file={script.name}", source)
         _suit_older_servers(Path(script.name))
         restore_uploads(file)
+        _keep_erasures()
         _replace_everything(script.name)
     call_command("migrate", verbosity=0)
     cache.delete_pattern("*")  # type: ignore[attr-defined]
+    return repeat_lost_erasures()
+
+
+def _keep_erasures() -> None:
+    try:
+        complete_journal()
+    except OSError as error:
+        raise CommandError(
+            f"Cannot note the erasures in {error.filename}: {error.strerror}."
+        ) from None
 
 
 def _require_direct_connection() -> None:

@@ -19,10 +19,12 @@ from orders import events
 from orders.models import Order, OrderLine
 from orders.services.cancelling import cancel_order_as_staff
 from orders.services.locks import lock_carts, lock_customers
-from privacy import scrubbing
+from privacy import journal, scrubbing
 from privacy.emails import tell_of_erasure
+from privacy.marks import mark_of_email, mark_of_row
 from privacy.models import Erasure
 from privacy.open_business import OpenBusiness, open_business
+from privacy.signals import erasing
 from privacy.subjects import Subject
 
 
@@ -49,27 +51,51 @@ def erase(subject: Subject, *, actor: str) -> Erasure | None:
         customer_ids, orders = _lock_customers_and_orders(subject)
         if not subject.has_data():
             return None
-        order_ids = [order.pk for order in orders]
-        if reasons := open_business(order_ids):
+        if reasons := open_business([order.pk for order in orders]):
             raise OpenBusiness(reasons)
-        leaving = _leaving(subject, customer_ids, order_ids)
-        entries, places = _lock_candidacies(subject, leaving)
-        erasure = Erasure.objects.create(
-            customer_ids=[user.pk for user in leaving], order_ids=order_ids, actor=actor
+        erasure = Erasure(actor=actor)
+        recipients = _carry_out(erasure, subject, customer_ids, orders)
+        # If the disk is full, the next restore finds the erasure in the database.
+        transaction.on_commit(
+            lambda: journal.append({erasure.created_at: erasure.marks}), robust=True
         )
-        recipients = {*subject.emails, *(user.email for user in leaving if user.email)}
-
-        scrubbing.scrub_orders(orders)
-        scrubbing.scrub_candidacies(entries, places)
-        scrubbing.scrub_invitations(subject)
-        holds = [order.pk for order in orders if order.status == Order.Status.PENDING]
-        _announce(erasure, orders)
-        scrubbing.delete_users(leaving, emails=recipients)
-        # Staff may have erased themselves, and then have a new name.
-        erasure.refresh_from_db()
-        _free_stock(holds, places, actor=erasure.actor)
         transaction.on_commit(partial(tell_of_erasure, recipients))
     return erasure
+
+
+def erase_again(subject: Subject, erasure: Erasure) -> None:
+    """After a restore. They have been told, and business that looks open has ended in fact."""
+    with bounded_transaction(seconds=60):
+        _carry_out(erasure, subject, *_lock_customers_and_orders(subject))
+
+
+def _carry_out(
+    erasure: Erasure, subject: Subject, customer_ids: set[int], orders: list[Order]
+) -> set[str]:
+    """Returns the addresses that they had."""
+    erasure.order_ids = [order.pk for order in orders]
+    leaving = _leaving(subject, customer_ids, erasure.order_ids)
+    entries, places = _lock_candidacies(subject, leaving)
+    erasure.customer_ids = [user.pk for user in leaving]
+    erasure.marks = erasure.marks or [
+        *(mark_of_row("user", user.pk, user.date_joined) for user in leaving),
+        *(mark_of_row("order", order.pk, order.created_at) for order in orders),
+        *map(mark_of_email, subject.emails),
+    ]
+    erasure.save()
+    emails = {*subject.emails, *(user.email for user in leaving if user.email)}
+
+    erasing.send(Erasure, order_ids=erasure.order_ids)
+    scrubbing.scrub_orders(orders)
+    scrubbing.scrub_candidacies(entries, places)
+    scrubbing.scrub_invitations(subject)
+    holds = [order.pk for order in orders if order.status == Order.Status.PENDING]
+    _announce(erasure, orders)
+    scrubbing.delete_users(leaving, emails=emails)
+    # Staff may have erased themselves, and then have a new name.
+    erasure.refresh_from_db()
+    _free_stock(holds, places, actor=erasure.actor)
+    return emails
 
 
 def _require_no_staff(subject: Subject) -> None:

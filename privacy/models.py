@@ -6,10 +6,12 @@ from django.utils.translation import gettext_lazy as _
 
 
 class Erasure(models.Model):
-    """Shows that someone's data was erased. It holds numbers, and nothing that names them."""
+    """Shows that someone's data was erased. Its numbers and digests name nobody."""
 
     customer_ids = ArrayField(models.BigIntegerField())
     order_ids = ArrayField(models.BigIntegerField())
+    # See `privacy.marks`.
+    marks = ArrayField(models.TextField(), default=list)
     actor = models.CharField(_("actor"), max_length=254)
     created_at = models.DateTimeField(_("created at"), default=timezone.now)
     # When a worker had cleared the tables that have no index by customer.

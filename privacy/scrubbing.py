@@ -54,12 +54,14 @@ def scrub_orders(orders: Sequence[Order]) -> None:
     # Any of these texts may quote an address, a tracking number or what somebody typed.
     TimelineEntry.objects.filter(order__in=ids).update(**TimelineEntry.saying(phrase("(Erased)")))
     StaffNote.objects.filter(order__in=ids).delete()
-    Shipment.objects.filter(order__in=ids).update(tracking_number="")
+    no_request = {
+        "request_digest": "",
+        "request_id": Concat(Value("erased:"), Cast("pk", CharField())),
+    }
+    Shipment.objects.filter(order__in=ids).update(tracking_number="", **no_request)
     for change in (Cancellation, GoodwillRefund, Replacement):
         change._default_manager.filter(order__in=ids).update(reason="")
-    Return.objects.filter(order__in=ids).update(
-        reason="", request_digest="", request_id=Concat(Value("erased:"), Cast("pk", CharField()))
-    )
+    Return.objects.filter(order__in=ids).update(reason="", **no_request)
     Payment.objects.filter(subject__in=ids).update(
         failure_reason="", redirect_url="", resume_details=None
     )

@@ -22,6 +22,7 @@ from core.languages import current_language, in_language
 from spreadsheets.catalog.locks import IMPORT_SECONDS
 from spreadsheets.kinds import KINDS
 from spreadsheets.models import FileImport
+from spreadsheets.personal_data import delete_stale_files, forget_erased_meanwhile
 from spreadsheets.tables import BadFile, Progress, ReadOptions, Report
 from spreadsheets.tables.workbooks import unpacked_size
 
@@ -60,6 +61,7 @@ def upload(*, kind: str, name: str, content: bytes, options: ReadOptions, user: 
 
 def check_again(*, job_id: int, options: ReadOptions) -> None:
     job = FileImport.objects.filter(pk=job_id, status__in=[Status.PREVIEWED, Status.REFUSED])
+    job = job.exclude(content=b"")
     reading = {"options": asdict(options), "language": current_language()}
     _restart(job_id, job, status=Status.CHECKING, result={}, **reading)
 
@@ -78,6 +80,7 @@ def confirm(*, job_id: int, actor: str, preview_id: str = "") -> None:
 
 def run_waiting() -> None:
     FileImport.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+    delete_stale_files()
     for job_id in _waiting().order_by("pk").values_list("pk", flat=True):
         _run(job_id)
 
@@ -118,6 +121,7 @@ def _run(job_id: int) -> None:
         with in_language(job.language):
             outcome = _outcome(job)
         FileImport.objects.filter(pk=job_id, attempts=job.attempts).update(**outcome)
+        forget_erased_meanwhile(job)
         cache.delete(_progress_key(job_id))
 
 

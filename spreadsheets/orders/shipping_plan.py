@@ -37,7 +37,7 @@ class Plan:
     """`packed` tells of each line that is being packed whether its order has changed since."""
 
     def __init__(self, order: Order, parcels: list[Parcel], packed: dict[int, bool]) -> None:
-        if not order.is_paid:
+        if not (order.is_paid or order.is_erased):
             text = _("%(order)s is %(status)s, so it cannot be shipped.")
             raise Misfit(
                 parcels[0].row,
@@ -49,7 +49,7 @@ class Plan:
         self._sent = list(order.shipments.all())
         named = [each for parcel in parcels for each in self._sent_as(parcel.number)]
         self._correctable = [each for each in self._sent if each not in named]
-        self.steps = [self._listed(p) if p.contents else self._whole(p) for p in parcels]
+        self.steps = [self._step(parcel) for parcel in parcels]
 
     @property
     def remark(self) -> str:
@@ -66,6 +66,12 @@ class Plan:
         ]
         facts = {"flag": self._order.get_flag_display(), "units": in_words(staying)}
         return " ".join(text % facts for applies, text in remarks if applies and shipped)
+
+    def _step(self, parcel: Parcel) -> Step:
+        if self._order.is_erased:
+            text = _("The customer's data was erased, so this row is passed over.")
+            return Step(UNCHANGED, {}, warning=text)
+        return self._listed(parcel) if parcel.contents else self._whole(parcel)
 
     def _whole(self, parcel: Parcel) -> Step:
         if known := self._sent_as(parcel.number):

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from core.commands import refusals_as_messages
 from operations.backups import restore
 
 
@@ -17,8 +18,12 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, noinput: bool, **options: Any) -> None:
         if not noinput and not _confirmed():
             raise CommandError("Nothing was restored. Answer yes, or pass --noinput.")
-        restore(file)
+        with refusals_as_messages():
+            reopened = restore(file)
         self.stdout.write(f"Restored {file}.")
+        if reopened:
+            heading = "These ended after the backup, and their customers were erased. Close them:"
+            self.stdout.write("\n".join([heading, *reopened]))
 
 
 def _confirmed() -> bool:

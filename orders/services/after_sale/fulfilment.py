@@ -106,6 +106,7 @@ def _validate(carrier: str, tracking_number: str) -> None:
 
 
 def _send(order: Order, parcel: Shipment, units: Units, actor: str) -> None:
+    _refuse_if_erased(order, parcel.tracking_number)
     parcel.save()
     contents = ShipmentLine.objects.bulk_create(
         ShipmentLine(shipment=parcel, line=line, quantity=count) for line, count in units.items()
@@ -124,11 +125,17 @@ def _send(order: Order, parcel: Shipment, units: Units, actor: str) -> None:
 
 
 def _correct(order: Order, parcel: Shipment, carrier: str, number: str, actor: str) -> None:
+    _refuse_if_erased(order, number)
     corrected = carrier or parcel.carrier, number or parcel.tracking_number
     if corrected != (parcel.carrier, parcel.tracking_number):
         parcel.carrier, parcel.tracking_number = corrected
         parcel.save(update_fields=["carrier", "tracking_number"])
         _announce(order, parcel, phrase("Changed the tracking number."), actor, corrected=True)
+
+
+def _refuse_if_erased(order: Order, tracking_number: str) -> None:
+    if tracking_number and order.is_erased:
+        raise WrongState(_("The customer's data was erased, so no tracking number can be stored."))
 
 
 def _announce(order: Order, parcel: Shipment, text: Phrase, actor: str, **facts: Any) -> None:

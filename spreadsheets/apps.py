@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class SpreadsheetsConfig(AppConfig):
+    name = "spreadsheets"
+
+    def ready(self) -> None:
+        from privacy.signals import erasing
+        from spreadsheets.personal_data import forget_orders
+
+        erasing.connect(forget_orders)

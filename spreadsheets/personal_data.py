@@ -1,0 +1,93 @@
+"""Keeps people out of stored uploads and their reports.
+
+A tracking file is often the pick list, with every name and address. A refused file may be anything.
+"""
+
+import re
+from collections.abc import Collection
+from datetime import timedelta
+from io import BytesIO
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from core.db import bounded_transaction
+from orders.models import Shipment
+from privacy.models import Erasure
+from spreadsheets.models import FileImport
+from spreadsheets.orders.parcels import LAYOUT
+from spreadsheets.tables import ReadOptions, read_table
+
+Status = FileImport.Status
+
+# Long enough to say how to read a refused file, and to confirm the day's parcels.
+REFUSED_KEPT_FOR = timedelta(hours=1)
+UNCONFIRMED_KEPT_FOR = timedelta(days=1)
+
+_REFUSED, _TRACKING = Q(status=Status.REFUSED), Q(kind=FileImport.Kind.TRACKING)
+_DELETED = {"deleted": True}
+_QUOTED = re.compile(r'"(.+)"')
+_LISTS = ["changes", "warnings", "errors"]
+
+
+def delete_stale_files() -> None:
+    now = timezone.now()
+    refused = _REFUSED & Q(created_at__lt=now - REFUSED_KEPT_FOR)
+    unconfirmed = _TRACKING & Q(status=Status.PREVIEWED, created_at__lt=now - UNCONFIRMED_KEPT_FOR)
+    _delete_files(FileImport.objects.filter(refused | unconfirmed))
+
+
+def forget_orders(order_ids: Collection[int], **kwargs: Any) -> None:
+    _forget(order_ids, FileImport.objects.all())
+
+
+def forget_erased_meanwhile(job: FileImport) -> None:
+    """An erasure locks an import that is under way, but cannot see the report that is to come."""
+    erasures = Erasure.objects.filter(created_at__gte=job.created_at)
+    if lists := erasures.values_list("order_ids", flat=True):
+        with bounded_transaction(seconds=60):
+            _forget([pk for ids in lists for pk in ids], FileImport.objects.filter(pk=job.pk))
+
+
+def _forget(order_ids: Collection[int], jobs: QuerySet[FileImport]) -> None:
+    locked = jobs.filter(_TRACKING).defer("content").order_by("pk").select_for_update()
+    tracking = list(locked) if order_ids else []
+    previews = [job for job in tracking if job.status == Status.PREVIEWED]
+    naming = [job.pk for job in previews if _orders_in(job).intersection(order_ids)]
+    _delete_files(jobs.filter(_REFUSED | Q(pk__in=naming)))
+    _scrub_reports([job for job in tracking if job.status == Status.DONE], order_ids)
+
+
+def _delete_files(jobs: QuerySet[FileImport]) -> None:
+    """Their errors go too, because they quote cells."""
+    jobs.exclude(result=_DELETED).update(status=Status.REFUSED, content=b"", result=_DELETED)
+
+
+def _orders_in(job: FileImport) -> set[int | None]:
+    table = read_table(BytesIO(job.content), [LAYOUT], ReadOptions(**job.options))
+    return {row.identifier("order") for row in table.rows}
+
+
+def _scrub_reports(jobs: list[FileImport], order_ids: Collection[int]) -> None:
+    """Drops each line that has the number of one of the orders, or any that its parcels had."""
+    lines = [line for job in jobs for name in _LISTS for line in job.result.get(name, [])]
+    orders = set(map(str, order_ids))
+    theirs = {line for line in lines if orders.intersection(_figures_in(line))}
+    parcels = Shipment.objects.filter(order__in=order_ids).exclude(tracking_number="")
+    numbers = {
+        *parcels.values_list("tracking_number", flat=True),
+        *(number for line in theirs for number in _QUOTED.findall(line)),
+    }
+    theirs |= {line for line in lines if any(number in line for number in numbers)}
+    for job in jobs:
+        lists = {name: job.result[name] for name in _LISTS if name in job.result}
+        kept = {name: [each for each in old if each not in theirs] for name, old in lists.items()}
+        if kept != lists:
+            job.result |= kept
+            job.save(update_fields=["result"])
+
+
+def _figures_in(line: str) -> list[str]:
+    """Without the first, which in every language is the row's number."""
+    return re.findall(r"\b\d+", _QUOTED.sub("", line))[1:]
