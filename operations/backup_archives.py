@@ -1,17 +1,17 @@
-"""The backup of a shop that has uploads on its own disk: a ZIP of the dump and those files."""
+"""The backup of a shop that has uploads: a ZIP of the dump and those files."""
 
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.core.files.storage import FileSystemStorage, storages
+from django.core.files.storage import default_storage
 from django.core.management.base import CommandError
 
 from core.errors import Unavailable
-from core.uploads.pictures import FILE_NAME
-from core.uploads.storing import store_file
+from core.uploads.pictures import FILE_NAME, PATH, Picture
+from core.uploads.storing import claim_picture, store_file
 
 _DUMP, _UPLOADS = "database.dump", "uploads/"
 
@@ -22,17 +22,37 @@ def with_uploads(dump: Path) -> Path:
     A file is stored before a row names it, never changes, and outlives the row by days. So those
     that are there after the dump are all that the dump needs.
     """
-    storage = storages["default"]
-    found = Path(storage.location).glob("*") if isinstance(storage, FileSystemStorage) else []
-    if not (uploads := sorted(file for file in found if FILE_NAME.fullmatch(file.name))):
+    if not (names := _upload_names()):
         return dump
     (draft := dump.with_suffix(".zip")).touch(mode=0o600)
     with zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
         archive.write(dump, _DUMP)
-        for file in uploads:
-            with suppress(FileNotFoundError):  # An unused photo was deleted meanwhile.
-                archive.write(file, _UPLOADS + file.name)
+        for name in names:
+            if (content := _read_upload(name)) is not None:
+                archive.writestr(_UPLOADS + name, content)
     return draft
+
+
+def _upload_names() -> list[str]:
+    with _reading_uploads():
+        return sorted(filter(FILE_NAME.fullmatch, default_storage.listdir("")[1]))
+    return []
+
+
+def _read_upload(name: str) -> bytes | None:
+    with _reading_uploads(), default_storage.open(name) as file:
+        return bytes(file.read())
+    return None
+
+
+@contextmanager
+def _reading_uploads() -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        pass  # There is no folder yet, or an unused photo was deleted meanwhile.
+    except Exception as error:  # Each kind of storage has errors of its own.
+        raise CommandError(f"Cannot read the uploads, so nothing was saved: {error}") from None
 
 
 @contextmanager
@@ -63,6 +83,8 @@ def restore_uploads(backup: Path) -> None:
         for member in archive.namelist():
             if FILE_NAME.fullmatch(name := member.removeprefix(_UPLOADS)):
                 try:
+                    if picture := Picture.at(PATH + name):
+                        claim_picture(picture)
                     store_file(name, archive.read(member))
                 except Unavailable as error:
                     raise CommandError(f"Cannot store the uploads: {error.__cause__}") from None

@@ -6,6 +6,7 @@ been committed, and no service has to remember to do it.
 
 import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.apps import apps
@@ -17,6 +18,7 @@ from django.utils import timezone
 from core.db import bounded_transaction
 from core.errors import Unavailable
 from core.models import TrackedUpload
+from core.uploads import claims
 from core.uploads.pictures import FILE_NAME, Picture
 
 logger = logging.getLogger(__name__)
@@ -35,9 +37,10 @@ _TEXT_FIELDS = (models.CharField, models.TextField, models.JSONField, models.Fil
 
 def prune_photos() -> None:
     # Read before the search, so that a photo uploaded during it is not judged by it.
-    if not (tracked := list(TrackedUpload.objects.all())):
-        return
+    tracked = list(TrackedUpload.objects.all())
     now, used = timezone.now(), _keys_in_use()
+    with _using_storage("The photos in use could not be marked"):
+        claims.claim_used(used)
     for upload in tracked:
         if (picture := Picture.at(upload.path)) is None:
             continue
@@ -74,10 +77,18 @@ def _delete(picture: Picture, unused_since: datetime) -> None:
     with bounded_transaction():
         if not unchanged.delete()[0]:
             return
-        try:
-            # The picture itself goes first, so that its copies are there whenever it is.
-            for name in [picture.name, *map(picture.copy_name, picture.widths)]:
-                default_storage.delete(name)
-        except Exception as error:  # Each kind of storage has errors of its own.
-            logger.error("An unused photo could not be deleted: %s", error)
-            raise Unavailable from error
+        with _using_storage("An unused photo could not be deleted"):
+            if claims.is_ours_alone(picture):
+                # The picture itself goes first, so that its copies are there whenever it is.
+                for name in [picture.name, *map(picture.copy_name, picture.widths)]:
+                    default_storage.delete(name)
+            claims.drop_claim(picture)
+
+
+@contextmanager
+def _using_storage(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Each kind of storage has errors of its own.
+        logger.error("%s: %s", failure, error)
+        raise Unavailable from error

@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ from django.utils.translation import gettext_lazy
 from core.db import release_connection
 from core.errors import Crowded, Invalid, TooLarge, Unavailable
 from core.models import TrackedUpload
+from core.uploads.claims import claim_upload
 from core.uploads.pictures import CONTENT_TYPES, WIDTHS, Picture
 
 logger = logging.getLogger(__name__)
@@ -55,6 +58,7 @@ def store_picture(upload: File, *, delete_when_unused: bool = False) -> Picture:
                 digest.update(chunk)
         picture = Picture(key=digest.hexdigest()[:32], **_convert(folder))
         _put_off_deletion(picture)
+        claim_picture(picture)
         if delete_when_unused:
             TrackedUpload.objects.get_or_create(path=picture.path)
         _free_connection()
@@ -101,12 +105,23 @@ def _convert(folder: Path) -> dict[str, Any]:
     return outcome
 
 
+def claim_picture(picture: Picture) -> None:
+    with _using_storage():
+        claim_upload(picture)
+
+
 def store_file(name: str, content: bytes) -> None:
     file = SimpleUploadedFile(name, content, CONTENT_TYPES[name.rpartition(".")[2]])
-    try:
+    with _using_storage():
         # The size tells a whole file from one that a crash or a full disk cut short.
         if not default_storage.exists(name) or default_storage.size(name) != len(content):
             default_storage.save(name, file)
+
+
+@contextmanager
+def _using_storage() -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # Each kind of storage has errors of its own.
         logger.error("An upload could not be stored: %s", error)
         raise Unavailable(_("The picture could not be stored. Try again.")) from error

@@ -118,3 +118,17 @@ def test_a_shop_moves_its_uploads_to_a_bucket_and_goes_on_there(shop, upload, bu
     copy = client.head_object(Bucket=BUCKET, Key=name.replace(".jpg", "-160.webp"))
     assert (copy["ContentType"], "immutable" in copy["CacheControl"]) == ("image/webp", True)
     assert get(later.replace("300x400", "300x401")).status_code == 404
+
+
+def test_a_backup_carries_the_uploads_in_a_bucket_or_fails(shop, upload, bucket, tmp_path):
+    client, settings = bucket
+    name = upload(shop.start_web("photos", workers=1, **settings), "green").rpartition("/")[2]
+    backup = tmp_path / "shop.dump"
+    assert manage(shop.folder.path, "backup", backup, **settings).returncode == 0
+
+    locked_out = {**settings, "SHOP_S3_SECRET_KEY": "wrong"}
+    assert "uploads" in refusal(manage(shop.folder.path, "backup", backup, **locked_out))
+
+    with zipfile.ZipFile(backup) as archive:
+        stored = client.get_object(Bucket=BUCKET, Key=name)["Body"].read()
+        assert (archive.read(f"uploads/{name}"), len(archive.namelist())) == (stored, 4)
