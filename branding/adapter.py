@@ -7,6 +7,7 @@ from django.utils.html import strip_tags
 from accounts.adapter import AccountAdapter
 from branding.mail import send_mail
 from branding.selectors import current_brand
+from branding.unlinking import unlinked
 
 _BUTTONS = ("activate_url", "password_reset_url", "signup_url")
 
@@ -17,6 +18,7 @@ class BrandedAccountAdapter(AccountAdapter):
     def deliver_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         shop = SimpleNamespace(name=current_brand().name, domain=self.request.get_host())
         context = {"request": self.request, "email": email, **context, "current_site": shop}
+        context["user_agent"] = unlinked(context.get("user_agent", ""))
         mail = self.render_mail(template_prefix, email, context)
         # A shop may have written an HTML template for this mail, with or without one for text.
         text, html = mail.body, next((each for each, _ in getattr(mail, "alternatives", [])), "")

@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.models import User
 from branding.mail import send_mail
 from branding.selectors import current_brand
+from branding.unlinking import unlink_fields
 from catalog.models import Product
 from core.languages import in_language
 from core.models import Event
@@ -31,6 +32,8 @@ def tell_candidate(event: Event) -> None:
     order = candidate.order
     if order and not order.is_payable:
         return
+    unlink_fields(candidate, "address", "reason")  # A refusal may quote the address.
+    unlink_fields(order, "address")
     context = {"candidate": candidate, "order": order, "order_url": order and order_url(order)}
     if isinstance(candidate, Entry):
         context["raffle_url"] = _page("storefront:raffle", candidate.raffle_id)

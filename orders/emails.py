@@ -6,6 +6,7 @@ from django.utils import timezone
 from accounts.models import User
 from branding.mail import send_mail
 from branding.selectors import current_brand
+from branding.unlinking import unlink_fields
 from core.languages import in_language
 from core.models import Event
 from core.money import format_money
@@ -36,6 +37,9 @@ def _tell(event: Event, order: Order) -> None:
     is_guests = bool(order.customer and order.customer.is_guest)
     url_of = private_url if is_guests else order_url
     new_order = mail.context.get("new_order")
+    for each in (order, new_order):
+        unlink_fields(each, "address", "note", "metadata")
+    unlink_fields(mail.context.get("return"), "reason")
     amount = mail.context.get("refund", event.payload.get("amount", 0))
     context = {
         "order": order,
