@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from catalog.models import LimitBy
 from core.errors import Invalid
 from orders.addresses import Address, international_phone
+from orders.addresses.places import short_postal_code
 
 _GMAIL = {"gmail.com", "googlemail.com"}
 
@@ -53,10 +54,13 @@ def _mailbox(email: str) -> str:
 
 
 def _door(address: Address) -> str:
-    street = _letters(f"{address.get('line1', '')} {address.get('line2', '')}")
-    place = _letters(address.get("postal_code") or address.get("city") or "")
-    return f"{address.get('country')} {place} {street}" if street else ""
+    country = address.get("country") or ""
+    street = _letters(f"{address.get('line1') or ''} {address.get('line2') or ''}")
+    code = short_postal_code(country, address.get("postal_code") or "")
+    return f"{country} {_letters(code or address.get('city') or '')} {street}" if street else ""
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+    """Without spaces and punctuation, but for a mark between numbers: 1/23 is not 12/3."""
+    parts = re.split(r"(?<=\d)[\W_]+(?=\d)", unicodedata.normalize("NFKC", text).casefold())
+    return "/".join(re.sub(r"[\W_]", "", part) for part in parts)

@@ -5,21 +5,23 @@ from copy import copy
 from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from catalog.models import LimitBy, option_label
+from catalog.models import option_label
 from core.errors import Invalid
 from core.money import MAX_AMOUNT, split
 from coupons.models import Claim
 from coupons.selectors import claims_by_code, require_usable
+from orders.address_needs import AddressNeeds, require_priceable
 from orders.addresses import Address, require_usable_address
 from orders.calculators import Taxes, calculate_tax
 from orders.models import Order, OrderLine
-from orders.order_items import Item, Offer, Terms
+from orders.order_items import Item, Terms
 from orders.shipping import ShippingOption, ShippingRates
-from orders.tax import TaxRates, charges_tax, tax_at
+from orders.tax import TaxRates, tax_at
 
 
 class PriceList:
@@ -28,12 +30,13 @@ class PriceList:
     def __init__(self, wanted: Sequence[tuple[int, Terms]], now: datetime) -> None:
         self._wanted, self._now = wanted, now
         addresses = [terms.address for _id, terms in wanted if terms.address]
-        self._shipping, self._tax = ShippingRates(addresses), TaxRates(addresses)
+        self._shipping, self._tax = ShippingRates(), TaxRates(addresses)
+        self.needs = AddressNeeds()
 
     def price_order(self, customer_id: int, items: Sequence[Item], terms: Terms) -> Order:
         """An unsaved order with its `items`. The parts of discount and tax add up exactly."""
         order = self.price_goods(customer_id, items, terms)
-        _add_shipping_and_tax(order, terms.shipping_method, self._shipping, self._tax)
+        _add_shipping_and_tax(order, terms.shipping_method, self._shipping, self._tax, self.needs)
         return order
 
     def price_incomplete(self, customer_id: int, items: Sequence[Item], terms: Terms) -> Order:
@@ -63,19 +66,6 @@ class PriceList:
         order.items = [line_for(*each) for each in zip(items, discounts, strict=True)]
         return order
 
-    def needs_address(self, offers: Sequence[Offer]) -> bool:
-        """To ship the goods, to tax them, or to tell who their buyer is."""
-        ships = any(offer.requires_shipping for offer in offers)
-        return (
-            any({LimitBy.PHONE, LimitBy.ADDRESS} & set(offer.limit_by) for offer in offers)
-            or (ships and bool(self._shipping.methods))
-            or ((ships or any(offer.taxable for offer in offers)) and self._charges_tax)
-        )
-
-    @cached_property
-    def _charges_tax(self) -> bool:
-        return charges_tax()
-
     def shipping_options(self, order: Order) -> list[ShippingOption]:
         return self._shipping.options_for(order)
 
@@ -91,16 +81,39 @@ def reprice_order(order: Order, *, address: Address, shipping_method: int | None
     shop's own calculator may be called, so do this before the transaction that saves the result.
     """
     items = [copy(line) for line in order.items]
-    repriced, shipping = copy(order), ShippingRates([address])
+    repriced, shipping = copy(order), ShippingRates()
     repriced.items, repriced.address = items, dict(address)
-    method_id = shipping_method or order.shipping_method_id
-    if method_id is None:  # An older order has only the method's name.
-        named = (
-            pk for pk, each in shipping.methods.items() if each.name == order.shipping_method_name
-        )
-        method_id = next(named, None)
-    _add_shipping_and_tax(repriced, method_id, shipping, TaxRates([address]))
+    own = shipping.method_of(order)
+    method_id = shipping_method or (own.pk if own else order.shipping_method_id)
+    _add_shipping_and_tax(repriced, method_id, shipping, TaxRates([address]), AddressNeeds())
     return repriced
+
+
+def require_priceable_address(order: Order) -> None:
+    require_priceable(order, ShippingRates(), TaxRates([order.address or {}]))
+
+
+class Move(NamedTuple):
+    """What a new address alone does to an order's price."""
+
+    total: int
+    changes_price: bool
+
+
+def price_move(order: Order, moved: Order) -> Move:
+    """Both addresses are priced today, so that nothing counts which the shop has changed since."""
+    extra, moved = ShippingRates().extra_for_move(order, moved), copy(moved)
+    moved.shipping += extra
+    rates = TaxRates([each.address for each in (order, moved) if each.address])
+    before, after = (_tax_charged(each, rates) for each in (order, moved))
+    return Move(order.total + extra + after[0] - before[0], bool(extra) or before != after)
+
+
+def _tax_charged(order: Order, rates: TaxRates) -> tuple[int, int]:
+    """The tax that is added to its prices, and that which they include."""
+    taxes, _percent, _basis = _taxes_of(order, rates)
+    tax = sum(taxes.lines) + taxes.shipping
+    return (0, tax) if taxes.included else (tax, 0)
 
 
 def line_for(item: Item, discount: int) -> OrderLine:
@@ -122,12 +135,19 @@ def line_for(item: Item, discount: int) -> OrderLine:
 
 
 def _add_shipping_and_tax(
-    order: Order, method_id: int | None, shipping: ShippingRates, rates: TaxRates
+    order: Order,
+    method_id: int | None,
+    shipping: ShippingRates,
+    rates: TaxRates,
+    needs: AddressNeeds,
 ) -> None:
     if order.address:
         require_usable_address(order.address)
+        require_priceable(order, shipping, rates)
     order.shipping = 0
-    option = shipping.choose(order, method_id)
+    # With no address, one light statement tells whether shipping or tax would need one.
+    has_choice = order.address or method_id or (order.requires_shipping and needs.has_methods)
+    option = shipping.choose(order, method_id) if has_choice else None
     order.shipping_method_id, order.shipping_method_name, order.shipping = option or (None, "", 0)
 
     taxes, order.tax_percent, order.tax_basis = _taxes_of(order, rates)

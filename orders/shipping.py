@@ -1,6 +1,6 @@
 """Which shipping methods can take an order, and at what price."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -24,30 +24,35 @@ class ShippingOption(NamedTuple):
 
 
 class ShippingRates:
-    """The shop's methods for orders to some addresses, read in one statement and only if needed."""
-
-    def __init__(self, addresses: Sequence[Address]) -> None:
-        self._addresses = addresses
+    """The shop's methods, read in one statement and only if needed."""
 
     @cached_property
     def methods(self) -> dict[int | None, ShippingMethod]:
         return {method.pk: method for method in _with_tables().all()}
 
-    @cached_property
-    def _has_methods(self) -> bool:
-        """With no address nothing is priced, so a lighter statement will do."""
-        return bool(self.methods if self._addresses else _any_method().all())
+    def method_of(self, order: Order) -> ShippingMethod | None:
+        if order.shipping_method_id is None:  # An older order has only the method's name.
+            name = order.shipping_method_name
+            return next((each for each in self.methods.values() if each.name == name), None)
+        return self.methods.get(order.shipping_method_id)
+
+    def depend_on(self, country: str, part: str) -> bool:
+        """Whether this part of an address can change the price of shipping to the country."""
+        if part != "postal_code" or settings.SHOP_SHIPPING_CALCULATOR:
+            return False
+        methods: Iterable[Any] = self.methods.values()
+        return any(row[0] == country for method in methods for row in method.surcharge_rows)
 
     def options_for(self, order: Order) -> list[ShippingOption]:
         """The cheapest first."""
         if not (order.address and order.requires_shipping):
             return []
-        serving = [each for each in self.methods.values() if each.serves(order.address["country"])]
-        return sorted(_priced(order, serving), key=lambda option: (option.price, option.id))
+        options = _priced_where_served(order, self.methods.values())
+        return sorted(options, key=lambda option: (option.price, option.id))
 
     def choose(self, order: Order, method_id: int | None) -> ShippingOption | None:
         """None if there is nothing to ship, or the shop has no methods and none was asked for."""
-        if not order.requires_shipping or not (method_id or self._has_methods):
+        if not order.requires_shipping or not (method_id or self.methods):
             return None
         method, errors = self.methods.get(method_id), {}
         if not order.address:
@@ -68,10 +73,28 @@ class ShippingRates:
                 errors["shipping_method"] = [_("This order is too heavy for %(method)s.") % facts]
         raise Invalid.fields(errors)
 
+    def extra_for_move(self, order: Order, moved: Order) -> int:
+        """How much more it costs today to ship `moved` than `order`. Only their addresses differ.
 
-@cache
-def _any_method() -> QuerySet[ShippingMethod, Any]:
-    return ShippingMethod.objects.order_by().values_list("pk")[:1]
+        Once the order's method is gone, the other methods tell whether the new place is dearer.
+        """
+        if not order.requires_shipping:
+            return 0
+        old, new, own = order.address or {}, moved.address or {}, self.method_of(order)
+        if old.get("country") != new["country"]:
+            self.choose(moved, own.pk if own else order.shipping_method_id)
+        methods = [own] if own else [m for m in self.methods.values() if m.serves(new["country"])]
+        if settings.SHOP_SHIPPING_CALCULATOR:
+            before = {option.id: option.price for option in _priced_where_served(order, methods)}
+            after = _priced_where_served(moved, methods)
+            if before and not after:
+                raise Invalid.field(
+                    "shipping_method", _("We cannot send this order to this address.")
+                )
+            extras = [option.price - before.get(option.id, order.shipping) for option in after]
+        else:
+            extras = [_surcharge(each, new) - _surcharge(each, old) for each in methods]
+        return max(extras, key=abs, default=0)
 
 
 @cache
@@ -86,6 +109,11 @@ def _with_tables() -> QuerySet[Any]:
         band_rows=rows(WeightBand, "up_to_grams", "price"),
         surcharge_rows=rows(Surcharge, "country", "postal_from", "postal_to", "amount"),
     )
+
+
+def _priced_where_served(order: Order, methods: Iterable[ShippingMethod]) -> list[ShippingOption]:
+    country = (order.address or {}).get("country")
+    return _priced(order, [each for each in methods if country and each.serves(country)])
 
 
 def _priced(order: Order, methods: Sequence[ShippingMethod]) -> list[ShippingOption]:
@@ -109,13 +137,16 @@ def _base_price(method: Any, order: Order) -> int | None:
         grams = order.weight_grams
         if not (fitting := [band for band in method.band_rows if grams <= band[0]]):
             return None
-        _up_to_grams, price = min(fitting)
+        if any(line.requires_shipping and line.weight_grams is None for line in order.items):
+            price = max(band[1] for band in fitting)  # It could fall in any of them.
+        else:
+            _up_to_grams, price = min(fitting)
     return 0 if method.is_free_for(order.subtotal - order.discount) else price
 
 
 def _surcharge(method: Any, address: Address) -> int:
     """Where ranges overlap, the highest counts."""
-    if not method.surcharge_rows:
+    if not (method.surcharge_rows and address):
         return 0
     code = compact_postal_code(address["country"], address.get("postal_code") or "")
     amounts = (

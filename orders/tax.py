@@ -2,20 +2,35 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 
 from django.conf import settings
+from django.db.models import Q
 
 from core.money import round_half_up, split
 from orders.addresses import Address
-from orders.addresses.places import compact_postal_code, postal_key, region_key, region_key_of
+from orders.addresses.checks import unusable_parts
+from orders.addresses.places import (
+    compact_postal_code,
+    is_code_outside_region,
+    postal_key,
+    region_by_code,
+    region_key,
+    region_keys_of,
+)
 from orders.calculators import Taxes
 from orders.models import Order, TaxRate
 
+# The field of a rate that each part of an address is matched with.
+_MATCHED_WITH = {"region": "region", "postal_code": "postal_prefix"}
 
-def charges_tax() -> bool:
-    return bool(settings.SHOP_TAX_CALCULATOR) or TaxRate.objects.exists()
+
+def written_percent(percent: Decimal) -> Decimal:
+    """As the API and exports give it: with three decimals, and a fourth only where it has one."""
+    short = round(percent, 3)
+    return short if short == percent else percent
 
 
 class TaxRates:
@@ -31,31 +46,55 @@ class TaxRates:
         for start in starts:
             rates = self._by_place.get((country, start))
             if rates and key.startswith(postal_key(country, start)):
-                region = region_key_of(address) if any(rates) else ""
-                if rate := rates.get(region) or rates.get(""):
-                    return rate
+                for region in [*region_keys_of(address), ""] if any(rates) else [""]:
+                    if rate := rates.get(region):
+                        return rate
         return None
+
+    def depend_on(self, country: str, part: str) -> bool:
+        """Whether a rate of the country needs this part, which one of the addresses lacks."""
+        return not settings.SHOP_TAX_CALCULATOR and any(
+            rate.country == country and getattr(rate, _MATCHED_WITH[part]) for rate in self._rates
+        )
+
+    def is_dearer_by_code(self, address: Address) -> bool:
+        """Whether it names one region, while its postal code lies in another with a higher rate."""
+        if settings.SHOP_TAX_CALCULATOR or not is_code_outside_region(address):
+            return False
+        if not (region := region_by_code(address)):
+            return False
+        named, other = self.rate_for(address), self.rate_for({**address, "region": region.code})
+        if named and named.postal_prefix:
+            return False  # The code has chosen the rate already.
+        return other is not None and other.percent > (named.percent if named else 0)
 
     @cached_property
     def _by_place(self) -> dict[tuple[str, str], dict[str, TaxRate]]:
-        # A shop may have a rate for each of a country's postal codes, so not all are read.
-        rates = TaxRate.objects.order_by().filter(
-            country__in={address.get("country") for address in self._addresses},
-            postal_prefix__in={
-                each for address in self._addresses for each in _postal_starts(address)
-            },
-        )
         by_place: dict[tuple[str, str], dict[str, TaxRate]] = defaultdict(dict)
-        for rate in rates:
+        for rate in self._rates:
             by_place[rate.country, rate.postal_prefix][region_key(rate.country, rate.region)] = rate
         return by_place
+
+    @cached_property
+    def _rates(self) -> list[TaxRate]:
+        # One buyer's odd address must not fail the read that a whole batch shares.
+        addresses = [{**each, "country": str(each.get("country"))} for each in self._addresses]
+        # A shop may have a rate for each of a country's postal codes, so not all are read.
+        wanted = Q(
+            country__in={address["country"] for address in addresses},
+            postal_prefix__in={each for address in addresses for each in _postal_starts(address)},
+        )
+        rates = TaxRate.objects.order_by()
+        gaps = {(each["country"], part) for each in addresses for part in unusable_parts(each)}
+        for country, part in gaps:  # One rate that needs the part is enough to know of.
+            needing = rates.filter(country=country).exclude(**{_MATCHED_WITH[part]: ""})
+            wanted |= Q(pk__in=needing.values("pk")[:1])
+        return list(rates.filter(wanted))
 
 
 def _postal_starts(address: Address) -> list[str]:
     """From the whole code down to the empty text."""
-    # One buyer's odd address must not fail the read that a whole batch shares.
-    country, typed = str(address.get("country")), str(address.get("postal_code") or "")
-    code = compact_postal_code(country, typed)
+    code = compact_postal_code(address["country"], str(address.get("postal_code") or ""))
     return [code[:length] for length in range(len(code), -1, -1)]
 
 

@@ -18,6 +18,7 @@ from core.api.fields import MAX_ID
 from core.errors import Invalid
 from core.money import MAX_AMOUNT, format_money
 from orders import addresses
+from orders.address_needs import prices_depend_on
 from orders.addresses.forms import AddressForm
 from orders.order_items import MAX_NOTE_LENGTH, Line, Terms
 from orders.shipping import ShippingOption
@@ -47,6 +48,9 @@ class BuyerAddressForm(AddressForm):
         for field in self.fields.values():
             if isinstance(field.widget, forms.Select):
                 field.widget = PlainSelect(field.widget.attrs, field.widget.choices)
+
+    def price_depends_on(self, part: str) -> bool:
+        return prices_depend_on(self.country, part)
 
     @property
     def address_fields(self) -> list[BoundField]:

@@ -11,11 +11,14 @@ from django.utils.translation import gettext as _
 from backoffice.dashboard.attention import backlogs, faults, without_refused_links
 from backoffice.dashboard.checklist import checklist_for
 from backoffice.dashboard.live import on_sale
+from backoffice.dashboard.rates import rates_to_correct
 from backoffice.dashboard.sales import PERIODS, sales_over
 from backoffice.dashboard.shipping import orders_to_ship
 from core.permissions import has_any_perm
 
 _SECONDS = 3
+# A shop may have a rate for each postal code, and all are read.
+_RATES_SECONDS = 60
 
 
 def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
@@ -41,5 +44,9 @@ def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, An
     if has_any_perm(request.user, ["orders.view_order", "catalog.change_product"]):
         context["concerns"] += cache.get_or_set(
             f"dashboard:faults:{get_language()}", faults, _SECONDS
+        )
+    if request.user.has_perm("orders.view_taxrate"):
+        context["concerns"] += cache.get_or_set(
+            f"dashboard:rates:{get_language()}", rates_to_correct, _RATES_SECONDS
         )
     return context

@@ -17,7 +17,7 @@ from orders.addresses import Address
 from orders.addresses.checks import require_storable_address, require_usable_address
 from orders.identities import required_identities
 from orders.order_items import Item, Offer, Terms, read_offers
-from orders.pricing import PriceList
+from orders.pricing import PriceList, require_priceable_address
 
 
 def published_variant(variant_id: int) -> Offer | None:
@@ -40,10 +40,13 @@ def candidate_fields(
         require_storable_address(address)
         require_usable_address(address)
     required_identities(offer.limit_by, customer.email, address)
-    if address and shipping_method:
-        terms = Terms(address=address, shipping_method=shipping_method)
+    if address:
+        items, terms = [Item(offer, 1)], Terms(address=address, shipping_method=shipping_method)
         prices = PriceList([(customer.pk, terms)], timezone.now())
-        prices.price_order(customer.pk, [Item(offer, 1)], terms)
+        if shipping_method:
+            prices.price_order(customer.pk, items, terms)
+        else:
+            require_priceable_address(prices.price_goods(customer.pk, items, terms))
     return {
         "variant_id": offer.variant_id,
         "address": dict(address) if address else None,

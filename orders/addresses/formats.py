@@ -19,6 +19,7 @@ MAX_LENGTHS = {
     "postal_code": 20,
     "country": 2,
     "phone": 40,
+    "confirmed": 32,  # See `checks.confirmation_of`.
 }
 FIELDS = list(MAX_LENGTHS)
 

@@ -4,12 +4,19 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from orders.addresses.checks import address_problems
+from orders.addresses.checks import (
+    address_doubts,
+    confirmation_of,
+    unconfirmed_problems,
+    unusable_parts,
+)
 from orders.addresses.formats import FIELDS, AddressField, address_field, address_fields
 from orders.addresses.library import rules_for
 from orders.addresses.phones import international_phone
 from orders.addresses.places import tidy_postal_code
 from orders.countries import country_names
+
+_PLACE = ("region", "postal_code")
 
 
 class _RegionField(forms.ChoiceField):
@@ -59,7 +66,16 @@ class AddressForm(forms.Form):
             *self._postal_fields(),
             phone._replace(required=require_phone),
         ]
-        self.fields = {each.name: self._form_field(each) for each in wanted} | self.fields
+        fields: dict[str, forms.Field] = {}
+        for each in wanted:
+            fields[each.name] = self._form_field(each)
+            if each.name == "postal_code":
+                fields |= self._confirmation_field()
+        self.fields = fields | self.fields
+
+    def price_depends_on(self, part: str) -> bool:
+        """Whether shipping or tax does. If so, that field cannot be left out or unusable."""
+        return False
 
     def clean(self) -> dict[str, Any]:
         cleaned = self.cleaned_data
@@ -67,7 +83,9 @@ class AddressForm(forms.Form):
             return cleaned
         if cleaned.get("postal_code"):
             cleaned["postal_code"] = tidy_postal_code(self.country, cleaned["postal_code"])
-        problems = address_problems(cleaned)
+        if cleaned.pop("confirmed", False):
+            cleaned["confirmed"] = self._given("confirmed")
+        problems = unconfirmed_problems(cleaned)
         if cleaned.get("phone") and not international_phone(cleaned["phone"], self.country):
             problems["phone"] = _(
                 "Enter the whole number. Start one from another country with + and its code."
@@ -88,11 +106,32 @@ class AddressForm(forms.Form):
         return str(given or "").strip()
 
     def _postal_fields(self) -> list[AddressField]:
-        fields = address_fields(self.country)
+        fields = [
+            field._replace(required=field.required or self._is_priced(field.name))
+            for field in address_fields(self.country)
+        ]
         # What was typed for another country stays in sight, until the buyer clears it.
         unused = {"city", "region", "postal_code"} - {field.name for field in fields}
         kept = [name for name in FIELDS if name in unused and self._given(name)]
         return [*fields, *(address_field(self.country, name) for name in kept)]
+
+    def _is_priced(self, name: str) -> bool:
+        return bool(self.country) and name in _PLACE and self.price_depends_on(name)
+
+    def _confirmation_field(self) -> dict[str, forms.Field]:
+        """The box names the place that it was shown for, so its tick does not carry over."""
+        place = {"country": self.country, **{name: self._given(name) for name in _PLACE}}
+        is_doubted = self.country and "postal_code" in address_doubts(place)
+        if not is_doubted or (
+            "postal_code" in unusable_parts(place) and self._is_priced("postal_code")
+        ):
+            return {}
+        confirmation = confirmation_of(place)
+        is_ticked = self._given("confirmed") == confirmation
+        self.initial = {**self.initial, "confirmed": is_ticked}
+        box = forms.CheckboxInput({"value": confirmation}, check_test=lambda _value: is_ticked)
+        label = _("I have checked the postal code, and it is right")
+        return {"confirmed": forms.BooleanField(label=label, required=False, widget=box)}
 
     def _form_field(self, field: AddressField) -> forms.Field:
         label = (

@@ -11,8 +11,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+import regex
 from i18naddress import load_validation_data
 
+from orders.addresses.corrections import BORDER_CODES, MERGERS, NEWER_NAMES
 from orders.countries import is_country
 
 # The letters of the library's formats. Company, district and sorting code go on the street lines.
@@ -20,15 +22,16 @@ PARTS = {"N": "name", "A": "line1", "C": "city", "S": "region", "Z": "postal_cod
 
 # Words for the kind of region, which people write or leave out as they please.
 _KIND = re.compile(r"^(co\.?|county) |(-do| shi| sheng| city| county| prefecture)$", re.IGNORECASE)
-# Provinces that were renamed after the library's data was made.
-_NEWER_NAMES = {"강원도": "강원특별자치도", "전라북도": "전북특별자치도"}
+# A space or hyphen in a pattern, but not the hyphen of a range such as [A-Z].
+_SEPARATOR = re.compile(r"\[ \\-\]|(\[.*?\])|[ -]\??")
 
 
 class Region(NamedTuple):
     code: str  # As an envelope has it, such as "NY" or "서울특별시".
     name: str
     latin_name: str
-    postal_start: str  # A pattern for how its postal codes begin.
+    postal_start: str  # A pattern for how its postal codes begin, without spaces or hyphens.
+    merged_into: str = ""  # The code of the newer region that it is part of.
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,14 @@ class CountryRules:
     required: frozenset[str]
     kinds: Mapping[str, str]  # What the country calls a field, such as "state" for the region.
     postal_pattern: str
+    compact_pattern: str  # The same, without spaces or hyphens.
     postal_prefix: str  # Such as "CH-", which the layout prints by itself.
     postal_example: str
     regions: tuple[Region, ...]
     regions_by_spelling: Mapping[str, Region]
+
+    def uses(self, field: str) -> bool:
+        return field in fields_in(self.layout)
 
     def find_region(self, text: str) -> Region | None:
         spellings = self.regions_by_spelling
@@ -54,8 +61,14 @@ def fold(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def fields_in(layout: str) -> list[str]:
-    return [PARTS[letter] for letter in re.findall("%(.)", layout) if letter in PARTS]
+@cache
+def fields_in(layout: str) -> tuple[str, ...]:
+    return tuple(PARTS[letter] for letter in re.findall("%(.)", layout) if letter in PARTS)
+
+
+def can_begin(pattern: str, text: str) -> bool:
+    """Whether `text` is or can grow into something that begins with a match of `pattern`."""
+    return bool(regex.match(pattern, text, regex.ASCII, partial=True))
 
 
 def rules_for(country: str) -> CountryRules:
@@ -70,6 +83,12 @@ def _read_rules(country: str) -> CountryRules:
     regions = dict(_regions(facts)) if "%S" in facts["fmt"] else {}
     translations = [record for key, record in records.items() if key.startswith(f"{country}--")]
     spellings: dict[str, Region] = {}
+    for code, name, latin_name, parts in MERGERS.get(country, []):
+        if code not in regions:  # The library may have caught up.
+            start = "|".join(regions[part].postal_start for part in parts)
+            regions |= {part: regions[part]._replace(merged_into=code) for part in parts}
+            regions[code] = Region(code, name, latin_name, start)
+            spellings |= dict.fromkeys(map(fold, [code, name, latin_name]), regions[code])
     for record in [facts, *translations]:
         for key, spelling in _spellings(country, record):
             if spelling and key in regions:
@@ -85,6 +104,7 @@ def _read_rules(country: str) -> CountryRules:
             "postal_code": facts["zip_name_type"],
         },
         postal_pattern=facts.get("zip", ""),
+        compact_pattern=_SEPARATOR.sub(r"\1", facts.get("zip", "")),
         postal_prefix=facts.get("postprefix", "").strip(" -"),
         postal_example=facts.get("zipex", "").partition(",")[0],
         regions=tuple(regions.values()),
@@ -106,7 +126,9 @@ def _regions(facts: Mapping[str, str]) -> Iterator[tuple[str, Region]]:
         # Spain's keys are the letters of old number plates, which no envelope carries.
         code = name if facts["key"] == "ES" else key
         latin_name = latin.get(key) or (name if is_latin(name) else key)
-        yield key, Region(code, name, latin_name, starts.get(key, ""))
+        shared = BORDER_CODES.get(facts["key"], {}).get(key, [])
+        start = "|".join([_SEPARATOR.sub(r"\1", starts.get(key, "")), *shared])
+        yield key, Region(code, name, latin_name, start)
 
 
 def _spellings(country: str, record: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -121,7 +143,7 @@ def _spellings(country: str, record: Mapping[str, str]) -> Iterator[tuple[str, s
         if iso_code:
             yield from [(key, iso_code), (key, f"{country}-{iso_code}")]
     yield from ((key, _KIND.sub("", name)) for key, name in names)
-    yield from _NEWER_NAMES.items()
+    yield from NEWER_NAMES.items()
 
 
 def is_latin(text: str) -> bool:

@@ -17,6 +17,9 @@ from core.errors import Conflict
 from core.money import format_money
 from orders.countries import country_names
 from orders.models import ShippingMethod, Surcharge, TaxRate, WeightBand
+from orders.stray_rates import stray_surcharges, stray_tax_rates
+
+_NAMED_AT_ONCE = 10
 
 
 def _countries() -> list[tuple[str, str]]:
@@ -92,6 +95,7 @@ class ShippingMethodAdmin(ShopAdmin):
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.method == "GET" and self.has_view_permission(request):
             _warn_of_shipping_prices(request)
+            _warn_of_strays(request, {f"{s.method}: {s}": why for s, why in stray_surcharges()})
         return super().changelist_view(request, *args, **kwargs)
 
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
@@ -132,8 +136,17 @@ def _warn_of_shipping_prices(request: HttpRequest) -> None:
             requires_shipping=True, product__status=Product.Status.PUBLISHED
         )
         if example := shipped.exclude(weight_grams__gt=0).select_related("product").first():
-            warning = _("Some goods have no weight and count as 0 g, such as %(variant)s.")
+            warning = _(
+                "Some goods have no weight, such as %(variant)s. An empty weight pays the dearest "
+                "band, and a weight of 0 adds nothing."
+            )
             messages.warning(request, warning % {"variant": example})
+
+
+def _warn_of_strays(request: HttpRequest, reasons: dict[str, str]) -> None:
+    for name, why in list(reasons.items())[:_NAMED_AT_ONCE]:
+        warning = _("%(name)s needs correcting, or orders may miss it. %(why)s")
+        messages.warning(request, warning % {"name": name, "why": why})
 
 
 @admin.register(TaxRate)
@@ -160,6 +173,8 @@ class TaxRateAdmin(ShopAdmin):
         if request.method == "GET" and settings.SHOP_TAX_CALCULATOR:
             warning = _("The shop's own code (SHOP_TAX_CALCULATOR) sets the tax, not these rates.")
             messages.warning(request, warning)
+        elif request.method == "GET" and self.has_view_permission(request):
+            _warn_of_strays(request, {str(rate): why for rate, why in stray_tax_rates()})
         return super().changelist_view(request, *args, **kwargs)
 
     @admin.display(description=gettext_lazy("Place"), ordering="country")

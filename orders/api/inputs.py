@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from branding.consent import MAX_VERSION
 from core.api.fields import AmountField, IdField
+from orders.addresses.checks import confirmation_of
 from orders.addresses.library import rules_for
 from orders.countries import validate_country
 from orders.order_items import (
@@ -67,9 +68,15 @@ class AddressSerializer(serializers.Serializer[Any]):
     postal_code = optional_text(20)
     country = CountryField()
     phone = optional_text(40)
+    confirmed = serializers.BooleanField(
+        required=False, help_text="The buyer has checked a region or postal code that is doubted."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        return {name: text for name, text in attrs.items() if text}
+        address = {name: text for name, text in attrs.items() if text}
+        if "confirmed" in address:
+            address["confirmed"] = confirmation_of(address)
+        return address
 
 
 class QuantitySerializer(serializers.Serializer[Any]):

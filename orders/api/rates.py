@@ -1,5 +1,6 @@
 """Shipping methods and tax rates, for staff."""
 
+from decimal import Decimal
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -15,6 +16,7 @@ from orders.api.inputs import CountryField
 from orders.api.shipping import ShippingMethodSerializer, SurchargeSerializer, WeightBandSerializer
 from orders.models import ShippingMethod, TaxRate
 from orders.services import rates
+from orders.tax import written_percent
 
 MAX_BANDS = 200
 MAX_SURCHARGES = 1_000
@@ -38,8 +40,12 @@ class NewShippingMethodSerializer(ShippingMethodChangeSerializer):
     price = AmountField(help_text="Not used while there are weight bands.")
 
 
-def _percent(**kwargs: Any) -> serializers.DecimalField:
-    return serializers.DecimalField(6, 3, min_value=0, max_value=100, **kwargs)
+class PercentField(serializers.DecimalField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(7, 4, min_value=0, max_value=100, **kwargs)
+
+    def to_representation(self, value: Any) -> str:
+        return str(written_percent(self.quantize(Decimal(value))))
 
 
 class TaxRateChangeSerializer(serializers.Serializer[Any]):
@@ -50,7 +56,7 @@ class TaxRateChangeSerializer(serializers.Serializer[Any]):
     postal_prefix = serializers.CharField(
         max_length=20, required=False, allow_blank=True, allow_null=True
     )
-    percent = _percent(required=False)
+    percent = PercentField(required=False)
     included = serializers.BooleanField(required=False)
     on_shipping = serializers.BooleanField(required=False)
 
@@ -60,10 +66,12 @@ class TaxRateChangeSerializer(serializers.Serializer[Any]):
 
 class NewTaxRateSerializer(TaxRateChangeSerializer):
     country = CountryField()
-    percent = _percent()
+    percent = PercentField()
 
 
 class TaxRateSerializer(serializers.ModelSerializer[TaxRate]):
+    percent = PercentField()
+
     class Meta:
         model = TaxRate
         fields = ["id", "country", "region", "postal_prefix", "percent", "included", "on_shipping"]

@@ -82,7 +82,7 @@ class Order(models.Model):
     shipping = models.BigIntegerField(default=0)
     tax = models.BigIntegerField(default=0)
     total = models.BigIntegerField(gettext_lazy("total"))
-    tax_percent = models.DecimalField(max_digits=6, decimal_places=3, default=0)
+    tax_percent = models.DecimalField(max_digits=7, decimal_places=4, default=0)
     tax_included = models.BooleanField(default=False)
     tax_basis = models.CharField(
         max_length=18, choices=TaxBasis, default=TaxBasis.GOODS_AND_SHIPPING.value

@@ -7,13 +7,9 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from orders.addresses.areas import clean_postal_prefix, clean_postal_range, clean_region
 from orders.addresses.library import rules_for
-from orders.addresses.places import (
-    compact_postal_code,
-    in_postal_range,
-    is_postal_start,
-    region_key,
-)
+from orders.addresses.places import region_key
 from orders.countries import validate_country
 
 
@@ -105,10 +101,11 @@ class Surcharge(models.Model):
     def clean(self) -> None:
         if not (self.country and self.postal_from and self.postal_to):
             return  # Each of these has an error of its own.
-        self.postal_from = _clean_postal_start(self.country, self.postal_from, "postal_from")
-        self.postal_to = _clean_postal_start(self.country, self.postal_to, "postal_to")
-        if not in_postal_range(self.country, self.postal_from, self.postal_from, self.postal_to):
-            raise ValidationError({"postal_to": _("The last code comes before the first.")})
+        method = getattr(self, "method", None)
+        if method and not method.serves(self.country):
+            raise ValidationError({"country": _("This method does not ship to this country.")})
+        ends = clean_postal_range(self.country, self.postal_from, self.postal_to)
+        self.postal_from, self.postal_to = ends
 
 
 class TaxRate(models.Model):
@@ -129,8 +126,8 @@ class TaxRate(models.Model):
     )
     percent = models.DecimalField(
         _("percent"),
-        max_digits=6,
-        decimal_places=3,
+        max_digits=7,
+        decimal_places=4,
         validators=[MinValueValidator(Decimal(0)), MaxValueValidator(Decimal(100))],
     )
     included = models.BooleanField(
@@ -158,25 +155,18 @@ class TaxRate(models.Model):
 
     def clean(self) -> None:
         """Gives each place one spelling, so that it cannot get two rates."""
-        rules = rules_for(self.country)
-        if self.region and rules.regions:
-            if not (region := rules.find_region(self.region)):
-                message = _("This country has no such region. Use one like %(example)s.")
-                raise ValidationError({"region": message % {"example": rules.regions[0].name}})
-            self.region = region.code
-        elif self.region:
+        if not self.country:
+            return  # It has an error of its own.
+        self.region, self.postal_prefix = self.clean_area()
+        if self.region and not rules_for(self.country).regions:
             key, known = region_key(self.country, self.region), TaxRate.objects.exclude(pk=self.pk)
             spelt = known.filter(country=self.country).values_list("region", flat=True)
             self.region = next(
                 (s for s in spelt if region_key(self.country, s) == key), self.region
             )
-        if self.postal_prefix:
-            prefix = _clean_postal_start(self.country, self.postal_prefix, "postal_prefix")
-            self.postal_prefix = prefix
 
-
-def _clean_postal_start(country: str, text: str, field: str) -> str:
-    if not is_postal_start(country, text):
-        message = _("Enter one postal code or its beginning, with no wildcard or list.")
-        raise ValidationError({field: message})
-    return compact_postal_code(country, text)
+    def clean_area(self) -> tuple[str, str]:
+        """Its region and postal prefix, as addresses are matched with them."""
+        country, prefix = self.country, self.postal_prefix
+        region = self.region and clean_region(country, self.region)
+        return region, prefix and clean_postal_prefix(country, prefix, region=region)

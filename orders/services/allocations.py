@@ -30,7 +30,7 @@ def items_to_offer(items: Sequence[Item], origin: str, now: datetime) -> list[It
 def price_offer(request: OrderRequest, items: Sequence[Item], prices: PriceList) -> Order:
     """Without a usable address the unit is still held, and its buyer completes the order."""
     customer_id, terms = request.customer_id, request.terms
-    if terms.address or not prices.needs_address([item.offer for item in items]):
+    if terms.address or not prices.needs.of([item.offer for item in items]).address:
         with suppress(Invalid):
             if terms.address and not terms.shipping_method:
                 options = prices.shipping_options(prices.price_goods(customer_id, items, terms))

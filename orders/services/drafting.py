@@ -56,6 +56,7 @@ def draft_orders(requests: Sequence[OrderRequest]) -> Refusals:
                 mailbox = email or request.customer.email  # Reading it costs a statement.
                 required_identities(limit_by, mailbox, request.terms.address)
             order = prices.price_order(request.customer_id, items, request.terms)
+            prices.needs.require_address_for_tax(order)
         order.email = email
         if (version := request.terms.terms_version) is not None:
             require_in_force(version)

@@ -1,6 +1,6 @@
 """Staff's changes to shipping methods and tax rates. Orders that exist keep their amounts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -37,6 +37,8 @@ def save_shipping_method(
         fix_currency()
         method = _edited(ShippingMethod, method_id, fields)
         method.save()
+        if surcharges is not None or "countries" in fields:
+            _require_served(method, method.surcharges.all() if surcharges is None else extras)
         if weight_bands is not None:
             _replace(WeightBand, method, bands)
         if surcharges is not None:
@@ -67,6 +69,13 @@ def save_tax_rate(*, rate_id: int | None = None, **fields: Any) -> TaxRate:
 def delete_tax_rate(*, rate_id: int) -> None:
     with bounded_transaction():
         _lock(TaxRate, rate_id).delete()
+
+
+def _require_served(method: ShippingMethod, surcharges: Iterable[Surcharge]) -> None:
+    for index, surcharge in enumerate(surcharges):
+        if not method.serves(surcharge.country):
+            message = _("This method does not ship to this country.")
+            raise Invalid.field(f"surcharges.{index}.country", message)
 
 
 def _lock(model: type[Record], pk: int) -> Record:

@@ -8,23 +8,24 @@ from accounts.errors import AccountClosed
 from accounts.models import User
 from core.db import bounded_transaction
 from core.errors import Invalid, WrongState
+from core.money import format_money
 from core.phrases import money, phrase
 from inventory import services as inventory
 from orders import events
 from orders.addresses import Address, require_usable_address
 from orders.addresses.checks import require_storable_address
 from orders.countries import is_country
+from orders.errors import PriceChanged
 from orders.models import Order, OrderLine
 from orders.models.lines import units_by_stock
 from orders.order_items import Item, read_offers
-from orders.pricing import reprice_order
+from orders.pricing import price_move, reprice_order, require_priceable_address
 from orders.rules import apply_rules
 from orders.selectors import get_order
 from orders.services.after_sale.redirecting import (
     at_address,
     redirect,
     require_redirectable,
-    require_same_total,
 )
 from orders.services.locks import lock_customers, lock_order
 from orders.services.shared_limits import (
@@ -59,8 +60,8 @@ def change_order_address(
         raise Invalid.field(
             "address.country", _("Only the shop can send a replacement to another country.")
         )
-    require_same_total(order, address)
     moved = at_address(order, address)
+    _require_same_price(order, moved)
     apply_rules(customer, moved, _items_of(order))
     return redirect(moved, actor=events.CUSTOMER, customer_id=customer_id_of(customer))
 
@@ -72,9 +73,31 @@ def change_order_address_as_staff(
     order = get_order(order_id)
     require_redirectable(order, by_customer=False)
     _require_usable(address)
-    if not keep_total:
-        require_same_total(order, address)
-    return redirect(at_address(order, address), actor=actor)
+    moved = at_address(order, address)
+    _require_same_price(order, moved, keep_total=keep_total)
+    return redirect(moved, actor=actor)
+
+
+def _require_same_price(order: Order, moved: Order, *, keep_total: bool = False) -> None:
+    """A shop's own calculator may be called, so do this before any lock is taken."""
+    if order.is_replacement or _destination(moved) == _destination(order):
+        return
+    require_priceable_address(moved)
+    if keep_total or not (move := price_move(order, moved)).changes_price:
+        return
+    if move.total == order.total:
+        text = _("To this address the order would pay another tax than it did.")
+    else:
+        text = _("To this address the order would cost %(new)s, and %(paid)s was paid.") % {
+            "new": format_money(move.total, order.currency),
+            "paid": format_money(order.total, order.currency),
+        }
+    raise PriceChanged(text, total=move.total)
+
+
+def _destination(order: Order) -> list[str]:
+    address = order.address or {}
+    return [address.get(part, "").upper() for part in ("country", "region", "postal_code")]
 
 
 def _reprice(order: Order, customer: User, address: Address, shipping_method: int | None) -> Order:
@@ -119,7 +142,7 @@ def require_changeable(order: Order) -> None:
 
 def shipping_options_for(order: Order, address: Address) -> list[ShippingOption]:
     """The methods that could take this order to `address`, the cheapest first."""
-    return ShippingRates([address]).options_for(at_address(order, address))
+    return ShippingRates().options_for(at_address(order, address))
 
 
 def limit_by_of(order: Order) -> set[str]:
@@ -145,7 +168,7 @@ def _default_method(order: Order, address: Address) -> int | None:
     usable = [option.id for option in shipping_options_for(order, address)]
     if order.shipping_method_id in usable:
         return order.shipping_method_id
-    if not usable and order.requires_shipping and ShippingRates([address]).methods:
+    if not usable and order.requires_shipping and ShippingRates().methods:
         raise Invalid.field("address", _("We cannot send this order to this address."))
     order.shipping_method_id = None  # What an entrant asked for may have been deleted since.
     return next(iter(usable), None)

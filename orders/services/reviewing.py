@@ -7,11 +7,11 @@ from django.utils import timezone
 from accounts.models import User
 from core.errors import ShopError
 from coupons.errors import CouponNotUsable
+from orders.address_needs import AddressNeeds
 from orders.models import Order
 from orders.order_items import Item, Terms
 from orders.pricing import PriceList
 from orders.services.cart_rules import Cart
-from orders.services.delivery import needs_of
 from orders.services.drafting import require_unspent
 from orders.shipping import ShippingOption
 
@@ -29,7 +29,7 @@ class Reviewer:
     def __init__(self, customer: User, cart: Cart) -> None:
         self._customer = customer
         self._items = [Item(item.offer, item.quantity) for item in cart.items]
-        self.needs = needs_of([item.offer for item in cart.items])
+        self.needs = AddressNeeds().of([item.offer for item in cart.items])
 
     def review(self, terms: Terms) -> Review:
         """Without a coupon that cannot be used, and by the cheapest method if no other applies."""

@@ -40,7 +40,7 @@ def test_whoever_may_edit_a_method_edits_its_bands_and_surcharges(client):
     unweighed = make_variant()
     listing = client.get(METHODS).text
     assert "$5.00 up to 3000 g, $12.50 up to 9000 g, 1 surcharge" in listing
-    assert f"count as 0 g, such as {unweighed}." in listing
+    assert f"no weight, such as {unweighed}." in listing
 
     client.force_login(make_staff(["orders.view_shippingmethod"]))
     page = client.get(f"{METHODS}{method.pk}/change/").text

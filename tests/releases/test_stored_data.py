@@ -29,7 +29,11 @@ from tests.support.shopping import audit, cancel, pay, ship
 pytestmark = [pytest.mark.usefixtures("upgraded_shop"), pytest.mark.direct_connection]
 
 # Copies of other columns, which a migration may work out anew.
-DERIVED = {"catalog_product": {"search_text"}}
+DERIVED = {
+    "catalog_product": {"search_text"},
+    "drops_entry": {"address_key"},
+    "orders_orderidentity": {"address"},
+}
 
 
 def available(sku):

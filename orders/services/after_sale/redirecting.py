@@ -6,14 +6,11 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import WrongState
-from core.money import format_money
 from core.phrases import phrase
 from orders import events
 from orders.addresses import Address
-from orders.errors import PriceChanged
 from orders.models import Order
 from orders.models.choices import UNSHIPPED_STATUSES
-from orders.pricing import reprice_order
 from orders.services.after_sale.changes import require_unshipped_units
 from orders.services.after_sale.packing import outdate_pick_list
 from orders.services.locks import lock_customer_of, lock_replacements, lock_with_paid_order
@@ -27,19 +24,6 @@ def at_address(order: Order, address: Address) -> Order:
     moved = copy(order)
     moved.address = dict(address)
     return moved
-
-
-def require_same_total(order: Order, address: Address) -> None:
-    """A shop's own calculator may be called, so do this before any lock is taken."""
-    # A corrected name or street must not depend on what shipping costs today.
-    if order.is_replacement or _destination(address) == _destination(order.address or {}):
-        return
-    if (total := reprice_order(order, address=address).total) != order.total:
-        text = _("To this address the order would cost %(new)s, and %(paid)s was paid.") % {
-            "new": format_money(total, order.currency),
-            "paid": format_money(order.total, order.currency),
-        }
-        raise PriceChanged(text, total=total)
 
 
 def require_redirectable(order: Order, *, by_customer: bool) -> None:
@@ -73,7 +57,3 @@ def _waiting_replacements(order: Order) -> list[Order]:
             chain[each.pk] = each
     del chain[order.pk]
     return [each for each in chain.values() if each.status in UNSHIPPED_STATUSES]
-
-
-def _destination(address: Address) -> list[str]:
-    return [address.get(part, "").upper() for part in ("country", "region", "postal_code")]

@@ -4,7 +4,7 @@
 const form = document.querySelector("form[data-follows]");
 const followsTotal = form.dataset.follows === "total";
 const fields = () => form.querySelector("[data-country]");
-const PRICED_BY = ["country", "line1", "line2", "city", "region", "postal_code", "shipping_method", "coupon"];
+const PRICED_BY = ["country", "line1", "line2", "city", "region", "postal_code", "confirmed", "shipping_method", "coupon"];
 
 // Parts as the server last sent them. One that is unchanged is left alone, as a finger may be on it.
 const sent = new Map([...form.querySelectorAll("[data-part]")].map((part) => [part, part.innerHTML]));

@@ -1,0 +1,17 @@
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from backoffice.dashboard.attention import Concern
+from orders.stray_rates import stray_surcharges, stray_tax_rates
+
+
+def rates_to_correct() -> list[Concern]:
+    lists = [
+        (_("Tax rates to correct"), stray_tax_rates(), "taxrate"),
+        (_("Surcharges to correct"), stray_surcharges(), "shippingmethod"),
+    ]
+    return [
+        Concern(f"{label}: {count}", reverse(f"admin:orders_{model}_changelist"))
+        for label, strays, model in lists
+        if (count := len(list(strays)))
+    ]
