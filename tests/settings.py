@@ -20,11 +20,13 @@ os.environ.update(
     REDIS_URL=_clean.get("TEST_REDIS_URL", ""),
     SECRET_KEY="for-tests-only-" + "x" * 50,
     RUSHCART_DEFAULT_POOL_SIZE=str(WEB_POOL_SIZE),
+    # A crowd's outcome must not depend on the machine's speed. Tests of this wait set their own.
+    SHOP_POOL_WAIT_SECONDS="90",
 )
 
 from shop.settings import *  # noqa: E402, F403
 
-# The one departure from the defaults: a real hash would take most of a sign-in test's time.
+# A real hash would take most of a sign-in test's time.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 # No test can reach a real gateway: the fixtures that start the fakes fill these in.
