@@ -139,6 +139,22 @@ def test_the_sweep_moves_a_busy_order_and_one_that_read_the_old_date(tee):
     assert (dates(busy, straggler), informed.timeline.count()) == ([MAY, MAY], 0)
 
 
+@pytest.mark.parametrize("room", [0, 250])
+def test_mail_that_was_asked_for_and_has_not_gone_tells_of_a_silent_correction(
+    tee, monkeypatch, room
+):
+    pay(place(tee))
+    new_mails()
+    with monkeypatch.context() as patch:
+        patch.setattr(outbox, "_BULK_MAIL_BACKLOG", room)
+        move(tee, date(2041, 5, 1), key="typo", notify=True)
+    move(tee)
+    [told] = new_mails()
+    assert "1 May 2040" in told.body
+    move(tee, MARCH, key="quietly")
+    assert new_mails() == []
+
+
 def test_a_corrected_date_overtakes_mail_that_has_not_gone(tee):
     order = pay(place(tee))
     new_mails()
@@ -188,9 +204,10 @@ def test_only_those_who_edit_products_move_the_date(client, tee, role):
     user, allowed = make_staff([]), role == "Merchandiser"
     user.groups.add(Group.objects.get(name=role))
     client.force_login(user)
-    form = {"ships_on": "2040-05-01", "request_id": "k"}
+    body = {"ships_on": "2040-05-01"}
+    form = body | {"request_id": "k"}
     assert client.post(page_of(tee), form).status_code == (302 if allowed else 403)
-    answer = post(api_client(user), f"staff/products/{tee.product_id}/ship-date/", form, key="j")
+    answer = post(api_client(user), f"staff/products/{tee.product_id}/ship-date/", body, key="j")
     assert answer.status_code == (201 if allowed else 403)
 
 

@@ -15,6 +15,7 @@ from catalog.services import lock_product, update_product
 from core.db import bounded_transaction
 from core.errors import Busy, IdempotencyKeyReused, Invalid
 from core.idempotency import fingerprint
+from core.models import Delivery, Event
 from core.outbox import room_for_bulk_mail
 from core.phrases import day, phrase
 from orders import events
@@ -70,7 +71,9 @@ def _begin(change: ShipDateChange, product_id: int) -> tuple[ShipDateChange, boo
             return earlier, False
         if change.ships_on < timezone.localdate():
             raise Invalid.field("ships_on", _("Use today or a later day."))
-        # Mail that has not gone yet would give a date that is no longer true.
+        # Mail that has not gone yet would give a date that is no longer true, so this one's goes.
+        if (last := changes.last()) and _has_unsent_mail(last):
+            change.notify = True
         for overtaken in changes.filter(finished_at=None):
             _finish(overtaken)
         change.product, change.previous = product, product.ships_on
@@ -78,6 +81,16 @@ def _begin(change: ShipDateChange, product_id: int) -> tuple[ShipDateChange, boo
         change.save()
         update_product(product_id=product.pk, ships_on=change.ships_on)
     return change, True
+
+
+def _has_unsent_mail(change: ShipDateChange) -> bool:
+    waits = Q(dispatched_at=None) | Q(
+        deliveries__status=Delivery.Status.PENDING, deliveries__endpoint=None
+    )
+    return change.notify and (
+        change.moved.filter(announced=False).exists()
+        or Event.objects.filter(waits, payload__ship_date_change=change.pk).exists()
+    )
 
 
 def _advance(change: ShipDateChange) -> None:
