@@ -1,6 +1,7 @@
 """What a product file says, whichever shop it came from. What it leaves unsaid stays as it is."""
 
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -21,6 +22,9 @@ from spreadsheets.tables.rows import MAX_WHOLE
 
 NAME_LENGTH = 255
 MAX_OPTIONS = 20
+
+# Gives a field's value from a row's cell in a column.
+Reader = Callable[[Row, str], Any]
 
 
 class Image(NamedTuple):
@@ -47,6 +51,12 @@ class VariantDraft:
     values: list[str] | None
     counted: bool | None = None
     count: Count = field(default_factory=lambda: Count(None))
+    # In this shop's own export: which variant it is, and its place in the product from 1.
+    key: str = ""
+    place: int | None = None
+    # It must not be sold, whatever its stock. If it is also `disabled`, it is not added either.
+    off_sale: bool = False
+    disabled: bool = False
 
     @property
     def sku(self) -> str:
@@ -111,6 +121,10 @@ def grams_in(row: Row, column: str, grams_per_unit: Decimal = Decimal(1)) -> int
     if not 0 <= (grams := round(weight * grams_per_unit)) <= MAX_WHOLE:
         row.refuse(_("%(text)s is not a possible weight.") % {"text": quoted(row[column])}, column)
     return grams
+
+
+def warn_of_place(row: Row, column: str, place: int) -> None:
+    row.warn(_("Among the product's others, it is number %(place)s.") % {"place": place}, column)
 
 
 def present(row: Row, cells: dict[str, tuple[str, Any]]) -> dict[str, Any]:

@@ -7,25 +7,28 @@ from django.db.models import Count, F, Func, IntegerField, Max
 
 from catalog.models import Product, ProductImage, Variant
 from core.money import to_major
-from spreadsheets.catalog import sale_rules, shopify
+from spreadsheets.catalog import sale_rules
+from spreadsheets.catalog import shopify_columns as columns
+from spreadsheets.catalog.matching import key_of
 from spreadsheets.tables import in_batches
 
 Cells = dict[str, object]
 
 _PRODUCT_COLUMNS = ["Handle", "Title", "Body (HTML)", "Vendor", "Type", "Tags", "Published"]
 _LATER_COLUMNS = [
-    *(shopify.SKU, "Variant Grams", shopify.TRACKER, shopify.QUANTITY, shopify.POLICY),
-    *("Variant Fulfillment Service", shopify.PRICE, "Variant Compare At Price", "Variant Barcode"),
+    *(columns.SKU, "Variant Grams", columns.TRACKER, columns.QUANTITY, columns.POLICY),
+    *(columns.SERVICE, columns.PRICE, "Variant Compare At Price", "Variant Barcode"),
     *("Image Src", "Image Position", "Image Alt Text", "Variant Image", "Status"),
-    *(shopify.POSITION, shopify.POOL, shopify.EXPORTED, *sale_rules.FIRST_COLUMNS),
-    *(shopify.EXPORTED_TOTAL, shopify.SHIPPED, shopify.TAXABLE, *sale_rules.LAST_COLUMNS),
+    *(columns.POSITION, columns.POOL, columns.EXPORTED, *sale_rules.FIRST_COLUMNS),
+    *(columns.EXPORTED_TOTAL, columns.SHIPPED, columns.TAXABLE, *sale_rules.LAST_COLUMNS),
+    *(columns.EXPORTED_STATUS, columns.KEY),
 ]
 
 
 def export_products() -> Iterator[list[object]]:
     names = Func(F("option_names"), function="jsonb_array_length", output_field=IntegerField())
     most_options = Product.objects.aggregate(most=Max(names, default=0))["most"]
-    options = [column for pair in shopify.OPTIONS[: max(most_options, 3)] for column in pair]
+    options = [column for pair in columns.OPTIONS[: max(most_options, 3)] for column in pair]
     header = [*_PRODUCT_COLUMNS, *options, *_LATER_COLUMNS]
     yield [*header]
     pools = _shared_stock()
@@ -48,7 +51,7 @@ def _rows(product: Product, pools: dict[int, str]) -> Iterator[Cells]:
     parts = zip_longest(
         [_product_cells(product, names)],
         (
-            _variant_cells(v, names, pools) | {shopify.POSITION: n}
+            _variant_cells(v, names, pools) | {columns.POSITION: n}
             for n, v in enumerate(variants, 1)
         ),
         (_image_cells(image, n) for n, image in enumerate(product.images.all(), 1)),
@@ -66,8 +69,10 @@ def _product_cells(product: Product, names: list[str]) -> Cells:
         "Type": product.category,
         "Tags": product.tags,
         "Published": "true" if published else "false",
-        "Status": "active" if published else product.status,
-        **dict(zip((name for name, _ in shopify.OPTIONS), names or ["Title"], strict=False)),
+        **dict.fromkeys(
+            ["Status", columns.EXPORTED_STATUS], "active" if published else product.status
+        ),
+        **dict(zip((name for name, _ in columns.OPTIONS), names or ["Title"], strict=False)),
         **sale_rules.cells_of(product),
     }
 
@@ -77,22 +82,23 @@ def _variant_cells(variant: Variant, names: list[str], pools: dict[int, str]) ->
     available = variant.stock.available if variant.stock else None
     compare_at = variant.compare_at_price
     return {
-        **dict(zip((value for _, value in shopify.OPTIONS), values, strict=False)),
-        shopify.SKU: variant.sku,
+        **dict(zip((value for _, value in columns.OPTIONS), values, strict=False)),
+        columns.KEY: key_of(variant),
+        columns.SKU: variant.sku,
         "Variant Grams": variant.weight_grams,
-        shopify.SHIPPED: "true" if variant.requires_shipping else "false",
-        shopify.TAXABLE: "true" if variant.taxable else "false",
-        shopify.TRACKER: "shopify" if variant.stock else "",
-        shopify.QUANTITY: available,
-        shopify.POLICY: "deny",
-        "Variant Fulfillment Service": "manual",
-        shopify.PRICE: to_major(variant.price),
+        columns.SHIPPED: "true" if variant.requires_shipping else "false",
+        columns.TAXABLE: "true" if variant.taxable else "false",
+        columns.TRACKER: "shopify" if variant.stock else "",
+        columns.QUANTITY: available,
+        columns.POLICY: "deny",
+        columns.SERVICE: "manual",
+        columns.PRICE: to_major(variant.price),
         "Variant Compare At Price": None if compare_at is None else to_major(compare_at),
         "Variant Barcode": variant.barcode,
         "Variant Image": variant.absolute_image_url,
-        shopify.POOL: pools.get(variant.stock_id or 0),
-        shopify.EXPORTED: available,
-        shopify.EXPORTED_TOTAL: variant.stock.total if variant.stock else None,
+        columns.POOL: pools.get(variant.stock_id or 0),
+        columns.EXPORTED: available,
+        columns.EXPORTED_TOTAL: variant.stock.total if variant.stock else None,
     }
 
 

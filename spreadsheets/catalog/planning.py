@@ -13,7 +13,8 @@ from core.uploads.pictures import address_to_keep
 from spreadsheets.catalog.changes import Changes
 from spreadsheets.catalog.drafts import ProductDraft, VariantDraft, folded
 from spreadsheets.catalog.lookalikes import warn_of_lookalikes
-from spreadsheets.catalog.matching import Options, match_variants
+from spreadsheets.catalog.matching import Options, check_keys, match_variants
+from spreadsheets.catalog.ordering import put_in_order
 from spreadsheets.catalog.sale_rules import SHIPS_ON
 from spreadsheets.catalog.stock_planning import StockPlan, plan_stock
 from spreadsheets.tables import Progress, Report, Row
@@ -127,7 +128,8 @@ class Planner:
         matches = match_variants(
             wanted, old, old_names=product.option_names, skus_are_unique=self.skus_are_unique
         )
-        variants = list(old)
+        variants, first = list(old), len(self.placed)
+        check_keys(wanted, matches, old)
         for kept in old:
             self.plan.changes.set(kept, draft.for_every_variant, draft.row)
         position = max((variant.position + 1 for variant in old), default=0)
@@ -138,6 +140,9 @@ class Planner:
                 variant = Variant(position=position + len(variants) - len(old))
                 variants.append(variant)
                 self.plan.new_variants.append(variant)
+            elif each.disabled:
+                text = _("This variation is not enabled, so it is shown as sold out.")
+                each.row.warn(text, "Published")
             variant.product = product
             self.plan.changes.set(variant, self._variant_fields(each, variant, options), each.row)
             self.placed.append((each, variant))
@@ -147,10 +152,14 @@ class Planner:
                     each.row,
                     (_("new variant %(label)s") % {"label": variant.label}).strip(),
                 )
+        put_in_order(variants, self.placed[first:], self.plan.changes)
         _warn_of_leftovers(draft.row, variants, old)
         return variants
 
     def _can_add(self, draft: VariantDraft, options: Options, old: list[Variant]) -> bool:
+        if draft.disabled:
+            draft.row.warn(_("Skipped: this variation is not enabled."), "Published")
+            return False
         if not options and old and (options is None or all(v.options for v in old)):
             column = "SKU" if self.skus_are_unique else "Variant SKU"
             draft.row.code(column, needed=True)
@@ -167,6 +176,9 @@ class Planner:
         fields = dict(draft.fields)
         if options or (options is not None and not variant.options):
             fields["options"] = options
+        elif options is not None:
+            text = _("It gives no option, so %(variant)s keeps those that it has.")
+            draft.row.warn(text % {"variant": variant})
         if "price" in fields and fields["price"] is None:
             draft.row.warn(_("It is blank, so the price stays as it is."), self.price_column)
             del fields["price"]

@@ -1,12 +1,12 @@
 """The columns that say how a product is sold. They are Rushcart's own, and Shopify ignores them."""
 
 from datetime import datetime
-from typing import Any
+from functools import partial
 
 from django.utils import timezone
 
 from catalog.models import MAX_SECONDS, Buyers, LimitBy, Product
-from spreadsheets.catalog.drafts import present
+from spreadsheets.catalog.drafts import Reader
 from spreadsheets.tables import Row
 
 STARTS, ENDS, PAUSED = "Sale Starts At", "Sale Ends At", "Paused"
@@ -20,25 +20,38 @@ FIRST_COLUMNS = [STARTS, ENDS, PAUSED, PER_CUSTOMER, RATE, BUYERS]
 LAST_COLUMNS = [LIMIT_BY, PER_ORDER, HOLDS, WAIT, WAITLIST, OFFER, SHIPS_ON]
 
 
-def fields_in(row: Row) -> dict[str, Any]:
-    return present(
-        row,
-        {
-            "sale_starts_at": (STARTS, row.moment(STARTS)),
-            "sale_ends_at": (ENDS, row.moment(ENDS, end_of_day=True)),
-            "paused": (PAUSED, bool(row.flag(PAUSED))),
-            "limit_per_customer": (PER_CUSTOMER, row.whole(PER_CUSTOMER, least=1)),
-            "admit_per_minute": (RATE, row.whole(RATE, least=1)),
-            "buyers": (BUYERS, row.choice(BUYERS, {each: each for each in Buyers.values}) or ""),
-            "limit_by": (LIMIT_BY, row.words(LIMIT_BY, LimitBy.values)),
-            "limit_per_order": (PER_ORDER, row.whole(PER_ORDER, least=1)),
-            "max_abandoned_holds": (HOLDS, row.whole(HOLDS, least=1)),
-            "abandoned_wait_seconds": (WAIT, _seconds(row, WAIT, "abandoned_wait_seconds")),
-            "waitlist": (WAITLIST, bool(row.flag(WAITLIST))),
-            "offer_seconds": (OFFER, _seconds(row, OFFER, "offer_seconds")),
-            "ships_on": (SHIPS_ON, row.day(SHIPS_ON)),
-        },
-    )
+def _ticked(row: Row, column: str) -> bool:
+    return bool(row.flag(column))
+
+
+def _seconds(row: Row, column: str, *, field: str) -> int:
+    """A blank cell gives the default, as an empty field in the admin does."""
+    seconds = row.whole(column, least=1, most=MAX_SECONDS)
+    return seconds or int(Product._meta.get_field(field).get_default())  # type: ignore[union-attr]
+
+
+def _buyers(row: Row, column: str) -> str:
+    return row.choice(column, {each: each for each in Buyers.values}) or ""
+
+
+_from_one = partial(Row.whole, least=1)
+
+# Each field's column, and how to read it.
+READERS: dict[str, tuple[str, Reader]] = {
+    "sale_starts_at": (STARTS, Row.moment),
+    "sale_ends_at": (ENDS, partial(Row.moment, end_of_day=True)),
+    "paused": (PAUSED, _ticked),
+    "limit_per_customer": (PER_CUSTOMER, _from_one),
+    "admit_per_minute": (RATE, _from_one),
+    "buyers": (BUYERS, _buyers),
+    "limit_by": (LIMIT_BY, partial(Row.words, known=LimitBy.values)),
+    "limit_per_order": (PER_ORDER, _from_one),
+    "max_abandoned_holds": (HOLDS, _from_one),
+    "abandoned_wait_seconds": (WAIT, partial(_seconds, field="abandoned_wait_seconds")),
+    "waitlist": (WAITLIST, _ticked),
+    "offer_seconds": (OFFER, partial(_seconds, field="offer_seconds")),
+    "ships_on": (SHIPS_ON, Row.day),
+}
 
 
 def cells_of(product: Product) -> dict[str, object]:
@@ -57,12 +70,6 @@ def cells_of(product: Product) -> dict[str, object]:
         OFFER: product.offer_seconds,
         SHIPS_ON: product.ships_on,
     }
-
-
-def _seconds(row: Row, column: str, field: str) -> int:
-    """A blank cell gives the default, as an empty field in the admin does."""
-    seconds = row.whole(column, least=1, most=MAX_SECONDS)
-    return seconds or int(Product._meta.get_field(field).get_default())  # type: ignore[union-attr]
 
 
 def _with_offset(moment: datetime | None) -> str | None:

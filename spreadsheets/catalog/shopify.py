@@ -1,81 +1,49 @@
-"""Shopify's product file, with its old or its new headers."""
+"""Shopify's product file: which rows are one product, and what they say of it."""
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
 from catalog.models import Product
-from inventory.services import MAX_UNITS
 from spreadsheets.catalog import sale_rules
 from spreadsheets.catalog.drafts import (
-    MAX_OPTIONS,
     NAME_LENGTH,
-    Count,
     Image,
     ProductDraft,
-    VariantDraft,
-    grams_in,
+    Reader,
+    folded,
     handle_from,
     image_url,
-    present,
-    quantity_in,
+    warn_of_place,
 )
-from spreadsheets.catalog.selling import variant_flags, warn_of_hidden
-from spreadsheets.tables import Layout, Row, Table
+from spreadsheets.catalog.selling import warn_of_hidden
+from spreadsheets.catalog.shopify_columns import (
+    EXPORTED_STATUS,
+    LAYOUT,
+    OPTIONS,
+    PRICE,
+    QUANTITY,
+    TRACKER,
+)
+from spreadsheets.catalog.shopify_variants import read_variants
+from spreadsheets.tables import Row, Table
 from spreadsheets.tables.reports import quoted
-from spreadsheets.tables.rows import YES_OR_NO
 
-OPTIONS = [(f"Option{n} Name", f"Option{n} Value") for n in range(1, MAX_OPTIONS + 1)]
-SKU, PRICE, QUANTITY = "Variant SKU", "Variant Price", "Variant Inventory Qty"
-TRACKER, POLICY = "Variant Inventory Tracker", "Variant Inventory Policy"
-TAXABLE, SHIPPED = "Variant Taxable", "Variant Requires Shipping"
-# Rushcart's own columns, which carry what Shopify's cannot. Shopify ignores them.
-POSITION, POOL, EXPORTED = "Variant Position", "Variant Shared Stock", "Variant Qty At Export"
-EXPORTED_TOTAL = "Variant Total At Export"
+__all__ = ["LAYOUT", "PRICE", "QUANTITY", "read_products"]
 
-_VARIANT_COLUMNS = {
-    SKU: ["SKU"],
-    "Variant Barcode": ["Barcode", "Variant Barcodes", "Barcodes"],
-    PRICE: ["Price"],
-    "Variant Compare At Price": ["Compare-at price"],
-    "Variant Grams": ["Weight value (grams)"],
-    "Variant Image": ["Variant image URL"],
-    TRACKER: ["Inventory tracker"],
-    QUANTITY: ["Inventory quantity"],
-}
-LAYOUT = Layout(
-    name=gettext_noop("Shopify product file"),
-    columns={
-        "Handle": ["URL handle"],
-        "Body (HTML)": ["Description"],
-        "Published": ["Published on online store"],
-        "Image Src": ["Product image URL"],
-        POLICY: ["Continue selling when out of stock"],
-        TAXABLE: ["Charge tax"],
-        SHIPPED: ["Requires shipping"],
-        **_VARIANT_COLUMNS,
-        **dict.fromkeys(["Gift Card", "Variant Fulfillment Service", EXPORTED_TOTAL], ()),
-        **dict.fromkeys(["Title", "Vendor", "Type", "Product Category", "Tags", "Status"], ()),
-        **dict.fromkeys(["Image Position", "Image Alt Text", POSITION, POOL, EXPORTED], ()),
-        **dict.fromkeys([*sale_rules.FIRST_COLUMNS, *sale_rules.LAST_COLUMNS], ()),
-        **dict.fromkeys([column for pair in OPTIONS for column in pair], ()),
-    },
-    needs=[["Handle"], ["Title"]],
-    usual=["Title", PRICE],
-    numeric=[PRICE, "Variant Compare At Price", "Variant Grams", QUANTITY],
-    amounts=[PRICE, "Variant Compare At Price"],
-)
+Status = Product.Status
 
 _STATUSES = {
-    "active": Product.Status.PUBLISHED,
-    "draft": Product.Status.DRAFT,
-    "unlisted": Product.Status.DRAFT,
-    "archived": Product.Status.ARCHIVED,
+    "active": Status.PUBLISHED,
+    "draft": Status.DRAFT,
+    "unlisted": Status.DRAFT,
+    "archived": Status.ARCHIVED,
 }
-_OVERSELLS = {"deny": False, "continue": True, **YES_OR_NO}
+_name = partial(Row.text, longest=NAME_LENGTH)
 
 
 def read_products(table: Table) -> list[ProductDraft]:
@@ -108,132 +76,129 @@ def _handle(row: Row) -> str:
 
 
 def _product(handle: str, rows: list[Row]) -> ProductDraft:
-    # The row with the title holds the product's own fields, even after the sheet was sorted.
+    # The row with the title comes first, even after the sheet was sorted.
     main = next((row for row in rows if row["Title"]), rows[0])
-    table = main.table
-    draft = ProductDraft(main, handle, _status(main))
-    if main["Title"] or "Title" not in table:
-        draft.fields |= _product_fields(main) | sale_rules.fields_in(main)
-        draft.brand = main.text("Vendor", NAME_LENGTH) if "Vendor" in table else None
-        draft.images = _images(rows) if "Image Src" in table else None
-    for row in rows:
-        if row["Title"] not in {"", main["Title"]}:
-            row.warn(
-                _("Row %(number)s has the same handle, and its title is used.")
-                % {"number": main.number},
-                "Title",
-            )
-        if row.flag("Gift Card"):
-            row.warn(_("This shop issues no gift cards, so buyers get no code."), "Gift Card")
-    options = OPTIONS[
-        : max((n for n, (_name, v) in enumerate(OPTIONS, 1) if v in table), default=0)
-    ]
-    draft.option_names = [
-        next((row.text(name, NAME_LENGTH) for row in (main, *rows) if row[name]), "")
-        for name, _value in options
-    ]
-    values = [value for _name, value in options]
-    marks_variant = [*_VARIANT_COLUMNS, *values]
-    flags = {row: _flags(row) for row in rows}
-    draft.variants = [
-        _variant(row, values, flags[row]) for row in rows if any(row[c] for c in marks_variant)
-    ]
-    if not draft.variants:
-        draft.for_every_variant = flags[main]
-    for row in flags.keys() - {variant.row for variant in draft.variants}:
-        if False in flags[row].values() and flags[row] != draft.for_every_variant:
-            row.warn(_("It names no variant, so what it says of tax and shipping is not used."))
-    _refuse_repeats(draft.variants)
+    ranked = [main, *(row for row in rows if row is not main)]
+    fields = _fields(ranked)
+    draft = ProductDraft(main, handle, fields, brand=fields.pop("brand", None))
+    fields |= _status(ranked)
+    if gift_card := next((row for row in rows if row.flag("Gift Card")), None):
+        gift_card.warn(_("This shop issues no gift cards, so it is left a draft."), "Gift Card")
+        if fields.get("status") != Status.ARCHIVED:
+            fields["status"] = Status.DRAFT
+    images = _images(rows)
+    if _is_whole(main):
+        draft.images = images if "Image Src" in main.table else None
+    else:
+        for row in (row for row in rows if row["Image Src"]):
+            row.warn(_("No row has the product's title, so its images stay."), "Image Src")
+    used = max((n for n, pair in enumerate(OPTIONS, 1) if pair[1] in main.table), default=0)
+    draft.option_names = [_option_name(ranked, *pair) for pair in OPTIONS[:used]]
+    read_variants(draft, rows, [value for _column, value in OPTIONS[:used]])
     return draft
 
 
-def _product_fields(row: Row) -> dict[str, Any]:
-    by_type = row["Type"] or "Product Category" not in row.table
-    category = "Type" if by_type else "Product Category"
-    return present(
-        row,
-        {
-            "title": ("Title", row.text("Title", NAME_LENGTH)),
-            "description": ("Body (HTML)", row.text("Body (HTML)")),
-            "category": (category, row.text(category, NAME_LENGTH)),
-            "tags": ("Tags", row.text("Tags")),
-        },
-    )
+def _is_whole(main: Row) -> bool:
+    """Without the title's row, as in a filtered sheet, a blank cell is no wish to erase."""
+    return bool(main["Title"]) or "Title" not in main.table
 
 
-def _status(row: Row) -> dict[str, Any]:
-    status, published = row.choice("Status", _STATUSES), row.flag("Published")
-    if row["Status"].casefold() == "unlisted":
+def _row_for(rows: list[Row], column: str) -> Row:
+    """The first that fills a column which is the whole product's."""
+    first, *others = [row for row in rows if row[column]] or rows[:1]
+    for row in others:
+        if row[column] != first[column] and folded(row[column]) != folded(first[column]):
+            _warn_of_overruled(row, column, first)
+    return first
+
+
+def _warn_of_overruled(row: Row, column: str, by: Row) -> None:
+    text = _("This is for the whole product, and what row %(number)s says is used.")
+    row.warn(text % {"number": by.number}, column)
+
+
+def _fields(rows: list[Row]) -> dict[str, Any]:
+    main = rows[0]
+    by_type = "Product Category" not in main.table or any(row["Type"] for row in rows)
+    if by_type and main["Product Category"]:
+        main.table.warn(_("Where a product has a Type, its Product Category is not read."))
+    readers: Mapping[str, tuple[str, Reader]] = {
+        "title": ("Title", _name),
+        "description": ("Body (HTML)", Row.text),
+        "brand": ("Vendor", _name),
+        "category": ("Type" if by_type else "Product Category", _name),
+        "tags": ("Tags", Row.text),
+        **sale_rules.READERS,
+    }
+    fields = {}
+    for name, (column, read) in readers.items():
+        if column in main.table and ((row := _row_for(rows, column))[column] or _is_whole(main)):
+            fields[name] = read(row, column)
+    if fields and not _is_whole(main):
+        main.warn(_("It is blank, so the title stays and blank cells erase nothing."), "Title")
+    return fields
+
+
+def _status(rows: list[Row]) -> dict[str, Any]:
+    for row in (row for row in rows if row["Status"].casefold() == "unlisted"):
         warn_of_hidden(row, "Status")
-    if published is False and status != Product.Status.ARCHIVED:
-        return {"status": Product.Status.DRAFT}
-    return {"status": status or Product.Status.PUBLISHED} if status or published else {}
+    exported = _row_for(rows, EXPORTED_STATUS).choice(EXPORTED_STATUS, _STATUSES)
+    if exported and (edited := _edited_status(rows, exported)):
+        return {"status": edited}
+    row = _row_for(rows, "Published")
+    status, published = _row_for(rows, "Status").choice("Status", _STATUSES), row.flag("Published")
+    if published is False and status == Status.PUBLISHED:
+        row.warn(_("It is false, so the product is a draft although it is active."), "Published")
+    elif published and status not in {None, Status.PUBLISHED}:
+        row.warn(_("The Status is not active, so the product is not published."), "Published")
+    if published is False and status != Status.ARCHIVED:
+        return {"status": Status.DRAFT}
+    return {"status": status or Status.PUBLISHED} if status or published else {}
+
+
+def _edited_status(rows: list[Row], exported: Status) -> Status | None:
+    """The shop's export says it twice, so whichever cell was changed decides."""
+    said = [(row, "Status", row.choice("Status", _STATUSES)) for row in rows if row["Status"]]
+    said += [
+        (row, "Published", Status.PUBLISHED if row.flag("Published") else Status.DRAFT)
+        for row in rows
+        if row["Published"]
+    ]
+
+    def agrees(column: str, meant: Status | None, status: Status | None) -> bool:
+        return meant == status or (column, meant, status) == ("Published", "draft", "archived")
+
+    edits = [(row, meant) for row, column, meant in said if not agrees(column, meant, exported)]
+    if not edits:
+        return None
+    source, status = edits[0]
+    for row, column, meant in said:
+        is_as_exported = row is rows[0] and agrees(column, meant, exported)
+        if not (is_as_exported or agrees(column, meant, status)):
+            _warn_of_overruled(row, column, source)
+    return status
+
+
+def _option_name(rows: list[Row], name: str, value: str) -> str:
+    row = _row_for(rows, name)
+    has_values = any(each[value].casefold() not in {"", "default title"} for each in rows)
+    if row[name].casefold() not in {"", "title"} and not has_values:
+        row.warn(_("No variant has a value for this option, so it is not used."), name)
+    return _name(row, name)
 
 
 def _images(rows: list[Row]) -> list[Image]:
+    for column in ("Image Position", "Image Alt Text"):
+        for row in (row for row in rows if row[column] and not row["Image Src"]):
+            row.warn(_("The row has no image, so this is not used."), column)
     shown = [row for row in rows if image_url(row, "Image Src", row["Image Src"])]
     shown.sort(key=lambda row: row.whole("Image Position") or float("inf"))
     images: dict[str, Image] = {}
+    places: dict[str, int] = {}
     for row in shown:
         alt = row.text("Image Alt Text", 512) if "Image Alt Text" in row.table else None
         images.setdefault(row["Image Src"], Image(row["Image Src"], alt))
+        place = places.setdefault(row["Image Src"], len(images))
+        if row.whole("Image Position") not in {None, place}:
+            warn_of_place(row, "Image Position", place)
     return list(images.values())
-
-
-def _flags(row: Row) -> dict[str, bool]:
-    return variant_flags(taxable=row.flag(TAXABLE), requires_shipping=row.flag(SHIPPED))
-
-
-def _variant(row: Row, value_columns: list[str], flags: dict[str, bool]) -> VariantDraft:
-    values = [row.text(column, NAME_LENGTH) for column in value_columns]
-    if values and values[0].casefold() == "default title":
-        values[0] = ""
-    compare_at = "Variant Compare At Price"
-    fields = present(
-        row,
-        {
-            "sku": (SKU, row.code(SKU)),
-            "barcode": ("Variant Barcode", row.code("Variant Barcode").partition(";")[0].strip()),
-            "price": (PRICE, row.money(PRICE)),
-            "compare_at_price": (compare_at, row.money(compare_at)),
-            "weight_grams": ("Variant Grams", grams_in(row, "Variant Grams")),
-            "image_url": ("Variant Image", image_url(row, "Variant Image", row["Variant Image"])),
-        },
-    )
-    draft = VariantDraft(row, fields | flags, values if value_columns else None)
-    _read_stock(row, draft)
-    return draft
-
-
-def _read_stock(row: Row, draft: VariantDraft) -> None:
-    stocked = row[QUANTITY].casefold() != "not stocked"
-    if TRACKER in row.table and not row[TRACKER]:
-        draft.counted = False
-        if stocked and row.decimal(QUANTITY, places=0):
-            row.warn(_("It is blank, so stock is not counted and the quantity is unused."), TRACKER)
-        return
-    quantity = quantity_in(row, QUANTITY) if stocked else 0
-    draft.counted = True if row[TRACKER] or quantity is not None else None
-    draft.count = Count(
-        quantity,
-        pool=row[POOL] if POOL in row.table else None,
-        exported=row.whole(EXPORTED, most=MAX_UNITS),
-        exported_total=row.whole(EXPORTED_TOTAL, most=10**18),
-    )
-    if row.choice(POLICY, _OVERSELLS):
-        row.warn(_("This shop never oversells, so selling stops when the stock is gone."), POLICY)
-
-
-def _refuse_repeats(variants: list[VariantDraft]) -> None:
-    first: dict[object, Row] = {}
-    for variant in variants:
-        name = variant.sku if variant.values is None else tuple(variant.values)
-        # The shop's own export may hold variants that differ in nothing but their position.
-        earlier = first.setdefault((name, variant.row[POSITION]), variant.row)
-        if earlier is not variant.row:
-            column = SKU if variant.values is None else OPTIONS[0][1]
-            variant.row.refuse(
-                _("Row %(number)s is the same variant of this product.")
-                % {"number": earlier.number},
-                column,
-            )

@@ -1,6 +1,6 @@
 """Which stock rows a product file makes, and which quantities in it are news."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
@@ -9,6 +9,7 @@ from catalog.models import Variant
 from inventory.models import Stock
 from spreadsheets.catalog.changes import Changes
 from spreadsheets.catalog.drafts import Count, VariantDraft
+from spreadsheets.catalog.shopify_columns import POOL
 
 Placed = tuple[VariantDraft, Variant]
 
@@ -23,8 +24,11 @@ class StockPlan:
 
 def plan_stock(placed: list[Placed], changes: Changes) -> StockPlan:
     pools: defaultdict[object, list[Placed]] = defaultdict(list)
+    off_sale: list[Placed] = []
     for draft, variant in placed:
-        if draft.counted:
+        if draft.off_sale:
+            off_sale.append((draft, variant))
+        elif draft.counted:
             pools[_pool(draft, variant)].append((draft, variant))
         elif draft.counted is False and variant.stock_id:
             draft.row.warn(
@@ -38,7 +42,26 @@ def plan_stock(placed: list[Placed], changes: Changes) -> StockPlan:
     # The largest pool first, so that it is the variant leaving a pool that gets the new row.
     for members in sorted(pools.values(), key=len, reverse=True):
         _plan_pool(members, plan, unclaimed, changes)
+    for draft, variant in off_sale:
+        _take_off_sale(draft, variant, plan, unclaimed, changes)
     return plan
+
+
+def _take_off_sale(
+    draft: VariantDraft,
+    variant: Variant,
+    plan: StockPlan,
+    unclaimed: dict[int, Stock],
+    changes: Changes,
+) -> None:
+    """On a row of its own, which no lapsed hold or return refills, and no sharer suffers for."""
+    stock = unclaimed.pop(variant.stock_id or 0, None)
+    if stock is None or stock.total:
+        plan.new.append((0, [variant]))
+        changes.mark(variant, "stock_id")
+        if variant.pk:
+            changes.note(variant, draft.row, _("taken off sale"))
+    changes.set(variant, {"imported_quantity": None}, draft.row, tell=False)
 
 
 def _pool(draft: VariantDraft, variant: Variant) -> object:
@@ -50,7 +73,8 @@ def _pool(draft: VariantDraft, variant: Variant) -> object:
 def _plan_pool(
     members: list[Placed], plan: StockPlan, unclaimed: dict[int, Stock], changes: Changes
 ) -> None:
-    holder = next((v for _draft, v in members if v.stock_id in unclaimed), None)
+    holder = _holder(members, unclaimed)
+    _warn_if_alone(members, holder)
     stated = [draft for draft, _variant in members if draft.count.quantity is not None]
     news = [d for d in stated if not (holder and d.count.quantity == d.count.exported)]
     quantity = _agreed_quantity(news)
@@ -80,6 +104,25 @@ def _plan_pool(
             changes.set(variant, {"stock_id": stock.pk}, draft.row)
     for draft, variant in members if quantity is not None else []:
         changes.set(variant, {"imported_quantity": quantity}, draft.row, tell=False)
+
+
+def _holder(members: list[Placed], unclaimed: dict[int, Stock]) -> Variant | None:
+    """The one whose stock row the pool keeps, rather than one that is joining it."""
+    stocked = [variant for _draft, variant in members if variant.stock_id in unclaimed]
+    sharers = Counter(variant.stock_id for variant in stocked)
+    return max(
+        stocked,
+        key=lambda v: (sharers[v.stock_id], unclaimed[v.stock_id or 0].total > 0),
+        default=None,
+    )
+
+
+def _warn_if_alone(members: list[Placed], holder: Variant | None) -> None:
+    row = members[0][0].row
+    if len(members) == 1 and row[POOL]:
+        sharers = Variant.objects.filter(stock=holder.stock_id).count() if holder else 0
+        if sharers < 2:
+            row.warn(_("No other row has this name, so the stock is not shared."), POOL)
 
 
 def _is_news(count: Count, holder: Variant, stock: Stock) -> bool:

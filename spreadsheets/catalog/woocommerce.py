@@ -120,6 +120,9 @@ def _references(table: Table) -> dict[str, Row]:
 def _simple(row: Row) -> ProductDraft:
     draft = _product(row)
     draft.variants = [_variant(row, values=[] if row["Type"] else None)]
+    if _is_only_a_file(row):
+        row.warn(_("This shop delivers no downloads, so it is left a draft."), "Type")
+        draft.fields["status"] = Product.Status.DRAFT
     return draft
 
 
@@ -130,10 +133,6 @@ def _orphan(row: Row) -> ProductDraft:
 
 def _variable(row: Row, children: list[Row]) -> ProductDraft:
     draft = _product(row)
-    if _unpublished(row) is False:
-        for child in filter(_unpublished, children):
-            child.warn(_("Skipped: this variation is not enabled."), "Published")
-        children = [child for child in children if not _unpublished(child)]
     children.sort(key=lambda child: child.whole("Position", least=-(10**9)) or 0)
     chosen = {child: _attributes_as_named_by(row, child) for child in children}
     used = dict.fromkeys(name for found in chosen.values() for name in found if found[name])
@@ -144,6 +143,8 @@ def _variable(row: Row, children: list[Row]) -> ProductDraft:
         values = [attributes.get(name, "") for name in draft.option_names]
         known = values if _ATTRIBUTES[0][1] in row.table else None
         draft.variants.append(_variant(child, values=known, parent=row, shared=shared))
+        if draft.variants[-1].disabled:
+            continue
         for name in (name for name, value in attributes.items() if not value):
             child.warn(
                 _("It stands for any %(name)s, which buyers will not be asked for.")
@@ -179,7 +180,7 @@ def _product(row: Row) -> ProductDraft:
         fields["title"] = plain_text(row.text("Name", NAME_LENGTH))
     fields |= _status(row)
     if row.flag("Sold individually?"):
-        row.warn(_("This is not carried over. Set a limit per customer."), "Sold individually?")
+        fields["limit_per_order"] = 1
     draft = ProductDraft(row, "", fields)
     if "Brands" in row.table:
         draft.brand = plain_text(_first(row["Brands"]))[:NAME_LENGTH]
@@ -200,7 +201,7 @@ def _status(row: Row) -> dict[str, Any]:
 
 def _flags(row: Row, parent: Row | None) -> dict[str, bool]:
     types = _items(row["Type"].casefold())
-    if "downloadable" in types:
+    if "downloadable" in types and not _is_only_a_file(row):
         row.warn(_("This shop delivers no downloads, so buyers get no file."), "Type")
     taxed = parent if parent and not row[_TAX_STATUS] else row
     classed = parent if parent and row[_TAX_CLASS].casefold() == "parent" else row
@@ -208,6 +209,10 @@ def _flags(row: Row, parent: Row | None) -> dict[str, bool]:
         classed.warn(_("This shop has no tax classes, so the usual rate applies."), _TAX_CLASS)
     shipped = "virtual" not in types if types else None
     return variant_flags(taxable=taxed.choice(_TAX_STATUS, _TAXABLE), requires_shipping=shipped)
+
+
+def _is_only_a_file(row: Row) -> bool:
+    return {"virtual", "downloadable"} <= set(_items(row["Type"].casefold()))
 
 
 def _unpublished(row: Row) -> bool | None:
@@ -229,7 +234,25 @@ def _variant(
         cells["image_url"] = ("Images", image_url(row, "Images", _first(row["Images"])))
     draft = VariantDraft(row, present(row, cells) | _prices(row) | _flags(row, parent), values)
     _read_stock(row, draft, parent, shared)
+    if _type(row) == "variation":
+        draft.disabled = _is_disabled(row, parent)
+        draft.off_sale = draft.disabled or _is_only_a_file(row)
+        if _is_only_a_file(row):
+            row.warn(_("This shop delivers no downloads, so it is shown as sold out."), "Type")
     return draft
+
+
+def _is_disabled(row: Row, parent: Row | None) -> bool:
+    """The variations of a draft are all exported as drafts, whether they are enabled or not."""
+    if not _unpublished(row):
+        return False
+    is_draft = row["Published"].replace("\u2212", "-").startswith("-")
+    if parent is None and is_draft:
+        row.warn(_("Without its parent's row, the product's status stays."), "Published")
+        return False
+    return not (
+        parent and _unpublished(parent) and (is_draft or row["Published"] == parent["Published"])
+    )
 
 
 def _prices(row: Row) -> dict[str, Any]:

@@ -35,7 +35,9 @@ def rules():
 
 def test_they_export_after_the_older_columns_and_import_back(tee):
     header = round_trip().splitlines()[0]
-    assert header.endswith(",".join(["Variant Taxable", *COLUMNS]))
+    assert header.endswith(
+        ",".join(["Variant Taxable", *COLUMNS, "Status At Export", "Variant Key"])
+    )
     assert rules() == RULES
 
 
