@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from allauth.account.models import EmailAddress
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.http import HttpRequest
 
 from accounts.models import ConfirmedElsewhere, User
@@ -13,6 +13,12 @@ _CONFIRMED_HERE = "confirmed_address_id"
 
 def verified_addresses(user_ids: Collection[int]) -> QuerySet[EmailAddress]:
     return EmailAddress.objects.filter(user__in=user_ids, verified=True, email=F("user__email"))
+
+
+def has_verified_address(user_field: str) -> Exists:
+    """For a query whose rows name a user in this field."""
+    own = EmailAddress.objects.filter(user=OuterRef(user_field))
+    return Exists(own.filter(verified=True, email=F("user__email")))
 
 
 def is_verified(user: User) -> bool:

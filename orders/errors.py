@@ -1,10 +1,14 @@
 from django.utils.translation import gettext_lazy as _
 
-from core.errors import Conflict, Unavailable
+from core.errors import Conflict, Throttled, Unavailable
 
 
 class LimitReached(Conflict):
     code = "limit_reached"
+
+
+class HeldTooLong(Throttled):
+    """This client has kept the product from others for as long as one may."""
 
 
 class PriceChanged(Conflict):

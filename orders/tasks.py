@@ -6,6 +6,8 @@ from core.heartbeat import beat
 from core.sweeps import sweep
 from orders import services
 from orders.services.after_sale import ship_dates
+from orders.services.networks import forget_networks
+from orders.services.shared_limits import record_missed_orders
 
 
 @shared_task
@@ -13,6 +15,8 @@ from orders.services.after_sale import ship_dates
 def expire_reservations() -> None:
     beat()
     services.expire_reservations()
+    forget_networks()
+    record_missed_orders()
 
 
 @shared_task

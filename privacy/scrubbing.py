@@ -30,6 +30,7 @@ from orders.models import (
     StaffNote,
     TimelineEntry,
 )
+from orders.services.networks import anonymised
 from orders.tax import TaxRates
 from payments.models import Dispute, Payment, Refund
 from privacy.models import Erasure
@@ -49,6 +50,7 @@ def scrub_orders(orders: Sequence[Order]) -> None:
             customer=None,
             address=order.address and _tax_place(order.address, rates),
             metadata={},
+            network=anonymised(order.network),
             **dict.fromkeys(_ORDER_TEXTS, ""),
         )
     # Any of these texts may quote an address, a tracking number or what somebody typed.
@@ -88,7 +90,7 @@ def scrub_candidacies(entries: Sequence[Entry], places: Sequence[Place]) -> None
     undrawn.update(stage=Stage.WITHDRAWN)
     blanks = {"customer": None, "address": None, "reason": "", "wants_mail": False}
     own_entries.update(email_key="", phone_key="", address_key="", **blanks)
-    Place.objects.filter(pk__in=[place.pk for place in places]).update(**blanks)
+    Place.objects.filter(pk__in=[place.pk for place in places]).update(network="", **blanks)
 
 
 def scrub_invitations(subject: Subject) -> None:

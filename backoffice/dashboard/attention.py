@@ -19,6 +19,7 @@ from operations.redis_health import redis_failure
 from orders.models import Order, Return
 from orders.search.finding import ANY_FLAG
 from orders.selectors import overdue_orders
+from orders.services.hoard_release import count_hoards
 from payments.selectors import payments_needing_attention, refunds_needing_attention
 
 
@@ -44,6 +45,9 @@ def backlogs() -> dict[Concern, str]:
         (_("Undelivered events"), Delivery.objects.filter(status="failed"), "status__exact=failed"),
     ]
     found = {}
+    if count := count_hoards():
+        text = _("Hoards of unpaid orders: %(count)s") % {"count": count}
+        found[Concern(text, reverse("admin:orders_hoards"))] = Order._meta.label_lower
     for label, rows, query in lists:
         if count := rows.count():
             model = rows.model._meta.label_lower

@@ -8,6 +8,7 @@ from accounts.authentication import signed_in_user
 from core.api.challenges import PROOF_HEADER
 from core.api.fields import represent, validated
 from core.errors import NotFound
+from core.rate_limits import network_digest
 from drops import services
 from drops.api.serializers import JoinWaitlistSerializer, WaitlistPlaceSerializer
 from drops.proofs import require_proof_to_wait
@@ -29,7 +30,9 @@ class WaitlistPlace(APIView):
         details = validated(JoinWaitlistSerializer, request)
         customer = signed_in_user(request)
         require_proof_to_wait(request, customer, variant)
-        place = services.join_waitlist(customer=customer, variant_id=variant, **details)
+        place = services.join_waitlist(
+            customer=customer, variant_id=variant, network=network_digest(request), **details
+        )
         return Response(represent(WaitlistPlaceSerializer, place))
 
     @extend_schema(responses={204: None})

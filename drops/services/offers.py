@@ -11,9 +11,9 @@ from django.utils.crypto import salted_hmac
 from accounts.errors import AccountClosed, AccountRequired
 from core.errors import Invalid, OrderRefused, ShopError, WrongState
 from core.outbox import publish
-from drops.models import Candidate, Stage
+from drops.models import Candidate, Place, Stage
 from drops.services.locks import lock_waiting
-from orders.errors import LimitReached
+from orders.errors import HeldTooLong, LimitReached
 from orders.order_items import Line, Terms
 from orders.services.order_requests import Allocation, OrderRequest, Placed
 from orders.services.placing import place_orders
@@ -27,7 +27,7 @@ ROUND = 200
 # The reminder goes when this much of the time to pay is left.
 _REMIND_WITH_LEFT = 1 / 4
 # Refusals that would be the same tomorrow. After any other, the unit waits for its candidate.
-_FOR_GOOD = (AccountClosed, AccountRequired, Invalid, LimitReached, OrderRefused)
+_FOR_GOOD = (AccountClosed, AccountRequired, HeldTooLong, Invalid, LimitReached, OrderRefused)
 
 
 class Round(NamedTuple, Generic[C]):
@@ -59,6 +59,7 @@ def make_offers(
             lines=[Line(candidate.variant_id, 1)],
             terms=Terms(address=candidate.address, shipping_method=candidate.shipping_method_id),
             allocation=allocation,
+            network=candidate.network if isinstance(candidate, Place) else "",
             language=candidate.language or settings.LANGUAGE_CODE,
         )
         by_request[request] = candidate
@@ -74,10 +75,11 @@ def make_offers(
     return Round(offered, refused)
 
 
-def pass_over(candidate: Candidate, reason: str) -> bool:
+def pass_over(candidate: Candidate, reason: str, **more: str) -> bool:
     """False if they no longer waited."""
     waiting = type(candidate).objects.filter(pk=candidate.pk, stage=Stage.WAITING)
-    return bool(waiting.update(stage=Stage.LOST, reason=reason[:500], notify_at=timezone.now()))
+    lost = {"stage": Stage.LOST, "reason": reason[:500], "notify_at": timezone.now()}
+    return bool(waiting.update(**lost, **more))
 
 
 def _record(requests: dict[C, OrderRequest]) -> None:
@@ -94,4 +96,6 @@ def _record(requests: dict[C, OrderRequest]) -> None:
         deadline = order.expires_at.isoformat()
         events.append({**candidate.facts, "order": order.pk, "expires_at": deadline})
     rows.bulk_update(requests, ["stage", "order", "notify_at"])
+    if known := [each.pk for each in requests if isinstance(each, Place) and each.network]:
+        rows.filter(pk__in=known).update(network="")  # The order has it now.
     publish("offer.made", *events)

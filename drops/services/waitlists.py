@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import groupby
 
+from django.conf import settings
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.customers import customer_id_of
 from accounts.errors import AccountClosed
 from accounts.models import User
+from accounts.verification import has_verified_address, is_verified
 from catalog.models import Product
 from catalog.sale_rules import SaleState, require_on_sale, sale_state
 from core.db import bounded_transaction
@@ -22,8 +24,10 @@ from drops.services.offers import ROUND, make_offers, pass_over
 from inventory import services as inventory
 from inventory.models import Stock
 from orders.addresses import Address
+from orders.models import Order
 from orders.order_items import Offer
 from orders.services.cancelling import cancel_unpaid_order
+from orders.services.hoarding import lately_ended
 from orders.services.locks import lock_customers
 from orders.services.sweeping import Sweep
 
@@ -34,12 +38,15 @@ def join_waitlist(
     variant_id: int,
     address: Address | None = None,
     shipping_method: int | None = None,
+    network: str = "",
 ) -> Place:
     """Joining again keeps the place, or the open offer. After a lapse it is at the back."""
     customer_id = customer_id_of(customer)
     if (offer := published_variant(variant_id)) is None:
         raise NotFound(_("There is no such variant."))
     fields = candidate_fields(customer, offer, address, shipping_method)
+    if network and (not settings.SHOP_CAP_UNPAID_ORDERS or is_verified(customer)):
+        network = ""
     with bounded_transaction():
         # An offer is made under this lock too, so the place cannot turn into one meanwhile.
         if not lock_customers([customer_id]):
@@ -51,7 +58,9 @@ def join_waitlist(
             return place
         _require_open_waitlist(offer)
         if offer.stock_id:
-            place = Place.objects.create(customer_id=customer_id, stock_id=offer.stock_id, **fields)
+            place = Place.objects.create(
+                customer_id=customer_id, stock_id=offer.stock_id, network=network, **fields
+            )
             if inventory.start_waiting(offer.stock_id):
                 return place
         raise WrongState(_("%(title)s can be bought now.") % {"title": offer.name})
@@ -119,7 +128,7 @@ def _end(places: QuerySet[Place], **changes: object) -> int:
         return 0
     with bounded_transaction():
         stock_ids = dict(lock_waiting(Place.objects.filter(pk__in=ids)).values_list("pk", "stock"))
-        Place.objects.filter(pk__in=stock_ids).update(**changes)
+        Place.objects.filter(pk__in=stock_ids).update(network="", **changes)
         inventory.stop_waiting(Counter(stock_ids.values()))
     return len(stock_ids)
 
@@ -135,14 +144,27 @@ def _offer_to_first(stock_id: int) -> bool:
     """False if the line did not move."""
     free = min(Stock.objects.get(pk=stock_id).available, ROUND)
     line = Place.objects.filter(stock=stock_id, variant__stock=stock_id, stage=Stage.WAITING)
-    first = line.select_related("customer", "variant__product").order_by("pk")[:free]
+    first = _in_turn(line, stock_id).select_related("customer", "variant__product")[:free]
     moved = False
     # Variants of several products may share the stock, and each product has its own deadline.
     for seconds, places in groupby(first, lambda place: place.variant.product.offer_seconds):
         offered, refused = make_offers(list(places), hold_seconds=seconds)
         for place, reason in refused.items():
             with bounded_transaction():
-                if pass_over(place, reason):
+                if pass_over(place, reason, network=""):
                     inventory.stop_waiting({stock_id: 1})
         moved = moved or bool(offered or refused)
     return moved
+
+
+def _in_turn(line: QuerySet[Place], stock_id: int) -> QuerySet[Place]:
+    """By arrival, but an address that has just let an offer go waits for everyone else.
+
+    Otherwise one client's many accounts could pass a unit along for weeks.
+    """
+    lapsed = Order.objects.filter(lately_ended(timezone.now()), origin=Place.origin)
+    lapsed = lapsed.filter(lines__stock=stock_id).exclude(network="")
+    if not (networks := set(lapsed.values_list("network", flat=True))):
+        return line.order_by("pk")
+    yields = Q(network__in=networks) & ~has_verified_address("customer")
+    return line.annotate(yields=yields).order_by("yields", "pk")

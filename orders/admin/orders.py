@@ -17,6 +17,7 @@ from orders.admin import order_actions
 from orders.admin.bulk_shipping import confirm_and_ship
 from orders.admin.customers import CustomerPageAdmin
 from orders.admin.flags import FlagAdmin
+from orders.admin.hoards import hoards_view
 from orders.admin.notes import StaffNotesAdmin
 from orders.admin.order_badges import order_badges, with_badge_facts
 from orders.admin.order_filters import FlagFilter, ParcelFilter, ProductFilter
@@ -112,5 +113,6 @@ class OrderAdmin(
         move = self.admin_site.admin_view(ship_date_view)
         return [
             path("ship-date/<int:product_id>/", move, name="orders_ship_date"),
+            path("hoards/", self.admin_site.admin_view(hoards_view), name="orders_hoards"),
             *super().get_urls(),
         ]

@@ -11,6 +11,7 @@ from accounts.authentication import signed_in_user
 from core.api.fields import MAX_ID, represent, validated
 from core.api.idempotency import IDEMPOTENCY_KEY, idempotency_key
 from core.errors import NotFound
+from core.rate_limits import network_digest
 from orders import services
 from orders.api import inputs
 from orders.api.base import GuestEmailSerializer, ReplaysFirst, terms_of
@@ -91,5 +92,6 @@ class CartCheckout(ReplaysFirst):
             request_id=key,
             terms=terms_of(request, data),
             expected_lines=expected or None,
+            network=network_digest(request),
         )
         return order_response(order, 201 if created else 200)

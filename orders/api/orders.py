@@ -14,6 +14,7 @@ from accounts.authentication import signed_in_user
 from core.api.fields import represent, validated
 from core.api.idempotency import IDEMPOTENCY_KEY, idempotency_key
 from core.errors import Invalid
+from core.rate_limits import network_digest
 from orders import selectors, services
 from orders.api import inputs
 from orders.api.base import GuestEmailSerializer, OneOrderView, ReplaysFirst, terms_of
@@ -59,6 +60,7 @@ class OrderList(ReplaysFirst, ListAPIView[Order]):
             request_id=key,
             lines=inputs.lines_in(data),
             terms=terms_of(request, data),
+            network=network_digest(request),
         )
         return order_response(order, 201 if created else 200)
 

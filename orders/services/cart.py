@@ -92,6 +92,7 @@ def check_out(
     request_id: str,
     terms: Terms | None = None,
     expected_lines: Sequence[Line] | None = None,
+    network: str = "",
 ) -> Placed:
     """Order what is in the cart, and empty it in the same transaction.
 
@@ -106,6 +107,7 @@ def check_out(
         lines=lines,
         terms=terms or Terms(),
         from_cart=True,
+        network=network,
     )
     return submit(request)
 

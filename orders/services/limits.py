@@ -15,6 +15,8 @@ from orders.models import Order, OrderLine
 from orders.models.choices import LIVE_STATUSES
 from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
 from orders.order_items import Item, Offer
+from orders.services.hoarding import Client, lately_ended
+from orders.services.networks import placed_from
 from orders.services.order_requests import OrderRequest
 from orders.services.turns import SpentTurns
 
@@ -29,8 +31,10 @@ class Holdings:
         self._now = now
         self._used_request_ids: set[tuple[int | None, str]] = set()
         self._unpaid_until: defaultdict[int | None, list[datetime]] = defaultdict(list)
+        # Found here for `HoldAllowances`, to spare every batch a statement.
+        self.lately_let_go: set[Client] = set()
         customer_ids = {request.customer_id for request in requests}
-        self._read_orders(customer_ids, {request.request_id for request in requests})
+        self._read_orders(customer_ids, requests)
         offers = (item.offer for request in requests for item in request.draft.items)
         self._units = units_ordered(customer_ids, _limited(offers))
         self._spent_claims = _spent({request.draft.order.coupon_claim_id for request in requests})
@@ -58,14 +62,21 @@ class Holdings:
         for offer, units in _limited_units(request.draft.items):
             self._units[request.customer_id, offer.product_id] += units
 
-    def _read_orders(self, customer_ids: set[int], request_ids: set[str]) -> None:
-        wanted = Q(request_id__in=request_ids)
-        if settings.SHOP_CAP_UNPAID_ORDERS:
-            wanted |= Q(status=Order.Status.PENDING)
-        orders = Order.objects.filter(wanted, customer__in=customer_ids)
-        columns = ("customer", "request_id", "status", "expires_at")
-        for customer_id, request_id, status, expires_at in orders.values_list(*columns):
+    def _read_orders(self, customer_ids: set[int], requests: Sequence[OrderRequest]) -> None:
+        own = Q(customer__in=customer_ids)
+        wanted = Q(request_id__in={each.request_id for each in requests})
+        if is_capped := settings.SHOP_CAP_UNPAID_ORDERS:
+            ended, networks = lately_ended(self._now), {each.network for each in requests}
+            wanted = own & (wanted | Q(status=Order.Status.PENDING) | ended)
+            wanted |= placed_from(networks) & ended
+        else:
+            wanted &= own
+        columns = ("customer", "request_id", "status", "expires_at", "network")
+        rows = Order.objects.filter(wanted).values_list(*columns)
+        for customer_id, request_id, status, expires_at, network in rows:
             self._used_request_ids.add((customer_id, request_id))
+            if is_capped and status not in LIVE_STATUSES:
+                self.lately_let_go |= {customer_id, network}
             if status == Order.Status.PENDING and expires_at > self._now:
                 self._unpaid_until[customer_id].append(expires_at)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db import Error
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -64,6 +65,7 @@ class OrderRequest:
     terms: Terms
     from_cart: bool = False
     allocation: Allocation | None = None
+    network: str = ""  # The buyer's `network_digest`. A retry may come from another.
     language: str = field(default_factory=current_language)
     # Kept, so that a request that has to go again is priced, and shown to the rules, only once.
     draft: Draft = field(init=False, repr=False)
@@ -73,9 +75,14 @@ class OrderRequest:
         if len(self.request_id) > MAX_LENGTH or not is_text(self.request_id):
             message = _("Use up to %(most)d printable characters.") % {"most": MAX_LENGTH}
             raise Invalid.field("request_id", message)
+        self.network = self.network if settings.SHOP_CAP_UNPAID_ORDERS else ""
         self.key = (self.customer_id, self.request_id)
         # A checkout is judged without its lines, because its retry finds the cart empty.
         self.digest = fingerprint("cart" if self.from_cart else self.lines, self.terms.for_digest())
+
+    @property
+    def hold_seconds(self) -> int:
+        return self.allocation.hold_seconds if self.allocation else settings.SHOP_HOLD_SECONDS
 
     @property
     def is_drafted(self) -> bool:

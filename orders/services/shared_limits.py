@@ -6,10 +6,12 @@ customer's lock and before the order's.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog.models import LimitBy
@@ -19,11 +21,13 @@ from orders.errors import LimitReached
 from orders.identities import identities_of, required_identities
 from orders.models import Order, OrderIdentity, OrderLine
 from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
+from orders.models.order import ERASED
 from orders.order_items import Item, read_offers
 from orders.services.locks import KeyKind, lock_keys
 from orders.services.order_requests import OrderRequest
 
 _RECORDED_AT_ONCE = 1000
+_MISSED_WITHIN = timedelta(minutes=15)
 
 
 class _Purchase(NamedTuple):
@@ -100,7 +104,17 @@ def refresh_identity(order: Order) -> None:
 
 def record_earlier_orders(product_id: int) -> None:
     """So that orders from before the product had a `limit_by` count as well."""
-    orders = Order.objects.filter(lines__variant__product=product_id, identity=None)
+    _record(Order.objects.filter(lines__variant__product=product_id))
+
+
+def record_missed_orders() -> None:
+    """One that was being placed while a `limit_by` was set came too late for the above."""
+    recent = Order.objects.filter(updated_at__gt=timezone.now() - _MISSED_WITHIN)
+    _record(recent.filter(lines__variant__product__limit_by__len__gt=0))
+
+
+def _record(orders: QuerySet[Order]) -> None:
+    orders = orders.filter(identity=None).exclude(ERASED)
     rows = iter(orders.values_list("pk", "email", "address"))
     while some := list(islice(rows, _RECORDED_AT_ONCE)):
         identities = [OrderIdentity(order_id=pk, **_keys(email, to)) for pk, email, to in some]

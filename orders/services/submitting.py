@@ -21,11 +21,22 @@ from orders.services.retries import answer_refused
 
 
 def place_order(
-    *, customer: User, request_id: str, lines: Sequence[Line], terms: Terms | None = None
+    *,
+    customer: User,
+    request_id: str,
+    lines: Sequence[Line],
+    terms: Terms | None = None,
+    network: str = "",
 ) -> Placed:
     """Hold the stock for a new order, or return the order that this request already made."""
     return submit(
-        OrderRequest(customer=customer, request_id=request_id, lines=lines, terms=terms or Terms())
+        OrderRequest(
+            customer=customer,
+            request_id=request_id,
+            lines=lines,
+            terms=terms or Terms(),
+            network=network,
+        )
     )
 
 

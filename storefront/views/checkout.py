@@ -17,6 +17,7 @@ from accounts.models import User
 from branding.consent import ticked_in
 from catalog.models import LimitBy
 from core.errors import IdempotencyKeyReused, Invalid, ShopError
+from core.rate_limits import network_digest
 from coupons.errors import CouponAlreadyClaimed, CouponNotClaimed, CouponNotUsable
 from coupons.services import claim_as
 from orders import services
@@ -91,6 +92,7 @@ def _place(request: HttpRequest, shopper: User) -> HttpResponse | None:
             request_id=request_id,
             terms=replace(form.terms(), terms_version=ticked_in(request.POST)),
             expected_lines=form.cleaned_data["lines"],
+            network=network_digest(request),
         )
     except IdempotencyKeyReused:
         if not (earlier := find_by_request(shopper, request_id)):

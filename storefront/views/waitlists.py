@@ -12,6 +12,7 @@ from accounts.models import User
 from catalog.models import Variant
 from catalog.selectors import one_of, published_products
 from core.errors import NotFound
+from core.rate_limits import network_digest
 from drops import selectors, services
 from drops.models import Status
 from drops.proofs import require_proof_to_wait
@@ -27,7 +28,7 @@ def waitlist(request: HttpRequest, customer: User, product_id: int) -> HttpRespo
 
     def join(**choice: Any) -> str:
         require_proof_to_wait(request, customer, choice["variant_id"])
-        place = services.join_waitlist(customer=customer, **choice)
+        place = services.join_waitlist(customer=customer, network=network_digest(request), **choice)
         is_offered = place.status == Status.OFFERED
         return _("One is held for you already.") if is_offered else _("You are on the waitlist.")
 
