@@ -1,4 +1,8 @@
-"""Request counting that is atomic, and lets everyone through when Redis is down."""
+"""Atomic counting, in Redis.
+
+While Redis is down, a `RateLimit` counts in PostgreSQL, so that guessing stays limited. The rates
+of `count_request` are off then, since a write for every request would slow the shop more.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,6 +15,7 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 from rest_framework.throttling import BaseThrottle
 
+from core import expiring_values
 from core.batching import Batcher
 from core.errors import Throttled
 from core.redis import try_redis
@@ -32,6 +37,7 @@ return waits
 """
 _TAKE_BACK = """
 if redis.call('DECR', KEYS[1]) <= 0 then redis.call('DEL', KEYS[1]) end
+return 1
 """
 
 
@@ -46,33 +52,44 @@ class RateLimit:
 
     def add(self) -> None:
         """Count one more, or raise `Throttled` if the limit is used up."""
-        _require_no_wait(*_seconds_to_wait([self]))
+        if waits := _ask_redis([self]):
+            _require_no_wait(*waits)
+        elif not expiring_values.count(self.key, limit=self.limit, seconds=self.seconds):
+            _require_no_wait(expiring_values.seconds_at_limit(self.key, self.limit) or 1)
 
     def check(self) -> None:
         """Raise `Throttled` if the limit is used up, and count nothing."""
-        _require_no_wait(*_seconds_to_wait([self], counting=False))
+        waits = _ask_redis([self], counting=False)
+        _require_no_wait(*waits or [expiring_values.seconds_at_limit(self.key, self.limit)])
 
     def take_back(self) -> None:
-        if settings.SHOP_RATE_LIMITS:
-            try_redis(lambda redis: redis.eval(_TAKE_BACK, 1, self.key), otherwise=0)
+        if not settings.SHOP_RATE_LIMITS:
+            return
+        if not try_redis(lambda redis: redis.eval(_TAKE_BACK, 1, self.key), otherwise=0):
+            expiring_values.take_back(self.key)
 
     def clear(self) -> None:
         try_redis(lambda redis: redis.delete(self.key), otherwise=0)
+        expiring_values.delete(self.key)
 
     @property
     def key(self) -> str:
         return f"rate:{self.scope}:{self.client}"
 
 
-def _seconds_to_wait(limits: Sequence[RateLimit], *, counting: bool = True) -> list[int]:
-    no_waits = [0] * len(limits)
+def _ask_redis(limits: Sequence[RateLimit], *, counting: bool = True) -> list[int] | None:
+    """Each one's seconds to wait. None if Redis fails."""
     if not settings.SHOP_RATE_LIMITS:
-        return no_waits
+        return [0] * len(limits)
     keys = [each.key for each in limits]
     rules = [figure for each in limits for figure in (each.limit, each.seconds)]
     return try_redis(
-        lambda redis: redis.eval(_ADD, len(keys), *keys, int(counting), *rules), otherwise=no_waits
+        lambda redis: redis.eval(_ADD, len(keys), *keys, int(counting), *rules), otherwise=None
     )
+
+
+def count_in_redis(limits: Sequence[RateLimit]) -> list[int]:
+    return _ask_redis(limits) or [0] * len(limits)
 
 
 def _require_no_wait(seconds: int) -> None:
@@ -81,7 +98,7 @@ def _require_no_wait(seconds: int) -> None:
 
 
 # Every API request is counted, so those of a crowd share a trip to Redis.
-_requests: Batcher[RateLimit, int] = Batcher(_seconds_to_wait, uses_database=False)
+_requests: Batcher[RateLimit, int] = Batcher(count_in_redis, uses_database=False)
 
 
 def count_request(*, scope: str, client: str) -> None:

@@ -10,9 +10,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 import redis
+from django.core.cache.backends.base import DEFAULT_TIMEOUT
 from django_redis import get_redis_connection
 from django_redis.cache import RedisCache
 from redis.exceptions import NoScriptError
+
+from core import expiring_values
 
 logger = logging.getLogger(__name__)
 
@@ -125,6 +128,32 @@ def try_pipeline(commands: Iterable[Sequence[Any]]) -> list[Any] | None:
 
 
 class FailOpenCache(RedisCache):
-    def add(self, *args: Any, **kwargs: Any) -> bool:
-        """allauth's rate limits lock with `add`, and would refuse every sign-in without Redis."""
-        return super().add(*args, **kwargs) is not False
+    """Without Redis it holds nothing, but for allauth's limits and used codes.
+
+    Those are guards, so they are kept in PostgreSQL meanwhile.
+    """
+
+    def get(self, key: str, default: Any = None, *args: Any, **kwargs: Any) -> Any:
+        in_redis = partial(super().get, key, default, *args, **kwargs)
+        return _guarding(key, in_redis, partial(expiring_values.get, key, default))
+
+    def set(self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, **kwargs: Any) -> Any:
+        in_redis = partial(super().set, key, value, timeout, **kwargs)
+        return _guarding(key, in_redis, partial(expiring_values.put, key, value, timeout))
+
+    def add(self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, **kwargs: Any) -> bool:
+        in_redis = partial(super().add, key, value, timeout, **kwargs)
+        added = _guarding(key, in_redis, partial(expiring_values.add, key, value, timeout))
+        return added is not False  # Whoever takes a lock this way goes on without Redis.
+
+    def delete(self, key: str, *args: Any, **kwargs: Any) -> Any:
+        in_redis = partial(super().delete, key, *args, **kwargs)
+        return _guarding(key, in_redis, partial(expiring_values.delete, key))
+
+
+def _guarding(key: str, in_redis: Callable[[], Any], in_database: Callable[[], Any]) -> Any:
+    if not str(key).startswith("allauth"):
+        return in_redis()
+    with collect_failures() as failures:
+        answer = in_redis()
+    return in_database() if failures else answer

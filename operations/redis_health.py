@@ -9,8 +9,7 @@ from django.core import checks
 from django.core.cache import cache
 from django_redis import get_redis_connection
 
-from core.errors import Throttled
-from core.rate_limits import RateLimit
+from core.rate_limits import RateLimit, count_in_redis
 from core.redis import collect_failures
 from waiting_room.queue import probe_queue
 
@@ -19,8 +18,7 @@ def redis_failure() -> str:
     """Tries the cache, a rate limit and a waiting room. Returns the first error, if any."""
     with collect_failures() as failures:
         cache.set("probe", True, 1)
-        with suppress(Throttled):
-            RateLimit("read", "probe", settings.SHOP_REQUEST_RATES["read"]).add()
+        count_in_redis([RateLimit("read", "probe", settings.SHOP_REQUEST_RATES["read"])])
         probe_queue()
     return str(failures[0]) if failures else ""
 

@@ -3,6 +3,7 @@ import logging
 from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 
+from core.expiring_values import prune_expired_values
 from core.outbox.dispatching import prune_events
 from core.submissions import prune_submissions
 from core.sweeps import sweep
@@ -19,6 +20,7 @@ logger = logging.getLogger(__name__)
 @sweep(at_most=1)
 def prune() -> None:
     prune_events()
+    prune_expired_values()
     prune_guests()
     prune_likes()
     prune_submissions()

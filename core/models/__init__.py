@@ -1,6 +1,7 @@
 from core.models.currency import StoredCurrency
 from core.models.deliveries import Delivery, DeliveryAttempt
 from core.models.events import Event
+from core.models.expiring_values import ExpiringValue
 from core.models.submissions import FormSubmission
 from core.models.uploads import TrackedUpload
 from core.models.webhooks import WebhookEndpoint
@@ -9,6 +10,7 @@ __all__ = [
     "Delivery",
     "DeliveryAttempt",
     "Event",
+    "ExpiringValue",
     "FormSubmission",
     "StoredCurrency",
     "TrackedUpload",
