@@ -6,7 +6,7 @@ visit to the cart or the sign-in page loses nothing.
 
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 from django.http import HttpRequest
 
@@ -30,6 +30,8 @@ class Draft:
     # Missing fields are marked only once the buyer has said that they have finished.
     is_finished: bool = False
     coupon_problem: str = ""
+    # The guest left checkout by its button for signing in.
+    is_signing_in: bool = False
 
     @classmethod
     def kept_in(cls, request: HttpRequest) -> Self:
@@ -41,13 +43,20 @@ class Draft:
         values = {name: request.POST[name][:_LONGEST] for name in names if name in request.POST}
         if code := request.POST.get("use_coupon"):
             values["coupon"] = code[:_LONGEST]
-        return cls(shopper.pk, values)
+        return cls(shopper.pk, values, is_signing_in=request.POST.get("go") == "sign_in")
 
     @classmethod
     def like(cls, order: Order, shopper: User) -> Self:
         values = {"email": order.email, "note": order.note, "coupon": order.coupon_code}
         method = {"shipping_method": str(order.shipping_method_id or "")}
         return cls(shopper.pk, {**values, **method, **(order.address or {})})
+
+    def is_for(self, account: User) -> bool:
+        """Whoever signs in next on a shared browser need not be the guest who typed this."""
+        if self.typed_by == account.pk:
+            return True
+        email = self.values.get("email", "").strip().lower()
+        return email == account.email if email else self.is_signing_in
 
     def without_address(self) -> Self:
         values = {name: text for name, text in self.values.items() if name not in addresses.FIELDS}
@@ -60,3 +69,8 @@ class Draft:
     @staticmethod
     def discard(request: HttpRequest) -> None:
         request.session.pop(_SESSION_KEY, None)
+
+
+def drop_strangers_draft(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    if not Draft.kept_in(request).is_for(user):
+        Draft.discard(request)

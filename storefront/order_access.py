@@ -7,7 +7,7 @@ from functools import wraps
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseForbidden
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -63,8 +63,12 @@ class OpenedOrder:
 
 
 def orders_in_reach(request: HttpRequest) -> QuerySet[Order]:
-    owners = [pk for pk in (request.user.pk, guest_id_in(request)) if pk]
-    return Order.objects.filter(customer__in=owners, customer__is_active=True)
+    """Whoever signs in after a guest keeps only the orders that bear the account's address."""
+    user, guest_id = request.user, guest_id_in(request)
+    theirs = Q(customer__in=[guest_id] if guest_id else [])
+    if isinstance(user, User):
+        theirs = Q(customer=user.pk) | (theirs & Q(email=user.email))
+    return Order.objects.filter(theirs, customer__is_active=True)
 
 
 def order_page(view: View) -> View:
@@ -85,8 +89,14 @@ def order_page(view: View) -> View:
         # The key does a CSRF token's work, but another site could post with an order of its own.
         if request.method == "POST" and request.headers.get("Sec-Fetch-Site", "").endswith("-site"):
             return HttpResponseForbidden()
-        response = view(request, OpenedOrder(order_opened_by(key, order_id), key))
-        response["Referrer-Policy"], response["X-Robots-Tag"] = "no-referrer", "noindex"
+        try:
+            opened = OpenedOrder(order_opened_by(key, order_id), key)
+        except NotFound:  # A link ends with the address that it went to. Its owner can sign in.
+            response = by_session(request, order_id=order_id)
+        else:
+            response = view(request, opened)
+        # Under `no-referrer` browsers hide the origin of the page's forms too, and Django refuses.
+        response["Referrer-Policy"], response["X-Robots-Tag"] = "strict-origin", "noindex"
         return response
 
     return csrf_exempt(wraps(view)(show))
@@ -110,7 +120,7 @@ def order_action(view: Callable[..., HttpResponse | None]) -> View:
 
 def _turn_away(request: HttpRequest, order_id: int) -> HttpResponse:
     path = reverse("storefront:order", args=[order_id])
-    if key := request.COOKIES.get(_KEY_COOKIE):
+    if (key := request.COOKIES.get(_KEY_COOKIE)) and key != request.GET.get(KEY_PARAMETER):
         return redirect(f"{path}?{urlencode({KEY_PARAMETER: key})}")
     if request.user.is_authenticated:
         raise NotFound

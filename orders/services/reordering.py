@@ -23,10 +23,14 @@ def require_over(order: Order) -> None:
 
 
 def refill_cart(*, customer: User, order: Order) -> None:
-    """Put an order's items in the cart, which then marks any that can no longer be bought."""
+    """Put an order's items in the cart, which then marks any that can no longer be bought.
+
+    A line that has more already keeps it, and a second tap adds nothing.
+    """
     units: dict[int, int] = {}
     for line in order.items:
         units[line.variant_id] = units.get(line.variant_id, 0) + line.quantity
     with bounded_transaction():
-        lock_carts([customer.pk])
-        write_lines(customer, [Line(*line) for line in units.items()])
+        in_cart = dict(lock_carts([customer.pk])[customer.pk].values())
+        more = [Line(pk, wanted) for pk, wanted in units.items() if wanted > in_cart.get(pk, 0)]
+        write_lines(customer, more)

@@ -22,7 +22,7 @@ def test_the_link_pays_and_cancels_and_starts_no_session():
     order = place_as_guest(make_variant())
     tab = Tab().open(link_to(order))
     assert {"private", "no-store"} <= set(tab.answer["Cache-Control"].split(", "))
-    assert tab.answer["Referrer-Policy"] == "no-referrer"
+    assert tab.answer["Referrer-Policy"] == "strict-origin"
     assert "Thank you" in tab.press("Pay").text
     assert "This order is cancelled" in tab.open(mailed_link()).press("Yes, cancel").text
     assert (fresh(order).refunded, dict(tab.client.cookies)) == (1000, {})
@@ -65,7 +65,7 @@ def test_nothing_else_opens_the_order(customer):
 def test_a_link_ends_with_the_address_that_it_was_sent_to():
     order = place_as_guest(make_variant())
     Order.objects.update(email="other@example.com")
-    assert Client().get(link_to(order)).status_code == 404
+    assert Client().get(link_to(order)).url == f"/accounts/login/?next=/orders/{order.pk}/"
 
 
 def test_the_buyer_comes_back_from_a_gateway_that_never_learns_the_key(gateway):
@@ -75,7 +75,7 @@ def test_the_buyer_comes_back_from_a_gateway_that_never_learns_the_key(gateway):
     tab = Tab().open(link_to(order))
     away = tab.send("Pay")
     back = Client().get(fresh(order).payments[0].return_url).url
-    assert (away["Referrer-Policy"], "key" in away.url + back) == ("no-referrer", False)
+    assert (away["Referrer-Policy"], "key" in away.url + back) == ("strict-origin", False)
     assert tab.open(back).url == link_to(order)
     assert Tab().open(back).path == "/accounts/login/"
 

@@ -100,7 +100,9 @@ class Tab:
         headers = {"Origin": ORIGIN, "Referer": ORIGIN + self.url, "Sec-Fetch-Site": "same-origin"}
         if self.answer.get("Referrer-Policy") == "no-referrer":
             headers = {"Origin": "null", "Sec-Fetch-Site": "same-origin"}
-        action = button.get("formaction", form.action).partition("#")[0]
+        if self.answer.get("Referrer-Policy") == "strict-origin":
+            headers["Referer"] = f"{ORIGIN}/"
+        action = button.get("formaction", form.action).partition("#")[0] or self.url
         return self.client.post(action, {**form.values, **typed, **pressed}, headers=headers)
 
     def _show(self, answer):
