@@ -17,10 +17,16 @@ from django.utils.translation import gettext as _
 from accounts.adapter import is_headless, verification_is_mandatory
 from accounts.errors import EmailTaken, SignInRefused, StaffNeedPassword
 from accounts.models import User
-from accounts.verification import is_verified
+from accounts.verification import owns_address
 from core.db import bounded_transaction, release_connection
 
 logger = logging.getLogger(__name__)
+
+_OWN_MAIL_DOMAINS = {
+    "google": {"gmail.com"},
+    "kakao": {"kakao.com", "daum.net", "hanmail.net"},
+    "naver": set(),  # It gives a contact address, with no word on verification.
+}
 
 
 class SocialAccountAdapter(DefaultSocialAccountAdapter):
@@ -29,9 +35,10 @@ class SocialAccountAdapter(DefaultSocialAccountAdapter):
         return super().get_requests_session()
 
     def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: Any) -> Any:
-        if _is_doubtful(sociallogin):
-            for address in sociallogin.email_addresses:
-                address.verified = False
+        if _has_lost_address(sociallogin):
+            sociallogin.email_addresses, data = [], {**data, "email": None}
+        for address in sociallogin.email_addresses:
+            address.verified = address.verified and _runs_mailbox(sociallogin, address.email)
         return super().populate_user(request, sociallogin, data)
 
     def authenticate_by_email(self, sociallogin: SocialLogin) -> tuple[User, str] | None:
@@ -40,7 +47,7 @@ class SocialAccountAdapter(DefaultSocialAccountAdapter):
             return None
         for address in sociallogin.email_addresses:
             user = User.objects.filter(email=address.email, is_active=True).first()
-            if user and address.verified and is_verified(user):
+            if user and address.verified and owns_address(user):
                 return user, address.email
         return None
 
@@ -94,12 +101,19 @@ def _is_connecting(state: dict[str, Any]) -> bool:
     return bool(state.get("process") == AuthProcess.CONNECT)
 
 
-def _is_doubtful(sociallogin: SocialLogin) -> bool:
-    """Whether allauth may call the address verified though the provider does not stand by it."""
+def _has_lost_address(sociallogin: SocialLogin) -> bool:
+    """Kakao still sends an address that has passed to someone else, and may mask it."""
+    said = sociallogin.account.extra_data.get("kakao_account", {})
+    return said.get("is_email_valid") is False or "*" in (said.get("email") or "")
+
+
+def _runs_mailbox(sociallogin: SocialLogin, email: str) -> bool:
+    """Any other mailbox was verified once, and may have a new owner by now."""
     account = sociallogin.account
-    if account.provider == "kakao":  # It stays verified after it has passed to someone else.
-        return account.extra_data.get("kakao_account", {}).get("is_email_valid") is False
-    return bool(account.provider == "naver")  # A contact address, with no word on verification.
+    if account.provider == "google" and account.extra_data.get("hd"):  # Google Workspace.
+        return True
+    domains = _OWN_MAIL_DOMAINS.get(account.provider)
+    return domains is None or email.rpartition("@")[2].lower() in domains
 
 
 def _may_tell_it_is_taken(sociallogin: SocialLogin) -> bool:

@@ -37,6 +37,7 @@ class StandIn(ThreadingHTTPServer):
     def id_token(self, person):
         claims = {"iss": "https://accounts.google.com", "aud": "google-id", "sub": person["id"]}
         claims |= {"email": person["email"], "email_verified": person["verified"]}
+        claims |= {"hd": person["workspace"]} if "workspace" in person else {}
         claims |= {"iat": int(time.time()), "exp": int(time.time()) + 600}
         return jwt.encode(claims, self._key, "RS256", headers={"kid": "only"})
 

@@ -11,6 +11,7 @@ from tests.accounts.social.stand_in import PROVIDERS
 from tests.support.racing import wait_until
 
 CONNECTIONS = "/accounts/3rdparty/"
+OWN_DOMAINS = {"google": "gmail.com", "kakao": "kakao.com", "naver": "naver.com"}
 
 
 class Visitor:
@@ -58,11 +59,19 @@ def arrive(shop):
 @pytest.fixture
 def person():
     number = secrets.randbelow(10**12) + 1
-    return {"id": str(number), "email": f"p{number}@example.com", "verified": True, "valid": True}
+    said = {"verified": True, "valid": True, "workspace": "example.com"}
+    return {"id": str(number), "email": f"p{number}@example.com", **said}
+
+
+def with_mailbox_at(domain, person):
+    """Without the sign that Google runs the domain's mail."""
+    said = {name: value for name, value in person.items() if name != "workspace"}
+    return {**said, "email": f"p{person['id']}@{domain}"}
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_signing_up_and_coming_back(shop, arrive, person, provider):
+    person = with_mailbox_at(OWN_DOMAINS[provider], person)
     email = person["email"]
     for given in [email.title(), f"changed-{email}"]:
         visitor = arrive()
@@ -72,8 +81,11 @@ def test_signing_up_and_coming_back(shop, arrive, person, provider):
     assert shop.stand_in.held_connection == {"False"}
 
 
-@pytest.mark.parametrize("provider", ["google", "kakao"])
-def test_an_address_that_both_sides_verified_joins_the_account(arrive, person, provider):
+@pytest.mark.parametrize(
+    ("provider", "domain"), [("google", "gmail.com"), ("google", None), ("kakao", "kakao.com")]
+)
+def test_an_address_that_both_sides_verified_joins_the_account(arrive, person, provider, domain):
+    person = with_mailbox_at(domain, person) if domain else person
     owner = arrive().sign_up(person["email"], confirm=True)
     (visitor := arrive()).press(provider, {**person, "email": person["email"].title()})
     assert visitor.email == owner.email == person["email"]
@@ -86,17 +98,55 @@ def test_an_address_that_both_sides_verified_joins_the_account(arrive, person, p
         ("google", {}, False),
         ("google", {"verified": False}, True),
         ("kakao", {"verified": False}, True),
-        ("kakao", {"valid": False}, True),
         ("naver", {}, True),
     ],
 )
 def test_any_doubt_about_the_address_joins_nothing(arrive, person, provider, says, confirmed_here):
+    person = with_mailbox_at(OWN_DOMAINS[provider], person)
     owner = arrive().sign_up(person["email"], confirm=confirmed_here)
     page = (visitor := arrive()).press(provider, person | says)
     assert "An account already uses" in page.text
     assert page.url.params["next"] == "/likes/"
     assert (visitor.email, owner.email) == (None, person["email"])
     assert "Disconnect" not in owner.http.get(CONNECTIONS).text
+
+
+@pytest.mark.parametrize("provider", ["google", "kakao"])
+def test_a_mailbox_that_the_provider_does_not_run_joins_nothing(arrive, person, provider):
+    person = with_mailbox_at("example.com", person)
+    arrive().sign_up(person["email"], confirm=True)
+    assert "An account already uses" in (visitor := arrive()).press(provider, person).text
+    assert visitor.email is None
+
+
+@pytest.mark.parametrize("provider", ["google", "kakao"])
+def test_such_a_mailbox_is_asked_to_confirm_a_new_account(shop, arrive, person, provider):
+    person = with_mailbox_at("notgmail.com", person)
+    (visitor := arrive()).press(provider, person)
+    assert (visitor.email, len(shop.mailbox.to(person["email"]))) == (person["email"], 1)
+
+
+def test_an_account_that_a_stranger_may_have_made_is_not_joined(shop, arrive, person):
+    arrive().sign_up(person["email"], confirm=False)
+    arrive().post(f"/accounts/confirm-email/{shop.mailbox.key_for(person['email'])}/")
+    assert "An account already uses" in arrive().press("google", person).text
+
+
+@pytest.mark.parametrize(
+    "says",
+    [
+        {"email": "ka***@kakao.com", "valid": False},
+        {"email": "kb***@kakao.com", "valid": None},
+        {"valid": False},
+    ],
+)
+def test_a_masked_or_expired_address_is_asked_for_afresh(shop, arrive, person, says):
+    given = person | says
+    page = (visitor := arrive()).press("kakao", given)
+    assert (page.url.path, given["email"] in page.text) == (f"{CONNECTIONS}signup/", False)
+    visitor.post(page.url.path, email=(typed := f"typed-{person['email']}"))
+    assert (visitor.email, shop.mailbox.to(given["email"])) == (typed, [])
+    assert given["email"] not in visitor.http.get("/accounts/email/").text.replace(typed, "")
 
 
 def test_an_owner_connects_and_disconnects_with_the_password(arrive, person):
