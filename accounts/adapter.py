@@ -14,6 +14,7 @@ from django.contrib import messages
 from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
 from django.db import IntegrityError, connection
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import limits, two_step
@@ -61,6 +62,13 @@ class AccountAdapter(DefaultAccountAdapter):
         super().login(request, user)
         request.session[SIGNED_IN_AT] = time.time()
         shorten_staff_session(request, user)
+
+    def logout(self, request: HttpRequest) -> None:
+        user = request.user
+        super().logout(request)
+        if isinstance(user, User) and is_headless(request):
+            user.signed_out_at = timezone.now()
+            user.save(update_fields=["signed_out_at"])
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
         email = credentials.get("email") or credentials.get("username", "")

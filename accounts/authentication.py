@@ -9,14 +9,15 @@ from rest_framework.request import Request
 
 from accounts import api_keys, guests, two_step
 from accounts.models import User
-from accounts.tokens import session_behind, user_id_in
+from accounts.token_stamps import cache_stamp, is_cached_stamp, stamp_of
+from accounts.tokens import AccessToken, read_token, session_behind
 
 
 class BearerAuthentication(TokenAuthentication):
     """An access token, an API key or a guest's token.
 
     A view may name in `signature_is_enough` the methods that need no SQL to learn who is asking:
-    reads that even a closed account may make, and writes whose service checks the account itself.
+    reads, for which Redis may vouch for the token, and writes whose service calls `require_open`.
     """
 
     keyword = "Bearer"
@@ -24,6 +25,7 @@ class BearerAuthentication(TokenAuthentication):
     def authenticate(self, request: Request) -> tuple[Any, Any] | None:
         view = (request.parser_context or {}).get("view")
         self._trusting = request.method in getattr(view, "signature_is_enough", ())
+        self._reading = request.method == "GET"
         return super().authenticate(request)
 
     def authenticate_credentials(self, key: str) -> tuple[User, str]:
@@ -32,19 +34,32 @@ class BearerAuthentication(TokenAuthentication):
             user = api_keys.owner_of(key)
         elif key.startswith(guests.TOKEN_PREFIX):
             user = guests.guest_with(key)
-        elif user_id := user_id_in(key):
-            user = _unread_user(user_id) if self._trusting else active_user(user_id)
-            if user and not self._trusting and two_step.is_required_of(user):
-                two_step.require_second_step(session_behind(key), user)
+        elif token := read_token(key):
+            user = self._user_with(token)
         if user is None:
             raise AuthenticationFailed(_("The token is invalid or has expired."))
         return user, key
 
+    def _user_with(self, token: AccessToken) -> User | None:
+        if self._trusting and (not self._reading or is_cached_stamp(token.user_id, token.stamp)):
+            return _unread_user(token)
+        if (user := active_user(token.user_id)) is None:
+            return None
+        stamp = stamp_of(user.password, user.signed_out_at)
+        if not token.is_live(stamp):
+            return None
+        if self._trusting:
+            cache_stamp(user.pk, stamp)
+        elif two_step.is_required_of(user):
+            two_step.require_second_step(session_behind(token.text), user)
+        return user
 
-def _unread_user(user_id: int) -> User:
+
+def _unread_user(token: AccessToken) -> User:
     """Its other fields are deferred, so they are read if anything asks for them."""
-    user = User.from_db(DEFAULT_DB_ALIAS, ["id"], [user_id])
+    user = User.from_db(DEFAULT_DB_ALIAS, ["id"], [token.user_id])
     user.is_guest = False  # Guests have tokens of another kind.
+    user.unchecked_token = token
     return user
 
 

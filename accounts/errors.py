@@ -23,6 +23,11 @@ class AccountClosed(NotAuthenticated):
         super().__init__(_("This account has been closed."))
 
 
+class TokenEnded(NotAuthenticated):
+    def __init__(self) -> None:
+        super().__init__(_("The token is invalid or has expired."))
+
+
 class AccountRequired(Forbidden):
     code = "account_required"
     default_detail = gettext_lazy("Sign in or sign up to do this.")
@@ -53,6 +58,13 @@ class SecondStepRequired(Forbidden):
 
 class TwoStepIsForStaff(SignInRefused):
     default_detail = gettext_lazy("Two-step sign-in is for staff accounts only.")
+
+
+class AuthenticatorUnreadable(SignInRefused):
+    default_detail = gettext_lazy(
+        "Your authenticator cannot be checked, because the shop's secret key has changed. "
+        "Ask whoever runs the server to reset your two-step sign-in."
+    )
 
 
 class ReauthenticationRequired(Forbidden):

@@ -60,6 +60,14 @@ class SignupForm(forms.SignupForm):
         return user
 
 
+class ResetPasswordForm(forms.ResetPasswordForm):
+    def clean_email(self) -> str:
+        """allauth would also send a link to an address that an account is only changing to."""
+        email: str = super().clean_email().lower()
+        self.users = list(User.objects.filter(email=email, is_active=True))
+        return email
+
+
 class NewEmailForm(forms.AddEmailForm):
     """Starts a change of address. allauth's own form drops the present one if it is unconfirmed."""
 

@@ -1,5 +1,6 @@
 """The shop's forms in allauth's headless API, which has no setting for them."""
 
+import json
 from typing import Any
 
 from allauth.account.adapter import get_adapter
@@ -7,11 +8,12 @@ from allauth.account.models import EmailAddress
 from allauth.headless.account import inputs, views
 from allauth.headless.mfa import inputs as mfa_inputs
 from allauth.headless.mfa import views as mfa_views
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from accounts.codes import RequestCodeForm
 from accounts.errors import StaffNeedPassword
-from accounts.forms import NewEmailForm
+from accounts.forms import NewEmailForm, ResetPasswordForm
+from accounts.tokens import StampedTokens
 from accounts.two_step_forms import LimitsWrongCodes
 
 
@@ -41,6 +43,24 @@ class RequestCodeInput(RequestCodeForm, inputs.RequestLoginCodeInput):
 
 class RequestCodeView(views.RequestLoginCodeView):
     input_class = RequestCodeInput
+
+
+class ResetPasswordInput(ResetPasswordForm, inputs.RequestPasswordResetInput):
+    pass
+
+
+class RequestPasswordResetView(views.RequestPasswordResetView):
+    input_class = ResetPasswordInput
+
+
+class ChangePasswordView(views.ChangePasswordView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """A new password ends this app's tokens too, and allauth would give it no others."""
+        response: HttpResponse = super().post(request, *args, **kwargs)
+        body = json.loads(response.content)
+        body["meta"] |= StampedTokens().create_access_token_payload(request) or {}
+        response.content = json.dumps(body)
+        return response
 
 
 class _RefusesStaff:

@@ -29,6 +29,11 @@ class User(RehashingUser, PermissionsMixin):
     is_active = models.BooleanField(gettext_lazy("active"), default=True)
     is_staff = models.BooleanField(gettext_lazy("staff"), default=False)
     date_joined = models.DateTimeField(gettext_lazy("date joined"), default=timezone.now)
+    # When one of their apps last signed out. It is part of the stamp on access tokens.
+    signed_out_at = models.DateTimeField(null=True, editable=False)
+
+    # The `AccessToken` of a user who is known only by its signature, for `require_open` to check.
+    unchecked_token: Any = None
 
     objects: ClassVar[UserManager] = UserManager()
 

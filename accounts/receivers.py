@@ -1,16 +1,18 @@
-"""allauth tells of a right code, a new authenticator and a password reset only by signals."""
+"""What allauth and Django tell of only by signals, such as a right code or a password reset."""
 
 from typing import Any
 
 from allauth.account.authentication import get_authentication_records
 from allauth.account.signals import authentication_step_completed, password_reset
 from allauth.mfa.signals import authenticator_added, authenticator_used
+from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.codes import accept_code
 from accounts.models import User
 from accounts.services import finish_password_reset
+from accounts.token_stamps import forget_stamp
 from accounts.two_step import note_second_step
 
 
@@ -31,3 +33,10 @@ def accept_password_reset(user: User, **kwargs: Any) -> None:
 @receiver([authenticator_added, authenticator_used])
 def accept_second_step(request: HttpRequest, user: User, **kwargs: Any) -> None:
     note_second_step(request.session, user)
+
+
+@receiver([post_save, post_delete], sender=User)
+def check_tokens_afresh(instance: User, **details: Any) -> None:
+    only_signed_in = details.get("update_fields") == {"last_login"}
+    if not (details.get("created") or only_signed_in or instance.is_guest):
+        forget_stamp(instance.pk)

@@ -6,7 +6,6 @@ from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError
-from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 from accounts.errors import EmailTaken
@@ -75,26 +74,29 @@ def claim_account(user: User) -> bool:
             return False
         # An account made in the admin has no such row for allauth to mark as verified.
         EmailAddress.objects.get_or_create(user=user, email=user.email)
-        _pending_addresses(user).delete()  # Confirming one would take the account away again.
-        ConfirmedElsewhere.objects.filter(address__user=user).delete()
         user.set_unusable_password()  # Each is different, so this also ends every session.
         user.save(update_fields=["password"])
-        return disconnect_providers(user) or stored.has_usable_password()
+        return _shut_out_strangers(user) or stored.has_usable_password()
 
 
 def finish_password_reset(user: User) -> None:
-    """A stranger may have made the account with their own provider and this address."""
+    """The link went to the account's address, so it proves as much as a mailed code does."""
     with bounded_transaction():
         stored = User.objects.select_for_update(no_key=True).get(pk=user.pk)
-        if owns_address(stored):
+        if owns_address(stored) or stored.email != user.email:
             return
-        disconnect_providers(stored)
-        if not _pending_addresses(stored).exists():  # Or the link may have gone to that one.
-            ConfirmedElsewhere.objects.filter(address__user=stored).delete()
+        _shut_out_strangers(stored)
+        EmailAddress.objects.update_or_create(
+            user=stored, email=stored.email, defaults={"verified": True, "primary": True}
+        )
 
 
-def _pending_addresses(user: User) -> QuerySet[EmailAddress]:
-    return EmailAddress.objects.filter(user=user).exclude(email=user.email)
+def _shut_out_strangers(user: User) -> bool:
+    """Returns whether a provider was connected."""
+    # Confirming a pending address would take the account away again.
+    EmailAddress.objects.filter(user=user).exclude(email=user.email).delete()
+    ConfirmedElsewhere.objects.filter(address__user=user).delete()
+    return disconnect_providers(user)
 
 
 def disconnect_providers(user: User) -> bool:

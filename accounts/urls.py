@@ -2,7 +2,7 @@ from typing import Any
 
 from allauth.headless.constants import Client
 from django.conf import settings
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from accounts import headless, views
 
@@ -18,6 +18,8 @@ _pages: dict[str, Any] = {
 }
 _app_routes: dict[str, Any] = {
     "account/email": headless.ManageEmailView,
+    "account/password/change": headless.ChangePasswordView,
+    "auth/password/request": headless.RequestPasswordResetView,
     "auth/reauthenticate/code/request": headless.RequestCodeAgainView,
     "auth/reauthenticate/code/resend": headless.ResendCodeAgainView,
     "auth/reauthenticate/code/confirm": headless.ConfirmCodeAgainView,
@@ -30,6 +32,7 @@ if settings.ACCOUNT_LOGIN_BY_CODE_ENABLED:
 
 urlpatterns = [
     *(path(f"accounts/{route}", view.as_view()) for route, view in _pages.items()),
+    re_path(r"^accounts/confirm-email/(?P<key>[-:\w]+)/$", views.ConfirmEmailView.as_view()),
     path("accounts/", include("allauth.urls")),
     *(
         path(f"_allauth/{client}/v1/{route}", view.as_api_view(client=Client(client)))

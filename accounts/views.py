@@ -1,15 +1,19 @@
 """allauth's pages, where the shop needs them to behave differently."""
 
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from allauth.account import views
+from allauth.account import app_settings, views
 from allauth.account.adapter import get_adapter
+from allauth.account.internal.flows.email_verification import send_verification_email_to_address
 from allauth.account.models import EmailAddress
 from allauth.account.utils import perform_login
 from allauth.mfa.base.views import IndexView
 from allauth.mfa.totp.views import ActivateTOTPView
+from cryptography.fernet import InvalidToken
 from django.contrib import messages
+from django.core import signing
 from django.core.exceptions import ValidationError
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -23,13 +27,15 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from accounts import two_step
 from accounts.adapter import shorten_staff_session
 from accounts.codes import RequestCodeForm
+from accounts.encryption import decrypt, encrypt
 from accounts.errors import EmailTaken, MailNotSent
-from accounts.forms import NewEmailForm, SignupForm
+from accounts.forms import NewEmailForm, ResetPasswordForm, SignupForm
 from accounts.models import User
 from core.proof_of_work import ProofRequired, require_proof
 
 _SECOND_TAP_WITHIN = timedelta(minutes=10)
 _OFFERED_SECRET = "offered_authenticator_secret"
+_ALLAUTHS_SECRET = "mfa.totp.secret"
 _WRONG_CODE = "wrong_sign_in_code"
 
 
@@ -92,7 +98,7 @@ class _ShowsMailFailure:
 
 
 class PasswordResetView(_ShowsMailFailure, views.PasswordResetView):
-    pass
+    form_class = ResetPasswordForm
 
 
 class RequestCodeView(_ShowsMailFailure, views.RequestLoginCodeView):
@@ -137,7 +143,25 @@ class EmailView(_ShowsMailFailure, views.EmailView):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if "action_primary" in request.POST:  # It would move the account with no confirmation.
             return redirect("account_email")
+        if "action_send" in request.POST:
+            return self._send_again(request.POST.get("email", ""))
         return super().post(request, *args, **kwargs)
+
+    def _send_again(self, email: str) -> HttpResponse:
+        """allauth says nothing when it sends nothing."""
+        request = self.request
+        address = EmailAddress.objects.filter(user=request.user, email=email.lower()).first()
+        if address is None:
+            messages.info(request, _("That address is no longer waiting to be confirmed."))
+        elif address.verified:
+            _say_confirmed_already(request)
+        elif not send_verification_email_to_address(request, address):
+            text = _(
+                "We sent a link to %(email)s a moment ago. Look in your spam folder too, "
+                "or ask again in three minutes."
+            )
+            messages.info(request, text % {"email": address.email})
+        return redirect("account_email")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         """During a change, the account's address is the current one even if it is unconfirmed."""
@@ -147,6 +171,23 @@ class EmailView(_ShowsMailFailure, views.EmailView):
             current = addresses.filter(email=user.email).first()
             context.update(new_emailaddress=new, current_emailaddress=current)
         return context
+
+
+class ConfirmEmailView(views.ConfirmEmailView):
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        """allauth calls a link that has done its work invalid."""
+        with suppress(signing.BadSignature):
+            address_id = signing.loads(kwargs["key"], salt=app_settings.SALT)
+            if EmailAddress.objects.filter(pk=address_id, verified=True).exists():
+                _say_confirmed_already(request)
+                is_signed_in = request.user.is_authenticated
+                return redirect("account_email" if is_signed_in else "account_login")
+        response: HttpResponseBase = super().dispatch(request, *args, **kwargs)
+        return response
+
+
+def _say_confirmed_already(request: HttpRequest) -> None:
+    messages.success(request, _("That address is confirmed already."))
 
 
 class TwoStepView(IndexView):
@@ -168,7 +209,11 @@ class ActivateAppView(ActivateTOTPView):
     def get_form(self, *args: Any, **kwargs: Any) -> Form:
         """allauth makes a new secret on each load, and a phone may reload a tab that was left."""
         form: Any = super().get_form(*args, **kwargs)
-        form.secret = self.request.session.setdefault(_OFFERED_SECRET, form.secret)
+        session = self.request.session
+        with suppress(InvalidToken):
+            form.secret = decrypt(session.get(_OFFERED_SECRET, ""))
+        session[_OFFERED_SECRET] = encrypt(form.secret)
+        session.pop(_ALLAUTHS_SECRET, None)  # Sessions are stored in clear.
         return form
 
     def form_valid(self, form: Form) -> HttpResponse:

@@ -8,6 +8,7 @@ from enum import IntEnum
 from django.db import connection
 
 from accounts.models import User
+from accounts.open_accounts import OpenAccount, open_accounts
 from core.db import require_transaction
 from orders.models import CartLine, Order, Replacement
 from orders.order_items import Line
@@ -33,11 +34,10 @@ def lock_carts(customer_ids: Collection[int]) -> defaultdict[int, dict[int, Line
     return carts
 
 
-def lock_customers(customer_ids: Collection[int]) -> dict[int, str | None]:
-    """Guards all that is counted over a customer's orders. Gives each open one's e-mail, if any."""
+def lock_customers(customer_ids: Collection[int]) -> dict[int, OpenAccount]:
+    """Guards all that is counted over a customer's orders. Gives those who are open."""
     customers = User.objects.filter(pk__in=customer_ids).order_by("pk")
-    rows = customers.select_for_update(no_key=True).values_list("pk", "email", "is_active")
-    return {pk: email for pk, email, is_active in rows if is_active}
+    return open_accounts(customers.select_for_update(no_key=True))
 
 
 def lock_customer_of(order_id: int) -> None:

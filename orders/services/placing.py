@@ -14,7 +14,7 @@ from django.db import IntegrityError, connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.errors import AccountClosed
+from accounts.open_accounts import require_open
 from core.db import as_refusal, violated_constraint, violates_foreign_key
 from core.errors import Busy, IdempotencyKeyReused, Invalid, Unavailable, WrongState
 from coupons.errors import CouponInUse
@@ -79,7 +79,7 @@ def _place_batch(requests: Sequence[OrderRequest], shared: bool) -> Refusals:
 
 def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusals:
     carts = lock_carts({request.customer_id for request in requests if request.from_cart})
-    emails = lock_customers({request.customer_id for request in requests})
+    accounts = lock_customers({request.customer_id for request in requests})
     now = timezone.now()
     # Each takes its own locks and then reads, so they stand in the lock order.
     guests, people = GuestHoldings(requests, now), SharedLimits(requests)
@@ -88,8 +88,7 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
     ordered_cart_lines: list[int] = []
 
     def accept(request: OrderRequest) -> None:
-        if request.customer_id not in emails:
-            raise AccountClosed
+        account = require_open(request.customer, accounts)
         if request.from_cart and list(carts[request.customer_id].values()) != request.lines:
             raise WrongState(_("The cart changed during checkout. Look at it again."))
         for count in counts:
@@ -99,7 +98,7 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
         if short := {pk: available[pk] for pk in units if available[pk] < units[pk]}:
             raise out_of_stock(request.draft.items, short)
 
-        _complete(request, emails[request.customer_id], now)
+        _complete(request, account.email, now)
         for count in counts:
             count.add(request)
         available.subtract(units)

@@ -2,8 +2,8 @@
 
 from django.db import Error
 
-from accounts.errors import AccountClosed
 from accounts.models import User
+from accounts.open_accounts import open_accounts, require_open
 from core.db import as_refusal
 from core.errors import DatabaseUnavailable, IdempotencyKeyReused
 from orders.models import Order
@@ -34,17 +34,15 @@ def answer_refused(refusals: Refusals) -> dict[OrderRequest, Placed | Exception]
 def _second_thoughts(requests: list[OrderRequest]) -> dict[OrderRequest, Placed | Exception]:
     if not requests:
         return {}
-    customers = User.objects.filter(pk__in={each.customer_id for each in requests}, is_active=True)
-    open_accounts = set(customers.values_list("pk", flat=True))
+    accounts = open_accounts(User.objects.filter(pk__in={each.customer_id for each in requests}))
     orders = Order.objects.filter(
-        customer__in=open_accounts, request_id__in={each.request_id for each in requests}
+        customer__in=accounts, request_id__in={each.request_id for each in requests}
     )
     earlier = {(order.customer_id, order.request_id): order for order in orders}
     replays: dict[OrderRequest, Placed] = {}
 
     def replay(request: OrderRequest) -> None:
-        if request.customer_id not in open_accounts:
-            raise AccountClosed
+        require_open(request.customer, accounts)
         if order := earlier.get(request.key):
             if order.request_digest != request.digest:
                 raise IdempotencyKeyReused

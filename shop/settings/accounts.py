@@ -65,6 +65,7 @@ _ALLAUTH_LIMITS = {
     **dict.fromkeys(["request_login_code", "reset_password"], _MAILS_PER_RECIPIENT),
 }
 ACCOUNT_RATE_LIMITS = _ALLAUTH_LIMITS if SHOP_RATE_LIMITS else False
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "accounts.reset_tokens.ResetTokenGenerator"
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
@@ -87,7 +88,7 @@ HEADLESS_CLIENTS = ["app"]
 # `accounts.schema` reads it. Its own page is off, because that loads scripts from a CDN.
 HEADLESS_SERVE_SPECIFICATION = True
 HEADLESS_SPECIFICATION_TEMPLATE_NAME = None
-HEADLESS_TOKEN_STRATEGY = "allauth.headless.tokens.strategies.jwt.JWTTokenStrategy"
+HEADLESS_TOKEN_STRATEGY = "accounts.tokens.StampedTokens"
 HEADLESS_JWT_ALGORITHM = "HS256"
 HEADLESS_JWT_ACCESS_TOKEN_EXPIRES_IN = 15 * 60
 HEADLESS_JWT_REFRESH_TOKEN_EXPIRES_IN = SESSION_COOKIE_AGE

@@ -21,6 +21,7 @@ from tests.support.shopping import audit, cancel, fresh, pay, place, post_order
 
 
 def listed(account):
+    account.refresh_from_db()  # A token is good only for the password that it was made with.
     return {order["id"] for order in api_client(account).get("/api/v1/orders/").json()["results"]}
 
 
@@ -150,7 +151,8 @@ def test_a_code_or_a_reset_joins_them_and_shuts_the_stranger_out(kind, prove):
 def test_a_pending_address_neither_proves_the_present_one_nor_outlives_a_code():
     order, stranger, _ = confirmed_elsewhere(PageBuyer)
     stranger.change_to("stranger@example.com")
-    stranger.choose_password("stranger@example.com", "another passphrase")
+    stranger.reset_password("stranger@example.com")
+    assert "reset/key" not in mail.outbox[-1].body
     assert listed(stranger.user) == set()
     sign_in_by_code(PageBuyer())
     assert (listed(stranger.user), stranger.addresses) == ({order.pk}, {EMAIL: True})

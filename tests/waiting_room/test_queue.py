@@ -186,6 +186,7 @@ def test_an_unused_admission_lapses_and_the_customer_starts_at_the_back(clock, d
 
 def test_polling_runs_no_sql_and_tells_held_from_sold_out(drop):
     first, second = drop.line_up(2)
+    api_client(second).get(drop.route)  # The first poll reads the account, for Redis to vouch for.
 
     def poll():
         tasks.cache_rooms()
