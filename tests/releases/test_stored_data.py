@@ -32,6 +32,7 @@ pytestmark = [pytest.mark.usefixtures("upgraded_shop"), pytest.mark.direct_conne
 DERIVED = {
     "catalog_product": {"search_text"},
     "drops_entry": {"address_key"},
+    "mfa_authenticator": {"data"},
     "orders_orderidentity": {"address"},
 }
 
