@@ -270,10 +270,12 @@ def _sale_in_force(row: Row) -> bool:
     if ends and ends < now:
         return False
     if starts and starts > now:
-        row.warn(_("The sale price will not start by itself. Import again on that day."), _STARTS)
+        text = _("The sale price will not start by itself. Import again on %(day)s.")
+        row.warn(text % {"day": timezone.localdate(starts)}, _STARTS)
         return False
     if ends:
-        row.warn(_("The sale price will not end by itself. Import again after that day."), _ENDS)
+        text = _("The sale price will not end by itself. Import again after %(day)s.")
+        row.warn(text % {"day": timezone.localdate(ends)}, _ENDS)
     return True
 
 

@@ -8,18 +8,20 @@ from django.utils.translation import gettext_noop
 
 from orders.carriers import carrier_name
 from orders.models.changes import MAX_CARRIER_LENGTH, MAX_TRACKING_LENGTH
+from spreadsheets.orders.picking import HEADER as PICK_LIST
 from spreadsheets.tables import Layout, Row, Table
 
-TRACKING, LINE = "tracking_number", "order_line"
+TRACKING, LINE, EARLIER = "tracking_number", "order_line", "earlier_parcels"
 LAYOUT = Layout(
     name=gettext_noop("tracking file"),
     columns={
         "order": ["order id", "order number", "order no"],
         TRACKING: ["tracking", "tracking no", "tracking code", "tracking id"],
         "carrier": ["carrier name", "courier", "shipping carrier", "tracking company"],
-        **{name: [] for name in (LINE, "sku", "options", "quantity")},
+        **{name: [] for name in (LINE, "sku", "options", "quantity", EARLIER)},
     },
     needs=[["order", TRACKING]],
+    for_people=PICK_LIST,
 )
 
 
@@ -38,6 +40,8 @@ class Parcel(NamedTuple):
     number: str
     carrier: str
     contents: list[Content]
+    # How many parcels the order had when its rows were printed, if they say.
+    earlier: int | None
 
 
 def read_parcels(table: Table) -> dict[int, list[Parcel]]:
@@ -81,9 +85,19 @@ def _parcels_of(order_id: int, rows: list[tuple[Row, str]]) -> list[Parcel]:
             own[0].refuse(text % {"row": first[0].number}, TRACKING)
         return []
     return [
-        Parcel(own[0], number, _carrier_of(own), list(map(_content, own)) if is_itemised else [])
+        Parcel(
+            own[0],
+            number,
+            _carrier_of(own),
+            list(map(_content, own)) if is_itemised else [],
+            _earlier(own),
+        )
         for number, own in by_number.items()
     ]
+
+
+def _earlier(rows: list[Row]) -> int | None:
+    return min((n for row in rows if (n := row.whole(EARLIER)) is not None), default=None)
 
 
 def _content(row: Row) -> Content:

@@ -1,6 +1,6 @@
 """What each parcel of a tracking file would do to its order. Nothing here writes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 from core.idempotency import fingerprint
 from orders.models import Order, OrderLine, Shipment
 from orders.services.after_sale.changes import Units, in_words, unshipped_units
-from spreadsheets.orders.parcels import LINE, Content, Parcel, is_same_carrier
+from spreadsheets.orders.parcels import EARLIER, LINE, TRACKING, Content, Parcel, is_same_carrier
 from spreadsheets.tables import Row
 
 SHIPPED, CORRECTED, UNCHANGED = "shipped", "corrected", "unchanged"
+_UPLOADED = "tracking:"
 
 
 class Misfit(Exception):
@@ -30,7 +31,7 @@ class Step(NamedTuple):
 
 def key_prefix(number: str) -> str:
     """How a parcel's request id begins, so that its first number is known after a correction."""
-    return f"tracking:{fingerprint(number)}:"
+    return f"{_UPLOADED}{fingerprint(number)}:"
 
 
 class Plan:
@@ -47,7 +48,8 @@ class Plan:
         self._order, self._packed = order, packed
         self._left = Counter(unshipped_units(order))
         self._sent = list(order.shipments.all())
-        named = [each for parcel in parcels for each in self._sent_as(parcel.number)]
+        named = [each for parcel in parcels for each in self._named_by(parcel)]
+        self._new = [parcel for parcel in parcels if not self._sent_as(parcel.number)]
         self._correctable = [each for each in self._sent if each not in named]
         self.steps = [self._step(parcel) for parcel in parcels]
 
@@ -82,9 +84,17 @@ class Plan:
         lines = lines or [line for line in goods if line.ships_on is None]
         if not lines and self._sent:
             return Step(CORRECTED, {}, self._sent[-1])
+        if since := self._sent_since(parcel):
+            if parcel.earlier is not None:
+                return self._correction(parcel, since)
+            # A pre-order that none of them has begun was always to follow in its own parcel.
+            rest = any(line.ships_on is None or line.shipped_quantity for line in lines)
+            if rest and any(map(_was_uploaded, since)):
+                raise _doubt(parcel)
         if not (lines := lines or [line for line in goods if line.is_due]):
             raise Misfit(parcel.row, _("Nothing of this order is due to ship."), "order")
-        return Step(SHIPPED, {line: self._left.pop(line) for line in lines})
+        warning = _("It ships as another parcel of its order, and corrects none.") if since else ""
+        return Step(SHIPPED, {line: self._left.pop(line) for line in lines}, warning=warning)
 
     def _listed(self, parcel: Parcel) -> Step:
         known = self._sent_as(parcel.number)
@@ -94,13 +104,48 @@ class Plan:
             return _repeat(parcel, known[-1]) if known else Step(UNCHANGED, {})
         wanted = [line for _each, lines in new for line in lines]
         gone = not any(self._left[line] for line in wanted)
-        if gone and not known and (earlier := _holding(self._correctable, wanted)):
-            self._correctable.remove(earlier[0])
-            return Step(CORRECTED, {}, earlier[0])
+        since, sizes = self._sent_since(parcel), _sizes(new)
+        fits = {each: [self._fits(each, *size) for size in sizes.items()] for each in since}
+        same = [] if known else [each for each in since if all(fits[each])]
+        if gone and not known and (earlier := same or _holding(since, wanted)):
+            return self._correction(parcel, earlier)
+        if not gone and any(map(any, fits.values())):
+            # These rows would also do for the units that are left. Only their age can tell.
+            if parcel.earlier is None or not same or not all(map(_was_uploaded, same)):
+                raise _doubt(parcel)
+            text = _("It corrects a parcel. To ship the rest, take its rows from the reprint.")
+            return self._correction(parcel, same)._replace(warning=text)
         units: Counter[OrderLine] = Counter()
         for each, lines in new:
             units += self._take(each, lines)
         return Step(SHIPPED, dict(units))
+
+    def _fits(self, sent: Shipment, lines: tuple[OrderLine, ...], quantity: int | None) -> bool:
+        """Whether a row for these units is one that the parcel could have been sent with."""
+        ids = {line.pk for line in lines}
+        held = sum(part.quantity for part in sent.lines.all() if part.line_id in ids)
+        if quantity is None:
+            return held > 0 and not any(self._left[line] for line in lines)
+        return held == quantity
+
+    def _correction(self, parcel: Parcel, candidates: list[Shipment]) -> Step:
+        if len(candidates) > len(self._new) - self._new.index(parcel):
+            text = _("It fits several parcels that have gone. Send the rows of all of them.")
+            raise Misfit(parcel.row, text, TRACKING)
+        self._correctable.remove(candidates[0])
+        return Step(CORRECTED, {}, candidates[0])
+
+    def _sent_since(self, parcel: Parcel) -> list[Shipment]:
+        """Those that its rows may have sent, and that the file does not account for."""
+        return [each for each in self._sent[parcel.earlier :] if each in self._correctable]
+
+    def _named_by(self, parcel: Parcel) -> list[Shipment]:
+        """A number on the rows of other goods does not account for its own parcel."""
+        known = self._sent_as(parcel.number)
+        if not (known and parcel.contents) or self._order.is_erased:
+            return known
+        rows = (each for each in parcel.contents if each.quantity != 0)
+        return _holding(known, [line for each in rows for line in self._lines_for(each)])
 
     def _lines_for(self, content: Content) -> list[OrderLine]:
         """One SKU may stand on several lines."""
@@ -135,6 +180,27 @@ class Plan:
     def _sent_as(self, number: str) -> list[Shipment]:
         same = [each for each in self._sent if number in _spellings(each.tracking_number)]
         return same or [e for e in self._sent if e.request_id.startswith(key_prefix(number))]
+
+
+def _was_uploaded(sent: Shipment) -> bool:
+    return sent.request_id.startswith(_UPLOADED)
+
+
+def _doubt(parcel: Parcel) -> Misfit:
+    text = _(
+        "This may correct a parcel that has gone, or be another one. For another, use the "
+        "reprint's rows, or give the number of parcels so far in %(column)s. To correct one, "
+        "do so on its order's page."
+    )
+    return Misfit(parcel.row, text % {"column": EARLIER}, TRACKING)
+
+
+def _sizes(rows: list[tuple[Content, list[OrderLine]]]) -> dict[tuple[OrderLine, ...], int | None]:
+    """The quantity that the rows give their lines together, or None for all that is left."""
+    given = defaultdict(list)
+    for content, lines in rows:
+        given[tuple(lines)].append(content.quantity or 0)
+    return {lines: sum(each) if all(each) else None for lines, each in given.items()}
 
 
 def _spellings(number: str) -> set[str]:

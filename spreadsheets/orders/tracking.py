@@ -34,6 +34,7 @@ def import_tracking(
     progress: Progress = no_progress,
 ) -> Report:
     table = read_table(source, [LAYOUT], options, progress)
+    table.warn_of_unread_columns()
     report = Report(counts=dict.fromkeys([SHIPPED, CORRECTED, UNCHANGED], 0))
     parcels = read_parcels(table)
     checked = _check(parcels)

@@ -71,3 +71,9 @@ def test_a_variation_that_is_only_a_download_is_not_on_sale():
 def test_sold_individually_is_a_limit_of_one_an_order():
     send("Name,Regular price,Sold individually?\nPrint,90,1\n")
     assert Product.objects.get().limit_per_order == 1
+
+
+@pytest.mark.parametrize("column", ["Date sale price starts", "Date sale price ends"])
+def test_a_sale_price_that_will_not_change_by_itself_is_named_with_its_day(column):
+    [warning] = send(f"Name,Regular price,Sale price,{column}\nTee,20,15,2099-06-20\n").warnings
+    assert (warning.startswith(f"Row 2, {column}: "), "2099-06-20" in warning) == (True, True)
