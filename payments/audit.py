@@ -16,11 +16,14 @@ from payments.models import (
     SandboxRefund,
     Status,
 )
-from payments.selectors import TAKEN_BY_DISPUTE, last_refunds
+from payments.selectors import NET_REFUND, TAKEN_BY_DISPUTE, last_refunds
+
+_BY_HAND = Q(kind__in=[MoneyEntry.Kind.REFUND_BY_HAND, MoneyEntry.Kind.REFUND_BY_HAND_REVERSED])
 
 
 def differences() -> Iterator[Difference]:
     yield from _against_entries()
+    yield from _paid_by_hand()
     yield from _against_sandbox()
     yield from _forgotten()
 
@@ -38,7 +41,7 @@ def _forgotten() -> Iterator[Difference]:
 
 
 def _against_entries() -> Iterator[Difference]:
-    entries = MoneyEntry.objects.filter(payment=OuterRef("pk"))
+    entries = MoneyEntry.objects.filter(~_BY_HAND, payment=OuterRef("pk"))
     refunds = Refund.objects.filter(payment=OuterRef("pk"), status=Status.SUCCEEDED)
     disputes = Dispute.objects.filter(payment=OuterRef("pk"))
     taken = Case(When(status=Status.SUCCEEDED, then="amount"), default=ZERO)
@@ -51,6 +54,22 @@ def _against_entries() -> Iterator[Difference]:
     for payment in payments.filter(~Q(kept=F("booked")) | Q(unrefunded__lt=0)):
         detail = f"less its refunds it comes to {payment.kept}, and {payment.booked} is booked"
         yield Difference("money_entries", f"payment {payment.pk}", detail)
+
+
+def _paid_by_hand() -> Iterator[Difference]:
+    """One that the gateway has made after all is listed for staff, and keeps both entries."""
+    entries = MoneyEntry.objects.filter(_BY_HAND, refund=OuterRef("pk"))
+    refunds = Refund.objects.filter(status=Status.FAILED).annotate(
+        paid=Case(
+            When(settled_by_hand=True, then=NET_REFUND),
+            default=ZERO,
+            output_field=ZERO.output_field,
+        ),
+        booked=-sum_of(entries, "refund"),
+    )
+    for refund in refunds.exclude(paid=F("booked")):
+        detail = f"{refund.paid} of it was paid by hand, and {refund.booked} is booked"
+        yield Difference("money_entries", f"refund {refund.pk}", detail)
 
 
 def _against_sandbox() -> Iterator[Difference]:

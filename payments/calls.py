@@ -5,11 +5,12 @@ A call returns None when the outcome is unknown.
 
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 from uuid import UUID
 
 from django.conf import settings
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.db import release_connection
@@ -28,6 +29,7 @@ from payments.gateways.base import (
     TryAgain,
 )
 from payments.models import Payment, Refund, Status
+from payments.refusals import note_refusal
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +50,10 @@ def validate(details: Details, *, amount: int, currency: str) -> None:
 
 
 def charge(payment: Payment, details: Details) -> Outcome | None:
-    return _call(payment, lambda gateway: gateway.charge(_as_charge(payment), details))
+    outcome = _call(payment, lambda gateway: gateway.charge(_as_charge(payment), details))
+    if outcome and outcome.never_started:
+        note_refusal(str(outcome.problem or outcome.reason))
+    return outcome
 
 
 def resume(payment: Payment, details: Details) -> Outcome:
@@ -100,8 +105,9 @@ def find_reversals(payment: Payment) -> Reversals | None:
         knows_how = hasattr(gateway, "find_reversals")
         return gateway.find_reversals(_as_charge(payment)) if knows_how else Reversals()
 
+    asked_at = timezone.now()
     answer = _call(payment, ask)
-    return answer if isinstance(answer, Reversals) else None
+    return replace(answer, asked_at=asked_at) if isinstance(answer, Reversals) else None
 
 
 def identify_charge(gateway_name: str, key: str) -> UUID | None:
@@ -154,6 +160,7 @@ def _as_charge(payment: Payment) -> Charge:
         return_url=payment.return_url,
         created_at=payment.created_at,
         deadline=payment.deadline,
+        tax_free=payment.tax_free,
         retries=payment.retries,
     )
 
@@ -164,5 +171,6 @@ def _as_repayment(refund: Refund) -> Repayment:
         amount=refund.amount,
         reference=refund.reference,
         charge=_as_charge(refund.payment),
+        tax_free=refund.tax_free,
         retries=refund.retries,
     )

@@ -1,4 +1,4 @@
-"""Booking a dispute's money, each way once. The caller holds the lock of what was paid for."""
+"""Booking the steps of a dispute. The caller holds the lock of what was paid for."""
 
 from core.db import require_transaction
 from payments.models import Dispute, MoneyEntry
@@ -6,17 +6,31 @@ from payments.owed import supersede_failed_refunds
 
 
 def record_withdrawal(dispute: Dispute, *, amount: int, tax: int) -> None:
-    dispute.withdrawn, dispute.withdrawn_tax = amount, tax
-    _book(dispute, MoneyEntry.Kind.DISPUTE, -amount)
+    dispute.withdrawn += amount
+    dispute.withdrawn_tax += tax
+    _book(dispute, MoneyEntry.Kind.DISPUTE, -amount, -tax)
     supersede_failed_refunds(dispute.payment, credit=amount)
 
 
 def record_giving_back(dispute: Dispute, *, amount: int, tax: int) -> None:
-    dispute.given_back, dispute.given_back_tax = amount, tax
-    _book(dispute, MoneyEntry.Kind.DISPUTE_REVERSED, amount)
+    dispute.given_back += amount
+    dispute.given_back_tax += tax
+    _book(dispute, MoneyEntry.Kind.DISPUTE_REVERSED, amount, tax)
 
 
-def _book(dispute: Dispute, kind: MoneyEntry.Kind, amount: int) -> None:
+def record_status(dispute: Dispute, status: str) -> None:
+    dispute.status = status
+    _save_step(dispute)
+
+
+def _book(dispute: Dispute, kind: MoneyEntry.Kind, amount: int, tax: int) -> None:
+    _save_step(dispute)
+    dispute.entries.create(
+        kind=kind, payment=dispute.payment, step=dispute.steps, amount=amount, tax=tax
+    )
+
+
+def _save_step(dispute: Dispute) -> None:
     require_transaction()
+    dispute.steps += 1
     dispute.save()
-    MoneyEntry.objects.create(kind=kind, payment=dispute.payment, dispute=dispute, amount=amount)

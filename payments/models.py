@@ -25,6 +25,8 @@ class Transfer(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     amount = models.BigIntegerField(_("amount"))
+    # The part of the amount that bears no tax, for a gateway that reports tax itself.
+    tax_free = models.BigIntegerField(default=0, db_default=0)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PROCESSING)
     reference = models.CharField(_("gateway reference"), max_length=255, blank=True)
     failure_reason = models.TextField(_("failure reason"), blank=True)
@@ -166,7 +168,7 @@ class Refund(Transfer):
 
 
 class Dispute(models.Model):
-    """The customer asked their bank for the money. Each amount and tax is written only once."""
+    """The customer asked their bank for the money. Its sums only grow, as appeals move it again."""
 
     class Status(models.TextChoices):
         OPEN = "open", _("Open")
@@ -182,6 +184,10 @@ class Dispute(models.Model):
     withdrawn_tax = models.BigIntegerField(default=0)
     given_back = models.BigIntegerField(default=0)
     given_back_tax = models.BigIntegerField(default=0)
+    # How often its money has moved or its status has changed.
+    steps = models.PositiveIntegerField(default=0, db_default=0)
+    # When the gateway was asked for the answer that it now reflects.
+    asked_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -206,10 +212,12 @@ class MoneyEntry(models.Model):
         CHARGE = "charge"
         REFUND = "refund"
         REFUND_REVERSED = "refund_reversed"
+        REFUND_BY_HAND = "refund_by_hand"
+        REFUND_BY_HAND_REVERSED = "refund_by_hand_reversed"
         DISPUTE = "dispute"
         DISPUTE_REVERSED = "dispute_reversed"
 
-    kind = models.CharField(max_length=16, choices=Kind)
+    kind = models.CharField(max_length=32, choices=Kind)
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="entries", db_index=False)
     refund = models.ForeignKey(
         Refund, models.PROTECT, null=True, blank=True, related_name="entries"
@@ -218,6 +226,10 @@ class MoneyEntry(models.Model):
         Dispute, models.PROTECT, null=True, blank=True, related_name="entries", db_index=False
     )
     amount = models.BigIntegerField(help_text=_("Negative when money left the shop."))
+    # With the amount's sign. The tax of a charge is on what was paid for.
+    tax = models.BigIntegerField(default=0, db_default=0)
+    # Which step of its dispute this was.
+    step = models.PositiveIntegerField(default=0, db_default=0)
     booked_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:
@@ -225,7 +237,7 @@ class MoneyEntry(models.Model):
         constraints = [
             models.UniqueConstraint(
                 name="money_booked_once",
-                fields=["payment", "refund", "dispute", "kind"],
+                fields=["payment", "refund", "dispute", "kind", "step"],
                 nulls_distinct=False,
             ),
         ]

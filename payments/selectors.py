@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum, prefetch_related_objects
 from django.utils import timezone
 
-from payments.models import Payment, Refund, Status
+from payments.models import MoneyEntry, Payment, Refund, Status
 
 # The refunds that use up a payment.
 COUNTED = ~Q(status=Status.FAILED) | Q(stopped=True) | Q(settled_by_hand=True)
@@ -58,6 +58,17 @@ def last_refunds() -> QuerySet[Refund]:
         payment=OuterRef("payment"), cause=OuterRef("cause"), created_at__gt=OuterRef("created_at")
     )
     return Refund.objects.exclude(Exists(again), status=Status.FAILED).exclude(superseded=True)
+
+
+def failed_refunds(subject: int) -> list[Refund]:
+    """Those that are still owed."""
+    failed = Refund.objects.filter(payment__subject=subject, status=Status.FAILED)
+    return [refund for refund in failed.select_related("payment") if refund.is_owed]
+
+
+def revenue_entries() -> QuerySet[MoneyEntry]:
+    """Revenue is their sum. Money that paid for nothing, and its way back, are no part of it."""
+    return MoneyEntry.objects.filter(payment__applied=True)
 
 
 def gateway_in_use(name: str) -> bool:

@@ -14,7 +14,7 @@ from payments.calls import Retry
 from payments.gateways import buyer_poll_interval, load_gateway
 from payments.gateways.base import Gateway, Outcome, ReportedRefund, State
 from payments.models import OUTSIDE_CAUSE, MoneyEntry, Payment, Refund, Status
-from payments.owed import owed_note, supersede_failed_refunds
+from payments.owed import owed_note, reduce_to, supersede_failed_refunds
 from payments.selectors import refundable_amount
 
 T = TypeVar("T", Payment, Refund)
@@ -37,6 +37,7 @@ def start_payment(
     description: str,
     return_url: str,
     deadline: datetime,
+    tax_free: int = 0,
 ) -> Payment:
     require_transaction()
     payment = Payment(
@@ -44,6 +45,7 @@ def start_payment(
         subject=subject,
         gateway=settings.SHOP_GATEWAY,
         amount=amount,
+        tax_free=tax_free,
         currency=currency,
         description=description[:255],
         return_url=return_url,
@@ -127,11 +129,13 @@ def apply_payment(payment: Payment) -> None:
     Payment.objects.filter(pk=payment.pk).update(applied=True)
 
 
-def start_refund(*, payment: Payment, amount: int, tax: int, cause: str) -> Refund:
+def start_refund(
+    *, payment: Payment, amount: int, tax: int, cause: str, tax_free: int = 0
+) -> Refund:
     require_transaction()
     if amount > refundable_amount(payment):
         raise WrongState(_("That would refund more than was paid."))
-    refund = Refund(payment=payment, amount=amount, tax=tax, cause=cause)
+    refund = Refund(payment=payment, amount=amount, tax=tax, tax_free=tax_free, cause=cause)
     refund.ask_at = _next_inquiry(refund)
     refund.save(force_insert=True)
     supersede_failed_refunds(payment)
@@ -168,14 +172,14 @@ def record_refund(refund: Refund, outcome: Outcome) -> None:
 
 def _record_refund_failure(refund: Refund, reason: str) -> None:
     if refund.status == Status.SUCCEEDED:
-        _book(refund, MoneyEntry.Kind.REFUND_REVERSED, refund.amount)
+        _book(refund, MoneyEntry.Kind.REFUND_REVERSED, refund.amount, refund.tax)
     refund.status, refund.ask_at, refund.failure_reason = Status.FAILED, None, reason
     refund.stopped = False
     refund.attention = owed_note(refund)
 
 
 def _record_refund_success(refund: Refund) -> None:
-    _book(refund, MoneyEntry.Kind.REFUND, -refund.amount)
+    _book(refund, MoneyEntry.Kind.REFUND, -refund.amount, -refund.tax)
     refund.status, refund.ask_at, refund.stopped = Status.SUCCEEDED, None, False
     refund.failure_reason = refund.attention = ""
     if refund.settled_by_hand:
@@ -213,11 +217,20 @@ def mark_paid_back(refund: Refund) -> None:
         raise WrongState(_("Less than this is left of the payment. Send the refund again instead."))
     refund.settled_by_hand, refund.attention = True, ""
     refund.save()
+    _book(refund, MoneyEntry.Kind.REFUND_BY_HAND, -refund.net_amount, -refund.net_tax)
     supersede_failed_refunds(refund.payment)
 
 
-def _book(refund: Refund, kind: MoneyEntry.Kind, amount: int) -> None:
-    MoneyEntry.objects.create(kind=kind, payment_id=refund.payment_id, refund=refund, amount=amount)
+def move_to_gateway(paid_back: Refund) -> None:
+    """What staff paid by hand has turned out to be a refund at the gateway, with its own entry."""
+    require_transaction()
+    kind = MoneyEntry.Kind.REFUND_BY_HAND_REVERSED
+    _book(paid_back, kind, paid_back.net_amount, paid_back.net_tax)
+    reduce_to(paid_back, 0)
+
+
+def _book(refund: Refund, kind: MoneyEntry.Kind, amount: int, tax: int) -> None:
+    refund.entries.create(kind=kind, payment_id=refund.payment_id, amount=amount, tax=tax)
 
 
 def set_attention(transfer: Payment | Refund, reason: str) -> None:

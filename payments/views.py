@@ -37,6 +37,7 @@ def toss_window(request: HttpRequest, payment_id: UUID) -> HttpResponse:
         "request": {
             "method": "CARD",
             "amount": {"currency": payment.currency, "value": payment.amount},
+            "taxFreeAmount": payment.tax_free,
             "orderId": str(payment.pk),
             "orderName": payment.description[-100:],  # Toss's limit. The number is at the end.
             "successUrl": payment.return_url,

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.dates import format_moment
 from core.heartbeat import last_beat
 from core.mail import lacks_mail_server
 from core.models import Delivery
@@ -20,6 +21,7 @@ from orders.models import Order, Return
 from orders.search.finding import ANY_FLAG
 from orders.selectors import overdue_orders
 from orders.services.hoard_release import count_hoards
+from payments.refusals import standing_refusal
 from payments.selectors import payments_needing_attention, refunds_needing_attention
 
 
@@ -73,6 +75,10 @@ def faults() -> list[Concern]:
         found.append(Concern(_("The worker is silent. Holds do not expire, and mail is not sent.")))
     if lacks_mail_server():
         found.append(Concern(_("The shop has no mail server. Set EMAIL_URL.")))
+    if refusal := standing_refusal():
+        text = _("The gateway refused to start a payment (%(time)s): %(problem)s")
+        facts = {"time": format_moment(refusal.at), "problem": refusal.problem}
+        found.append(Concern(text % facts))
     if count := differences_last_found():
         found.append(Concern(_("Differences in the last audit: %(count)s") % {"count": count}))
     return found

@@ -3,14 +3,16 @@
 from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
-from django.db.models import Count, Sum
+from django.db.models import Aggregate, Count, QuerySet, Sum
 from django.db.models.functions import Trunc
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from orders.models import CancellationLine, Order
+from orders.balances import owed_to_customers
+from orders.models import Order
 from orders.models.choices import PAID_STATUSES, REPLACEMENT_ORIGINS
+from payments.selectors import revenue_entries
 
 
 class Period(NamedTuple):
@@ -30,26 +32,23 @@ PERIODS = {
 
 
 def sales_over(period: Period) -> dict[str, Any]:
-    """Paid orders that still stand, by when they were paid, less their cancelled units.
+    """The paid orders that still stand, and the money that was booked, each by its own time.
 
-    Returns and goodwill are not taken off. A replacement or an exchange is no sale.
+    A replacement or an exchange is no sale.
     """
     starts = _step_starts(period)
     paid = Order.objects.filter(paid_at__gte=starts[0], status__in=PAID_STATUSES)
     paid = paid.exclude(origin__in=REPLACEMENT_ORIGINS)
-    steps = paid.values_list(Trunc("paid_at", period.unit)).annotate(Count("pk"), Sum("total"))
-    lines = CancellationLine.objects.filter(cancellation__order__in=paid).order_by()
-    by_step = lines.values_list(Trunc("cancellation__order__paid_at", period.unit))
-    cancelled = dict(by_step.annotate(Sum("amount")))
-    sums = {
-        start.replace(tzinfo=None): (orders, int(total - cancelled.get(start, 0)))
-        for start, orders, total in steps
-    }
-    figures = [sums.get(start.replace(tzinfo=None), (0, 0)) for start in starts]
+    booked = revenue_entries().filter(booked_at__gte=starts[0])
+    counts = _by_step(paid, Trunc("paid_at", period.unit), Count("pk"))
+    sums = _by_step(booked, Trunc("booked_at", period.unit), Sum("amount"))
+    steps = (start.replace(tzinfo=None) for start in starts)
+    figures = [(counts.get(step, 0), sums.get(step, 0)) for step in steps]
     most_orders, most_revenue = (max(column) for column in zip(*figures, strict=True))
     return {
         "orders": sum(orders for orders, _ in figures),
         "revenue": sum(revenue for _, revenue in figures),
+        "owed": owed_to_customers(),
         "most_orders": most_orders,
         "most_revenue": most_revenue,
         "bars": [
@@ -58,11 +57,16 @@ def sales_over(period: Period) -> dict[str, Any]:
                 "orders": orders,
                 "revenue": revenue,
                 "orders_height": round(100 * orders / (most_orders or 1)),
-                "revenue_height": round(100 * revenue / (most_revenue or 1)),
+                "revenue_height": round(100 * max(revenue, 0) / max(most_revenue, 1)),
             }
             for start, (orders, revenue) in zip(starts, figures, strict=True)
         ],
     }
+
+
+def _by_step(rows: QuerySet[Any], step: Trunc, figure: Aggregate) -> dict[datetime, int]:
+    found = rows.values_list(step).annotate(figure)
+    return {start.replace(tzinfo=None): int(value) for start, value in found}
 
 
 def _step_starts(period: Period) -> list[datetime]:

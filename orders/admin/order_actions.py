@@ -11,6 +11,7 @@ from core.admin_base import NothingToDo, act_on_each
 from core.errors import Invalid, WrongState
 from core.money import format_money
 from orders import services
+from orders.admin.already_refunded import answer_in
 from orders.admin.refund_failures import report_failed_refund
 from orders.admin.shipping_warnings import shipping_warnings
 from orders.models import Order
@@ -88,7 +89,9 @@ def _cancel_one(request: HttpRequest, announced: dict[str, str] | None, order: O
         raise NothingToDo(_("The rest of %(order)s has been cancelled already.") % {"order": order})
     if announced is not None:
         _require_as_announced(order, announced.get(str(order.pk)))
-    services.cancel_order_as_staff(order_id=order.pk, actor=str(request.user))
+    services.cancel_order_as_staff(
+        order_id=order.pk, actor=str(request.user), already_refunded=answer_in(request)
+    )
     rest = of_the_rest.first()
     report_failed_refund(request, order_id=order.pk, cause=rest.cause if rest else "cancel")
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from core.admin_base import NothingToDo, act_on_each
 from core.money import format_money
 from orders import services
+from orders.admin.already_refunded import answer_in
 from orders.admin.held_back import with_refunds_held_back
 from orders.admin.refund_failures import report_failed_refund
 from orders.models import Replacement, Return
@@ -17,7 +18,9 @@ from orders.models import Replacement, Return
 def approve(request: HttpRequest, returns: Iterable[Return], *, restock: bool) -> None:
     def approve_one(return_: Return) -> None:
         actor = str(request.user)
-        now = services.approve_return(return_id=return_.pk, restock=restock, actor=actor)
+        now = services.approve_return(
+            return_id=return_.pk, restock=restock, actor=actor, already_refunded=answer_in(request)
+        )
         if return_.status == now.status or now.restocked != restock:
             if now.restocked:
                 message = _("%(return)s has already been approved and restocked.")
@@ -42,6 +45,8 @@ def _report_outcome(request: HttpRequest, return_: Return) -> None:
     refund = report_failed_refund(request, order_id=return_.order_id, cause=return_.cause)
     if (amount := refund.amount if refund else 0) < return_.amount:
         text = _("Only %(amount)s of the payment was left to refund for %(return)s.")
+        if answer_in(request):
+            text = _("%(amount)s was sent for %(return)s, since the rest was refunded already.")
         if with_refunds_held_back([return_.order_id]):
             text = _(
                 "Only %(amount)s could be refunded for %(return)s, because a dispute is open. "

@@ -48,12 +48,24 @@ class NewShipmentSerializer(ShipSerializer):
     lines = _lines_of(LineUnitsSerializer())
 
 
-class NewRefundSerializer(serializers.Serializer[Any]):
+class AlreadyRefundedSerializer(serializers.Serializer[Any]):
+    already_refunded = serializers.BooleanField(
+        default=None,
+        allow_null=True,
+        help_text="Needed while a refund made at the gateway is unexplained. "
+        "True counts that refund against this one, and false pays this one as well.",
+    )
+
+
+class NewRefundSerializer(AlreadyRefundedSerializer):
     amount = serializers.IntegerField(min_value=1, max_value=MAX_AMOUNT)
     reason = serializers.CharField(max_length=MAX_REASON_LENGTH)
+    despite_failed_refund = serializers.BooleanField(
+        default=False, help_text="Needed while a failed refund is owed, which then stays owed."
+    )
 
 
-class NewCancellationSerializer(serializers.Serializer[Any]):
+class NewCancellationSerializer(AlreadyRefundedSerializer):
     lines = _lines_of(LineUnitsSerializer())
     reason = serializers.CharField(max_length=MAX_REASON_LENGTH, allow_blank=True, default="")
 
@@ -84,7 +96,7 @@ class NewReturnSerializer(ReturnToQuoteSerializer):
     reason = serializers.CharField(max_length=MAX_REASON_LENGTH, allow_blank=True, default="")
 
 
-class ApproveSerializer(serializers.Serializer[Any]):
+class ApproveSerializer(AlreadyRefundedSerializer):
     restock = serializers.BooleanField(default=False)
 
 

@@ -1,7 +1,9 @@
 """What staff do to a paid order: parcels, refunds, cancelled units, swaps and replacements."""
 
 from typing import Any
+from uuid import UUID
 
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,6 +17,7 @@ from orders.api.inputs import lines_in
 from orders.api.outputs import StaffOrderSerializer
 from orders.api.staff import staff_order_response
 from orders.permissions import AMEND, CANCEL, FULFIL
+from payments.models import Refund
 
 _ONCE: dict[str, Any] = {
     "parameters": [IDEMPOTENCY_KEY],
@@ -72,6 +75,18 @@ class StaffRefunds(StaffView):
         return _answer(request, id, created)
 
 
+class StaffRefundSendAgain(StaffView):
+    permissions = {"POST": AMEND}
+
+    @extend_schema(request=inputs.AlreadyRefundedSerializer, responses=StaffOrderSerializer)
+    def post(self, request: Request, id: int, refund: UUID) -> Response:
+        """Send a failed refund again. A repeat gets 409, as that refund is then no longer owed."""
+        answer = validated(inputs.AlreadyRefundedSerializer, request)
+        failed = get_object_or_404(Refund, pk=refund, payment__subject=id)
+        services.retry_refund(refund_id=failed.pk, actor=str(request.user), **answer)
+        return _answer(request, id, created=False)
+
+
 class StaffCancellations(StaffView):
     permissions = {"POST": CANCEL}
 
@@ -79,9 +94,8 @@ class StaffCancellations(StaffView):
     def post(self, request: Request, id: int) -> Response:
         """Cancel some unshipped units. They are refunded, and go back on sale."""
         asked, data = _asked_by(request), validated(inputs.NewCancellationSerializer, request)
-        _, created = services.cancel_units(
-            order_id=id, lines=inputs.units_in(data), reason=data["reason"], **asked
-        )
+        data["lines"] = inputs.units_in(data)
+        _, created = services.cancel_units(order_id=id, **data, **asked)
         return _answer(request, id, created)
 
 

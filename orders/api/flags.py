@@ -37,6 +37,9 @@ class FlagSerializer(serializers.Serializer[Any]):
         allow_blank=True, help_text="`refunded_outside`, `disputed`, or empty."
     )
     version = serializers.IntegerField(help_text="It grows when the gateway reports more.")
+    unexplained = serializers.IntegerField(
+        help_text="What was refunded at the gateway, and not yet said to be for anything."
+    )
     refunds = OutsideRefundSerializer(many=True)
     disputes = DisputeSerializer(many=True)
 

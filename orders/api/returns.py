@@ -117,9 +117,8 @@ class StaffReturnQuote(_ReturnAction):
 class StaffReturnApprove(_ReturnAction):
     @extend_schema(request=inputs.ApproveSerializer, responses=ReturnSerializer)
     def post(self, request: Request, id: int) -> Response:
-        restock = validated(inputs.ApproveSerializer, request)["restock"]
-        actor = str(request.user)
-        return _answer(services.approve_return(return_id=id, restock=restock, actor=actor))
+        data = validated(inputs.ApproveSerializer, request)
+        return _answer(services.approve_return(return_id=id, actor=str(request.user), **data))
 
 
 class StaffReturnReject(_ReturnAction):

@@ -118,7 +118,9 @@ class StaffOrderShip(_Fulfilment):
 class StaffOrderCancel(StaffView):
     permissions = {"POST": CANCEL}
 
-    @extend_schema(request=None, responses=StaffOrderSerializer)
+    @extend_schema(request=change_inputs.AlreadyRefundedSerializer, responses=StaffOrderSerializer)
     def post(self, request: Request, id: int) -> Response:
-        order = services.cancel_order_as_staff(order_id=id, actor=str(request.user))
+        """Only a partly shipped order or a replacement can need `already_refunded`."""
+        answer = validated(change_inputs.AlreadyRefundedSerializer, request)
+        order = services.cancel_order_as_staff(order_id=id, actor=str(request.user), **answer)
         return staff_order_response(order, request)

@@ -41,6 +41,10 @@ urlpatterns = [
     path("staff/orders/<int:id>/shipments/", changes.StaffShipments.as_view()),
     path("staff/orders/<int:id>/shipments/<int:shipment>/", changes.StaffShipment.as_view()),
     path("staff/orders/<int:id>/refunds/", changes.StaffRefunds.as_view()),
+    path(
+        "staff/orders/<int:id>/refunds/<uuid:refund>/send-again/",
+        changes.StaffRefundSendAgain.as_view(),
+    ),
     path("staff/orders/<int:id>/cancellations/", changes.StaffCancellations.as_view()),
     path("staff/orders/<int:id>/swaps/", changes.StaffSwaps.as_view()),
     path("staff/orders/<int:id>/replacements/", changes.StaffReplacements.as_view()),

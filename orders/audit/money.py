@@ -5,16 +5,14 @@ from typing import Any
 
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.db.models.expressions import CombinedExpression
-from django.db.models.functions import Least
 
 from core.audit import ZERO, Difference, sum_of
+from orders.balances import Balance, with_balances
 from orders.models import Cancellation, GoodwillRefund, Order, Return, ReturnLine
 from orders.models.choices import PAID_STATUSES
 from payments.models import OUTSIDE_CAUSE, Dispute, Payment, Refund, Status
 from payments.selectors import (
     ACCEPTED,
-    NET_REFUND,
-    TAKEN_BY_DISPUTE,
     TAX_TAKEN_BY_DISPUTE,
     last_refunds,
 )
@@ -24,27 +22,19 @@ _OUTSIDE = Q(cause__startswith=OUTSIDE_CAUSE)
 
 def differences() -> Iterator[Difference]:
     yield from _money_against_orders()
-    yield from _money_without_a_sale()
+    yield from _refunds_against_promises()
     yield from _payments_against_orders()
     yield from _refunded_tax()
 
 
 def _money_against_orders() -> Iterator[Difference]:
-    """An order that was ever paid has its total, less a refund for each thing that owes one."""
-    of_order = Q(payment__subject=OuterRef("pk"), payment__applied=True)
-    goodwill = sum_of(GoodwillRefund.objects.filter(order=OuterRef("pk")), "order")
-    for_changes = Least(_for_goods("amount") + goodwill, "taken", output_field=ZERO.output_field)
+    """An order that was ever paid has its total."""
     orders: QuerySet[Any] = Order.objects.annotate(
         due=Case(When(paid_at=None, then=ZERO), default="total"),
         taken=sum_of(Payment.objects.filter(subject=OuterRef("pk"), applied=True), "subject"),
-        owed=Case(When(status=Order.Status.CANCELLED, then="taken"), default=for_changes),
-        **_gone_back(of_order),
     )
-    for order in orders.exclude(Q(due=F("taken")) & _is_refunded("owed")):
-        if order.due != order.taken:
-            detail = f"{order.due} should have been paid, but {order.taken} was"
-        else:
-            detail = f"{order.owed} should be refunded, but its refunds come to {order.promised}"
+    for order in orders.exclude(due=F("taken")):
+        detail = f"{order.due} should have been paid, but {order.taken} was"
         yield Difference("order_money", f"order {order.pk}", detail)
     paid, never_paid = Q(status__in=PAID_STATUSES), Q(paid_at=None)
     unpaid = Q(status__in=[Order.Status.PENDING, Order.Status.EXPIRED])
@@ -53,11 +43,15 @@ def _money_against_orders() -> Iterator[Difference]:
         yield Difference("order_money", f"order {mislabelled.pk}", detail)
 
 
-def _money_without_a_sale() -> Iterator[Difference]:
-    unapplied = Payment.objects.filter(status=Status.SUCCEEDED, applied=False)
-    payments: QuerySet[Any] = unapplied.annotate(**_gone_back(Q(payment=OuterRef("pk"))))
-    for payment in payments.exclude(_is_refunded("amount")):
-        detail = f"{payment.amount} paid for nothing, and {payment.promised} of it is refunded"
+def _refunds_against_promises() -> Iterator[Difference]:
+    """The shop's own refunds stop short only by what went back in other ways."""
+    for payment in with_balances(Payment.objects.all()).exclude(own=F("promised")):
+        if payment.own < payment.promised and not Balance.of(payment).unsent:
+            continue
+        if payment.applied:
+            detail = f"{payment.promised} should be refunded, but its refunds come to {payment.own}"
+        else:
+            detail = f"{payment.amount} paid for nothing, and {payment.own} of it is refunded"
         yield Difference("order_money", f"order {payment.subject}", detail)
 
 
@@ -105,17 +99,3 @@ def _for_goods(column: str) -> CombinedExpression:
     return sum_of(returned, "returned_in__paid_order", column) + sum_of(
         cancelled, "paid_order", column
     )
-
-
-def _gone_back(of_payment: Q) -> dict[str, Any]:
-    refunds = last_refunds().filter(of_payment)
-    return {
-        "promised": sum_of(refunds.exclude(_OUTSIDE), "payment", NET_REFUND),
-        "outside": sum_of(refunds.filter(_OUTSIDE), "payment", NET_REFUND)
-        + sum_of(Dispute.objects.filter(of_payment), "payment", TAKEN_BY_DISPUTE),
-    }
-
-
-def _is_refunded(owed: str) -> Q:
-    """The shop's own refunds stop short only by what went back in other ways."""
-    return Q(promised__lte=F(owed), promised__gte=F(owed) - F("outside"))

@@ -18,13 +18,14 @@ from orders.models import Order
 from orders.selectors import get_order
 from orders.services.locks import lock_order
 from orders.services.reconciling import inquire
+from orders.services.refund_questions import received_unexplained
 from orders.services.refunding import book_reversals, record_refund_outcome, send_refund
 from orders.services.settling import apply_or_give_back, order_locked_for_money, settle_payment
 from payments import calls
 from payments import services as payments
 from payments.gateways.base import Outcome, State
 from payments.models import Payment, Refund, Status
-from payments.owed import supersede_failed_refunds
+from payments.owed import reduce_to, supersede_failed_refunds
 
 
 def ask_gateway(transfer: Payment | Refund) -> State | None:
@@ -97,11 +98,13 @@ def give_up_refund(*, refund_id: UUID, paid_back: bool, reason: str, actor: str)
         elif not paid_back:
             raise WrongState(_("Nothing was changed: this refund is no longer being sent."))
         if paid_back:
-            payments.mark_paid_back(refund)
+            amount = refund.net_amount
+            _record_paid_back(order, refund)
             text = gettext_noop("Settled by hand: %(amount)s was paid back. Reason: %(reason)s")
         else:
             supersede_failed_refunds(payment)
             refund.refresh_from_db()
+            amount = refund.net_amount
             text = gettext_noop(
                 "Stopped the refund of %(amount)s, which is still owed. Reason: %(reason)s"
             )
@@ -109,7 +112,7 @@ def give_up_refund(*, refund_id: UUID, paid_back: bool, reason: str, actor: str)
                 text = gettext_noop(
                     "Stopped the refund. %(amount)s is still owed. Reason: %(reason)s"
                 )
-        _tell(order, text, refund.net_amount, payment.currency, reason=reason, actor=actor)
+        _tell(order, text, amount, payment.currency, reason=reason, actor=actor)
 
 
 def require_stuck(transfer: Payment | Refund) -> None:
@@ -135,6 +138,14 @@ def _lock(transfer: Payment | Refund, order_id: int) -> Order:
     transfer.refresh_from_db()
     require_stuck(transfer)
     return order
+
+
+def _record_paid_back(order: Order, refund: Refund) -> None:
+    """A refund of this very amount at the gateway is most likely how, and is booked already."""
+    if refund.payment.applied and received_unexplained(order) == refund.net_amount:
+        reduce_to(refund, 0)
+    else:
+        payments.mark_paid_back(refund)
 
 
 def _record_success(payment: Payment, reference: str) -> None:

@@ -10,10 +10,11 @@ from inventory import services as inventory
 from orders import events
 from orders.models import Cancellation, CancellationLine, Order
 from orders.models.lines import units_by_stock
+from orders.selectors import get_order
 from orders.services.after_sale.cancelling_units import take_off
 from orders.services.after_sale.changes import count_units, unshipped_units
 from orders.services.locks import lock_order, lock_with_paid_order
-from orders.services.refunding import owe_refund, send_refund
+from orders.services.refunding import look_for_outside_refunds, owe_refund, send_refund
 from payments.models import Refund
 from payments.selectors import open_payment
 from payments.services import ask_soon
@@ -56,19 +57,31 @@ def cancel_unpaid_order(*, customer: User, order_id: int) -> Order:
     return order
 
 
-def cancel_order_as_staff(*, order_id: int, actor: str) -> Order:
+def cancel_order_as_staff(
+    *, order_id: int, actor: str, already_refunded: bool | None = None
+) -> Order:
+    """`already_refunded` is as for `cancel_units`. Refunding all that is left needs no answer."""
+    if refunds_a_part(get_order(order_id)):
+        look_for_outside_refunds(order_id)
     with bounded_transaction():
         order = lock_with_paid_order(order_id)
-        by_units = order.has_shipped_units or (order.is_replacement and order.is_paid)
-        refund = _cancel_rest(order, actor) if by_units else _cancel(order, actor)
+        if refunds_a_part(order):
+            refund = _cancel_rest(order, actor, already_refunded)
+        else:
+            refund = _cancel(order, actor)
     if refund:
         send_refund(refund)
     return order
 
 
-def _cancel_rest(order: Order, actor: str) -> Refund | None:
+def refunds_a_part(order: Order) -> bool:
+    """Whether cancelling it refunds only its unshipped units, and not the whole payment."""
+    return order.has_shipped_units or (order.is_replacement and order.is_paid)
+
+
+def _cancel_rest(order: Order, actor: str, already_refunded: bool | None) -> Refund | None:
     if units := unshipped_units(order):
-        return take_off(order, Cancellation(), units, actor)
+        return take_off(order, Cancellation(), units, actor, already_refunded)
     if order.cancellations.filter(request_id="").exists():
         return None  # This request is a repeat.
     raise WrongState(str(_SHIPPED))

@@ -20,8 +20,10 @@ from orders.selectors import get_order
 from orders.services.locks import lock_order
 from orders.services.reconciling import inquire, limit_inquiries
 from orders.services.settling import Settled, settle_payment
+from orders.tax_free import tax_free_amount
 from payments import calls
 from payments.errors import GatewayUnavailable, PaymentDeclined, PaymentInProgress
+from payments.gateways import reports_tax
 from payments.gateways.base import Details, Outcome
 from payments.models import Payment, Status
 from payments.services import discard_payment, start_payment
@@ -160,6 +162,7 @@ def _start_attempt(order: Order) -> Payment:
         % {"shop": current_brand().name, "number": order.pk},
         return_url=settings.SHOP_URL + reverse("payment-return", args=[payment_id]),
         deadline=order.expires_at,
+        tax_free=tax_free_amount(order) if reports_tax(settings.SHOP_GATEWAY) else 0,
     )
     order.payments.append(payment)
     return payment

@@ -68,7 +68,7 @@ def receive_webhook(*, gateway: str, body: bytes, headers: Mapping[str, str]) ->
     answers: list[object] = []
     for refund in refunds.exclude(status=Status.FAILED, stopped=False):
         limit_inquiries(refund)
-        answers.append(settle_refund(refund))
+        answers.append(_settle_later(refund))
     for payment in payments:
         if payment.status == Status.SUCCEEDED and notice.only_paying:
             continue
@@ -115,8 +115,15 @@ def _reconcile_payment(payment: Payment) -> bool:
 
 
 def _reconcile_refund(refund: Refund) -> bool:
-    settled = settle_refund(refund)
+    settled = _settle_later(refund)
     return settled is not None and settled.status != refund.status
+
+
+def _settle_later(refund: Refund) -> Refund | None:
+    """While it waited to be sent, staff may have made it at the gateway themselves."""
+    if refund.status == Status.PROCESSING and not refund.reference:
+        book_reversals(refund.payment)
+    return settle_refund(refund)
 
 
 def _settle(payment: Payment, outcome: Outcome | None) -> Payment | None:

@@ -8,14 +8,18 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import ShopError, WrongState
-from core.phrases import phrase
+from core.phrases import money, phrase
 from orders import events
+from orders.balances import balances_of
 from orders.models import Order
+from orders.selectors import get_order
 from orders.services.locks import lock_order
-from orders.services.outside.disputes import book_dispute, held_back
+from orders.services.outside.disputes import book_dispute
 from orders.services.outside.refunds import book_refunds
 from orders.services.refund_outcomes import record_and_announce
+from orders.services.refund_questions import credit_for_failed
 from orders.services.refund_tax import tax_to_refund, tax_within
+from orders.tax_free import RefundedLines, tax_free_within
 from payments import calls
 from payments import services as payments
 from payments.gateways.base import Outcome, Reversals, State
@@ -26,21 +30,42 @@ from payments.selectors import applied_payment, refundable_amount
 logger = logging.getLogger(__name__)
 
 
-def owe_refund(order: Order, *, amount: int, tax: int, cause: str) -> Refund | None:
-    """Step 1, under the order's lock. Capped by what is left of the payment, and None for 0."""
-    payment = applied_payment(order.pk) if amount else None
-    return _start_capped(order, payment, amount=amount, tax=tax, cause=cause) if payment else None
+def owe_refund(
+    order: Order, *, amount: int, tax: int, cause: str, credit: int = 0, lines: RefundedLines = ()
+) -> Refund | None:
+    """Step 1, under the order's lock. Capped by what is left of the payment, and None for 0.
+
+    `credit` is what the customer has had at the gateway, and `lines` are the goods, if any.
+    """
+    if not amount or not (payment := applied_payment(order.pk)):
+        return None
+    tax_free = tax_free_within(order, payment, amount, lines)
+    if credit := min(credit, amount):
+        _note_credit(order, credit, actor=events.SYSTEM)
+        tax_free -= tax_free * credit // amount
+        amount, tax = amount - credit, tax - tax_within(order, credit)
+    return _start_capped(order, payment, amount=amount, tax=tax, tax_free=tax_free, cause=cause)
 
 
 def _start_capped(
-    order: Order, payment: Payment, *, amount: int, tax: int, cause: str
+    order: Order, payment: Payment, *, amount: int, tax: int, tax_free: int, cause: str
 ) -> Refund | None:
-    left = refundable_amount(payment)
-    if left <= 0:
+    amount = min(amount, refundable_amount(payment))
+    if amount <= 0:
         return None
-    amount = min(amount, left)
-    tax = tax_to_refund(order, payment, amount=amount, tax=tax)
-    return payments.start_refund(payment=payment, amount=amount, tax=tax, cause=cause)
+    tax, tax_free = tax_to_refund(order, payment, amount=amount, tax=tax), min(tax_free, amount)
+    return payments.start_refund(
+        payment=payment, amount=amount, tax=tax, tax_free=tax_free, cause=cause
+    )
+
+
+def _note_credit(order: Order, credit: int, *, actor: str) -> None:
+    text = phrase(
+        "Counted %(amount)s that was refunded at the gateway, and did not send it again.",
+        amount=money(credit, order.currency),
+    )
+    order.save_changes()
+    events.record(order, text, actor=actor)
 
 
 def left_to_refund(order: Order) -> int:
@@ -76,9 +101,9 @@ def record_refund_outcome(
         return None  # It stays on the workers' list, and is refused again.
     with bounded_transaction():
         order = lock_order(payment.subject)
+        was_to_send = payment.refunds.filter(pk=refund.pk, status=Status.PROCESSING).exists()
         more = _book(order, payment, reversals) if reversals else []
         refund = payment.refunds.get(pk=refund.pk)
-        was_to_send = refund.status == Status.PROCESSING
         record_and_announce(order, refund, outcome)
         if is_refused and was_to_send and refund.is_owed and refund.made_up:
             more += filter(None, [_start_again(order, refund)])
@@ -98,30 +123,51 @@ def book_reversals(payment: Payment) -> Reversals | None:
     return reversals
 
 
+def look_for_outside_refunds(order_id: int) -> None:
+    """Before a part of an order is refunded, as the webhook may be late or lost.
+
+    The gateway itself refuses to refund too much, but not the same part twice.
+    """
+    if payment := applied_payment(get_order(order_id).paid_order.pk):
+        book_reversals(payment)
+
+
 def _book(order: Order, payment: Payment, reversals: Reversals) -> list[Refund]:
     """Returns the refunds to send: money that a dispute gives back may be owed to the customer."""
     book_refunds(order, payment, reversals.refunds)
-    given_back = [won for each in reversals.disputes if (won := book_dispute(order, payment, each))]
-    if not given_back or not (amount := held_back(order, payment)):
+    booked = (book_dispute(order, payment, each, reversals.asked_at) for each in reversals.disputes)
+    won = list(filter(None, booked))
+    if not won or not (amount := _unsent(payment)):
         return []
-    tax, cause = tax_within(order, amount), f"dispute:{given_back[0].pk}"
     events.record(order, phrase("Refunding what the dispute had held back."), actor=events.SYSTEM)
-    return list(filter(None, [_start_capped(order, payment, amount=amount, tax=tax, cause=cause)]))
+    refund = _start_capped(
+        order,
+        payment,
+        amount=amount,
+        tax=tax_within(order, amount),
+        tax_free=tax_free_within(order, payment, amount, lines=()),
+        cause=f"dispute:{won[0].pk}:{won[0].steps}",
+    )
+    return [refund] if refund else []
 
 
-def retry_refund(*, refund_id: UUID, actor: str) -> Refund:
+def _unsent(payment: Payment) -> int:
+    return sum(balance.unsent for balance in balances_of(Payment.objects.filter(pk=payment.pk)))
+
+
+def retry_refund(*, refund_id: UUID, actor: str, already_refunded: bool | None = None) -> Refund:
     """Send a failed refund again: as a new one, unless it was staff who stopped it."""
     payment = Refund.objects.select_related("payment").get(pk=refund_id).payment
     book_reversals(payment)  # Someone may have made up for it in the gateway's dashboard.
     with bounded_transaction():
         order = lock_order(payment.subject)
         failed = payment.refunds.get(pk=refund_id)
+        _require_owed(failed)
+        if credit := credit_for_failed(order, failed, already_refunded):
+            reduce_to(failed, failed.net_amount - credit)
+            _note_credit(order, credit, actor=actor)
         if failed.superseded:
-            raise WrongState(_("Other refunds or a dispute have taken the place of this refund."))
-        if not failed.is_owed:
-            raise WrongState(
-                _("Only a failed refund that nobody has dealt with can be sent again.")
-            )
+            return failed
         if failed.stopped and not failed.made_up:
             payments.restart_refund(failed)
             refund: Refund | None = failed
@@ -135,12 +181,22 @@ def retry_refund(*, refund_id: UUID, actor: str) -> Refund:
     return refund
 
 
+def _require_owed(failed: Refund) -> None:
+    if failed.superseded:
+        raise WrongState(_("Other refunds or a dispute have taken the place of this refund."))
+    if not failed.is_owed:
+        raise WrongState(_("Only a failed refund that nobody has dealt with can be sent again."))
+
+
 def _start_again(order: Order, failed: Refund) -> Refund | None:
     amount, tax = failed.net_amount, failed.net_tax
+    tax_free = failed.tax_free * amount // failed.amount
     # A stopped one may yet turn out to have been made, and two live ones cannot share a cause.
     cause = f"{failed.cause[:31]}:{failed.pk.hex}" if failed.stopped else failed.cause
     if failed.made_up:
         reduce_to(failed, 0)
     else:
         payments.set_attention(failed, "")
-    return _start_capped(order, failed.payment, amount=amount, tax=tax, cause=cause)
+    return _start_capped(
+        order, failed.payment, amount=amount, tax=tax, tax_free=tax_free, cause=cause
+    )

@@ -17,6 +17,10 @@ def buyer_poll_interval(name: str) -> timedelta:
     return getattr(gateway, "buyer_poll_interval", Gateway.buyer_poll_interval)
 
 
+def reports_tax(name: str) -> bool:
+    return getattr(import_string(BUILT_IN.get(name, name)), "reports_tax", False)
+
+
 def load_gateway(name: str) -> Gateway:
     gateway: Gateway = import_string(BUILT_IN.get(name, name))()
     return gateway

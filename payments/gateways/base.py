@@ -8,6 +8,8 @@ from enum import StrEnum
 from typing import Any
 from uuid import UUID
 
+from django.utils import timezone
+
 # What the buyer's client sent with a payment, or brought back from the gateway's page.
 Details = Mapping[str, Any]
 
@@ -48,6 +50,7 @@ class Outcome:
     never_started: bool = False  # It failed before the gateway kept a record to ask about.
     temporary: bool = False  # With `never_started`: the buyer is not declined, and may try again.
     voidable: bool = False  # It waits for the buyer, though on no page, and `void` can close it.
+    problem: str = ""  # With `never_started`: what is wrong, in words for the shop's staff.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +64,7 @@ class Charge:
     created_at: datetime
     deadline: datetime | None = None  # When the order's hold ends.
     retries: int = 0  # See `TryAgain`.
+    tax_free: int = 0  # See `Gateway.reports_tax`.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +74,7 @@ class Repayment:
     reference: str
     charge: Charge
     retries: int = 0  # See `TryAgain`.
+    tax_free: int = 0  # See `Gateway.reports_tax`.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +104,7 @@ class ReportedRefund:
 
 
 class DisputeState(StrEnum):
-    OPEN = "open"
+    OPEN = "open"  # Also during an appeal.
     WON = "won"  # By the shop.
     LOST = "lost"
 
@@ -111,7 +116,8 @@ class ReportedDispute:
     reference: str
     amount: int
     state: DisputeState
-    withdrawn: int = 0  # Stays as it is when money is given back.
+    # Each is a sum over all rounds, so neither ever falls.
+    withdrawn: int = 0
     given_back: int = 0
     reason: str = ""
 
@@ -122,6 +128,8 @@ class Reversals:
 
     refunds: Sequence[ReportedRefund] = ()
     disputes: Sequence[ReportedDispute] = ()
+    # The shop fills this in, to tell an answer that a newer one has overtaken.
+    asked_at: datetime = field(default_factory=timezone.now, compare=False, repr=False)
 
 
 class Gateway(ABC):
@@ -132,6 +140,8 @@ class Gateway(ABC):
     send_window: timedelta = timedelta(minutes=5)
     # How often to ask about a charge while the buyer is on the gateway's page.
     buyer_poll_interval: timedelta = timedelta(seconds=30)
+    # Whether charges and repayments are to say what part of their amount is `tax_free`.
+    reports_tax: bool = False
 
     def validate(self, details: Details, *, amount: int, currency: str) -> None:  # noqa: B027
         """Raise `core.errors.Invalid` for a payment that cannot start. No network calls."""

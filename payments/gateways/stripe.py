@@ -79,13 +79,20 @@ class StripeGateway(Gateway):
                 session = self._create_session(charge)
             except _TURNED_AWAY as refusal:
                 logger.error("Stripe turned charge %s away: %s", charge.id, refusal)
-                return Outcome(state=State.FAILED, never_started=True, temporary=True)
+                return Outcome(
+                    state=State.FAILED, never_started=True, temporary=True, problem=_words(refusal)
+                )
             except stripe.InvalidRequestError as refusal:
                 logger.error("Stripe refused to start charge %s: %s", charge.id, refusal)
                 reason = _REASONS.get(
                     refusal.code or "", _("The payment could not start. Try again.")
                 )
-                return Outcome(state=State.FAILED, reason=str(reason), never_started=True)
+                return Outcome(
+                    state=State.FAILED,
+                    reason=str(reason),
+                    never_started=True,
+                    problem=_words(refusal),
+                )
         return _charge_outcome(session)
 
     def find_charge(self, charge: Charge) -> Outcome:
@@ -235,6 +242,10 @@ def _unknown_on_error() -> Iterator[None]:
         raise NoAnswer(f"{type(error).__name__}: {error}") from error
 
 
+def _words(error: stripe.StripeError) -> str:
+    return error.user_message or type(error).__name__
+
+
 def _session_for(charge: Charge, *, expires_at: datetime) -> "SessionCreateParams":
     labels = {_CHARGE_LABEL: str(charge.id)}
     return {
@@ -255,6 +266,8 @@ def _session_for(charge: Charge, *, expires_at: datetime) -> "SessionCreateParam
         ],
         # A bank debit takes days to clear, and stock is held for minutes.
         "allowed_payment_method_types": ["card"],
+        # Some accounts default to Stripe as the seller, but the shop sells and taxes by itself.
+        "managed_payments": {"enabled": False},
         "adaptive_pricing": {"enabled": False},
         "success_url": charge.return_url,
         "cancel_url": charge.return_url,

@@ -46,19 +46,35 @@ def reported_refund(refund: stripe.Refund, charge: Charge) -> ReportedRefund:
 
 def reported_dispute(dispute: stripe.Dispute, charge: Charge) -> ReportedDispute:
     amount = from_stripe(dispute.amount, charge.currency)
-    # These are in the currency that the account is paid out in, so only their ratio is used.
-    moves = [each.amount for each in getattr(dispute, "balance_transactions", [])]
-    out, back = -sum(n for n in moves if n < 0), sum(n for n in moves if n > 0)
-    is_lost = dispute.status == "lost" or (dispute.status == "prevented" and out > back)
-    withdrawn = amount if out or is_lost else 0
-    # A lost dispute over a partly refunded payment gives the refunded part back.
-    given_back = withdrawn * back // out if is_lost and back < out else withdrawn
+    moves = getattr(dispute, "balance_transactions", [])
+    out = [-each.amount for each in moves if each.amount < 0]
+    back = [each.amount for each in moves if each.amount > 0]
+    is_lost = dispute.status == "lost" or (dispute.status == "prevented" and sum(out) > sum(back))
     closed = DisputeState.LOST if is_lost else DisputeState.WON
+    state = closed if dispute.status in _CLOSED else DisputeState.OPEN
+    if not out:
+        withdrawn, given_back = amount if is_lost else 0, 0
+    elif all(each.currency.upper() == charge.currency for each in moves):
+        withdrawn, given_back = (from_stripe(sum(way), charge.currency) for way in (out, back))
+    else:
+        withdrawn, given_back = _converted(amount, out, back, is_won=state == DisputeState.WON)
     return ReportedDispute(
         reference=dispute.id,
         amount=amount,
-        state=closed if dispute.status in _CLOSED else DisputeState.OPEN,
+        state=state,
         withdrawn=withdrawn,
-        given_back=given_back if back else 0,
+        given_back=given_back,
         reason=(getattr(dispute, "reason", None) or "").replace("_", " "),
     )
+
+
+def _converted(amount: int, out: list[int], back: list[int], *, is_won: bool) -> tuple[int, int]:
+    """For moves in the currency that the account is paid out in, each at the rate of its day.
+
+    Each round withdraws the whole amount, and all but the last have given it back. A last round
+    that is lost gives back only what had been refunded, which is known by its ratio.
+    """
+    earlier_rounds = min(len(out) - 1, len(back))
+    last = sum(sorted(back, reverse=True)[earlier_rounds:])
+    part = amount if last and is_won else min(amount * last // max(out), amount)
+    return amount * len(out), amount * earlier_rounds + part

@@ -67,6 +67,9 @@ class _Refused(NoAnswer):
 
 
 class TossGateway(Gateway):
+    # Toss counts an eleventh of whatever is not declared tax-free as VAT.
+    reports_tax = True
+
     def validate(self, details: Details, *, amount: int, currency: str) -> None:
         if currency != _CURRENCY or amount < _SMALLEST_CHARGE:
             smallest = format_money(_SMALLEST_CHARGE, _CURRENCY)
@@ -121,6 +124,8 @@ class TossGateway(Gateway):
         path = _cancel_path(repayment.charge.reference)
         idempotency_key = _numbered(str(repayment.id), repayment.retries)
         body = {"cancelReason": f"{_REFUND_LABEL}{repayment.id}", "cancelAmount": repayment.amount}
+        if repayment.charge.tax_free:
+            body["taxFreeAmount"] = _tax_free_part(repayment, _payment_of(repayment.charge))
         try:
             payment = _request("POST", path, body, idempotency_key=idempotency_key)
         except _Refused as refusal:
@@ -214,6 +219,17 @@ def _charge_outcome(charge: Charge, payment: _Record) -> Outcome:
         reason = (payment.get("failure") or {}).get("message", _("The payment was not completed."))
         return Outcome(state=State.FAILED, reference=key, reason=reason)
     return Outcome(state=State.PENDING, reference=key, voidable=status == "WAITING_FOR_DEPOSIT")
+
+
+def _tax_free_part(repayment: Repayment, payment: _Record) -> int:
+    """Kept within what Toss has left of the tax-free part and of the taxed part.
+
+    Refunds in its dashboard use them up too, and it keeps no tax-free part for a merchant that is
+    not registered for one.
+    """
+    tax_free_left = int(payment["taxFreeAmount"])
+    taxed_left = int(payment["balanceAmount"]) - tax_free_left
+    return min(max(repayment.tax_free, repayment.amount - taxed_left), tax_free_left)
 
 
 def _refund_outcome(repayment: Repayment, payment: _Record) -> Outcome:

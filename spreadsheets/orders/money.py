@@ -29,7 +29,7 @@ def _rows(in_month: Q) -> Iterator[list[object]]:
 
 def _row(entry: MoneyEntry, *, order_tax: int) -> list[object]:
     payment = entry.payment
-    tax = _tax_in(entry, order_tax) if payment.applied else 0
+    tax = order_tax if entry.kind == MoneyEntry.Kind.CHARGE else entry.tax
     return [
         entry.booked_at,
         payment.subject,
@@ -38,12 +38,6 @@ def _row(entry: MoneyEntry, *, order_tax: int) -> list[object]:
         to_major(entry.amount, payment.currency),
         payment.currency,
         (entry.refund or entry.dispute or payment).reference,
-        to_major(tax if entry.amount > 0 else -tax, payment.currency),
+        to_major(tax if payment.applied else 0, payment.currency),
         payment.gateway,
     ]
-
-
-def _tax_in(entry: MoneyEntry, order_tax: int) -> int:
-    if dispute := entry.dispute:
-        return dispute.withdrawn_tax if entry.amount < 0 else dispute.given_back_tax
-    return entry.refund.tax if entry.refund else order_tax

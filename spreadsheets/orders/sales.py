@@ -3,11 +3,11 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from core.money import to_major
 from orders.models import Order
-from payments.models import Refund, Status
+from payments.selectors import revenue_entries
 from spreadsheets.orders.lines import (
     ADDRESS,
     ORDERS_AT_ONCE,
@@ -40,34 +40,38 @@ def export_orders(*, month: str = "", status: str = "") -> Rows:
 
 
 def _rows(orders: QuerySet[Order]) -> Iterator[list[object]]:
-    yield [*_ORDER, *_LINE, *_LINE_MONEY, *_ORDER_MONEY, *_DELIVERY, *_DETAILS, *_LINE_DETAILS]
+    details = [*_DELIVERY, *_DETAILS, *_LINE_DETAILS]
+    yield [*_ORDER, *_LINE, *_LINE_MONEY, *_ORDER_MONEY, *details, "disputed"]
     blanks = [None] * len(_ORDER_MONEY)
     for batch in in_batches(orders, size=ORDERS_AT_ONCE):
-        refunded, current = _refunded(batch), None
+        gone_back, current = _gone_back(batch), None
         for order, line in lines_of(batch):
             if order is current:
                 amounts: list[Any] = blanks
+                disputed = None
             else:
                 current, before = order, _order_cells(order)
                 after = [*_delivery_cells(order), *_detail_cells(order)]
-                amounts = _amounts(order, refunded.get(order.pk, 0))
+                refunded, taken = gone_back.get(order.pk, (0, 0))
+                amounts, disputed = _amounts(order, refunded), _major(taken, order.currency)
             yield [
                 *before,
                 *_line_cells(line, order.currency),
                 *amounts,
                 *after,
                 *_line_detail_cells(line),
+                disputed,
             ]
 
 
-def _refunded(orders: list[Order]) -> dict[int, int]:
-    """Of the payment that paid for the order. Late money is in the money export."""
-    refunds = Refund.objects.filter(
-        payment__subject__in=[order.pk for order in orders],
-        payment__applied=True,
-        status=Status.SUCCEEDED,
+def _gone_back(orders: list[Order]) -> dict[int, tuple[int, int]]:
+    """What refunds and disputes have taken off each one's revenue."""
+    entries = revenue_entries().filter(payment__subject__in=[order.pk for order in orders])
+    sums = entries.values_list("payment__subject").annotate(
+        refunded=Sum("amount", filter=Q(refund__isnull=False), default=0),
+        disputed=Sum("amount", filter=Q(dispute__isnull=False), default=0),
     )
-    return dict(refunds.order_by().values_list("payment__subject").annotate(Sum("amount")))
+    return {pk: (-refunded, -disputed) for pk, refunded, disputed in sums}
 
 
 def _order_cells(order: Order) -> list[object]:

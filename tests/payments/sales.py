@@ -38,14 +38,14 @@ class Sale:
         assert self.gateway.tell_of(record).status_code == 200
         return record
 
-    def goodwill(self, amount):
+    def goodwill(self, amount, **answers):
         terms = {"request_id": str(uuid4()), "reason": "Late", "actor": "staff"}
-        made, _ = services.refund_order(order_id=self.order.pk, amount=amount, **terms)
+        made, _ = services.refund_order(order_id=self.order.pk, amount=amount, **terms, **answers)
         return Refund.objects.filter(cause=made.cause).last()
 
-    def failed_goodwill(self, amount):
+    def failed_goodwill(self, amount, **answers):
         """The bank sent it back."""
-        refund = self.goodwill(amount)
+        refund = self.goodwill(amount, **answers)
         self.end_refund(self.gateway.refund_at(refund.reference), "failed")
         return refund
 
@@ -53,8 +53,9 @@ class Sale:
         services.cancel_order_as_staff(order_id=self.order.pk, actor="staff")
 
     def books(self):
-        """The money entries, once they are seen to agree with the gateway and the audit."""
-        amounts = list(MoneyEntry.objects.order_by("pk").values_list("amount", flat=True))
+        """The entries of the gateway's money, once they agree with the gateway and the audit."""
+        entries = MoneyEntry.objects.exclude(kind__startswith="refund_by_hand")
+        amounts = list(entries.order_by("pk").values_list("amount", flat=True))
         assert (sum(amounts), audit()) == (self.gateway.kept(), [])
         return amounts
 

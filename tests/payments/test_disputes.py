@@ -144,7 +144,7 @@ def test_a_lost_dispute_gives_back_what_had_been_refunded(gateway, sale):
 @stripe_only
 def test_funds_in_another_currency_are_booked_in_the_orders(gateway, sale):
     dispute = gateway.fake.open_dispute(sale.payment.pk, 9500, status="won")
-    gateway.fake.move_funds(dispute, -8700)
-    gateway.fake.move_funds(dispute, 8650)
+    gateway.fake.move_funds(dispute, -8700, currency="eur")
+    gateway.fake.move_funds(dispute, 8650, currency="eur")
     sale.tell_of(dispute)
     assert Dispute.objects.values_list("withdrawn", "given_back").get() == (9500, 9500)

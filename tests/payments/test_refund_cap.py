@@ -67,7 +67,7 @@ def test_cancelling_takes_the_place_of_one_that_failed(sale):
 
 def test_staff_are_told_of_and_send_only_what_is_left(sale):
     failed = sale.failed_goodwill(6000)
-    sale.goodwill(6000)
+    sale.goodwill(6000, despite_failed_refund=True)
     failed.refresh_from_db()
     assert "still owed $35.00" in failed.attention
     assert send_again(failed).amount == 3500
@@ -76,14 +76,14 @@ def test_staff_are_told_of_and_send_only_what_is_left(sale):
 
 def test_paying_the_rest_by_hand_uses_the_payment_up(sale):
     failed = sale.failed_goodwill(6000)
-    sale.goodwill(6000)
+    sale.goodwill(6000, despite_failed_refund=True)
     give_up(failed, paid_back=True)
     assert (sum(sale.books()), owed(), left_to_refund(sale.order)) == (3500, [], 0)
 
 
 def test_two_that_failed_are_together_owed_no_more_than_was_paid(sale):
     sale.failed_goodwill(6000)
-    sale.failed_goodwill(6000)
+    sale.failed_goodwill(6000, despite_failed_refund=True)
     assert (sum(sale.books()), sum(owed())) == (9500, 9500)
 
 

@@ -26,6 +26,8 @@ class FakeStripe(FakeService):
         self.sessions, self.intents, self.refunds, self.disputes = {}, {}, {}, {}
         self.new_refund_status = "succeeded"
         self.page_size = 100
+        # Some accounts have it on for every session that does not turn it off.
+        self.managed_payments = False
 
     def submit(self, url, *, result="succeeded"):
         """The buyer presses Pay on Stripe's page. `result` is the PaymentIntent's new status."""
@@ -58,6 +60,7 @@ class FakeStripe(FakeService):
             "object": "dispute",
             "amount": amount,
             "balance_transactions": [],
+            "currency": self.session_of(charge_id)["currency"],
             "metadata": {},
             "payment_intent": self.session_of(charge_id)["payment_intent"],
             "reason": "product_not_received",
@@ -65,9 +68,10 @@ class FakeStripe(FakeService):
         }
         return self.disputes[dispute_id]
 
-    def move_funds(self, dispute, amount):
-        """Negative to withdraw them."""
+    def move_funds(self, dispute, amount, *, currency=None):
+        """Negative to withdraw them. The currency is the one that the account is paid out in."""
         move = {"id": _new_id("txn"), "object": "balance_transaction", "amount": amount}
+        move["currency"] = currency or dispute["currency"]
         dispute["balance_transactions"].append(move | {"fee": 1500 if amount < 0 else 0})
 
     def event(self, kind, about, *, secret=None, age=0):
@@ -122,6 +126,8 @@ class FakeStripe(FakeService):
     def _create_session(self, params):
         if any(name.startswith("payment_method_types") for name in params):
             raise Refusal(*error(400, "parameter_unknown"))
+        if self.managed_payments and params.get("managed_payments[enabled]") != "false":
+            raise Refusal(*error(400, "parameter_missing"))
         currency = params["line_items[0][price_data][currency]"]
         amount = _amount(params["line_items[0][price_data][unit_amount]"], currency)
         if amount < 50:

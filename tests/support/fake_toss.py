@@ -26,9 +26,11 @@ class FakeToss(FakeService):
         self.new_cancel_status = "DONE"
         # The documentation does not say whether a query finds a payment that was never approved.
         self.shows_unapproved = True
+        # Only a merchant that is registered for tax-free sales has its tax-free amounts applied.
+        self.takes_tax_free = True
         self._declining = set()
 
-    def submit(self, order_id, amount, *, declines=False, virtual_account=False):
+    def submit(self, order_id, amount, *, tax_free=0, declines=False, virtual_account=False):
         """The buyer authenticates in Toss's window. Returns what they bring back to the shop."""
         key = f"tgen{uuid4().hex}"
         with self._lock:
@@ -38,6 +40,8 @@ class FakeToss(FakeService):
                 "status": "IN_PROGRESS",
                 "currency": "KRW",
                 "totalAmount": amount,
+                "balanceAmount": amount,
+                "taxFreeAmount": tax_free if self.takes_tax_free else 0,
                 "approvedAt": None,
                 "cancels": None,
                 "failure": None,
@@ -53,8 +57,8 @@ class FakeToss(FakeService):
         approved = [p for p in found if p["status"] in APPROVED]
         return (approved or found or [None])[-1]
 
-    def refund_in_dashboard(self, order_id, amount):
-        body = {"cancelReason": "고객 요청", "cancelAmount": amount}
+    def refund_in_dashboard(self, order_id, amount, *, tax_free=0):
+        body = {"cancelReason": "고객 요청", "cancelAmount": amount, "taxFreeAmount": tax_free}
         with self._lock:
             _, payment = self._cancel(self.payment_of(order_id), body)
             return payment["cancels"][-1]
@@ -126,7 +130,12 @@ class FakeToss(FakeService):
             return error(400, "ALREADY_CANCELED_PAYMENT")
         if amount > balance:
             return error(403, "NOT_CANCELABLE_AMOUNT")
+        tax_free, tax_free_left = body.get("taxFreeAmount", 0), payment["taxFreeAmount"]
+        if tax_free > min(tax_free_left, amount) or amount - tax_free > balance - tax_free_left:
+            return error(400, "INVALID_TAX_FREE_AMOUNT")
+        payment.update(balanceAmount=balance - amount, taxFreeAmount=tax_free_left - tax_free)
         cancel = {
+            "taxFreeAmount": tax_free,
             "transactionKey": uuid4().hex,
             "cancelReason": body["cancelReason"],
             "cancelAmount": amount,

@@ -215,11 +215,12 @@ class TossDriver(Driver):
 
     def prepare(self, api, order, card="ok"):
         request = toss_window_of(Client().get(self._page_for(api, order)))["request"]
-        amount = request["amount"]["value"]
-        return self.fake.submit(request["orderId"], amount, declines=card != "ok")
+        amount, tax_free = request["amount"]["value"], request.get("taxFreeAmount", 0)
+        declines = card != "ok"
+        return self.fake.submit(request["orderId"], amount, tax_free=tax_free, declines=declines)
 
     def change_amount(self, charge_id, amount):
-        self.fake.payment_of(charge_id)["totalAmount"] = amount
+        self.fake.payment_of(charge_id).update(totalAmount=amount, balanceAmount=amount)
 
     def announce(self, charge_id, *, forged=False):
         payment = {**self.fake.payment_of(charge_id), "status": "DONE"}

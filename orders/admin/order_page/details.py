@@ -19,12 +19,16 @@ from django.utils.translation import gettext as _
 
 from core.permissions import has_any_perm
 from orders.addresses import problems_in_words
+from orders.admin.already_refunded import question
 from orders.admin.held_back import with_refunds_held_back
+from orders.balances import balance_of
 from orders.history import paid_order_behind
 from orders.models import Order, Replacement, Return, ReturnLine
 from orders.permissions import CANCEL, DECIDE_RETURNS, FULFIL, SEE_AMOUNTS
+from orders.services.cancelling import refunds_a_part
 from orders.services.refunding import left_to_refund
 from payments.models import Payment, Refund
+from payments.selectors import failed_refunds
 
 
 class ExplainedRefund(NamedTuple):
@@ -35,6 +39,7 @@ class ExplainedRefund(NamedTuple):
 
 def order_details(request: HttpRequest, order: Order) -> dict[str, Any]:
     sees_amounts = has_any_perm(request.user, SEE_AMOUNTS)
+    balance = balance_of(order)
     return {
         "original": order,
         "order": order,
@@ -50,6 +55,10 @@ def order_details(request: HttpRequest, order: Order) -> dict[str, Any]:
         "left_to_refund": left_to_refund(order),
         "left_on_paid_order": left_to_refund(order.paid_order),
         "refunds_are_held_back": bool(with_refunds_held_back([order.pk])),
+        "balance": balance,
+        "failed_refunds": failed_refunds(order.paid_order.pk),
+        "already_refunded": question(balance.unexplained, order.currency),
+        "cancel_asks": balance.unexplained and refunds_a_part(order),
         "sees_amounts": sees_amounts,
         "may_fulfil": has_any_perm(request.user, FULFIL),
         "may_cancel": has_any_perm(request.user, CANCEL),

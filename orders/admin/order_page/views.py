@@ -20,7 +20,7 @@ from orders.admin.order_page.address_form import ChangeAddressForm
 from orders.admin.order_page.base_form import OrderForm
 from orders.admin.order_page.details import order_details
 from orders.admin.order_page.goods_forms import ReshipForm, ReturnForm, SwapForm
-from orders.admin.order_page.money_forms import CancelUnitsForm, RefundForm
+from orders.admin.order_page.money_forms import CancelUnitsForm, RefundForm, SendAgainForm
 from orders.admin.order_page.parcel_forms import CorrectParcelForm, ShipForm, parcel_state
 from orders.admin.shipping_warnings import shipping_warnings
 from orders.models import Order
@@ -39,6 +39,7 @@ FORMS: dict[str, type[OrderForm]] = {
     "cancel-units": CancelUnitsForm,
     "return": ReturnForm,
     "reship": ReshipForm,
+    "send-again": SendAgainForm,
     "refund": RefundForm,
 }
 

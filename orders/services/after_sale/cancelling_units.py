@@ -17,6 +17,7 @@ from orders.services.after_sale.changes import (
     Units,
     choose_units,
     count_units,
+    given,
     in_words,
     made_before,
     refund_goods,
@@ -27,16 +28,27 @@ from orders.services.after_sale.changes import (
 )
 from orders.services.after_sale.packing import outdate_pick_list
 from orders.services.locks import lock_with_paid_order
-from orders.services.refunding import left_to_refund, send_refund
+from orders.services.refund_questions import credit_for
+from orders.services.refunding import left_to_refund, look_for_outside_refunds, send_refund
 from payments.models import Refund
 
 
 def cancel_units(
-    *, order_id: int, request_id: str, lines: Sequence[LineUnits], actor: str, reason: str = ""
+    *,
+    order_id: int,
+    request_id: str,
+    lines: Sequence[LineUnits],
+    actor: str,
+    reason: str = "",
+    already_refunded: bool | None = None,
 ) -> tuple[Cancellation, bool]:
-    """The cancellation, and whether this call made it."""
+    """The cancellation, and whether this call made it.
+
+    `already_refunded` says whether an unexplained refund at the gateway was for these units.
+    """
     require_text("reason", reason)
-    digest = fingerprint(lines, reason)
+    digest = fingerprint(lines, reason, *given(already_refunded=already_refunded))
+    look_for_outside_refunds(order_id)
     with bounded_transaction():
         order = lock_with_paid_order(order_id)
         if earlier := made_before(order.cancellations, request_id, digest):
@@ -45,20 +57,29 @@ def cancel_units(
         too_many = _("%(left)d of %(line)s can be cancelled.")
         units = choose_units(order, lines, unshipped_units(order), too_many)
         cancellation = Cancellation(request_id=request_id, request_digest=digest, reason=reason)
-        refund = take_off(order, cancellation, units, actor)
+        refund = take_off(order, cancellation, units, actor, already_refunded)
     if refund:
         send_refund(refund)
     return cancellation, True
 
 
-def price_cancellation(order: Order, units: Units) -> int:
+def price_cancellation(order: Order, units: Units, *, credit: int = 0) -> int:
     """What cancelling these units would refund now. Writes nothing."""
     worth = _worth(order, units, shares_of(order, units))
-    return min(_to_refund(order, units, worth).amount, left_to_refund(order.paid_order))
+    return min(
+        max(_to_refund(order, units, worth).amount - credit, 0), left_to_refund(order.paid_order)
+    )
 
 
-def take_off(order: Order, cancellation: Cancellation, units: Units, actor: str) -> Refund | None:
+def take_off(
+    order: Order,
+    cancellation: Cancellation,
+    units: Units,
+    actor: str,
+    already_refunded: bool | None,
+) -> Refund | None:
     """Saves the cancellation. Lock with `lock_with_paid_order`."""
+    credit = credit_for(order, already_refunded)
     shares = shares_of(order, units)
     worth = _worth(order, units, shares)
     owed = _to_refund(order, units, worth)
@@ -75,7 +96,7 @@ def take_off(order: Order, cancellation: Cancellation, units: Units, actor: str)
     outdate_pick_list(order)
     if not unshipped_units(order):
         order.status = Order.Status.SHIPPED if order.has_shipped_units else Order.Status.CANCELLED
-    refund = refund_goods(order, owed, cause=cancellation.cause, actor=actor)
+    refund = refund_goods(order, owed, lines, cause=cancellation.cause, credit=credit, actor=actor)
     _announce(order, cancellation, units, refund.amount if refund else 0, actor)
     inventory.unsell(units_by_stock(lines), cause=cancellation.cause, actor=actor)
     return refund

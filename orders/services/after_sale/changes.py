@@ -18,6 +18,7 @@ from orders.models.changes import MAX_REASON_LENGTH, OrderChange
 from orders.pricing import part_for_units
 from orders.services.outside.flags import flag_if_refunded_in_full
 from orders.services.refunding import owe_refund
+from orders.tax_free import RefundedLines
 from payments.models import Refund
 
 Change = TypeVar("Change", bound=OrderChange)
@@ -45,6 +46,11 @@ def made_before(changes: Manager[Change], request_id: str, digest: str) -> Chang
     if earlier and earlier.request_digest != digest:
         raise IdempotencyKeyReused
     return earlier
+
+
+def given(**answers: bool | None) -> list[tuple[str, bool]]:
+    """For a digest, which an answer enters only when it is given."""
+    return [(name, answer) for name, answer in answers.items() if answer is not None]
 
 
 def require_text(
@@ -136,10 +142,14 @@ def shares_of(order: Order, units: Units) -> dict[OrderLine, Share]:
     return shares
 
 
-def refund_goods(order: Order, worth: Share, *, cause: str, actor: str) -> Refund | None:
+def refund_goods(
+    order: Order, worth: Share, lines: RefundedLines, *, cause: str, credit: int, actor: str
+) -> Refund | None:
     """Owe a refund on the order that paid for them. Lock with `lock_with_paid_order`."""
     paid_order = order.paid_order
-    refund = owe_refund(paid_order, amount=worth.amount, tax=worth.tax, cause=cause)
+    refund = owe_refund(
+        paid_order, amount=worth.amount, tax=worth.tax, cause=cause, credit=credit, lines=lines
+    )
     if refund is None:
         return None
     if order.is_replacement:

@@ -15,21 +15,31 @@ from orders.order_items import Line, items_for, offers_for
 from orders.services.after_sale.changes import Share, count_units, in_words, refund_goods
 from orders.services.after_sale.replacements import Substitute, place_replacement
 from orders.services.locks import lock_customer_of, lock_order, lock_with_paid_order
-from orders.services.refunding import send_refund
+from orders.services.refund_questions import credit_for
+from orders.services.refunding import look_for_outside_refunds, send_refund
 
 
-def approve_return(*, return_id: int, restock: bool, actor: str) -> Return:
-    """Refund or exchange, and put the units back on sale if `restock`. It can be repeated."""
+def approve_return(
+    *, return_id: int, restock: bool, actor: str, already_refunded: bool | None = None
+) -> Return:
+    """Refund or exchange, and put the units back on sale if `restock`. It can be repeated.
+
+    `already_refunded` says whether an unexplained refund at the gateway was for this return.
+    """
     return_ = _get(return_id)
+    if return_.status == Return.Status.REQUESTED:
+        look_for_outside_refunds(return_.order_id)
     with bounded_transaction():
         lock_customer_of(return_.order_id)  # An exchange gives them a new order.
         order = lock_with_paid_order(return_.order_id)
-        if not _decide(return_, Return.Status.APPROVED, restock=restock):
+        if _is_decided(return_, Return.Status.APPROVED):
             return return_
+        credit = credit_for(order, already_refunded)
+        _decide(return_, Return.Status.APPROVED, restock=restock)
         lines = list(return_.lines.select_related("line"))
         count_units({each.line: each.quantity for each in lines}, "returned_quantity")
         worth = Share(return_.amount, sum(line.tax for line in lines))
-        refund = refund_goods(order, worth, cause=return_.cause, actor=actor)
+        refund = refund_goods(order, worth, lines, cause=return_.cause, credit=credit, actor=actor)
         announce_return(order, return_, actor, refunded=refund.amount if refund else 0)
         restocked = units_by_stock(lines if restock else [])
         if wanted := _wanted_instead(lines):
@@ -46,7 +56,8 @@ def reject_return(*, return_id: int, actor: str) -> Return:
     return_ = _get(return_id)
     with bounded_transaction():
         order = lock_order(return_.order_id)
-        if _decide(return_, Return.Status.REJECTED):
+        if not _is_decided(return_, Return.Status.REJECTED):
+            _decide(return_, Return.Status.REJECTED)
             announce_return(order, return_, actor)
     return return_
 
@@ -89,18 +100,20 @@ def _get(return_id: int) -> Return:
     return return_
 
 
-def _decide(return_: Return, decision: Return.Status, *, restock: bool = False) -> bool:
+def _is_decided(return_: Return, decision: Return.Status) -> bool:
+    """Whether this is a repeat. The opposite decision is final."""
     return_.refresh_from_db()  # Now that its order is locked.
-    if return_.status == decision:
-        return False
-    if return_.status != Return.Status.REQUESTED:
+    if return_.status not in {decision, Return.Status.REQUESTED}:
         raise WrongState(
             _("%(return)s has already been %(status)s.")
             % {"return": return_, "status": return_.get_status_display().lower()}
         )
+    return return_.status == decision
+
+
+def _decide(return_: Return, decision: Return.Status, *, restock: bool = False) -> None:
     return_.status, return_.restocked = decision, restock
     return_.save(update_fields=["status", "restocked"])
-    return True
 
 
 def _wanted_instead(lines: list[ReturnLine]) -> list[Substitute]:

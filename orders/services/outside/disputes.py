@@ -1,66 +1,44 @@
 """Booking the disputes that a gateway reports. The caller holds the order's lock.
 
-A dispute only ever moves on, so an answer that a newer one has overtaken changes nothing.
+An appeal opens a dispute again, so only the time of asking tells which of two answers is newer.
 """
 
-from django.db.models import Sum
+from datetime import datetime
 
 from core.languages import in_default_language
 from core.phrases import Phrase, money, phrase
 from orders import events
-from orders.models import Order, Return
+from orders.models import Order
 from orders.services.outside.flags import raise_flag
 from orders.services.refund_tax import tax_taken_outside, tax_within
-from payments.disputes import record_giving_back, record_withdrawal
+from payments.disputes import record_giving_back, record_status, record_withdrawal
 from payments.gateways.base import DisputeState, ReportedDispute
-from payments.models import OUTSIDE_CAUSE, Dispute, Payment
-from payments.selectors import disputed_amount, last_refunds
-
-# A bank sometimes gives a lost dispute to the shop after all.
-_STAGES: list[str] = [DisputeState.OPEN, DisputeState.LOST, DisputeState.WON]
+from payments.models import Dispute, Payment
 
 
 @in_default_language()
-def book_dispute(order: Order, payment: Payment, reported: ReportedDispute) -> Dispute | None:
+def book_dispute(
+    order: Order, payment: Payment, reported: ReportedDispute, asked_at: datetime
+) -> Dispute | None:
     """Returns the dispute if its money has just been given back."""
     dispute, is_new = payment.disputes.get_or_create(
         reference=reported.reference,
         defaults={"amount": reported.amount, "reason": reported.reason},
     )
+    if dispute.asked_at and asked_at < dispute.asked_at:
+        return None
+    dispute.asked_at = asked_at
+    dispute.save(update_fields=["asked_at"])
     if is_new:
         _open(order, dispute)
-    if reported.withdrawn and not dispute.withdrawn:
-        _withdraw(order, dispute, reported.withdrawn)
-    if _STAGES.index(reported.state) > _STAGES.index(dispute.status):
-        _close(order, dispute, reported.state)
-    if reported.given_back and dispute.withdrawn and not dispute.given_back:
-        _give_back(order, dispute, min(reported.given_back, dispute.withdrawn))
+    if (more := reported.withdrawn - dispute.withdrawn) > 0:
+        _withdraw(order, dispute, more)
+    if reported.state != dispute.status:
+        _change_status(order, dispute, reported.state)
+    if (more := min(reported.given_back - dispute.given_back, dispute.taken)) > 0:
+        _give_back(order, dispute, more)
         return dispute
     return None
-
-
-def held_back(order: Order, payment: Payment) -> int:
-    """What the shop owes for cancelling, returns and goodwill, but has made no refund for."""
-    own, outside = 0, 0
-    for refund in last_refunds().filter(payment=payment):
-        if refund.cause.startswith(OUTSIDE_CAUSE):
-            outside += refund.net_amount
-        else:
-            own += refund.net_amount
-    made_up = sum(refund.made_up for refund in payment.refunds.all())
-    owed = min(_owed(order, payment) - min(outside, made_up), payment.amount - outside)
-    return max(owed - own - disputed_amount(payment), 0)
-
-
-def _owed(order: Order, payment: Payment) -> int:
-    if order.status == Order.Status.CANCELLED or not payment.applied:
-        return payment.amount
-    changes = [
-        order.all_returns.filter(status=Return.Status.APPROVED),
-        order.goodwillrefunds.all(),
-        order.all_cancellations.all(),
-    ]
-    return sum(rows.aggregate(total=Sum("amount", default=0))["total"] for rows in changes)
 
 
 def _open(order: Order, dispute: Dispute) -> None:
@@ -81,18 +59,21 @@ def _withdraw(order: Order, dispute: Dispute, amount: int) -> None:
     )
 
 
-def _close(order: Order, dispute: Dispute, state: DisputeState) -> None:
-    dispute.status = state.value
-    dispute.save(update_fields=["status"])
-    if state == DisputeState.WON:
-        _announce(order, dispute, phrase("The dispute was closed in the shop's favour."))
-    else:
+def _change_status(order: Order, dispute: Dispute, state: DisputeState) -> None:
+    texts = {
+        DisputeState.OPEN: phrase("The dispute is open again, on appeal."),
+        DisputeState.WON: phrase("The dispute was closed in the shop's favour."),
+        DisputeState.LOST: phrase("The dispute was lost."),
+    }
+    record_status(dispute, state.value)
+    if state != DisputeState.WON:
         raise_flag(order, Order.Flag.DISPUTED)
-        _announce(order, dispute, phrase("The dispute was lost."))
+    _announce(order, dispute, texts[state])
 
 
 def _give_back(order: Order, dispute: Dispute, amount: int) -> None:
-    tax = max(dispute.withdrawn_tax - tax_within(order, dispute.withdrawn - amount), 0)
+    tax_taken = dispute.withdrawn_tax - dispute.given_back_tax
+    tax = max(tax_taken - tax_within(order, dispute.taken - amount), 0)
     record_giving_back(dispute, amount=amount, tax=tax)
     _announce(
         order,

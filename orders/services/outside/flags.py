@@ -10,6 +10,7 @@ from core.errors import WrongState
 from core.languages import in_language
 from core.phrases import Phrase, phrase
 from orders import events
+from orders.balances import balance_of
 from orders.models import Order, OrderLine
 from orders.models.choices import UNSHIPPED_STATUSES
 from orders.models.lines import KEPT_UNITS
@@ -23,14 +24,12 @@ class FlagDetails:
     flag: str
     refunds: list[Refund]
     disputes: list[Dispute]
+    unexplained: int
 
     @property
     def version(self) -> int:
         """It grows with each refund from outside, and with each step of a dispute."""
-        return len(self.refunds) + sum(
-            1 + bool(each.withdrawn) + bool(each.given_back) + (each.status != Dispute.Status.OPEN)
-            for each in self.disputes
-        )
+        return len(self.refunds) + sum(1 + each.steps for each in self.disputes)
 
 
 def raise_flag(order: Order, flag: str) -> None:
@@ -85,7 +84,9 @@ def flag_details(order: Order) -> FlagDetails:
     of_order = Q(payment__subject=order.paid_order.pk)
     refunds = Refund.objects.filter(of_order, MADE_OUTSIDE).select_related("payment")
     disputes = Dispute.objects.filter(of_order).select_related("payment")
-    return FlagDetails(order.flag, [each for each in refunds if each.is_outside], list(disputes))
+    outside = [each for each in refunds if each.is_outside]
+    unexplained = balance_of(order).unexplained if outside else 0
+    return FlagDetails(order.flag, outside, list(disputes), unexplained)
 
 
 def _set_flag(order: Order, flag: str) -> list[Order]:

@@ -12,7 +12,7 @@ from orders.services.refund_tax import tax_taken_outside
 from payments import services as payments
 from payments.gateways.base import ReportedRefund, State
 from payments.models import Payment, Refund, Status
-from payments.owed import reduce_to, supersede_failed_refunds
+from payments.owed import supersede_failed_refunds
 
 
 def book_refunds(order: Order, payment: Payment, reported: Sequence[ReportedRefund]) -> None:
@@ -41,7 +41,9 @@ def _known(payment: Payment, reported: ReportedRefund) -> Refund | None:
 def _book_outside(order: Order, payment: Payment, reported: ReportedRefund) -> None:
     told_of = _paid_back_by_hand(payment, reported)
     if told_of:
-        reduce_to(told_of, 0)
+        payments.move_to_gateway(told_of)
+    elif reported.state != State.FAILED:
+        _stop_unsent_refunds(order, payment)
     tax = tax_taken_outside(order, payment, reported.amount)
     refund = payments.start_outside_refund(payment, reported, tax=tax)
     supersede_failed_refunds(payment, credit=0 if told_of else refund.amount)
@@ -56,6 +58,19 @@ def _book_outside(order: Order, payment: Payment, reported: ReportedRefund) -> N
     facts = {"refund": str(refund.pk), "amount": refund.amount}
     events.record_update(order, text, actor=events.GATEWAY, change="outside_refund", **facts)
     record_and_announce(order, refund, reported.outcome)
+
+
+def _stop_unsent_refunds(order: Order, payment: Payment) -> None:
+    """Staff may have tired of waiting for one. A refund of all that is left can repeat nothing."""
+    if order.status == Order.Status.CANCELLED or not payment.applied:
+        return
+    for refund in payment.refunds.filter(status=Status.PROCESSING, reference=""):
+        payments.stop_refund(refund)
+        text = phrase(
+            "Stopped the refund of %(amount)s, since one at the gateway may be for the same thing.",
+            amount=money(refund.amount, payment.currency),
+        )
+        events.record(order, text, actor=events.SYSTEM)
 
 
 def _paid_back_by_hand(payment: Payment, reported: ReportedRefund) -> Refund | None:
