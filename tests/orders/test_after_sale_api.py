@@ -55,7 +55,7 @@ def bodies(order, sizes):
 )
 def test_a_change_needs_a_key_and_is_made_once(staff_api, order, sizes, route):
     body, other = bodies(order, sizes)[route]
-    if route == "returns":
+    if route in {"returns", "replacements"}:
         ship(order)
     unkeyed = change(staff_api, order, route, key=None, **body)
     assert list(unkeyed.json()["errors"]) == ["Idempotency-Key"]

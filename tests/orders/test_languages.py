@@ -13,7 +13,7 @@ from tests.orders import test_state_machine
 from tests.support.factories import make_variant
 from tests.support.languages import offer_languages
 from tests.support.order_changes import reship
-from tests.support.shopping import cancel, fresh, pay, place
+from tests.support.shopping import cancel, fresh, pay, place, ship
 
 HANGUL = re.compile("[가-힣]")
 
@@ -60,7 +60,7 @@ def test_mail_is_in_the_orders_language(languages_of_mails, stored, mailed):
 def test_a_replacement_keeps_the_first_orders_language():
     with translation.override("ko"):
         order = place(variant := make_variant())
-    pay(order)
+    ship(pay(order))
     assert fresh(reship(order, variant)[0]).language == "ko"
 
 
