@@ -14,6 +14,7 @@ from orders.models import Order
 from orders.models.order import ERASED
 from privacy import scrubbing
 from privacy.erasing import erase
+from privacy.former_staff import log_about_users
 from privacy.open_business import OpenBusiness
 from privacy.subjects import Subject
 
@@ -45,4 +46,4 @@ def erase_other_leftovers() -> None:
     for place in places:
         scrubbing.scrub_candidacies([], [place])
     living = User.objects.values(key=Cast("pk", CharField()))
-    scrubbing.scrub_admin_log(scrubbing.log_about_users().exclude(object_id__in=living))
+    scrubbing.scrub_admin_log(log_about_users().exclude(object_id__in=living))

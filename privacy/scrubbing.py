@@ -1,12 +1,9 @@
 """What an erasure writes in each table. The caller holds the locks."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 from urllib.parse import quote
 
-from django.apps import apps
-from django.contrib.admin.models import CHANGE, LogEntry
-from django.contrib.contenttypes.models import ContentType
+from django.contrib.admin.models import LogEntry
 from django.db.models import CharField, Q, QuerySet, Value
 from django.db.models.functions import Cast, Concat
 from django.utils.translation import gettext as _
@@ -16,7 +13,6 @@ from catalog.cache import forget_on_commit
 from core.models import FormSubmission
 from core.phrases import phrase
 from drops.models import Entry, Place, Stage
-from inventory.models import LedgerEntry
 from orders.addresses import Address
 from orders.addresses.library import rules_for
 from orders.models import (
@@ -33,7 +29,7 @@ from orders.models import (
 from orders.services.networks import anonymised
 from orders.tax import TaxRates
 from payments.models import Dispute, Payment, Refund
-from privacy.models import Erasure
+from privacy.former_staff import log_about_users, rename_actor
 from privacy.subjects import Subject
 from waiting_room.models import Turn
 
@@ -104,8 +100,7 @@ def delete_users(users: Sequence[User], *, emails: Collection[str]) -> None:
     """Their carts, likes, keys and the like go with them, by each foreign key's own rule."""
     ids = [user.pk for user in users]
     for user in users:
-        if user.email and _may_have_worked_here(user):
-            _rename_actor(user.email, _("Former staff %(number)s") % {"number": user.pk})
+        rename_actor(user)
     scrub_admin_log(log_about_users().filter(object_id__in=map(str, ids)))
     for email in emails:
         scrub_admin_log(LogEntry.objects.filter(object_repr__iexact=email))
@@ -116,28 +111,5 @@ def delete_users(users: Sequence[User], *, emails: Collection[str]) -> None:
     User.objects.filter(pk__in=ids).delete()
 
 
-def log_about_users() -> QuerySet[LogEntry]:
-    return LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(User))
-
-
 def scrub_admin_log(entries: QuerySet[LogEntry]) -> None:
     entries.update(object_repr=_("(Erased)"))
-
-
-def _may_have_worked_here(user: User) -> bool:
-    """Renaming reads large tables, so it is skipped for an account that no one has ever edited."""
-    edits = log_about_users().filter(object_id=str(user.pk), action_flag=CHANGE)
-    return user.is_staff or edits.exists() or LogEntry.objects.filter(user=user).exists()
-
-
-def _rename_actor(old: str, new: str) -> None:
-    columns: list[tuple[Any, str]] = [
-        (TimelineEntry, "actor"),
-        (StaffNote, "author"),
-        (Entry, "removed_by"),
-        (LedgerEntry, "actor"),
-        (Erasure, "actor"),
-        (apps.get_model("shop", "FileImport"), "actor"),  # Its package stands above this one.
-    ]
-    for model, column in columns:
-        model.objects.filter(**{column: old}).update(**{column: new})

@@ -43,7 +43,10 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/" if SHOP_STOREFRONT else "account_email"
 
 # Called as `handler(user=..., old=..., new=...)` inside the transaction that changes an address.
-SHOP_EMAIL_CHANGE_HANDLERS = ["orders.emails.readdress_orders"]
+SHOP_EMAIL_CHANGE_HANDLERS = [
+    "orders.emails.readdress_orders",
+    "privacy.former_staff.note_earlier_address",
+]
 
 # Called as `eraser(users, actor=...)` when users are deleted in the admin.
 SHOP_ACCOUNT_ERASER = "privacy.erasing.erase_accounts"
