@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from backoffice.models import SetupMark
 from branding.mail import send_mail
-from core.mail import mail_leaves_the_server
+from core.mail import lacks_mail_server, mail_leaves_the_server
 
 _SETTINGS = ["BACKEND", "HOST", "PORT", "HOST_USER", "HOST_PASSWORD", "USE_TLS", "USE_SSL"]
 
@@ -24,6 +24,8 @@ def send_test_mail(*, to: str) -> None:
 
 def failure_in_words(error: Exception) -> str:
     match error:
+        case _ if lacks_mail_server():
+            return str(error)
         case smtplib.SMTPAuthenticationError():
             return _("The mail server refused the user name or password in EMAIL_URL.")
         case smtplib.SMTPRecipientsRefused(recipients=refused) if refused:

@@ -14,6 +14,7 @@ from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import connection
 
+from core.errors import ShopError
 from operations.backup_archives import dump_in, restore_uploads, with_uploads
 from operations.runtime.binaries import program
 from privacy.repeating import complete_journal, repeat_lost_erasures
@@ -62,7 +63,12 @@ def restore(file: Path) -> list[str]:
         _replace_everything(script.name)
     call_command("migrate", verbosity=0)
     cache.delete_pattern("*")  # type: ignore[attr-defined]
-    return repeat_lost_erasures()
+    try:
+        return repeat_lost_erasures()
+    except ShopError as refusal:
+        raise CommandError(
+            f"It is restored, but erased people may be back. Restore it again: {refusal.detail}"
+        ) from None
 
 
 def _keep_erasures() -> None:

@@ -73,7 +73,8 @@ def test_a_test_mail_is_sent_once_and_counts_for_those_settings(
     ("backend", "told"),
     [
         ("django.core.mail.backends.console.EmailBackend", "reached nobody"),
-        (f"{__name__}.RefusingServer", "Wrong password"),
+        ("core.mail.NoMailServer", "has no mail server"),
+        (f"{__name__}.RefusingServer", "refused the user name or password"),
     ],
 )
 def test_a_mail_that_did_not_leave_ticks_nothing(admin_client, settings, backend, told):

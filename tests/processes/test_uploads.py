@@ -132,3 +132,29 @@ def test_a_backup_carries_the_uploads_in_a_bucket_or_fails(shop, upload, bucket,
     with zipfile.ZipFile(backup) as archive:
         stored = client.get_object(Bucket=BUCKET, Key=name)["Body"].read()
         assert (archive.read(f"uploads/{name}"), len(archive.namelist())) == (stored, 4)
+
+
+REMOVE_AND_PRUNE = """
+from catalog.models import ProductImage
+from core.models import TrackedUpload
+from operations.unused_photos import prune_photos
+ProductImage.objects.all().delete()
+TrackedUpload.objects.update_or_create(
+    path="/uploads/{name}", defaults={{"unused_since": "2020-01-01T00:00Z"}}
+)
+prune_photos()
+"""
+
+
+def test_only_the_shop_that_uses_a_photo_deletes_it_from_the_bucket(shop, upload, bucket):
+    client, settings = bucket
+    live, _, name = upload(shop.start_web("photos", workers=1, **settings), "gold").partition(
+        "/uploads/"
+    )
+    left = []
+    for url in ["http://staging.localhost", live]:
+        code = REMOVE_AND_PRUNE.format(name=name)
+        pruned = manage(shop.folder.path, "shell", "-c", code, SHOP_URL=url, **settings)
+        assert pruned.returncode == 0, pruned.stderr
+        left.append(len(client.list_objects_v2(Bucket=BUCKET).get("Contents", [])))
+    assert left == [4, 0]  # The picture, two copies and the live shop's claim.
