@@ -71,7 +71,7 @@ class FailureLog:
         kind, now = type(error), time.monotonic()
         if kind is not CircuitOpen and now >= self._quiet_until.get(kind, 0):
             self._quiet_until[kind] = now + _LOG_EVERY_SECONDS
-            logger.error("Redis failed, so waiting rooms and rate limits may be off: %s", error)
+            logger.error("Redis failed, so waiting rooms and request limits stop: %s", error)
 
 
 class CircuitBreakerRedis(redis.Redis):

@@ -27,7 +27,7 @@ def check_redis(**kwargs: Any) -> list[checks.Warning]:
     if settings.SHOP_EMBEDDED_VALKEY:  # The shop sets it up itself, and it may not be running yet.
         return []
     if failure := redis_failure():
-        message = f"Redis is failing, so waiting rooms and rate limits may be off: {failure}"
+        message = f"Redis is failing, so waiting rooms and request limits stop: {failure}"
         hint = "REDIS_URL must name one writable server, not a cluster, that may run scripts."
         return [checks.Warning(message, hint, id="shop.W001")]
     if policy := _eviction_policy():

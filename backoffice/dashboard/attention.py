@@ -69,7 +69,7 @@ def faults() -> list[Concern]:
     """What is wrong with the shop itself."""
     found = []
     if failure := redis_failure():
-        text = _("Redis is failing, so waiting rooms and rate limits may be off: %(failure)s")
+        text = _("Redis is failing, so waiting rooms and request limits stop: %(failure)s")
         found.append(Concern(text % {"failure": failure}))
     if (heard_at := last_beat()) is None or heard_at < _a_while_ago():
         found.append(Concern(_("The worker is silent. Holds do not expire, and mail is not sent.")))
