@@ -26,7 +26,7 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 _FORMS = re.compile(
     r"/accounts/((login|reauthenticate)/code/confirm|2fa/(re)?authenticate|confirm-email"
-    r"|password/(change|set|reset/key))/|/admin/password_change/"
+    r"|password/(change|set|reset/key))/|/admin/(password_change|accounts/user/\d+/password)/"
 )
 _SECONDS = 30
 _AT_WORK = ""

@@ -5,11 +5,12 @@ from typing import Any
 from allauth.account.authentication import get_authentication_records
 from allauth.account.signals import authentication_step_completed, password_reset
 from allauth.mfa.signals import authenticator_added, authenticator_used
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.codes import accept_code
+from accounts.connections import disconnect_providers
 from accounts.models import User
 from accounts.services import finish_password_reset
 from accounts.token_stamps import forget_stamp
@@ -40,3 +41,10 @@ def check_tokens_afresh(instance: User, **details: Any) -> None:
     only_signed_in = details.get("update_fields") == {"last_login"}
     if not (details.get("created") or only_signed_in or instance.is_guest):
         forget_stamp(instance.pk)
+
+
+@receiver(pre_delete, sender=User)
+def delete_connections(instance: User, **kwargs: Any) -> None:
+    """Django cascades to them only while a provider has keys."""
+    if not instance.is_guest:
+        disconnect_providers(instance)

@@ -2,12 +2,12 @@ import secrets
 from collections.abc import Sequence
 
 from allauth.account.models import EmailAddress
-from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError
 from django.utils.module_loading import import_string
 
+from accounts.connections import disconnect_providers
 from accounts.errors import EmailTaken
 from accounts.models import ConfirmedElsewhere, User
 from accounts.selectors import is_email_taken
@@ -97,16 +97,6 @@ def _shut_out_strangers(user: User) -> bool:
     EmailAddress.objects.filter(user=user).exclude(email=user.email).delete()
     ConfirmedElsewhere.objects.filter(address__user=user).delete()
     return disconnect_providers(user)
-
-
-def disconnect_providers(user: User) -> bool:
-    """Returns whether any was connected."""
-    if not apps.is_installed("allauth.socialaccount"):
-        return False
-    from allauth.socialaccount.models import SocialAccount  # Fails unless it is installed.
-
-    deleted, _ = SocialAccount.objects.filter(user=user).delete()
-    return bool(deleted)
 
 
 def _mark_verified(users: Sequence[User]) -> None:

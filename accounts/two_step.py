@@ -70,9 +70,8 @@ def reset_two_step(user: User) -> bool:
 
 def encrypt_with_current_key(**kwargs: Any) -> None:
     """Runs after `migrate`, so that an old key can then leave `SECRET_KEY_FALLBACKS`."""
-    if ("accounts", "0008_encrypt_secrets") not in MigrationRecorder(
-        connection
-    ).applied_migrations():
+    applied = MigrationRecorder(connection).applied_migrations()
+    if ("accounts", "0008_encrypt_secrets") not in applied:
         return
     locked_out = set()
     with transaction.atomic():

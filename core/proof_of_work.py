@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from core import expiring_values
 from core.errors import Forbidden
 from core.redis import try_redis
 
@@ -77,9 +78,10 @@ def _spend(solution: str, action: Action) -> str | None:
     # By the signed nonce, since one challenge has many solutions, each with many spellings.
     key = f"proof:{payload.challenge.parameters.nonce}"
     # Kept for longer than the challenge lasts, in case the servers' clocks differ.
-    is_first = try_redis(
-        lambda redis: bool(redis.set(key, 1, nx=True, ex=2 * LIFETIME_SECONDS)), otherwise=True
-    )
+    seconds = 2 * LIFETIME_SECONDS
+    is_first = try_redis(lambda redis: bool(redis.set(key, 1, nx=True, ex=seconds)), otherwise=None)
+    if is_first is None:
+        is_first = expiring_values.add(key, True, seconds)
     return None if is_first else "used"
 
 

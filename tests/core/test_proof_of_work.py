@@ -109,11 +109,11 @@ def test_wrong_and_old_solutions_are_refused(room, monkeypatch):
     assert reason(join(room, solved("join"))) == "expired"
 
 
-def test_without_redis_a_solution_is_still_needed_but_works_again(redis_down):
+def test_without_redis_a_solution_is_still_needed_and_works_once(redis_down):
     proof = solved("signup")
     assert headless_sign_up("a@example.com").json()["errors"][0]["code"] == REQUIRED
     assert headless_sign_up("a@example.com", proof).status_code == 200
-    assert headless_sign_up("b@example.com", proof).status_code == 200
+    assert headless_sign_up("b@example.com", proof).json()["errors"][0]["code"] == REQUIRED
 
 
 def test_the_sign_up_form_says_why_and_keeps_the_address(client):

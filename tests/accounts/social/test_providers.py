@@ -7,7 +7,7 @@ import pytest
 
 from tests.accounts.buyers import PASSWORD
 from tests.accounts.social.conftest import STAFF
-from tests.accounts.social.stand_in import PROVIDERS
+from tests.accounts.social.stand_in import KEYS, PROVIDERS
 from tests.support.racing import wait_until
 
 CONNECTIONS = "/accounts/3rdparty/"
@@ -194,6 +194,29 @@ def test_a_squatters_provider_goes_when_the_owner_comes(arrive, person, prove_th
     assert (owner.email, squatter.email) == (email, None)
     squatter.press("naver", person)
     assert squatter.email is None
+
+
+def run_without_keys(shop, monkeypatch, code):
+    with monkeypatch.context() as patch:
+        for name in KEYS:
+            patch.delitem(shop.env, name)
+        patch.setitem(shop.env, "DJANGO_SETTINGS_MODULE", "shop.settings")
+        shop.manage("shell", "--command", code)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "from privacy.erasing import *; assert erase_own_account(user)",
+        "from accounts.services import *; assert claim_account(user)",
+    ],
+)
+def test_a_connection_ends_even_while_no_provider_has_keys(shop, arrive, person, monkeypatch, work):
+    arrive().press("naver", person)
+    find = f"from accounts.models import User; user = User.objects.get(email={person['email']!r})"
+    run_without_keys(shop, monkeypatch, f"{find}; {work}")
+    (visitor := arrive()).press("naver", {**person, "email": f"new-{person['email']}"})
+    assert visitor.email == f"new-{person['email']}"
 
 
 def test_staff_neither_sign_in_nor_connect(arrive, person):
