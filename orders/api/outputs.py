@@ -21,7 +21,7 @@ from orders.models import (
 )
 from payments.models import Payment, Refund
 
-LINE_COUNTERS = ["shipped_quantity", "cancelled_quantity", "returned_quantity"]
+LINE_COUNTERS = ["shipped_quantity", "cancelled_quantity", "returned_quantity", "lost_quantity"]
 
 
 # Reads each `source` as an attribute, never as a key or a method. DRF tries all three for every

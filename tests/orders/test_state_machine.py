@@ -12,6 +12,8 @@ STEPS = {
     *("enter", "sweep", "raffle offer", "order_or_else_wait", "leave", "restock", "waitlist offer"),
     *("ship", "cancel_units", "change_the_address", "swap", "refund", "reship"),
     *("ask_to_return", "decide", "return", "exchange", "refund_at_the_gateway"),
+    *("replace_a_replacement", "return_a_replacement", "cancel_a_replacement"),
+    *("count_a_refund_at_the_gateway", "send_again", "dispute", "won", "lost", "clear_flag"),
 }
 
 
@@ -27,14 +29,30 @@ def test_sales_draws_offers_and_later_changes_keep_the_invariants():
     assert len(STEPS - set(Shop.seen)) <= len(STEPS) // 4
 
 
+@seed(1)
+class AfterTheSale(Changing):
+    """With no buyers but the first, every step falls on one order and its replacements."""
+
+
+def test_a_buyer_pays_for_what_they_keep_through_chains_of_replacements_and_refunds():
+    run(
+        AfterTheSale,
+        settings=settings(max_examples=12, stateful_step_count=25, phases=[Phase.generate]),
+    )
+
+
 TOUR = [
     *[("sell_something",), ("open_a_raffle", 3, "open"), ("enter",), ("sweep",)],
     *[("end_a_hold", 0, "ok"), ("act_on_any_order", 2, "expire"), ("close_the_month",)],
-    *[("swap", 2), ("sweep",), ("end_a_hold", 0, "ok"), ("end_a_hold", 0, "ok"), ("sweep",)],
+    *[("swap", 3), ("sweep",), ("end_a_hold", 0, "ok"), ("end_a_hold", 0, "ok"), ("sweep",)],
     *[("order_or_else_wait", 3), ("leave", 0), ("restock", True), ("change_the_address", 0, True)],
-    *[("refund", 0, 333), ("refund_at_the_gateway", 0, 700), ("cancel_units", 0, 1)],
-    *[("ship", 0, 2, False), ("close_the_month",), ("ask_to_return", 0, 1, True, True)],
-    *[("ask_to_return", 0, 1, False, False), ("decide", 0, "restock"), ("reship", 0)],
+    *[("refund", 0, 333, "fails"), ("send_again", 0), ("refund_at_the_gateway", 0, 700)],
+    *[("cancel_units", 0, 1, "already refunded"), ("ship", 0, 2, False), ("close_the_month",)],
+    *[("ask_to_return", 0, 1, True, "sent"), ("ask_to_return", 0, 1, False, None)],
+    *[("decide", 0, "restock", "sent"), ("dispute", 0)],
+    *[("ship_the_newest_and_have_it_back", end, "sent") for end in ("reship", "return")],
+    *[("end_a_dispute", 0, "won"), ("clear_flag", 0), ("ship", 0, 1, True), ("reship", 1)],
+    *[("cancel_units", -1, 1, "fails"), ("dispute", 1), ("end_a_dispute", 0, "lost")],
 ]
 
 
@@ -45,7 +63,8 @@ def test_every_step_can_fire():
         getattr(shop, name)(*arguments)
         shop.the_stock_agrees_with_the_model_and_the_ledger()
         shop.the_orders_agree()
-        shop.no_more_is_refunded_than_was_paid()
+        shop.each_buyer_has_paid_for_what_they_keep()
+        shop.waiting_replacements_have_the_flag_of_their_paid_order()
         shop.closed_months_stay_as_they_were()
     shop.teardown()
     assert set(Shop.seen) == STEPS

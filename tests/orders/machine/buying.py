@@ -6,16 +6,15 @@ from uuid import uuid4
 
 import pytest
 from hypothesis import strategies as st
-from hypothesis.stateful import initialize, precondition, rule
+from hypothesis.stateful import precondition, rule
 
 from catalog.stock import adjust_stock
 from core.errors import ShopError, WrongState
 from inventory.errors import OutOfStock
 from payments.models import MoneyEntry
 from spreadsheets.orders import export_money
-from tests.orders.machine.model import PAID, Model, given_some, one_of, picks, quantities
+from tests.orders.machine.model import PAID, TICKETS, Model, given_some, one_of, picks, quantities
 from tests.support import shopping
-from tests.support.addresses import BERLIN
 
 
 class Buying(Model):
@@ -23,12 +22,10 @@ class Buying(Model):
     def holds(self):
         return [sale for sale in self.sales if sale.status == "pending"]
 
-    @initialize()
-    def sell_something(self):
-        self.place([(0, 3), (1, 1)], pays=True)
-
     @rule(
-        lines=st.lists(st.tuples(st.integers(0, 1), quantities), min_size=1, max_size=3),
+        lines=st.lists(
+            st.tuples(st.sampled_from([0, 1, *TICKETS]), quantities), min_size=1, max_size=3
+        ),
         pays=st.booleans(),
     )
     def place(self, lines, pays):
@@ -36,9 +33,9 @@ class Buying(Model):
         wanted = [(self.variants[size], quantity) for size, quantity in lines]
         if any(quantity > self.orderable(size) for size, quantity in units.items()):
             with pytest.raises(OutOfStock):
-                shopping.place(*wanted, address=BERLIN)
+                shopping.place(*wanted, **self.terms)
             return
-        sale = self.add(shopping.place(*wanted, address=BERLIN), lines)
+        sale = self.add(shopping.place(*wanted, **self.terms), lines)
         self.saw("place")
         if pays:
             self.pay(sale, "ok")
@@ -67,18 +64,21 @@ class Buying(Model):
         if sale.status in PAID:
             assert shopping.pay(sale.order, token).status == sale.status
         elif (sale.status, token) == ("pending", "ok"):
-            sale.status, sale.paid = "paid", shopping.pay(sale.order, token).total
+            self.note_prices(sale, shopping.pay(sale.order, token))
         else:
             with pytest.raises(ShopError):
                 shopping.pay(sale.order, token)
 
     def cancel(self, sale):
-        if sale.status in PAID and (sale.status != "paid" or sale.order.is_replacement):
+        has_parcel = any(line.unshipped for line in sale.goods)
+        if sale.status in PAID and (sale.status != "paid" or sale.replaces or not has_parcel):
             with pytest.raises(WrongState):
                 shopping.cancel(sale.order)
             return
         shopping.cancel(sale.order)
-        sale.status, sale.refunded = "cancelled", sale.paid
+        sale.status = "cancelled"
+        if not sale.replaces:
+            sale.money.kept, sale.money.shipping, sale.money.unexplained = [], 0, 0
         for line in sale.lines:
             line.cancelled = line.quantity
 

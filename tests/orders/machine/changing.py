@@ -1,7 +1,6 @@
 """What staff and buyers do to an order once it is paid."""
 
-import json
-from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from hypothesis import strategies as st
@@ -10,9 +9,8 @@ from hypothesis.stateful import rule
 from core.errors import Invalid, WrongState
 from inventory.errors import OutOfStock
 from orders import services
-from payments.gateways import sandbox_dashboard
-from payments.selectors import applied_payment
-from tests.orders.machine.model import PAID, Model, given_some, one_of, picks, quantities
+from tests.orders.machine.model import PAID, given_some, one_of, picks, quantities
+from tests.orders.machine.refunding import Refunding, ways
 from tests.support import order_changes as changes
 from tests.support import shopping
 from tests.support.addresses import BERLIN
@@ -22,35 +20,18 @@ def other(size):
     return size ^ 1
 
 
-class Changing(Model):
-    @property
-    def paid(self):
-        return [sale for sale in self.sales if sale.status in PAID]
-
-    @property
-    def with_money(self):
-        return [sale for sale in self.paid if sale.left]
-
+class Changing(Refunding):
     @property
     def unshipped(self):
         return [line for line in self.lines(*PAID) if line.unshipped]
 
     @property
-    def returnable(self):
-        return [line for line in self.lines(*PAID) if line.shipped > line.asked_back]
+    def shipped(self):
+        return [line for line in self.lines(*PAID) if line.shipped]
 
-    @contextmanager
-    def refunding(self, line, units):
-        """Their share of the line, give or take the odd cents, as far as the payment goes."""
-        sale = line.sale
-        yield
-        least = sale.order.items[line.index].total // line.quantity * units
-        refunded = shopping.fresh(sale.order).refunded - sale.refunded
-        if sale.status == "cancelled":
-            assert refunded == sale.left
-        else:
-            assert min(least, sale.left) <= refunded <= min(least + units, sale.left)
-        sale.refunded += refunded
+    @property
+    def returnable(self):
+        return [line for line in self.shipped if line.with_buyer]
 
     def settle_status(self, sale):
         has_shipped = any(line.shipped for line in sale.lines)
@@ -63,40 +44,55 @@ class Changing(Model):
     @rule(pick=picks, units=quantities, everything=st.booleans())
     def ship(self, pick, units, everything):
         line = one_of(self.unshipped, pick)
+        sale, units = line.sale, min(units, line.unshipped)
         if everything:
-            shopping.ship(line.sale.order)
-            for each in line.sale.lines:
-                each.shipped += each.unshipped
+            send = partial(services.ship_order, order_id=sale.order.pk, actor="staff")
         else:
-            units = min(units, line.unshipped)
-            changes.ship_some(line.sale.order, units, line=line.index)
-            line.shipped += units
-        self.settle_status(line.sale)
+            send = partial(changes.ship_some, sale.order, units, line=line.index)
+        self.despite_any_flag(sale, send)
+        line.shipped += units
+        ends_the_goods = line in sale.goods and not any(each.unshipped for each in sale.goods)
+        for each in sale.lines if everything or ends_the_goods else []:
+            each.shipped += each.unshipped
+        self.settle_status(sale)
         self.saw("ship")
 
+    def despite_any_flag(self, sale, send):
+        if is_flagged := bool(shopping.fresh(sale.money.order).flag):
+            with pytest.raises(WrongState):
+                send()
+        return send(despite_flag=is_flagged)
+
     @given_some("unshipped")
-    @rule(pick=picks, units=quantities)
-    def cancel_units(self, pick, units):
+    @rule(pick=picks, units=quantities, way=ways)
+    def cancel_units(self, pick, units, way):
         line = one_of(self.unshipped, pick)
-        units = min(units, line.unshipped)
-        with self.refunding(line, units):
-            changes.cancel_some(line.sale.order, units, line=line.index)
+        sale, units = line.sale, min(units, line.unshipped)
+        with self.refunding(sale.money, way) as asked:
+            asked(partial(changes.cancel_some, sale.order, units, line=line.index))
             line.cancelled += units
-            self.settle_status(line.sale)
-        self.saw("cancel_units")
+            line.take_prices(units)
+            if not sale.replaces and all(each.cancelled == each.quantity for each in sale.goods):
+                sale.money.shipping = 0
+        self.settle_status(sale)
+        self.saw("cancel_a_replacement" if sale.replaces else "cancel_units")
 
     @given_some("unshipped")
     @rule(pick=picks, packs_first=st.booleans())
     def change_the_address(self, pick, packs_first):
         sale = one_of(self.unshipped, pick).sale
         if packs_first:
-            sale.status = changes.pack(sale.order).status
+            pack = partial(services.pack_order, order_id=sale.order.pk, actor="staff")
+            sale.status = self.despite_any_flag(sale, pack).status
         address = BERLIN | {"line1": f"Torstraße {pick}"}
         if sale.status == "packing":
             with pytest.raises(WrongState):
                 changes.redirect(sale.order, address)
+        moves = shopping.fresh(sale.order).address != address
         changes.redirect(sale.order, address, by_staff=sale.status == "packing")
-        assert shopping.fresh(sale.order).address == address
+        for line in self.unshipped:
+            if line.sale is sale or (moves and line.sale.descends_from(sale)):
+                assert shopping.fresh(line.sale.order).address == address
         self.saw("change_the_address")
 
     @given_some("unshipped")
@@ -112,73 +108,75 @@ class Changing(Model):
             line.size = other(line.size)
             self.saw("swap")
 
-    @given_some("paid")
-    @rule(pick=picks, amount=st.sampled_from([1, 333, 1000, 2500]))
-    def refund(self, pick, amount):
-        sale = one_of(self.paid, pick)
-        if amount > sale.left:
-            with pytest.raises(Invalid):
-                changes.refund(sale.order, amount)
-        else:
-            changes.refund(sale.order, amount)
-            sale.refunded += amount
-            self.saw("refund")
-
-    @given_some("with_money")
-    @rule(pick=picks, amount=st.sampled_from([1, 700, 5000]))
-    def refund_at_the_gateway(self, pick, amount):
-        sale = one_of(self.with_money, pick)
-        charge, amount = applied_payment(sale.order.pk).pk, min(amount, sale.left)
-        sandbox_dashboard.refund(charge, amount)
-        notice = json.dumps({"charge": str(charge)}).encode()
-        for _ in range(2):
-            services.receive_webhook(gateway="sandbox", body=notice, headers={})
-        sale.refunded += amount
-        self.saw("refund_at_the_gateway")
-
-    @given_some("paid")
+    @given_some("shipped")
     @rule(pick=picks)
     def reship(self, pick):
-        line = one_of(self.lines(*PAID), pick)
+        line = one_of(self.shipped, pick)
         wanted = line.sale.order, self.variants[line.size]
-        if self.orderable(line.size):
-            self.add(changes.reship(*wanted)[0], [(line.size, 1)], "paid")
-            self.saw("reship")
+        sizes = (line.size, other(line.size))
+        alike = (n for size in sizes for n in line.sale.lines if n.size == size and n.with_buyer)
+        if (lost := next(alike, None)) and self.orderable(line.size):
+            self.add_replacement(changes.reship(*wanted)[0], lost, line.size, 1)
+            lost.lost += 1
+            self.saw("replace_a_replacement" if line.sale.replaces else "reship")
         else:
-            with pytest.raises(OutOfStock):
+            with pytest.raises(OutOfStock if lost else Invalid):
                 changes.reship(*wanted)
 
     @given_some("returnable")
-    @rule(pick=picks, units=quantities, exchange=st.booleans(), at_once=st.booleans())
+    @rule(pick=picks, units=quantities, exchange=st.booleans(), at_once=st.none() | ways)
     def ask_to_return(self, pick, units, exchange, at_once):
         line = one_of(self.returnable, pick)
-        units = min(units, line.shipped - line.asked_back)
+        units = min(units, line.with_buyer)
         instead = self.variants[other(line.size)] if exchange else None
-        asked, _ = changes.ask_return(line.sale.order, units, line=line.index, exchange_for=instead)
+        ask = partial(changes.ask_return, line.sale.order, line=line.index, exchange_for=instead)
+        with pytest.raises(Invalid):
+            ask(line.with_buyer + 1)
+        return_, _ = ask(units)
         line.asked_back += units
-        self.returns.append((asked, line, units, exchange))
+        prices = [] if exchange else line.take_prices(units)
+        line.sale.money.kept.append(prices)
+        assert return_.amount == sum(prices)
+        self.returns.append((return_, line, units, prices))
         self.saw("ask_to_return")
         if at_once:
-            self.decide(-1, "restock")
+            self.decide(-1, "restock", at_once)
 
     @given_some("returns")
-    @rule(pick=picks, decision=st.sampled_from(["restock", "discard", "reject"]))
-    def decide(self, pick, decision):
-        asked, line, units, exchange = waiting = one_of(self.returns, pick)
+    @rule(pick=picks, decision=st.sampled_from(["restock", "discard", "reject"]), way=ways)
+    def decide(self, pick, decision, way):
+        return_, line, units, prices = waiting = one_of(self.returns, pick)
+        decided, exchange = {"return_id": return_.pk, "actor": "staff"}, not prices
+        approve = partial(services.approve_return, **decided, restock=decision == "restock")
         if decision == "reject":
-            services.reject_return(return_id=asked.pk, actor="staff")
+            services.reject_return(**decided)
             line.asked_back -= units
+            line.prices += prices
+            prices.clear()
         elif exchange and units > self.orderable(other(line.size)):
             with pytest.raises(OutOfStock):
-                changes.approve(asked)
+                approve(already_refunded=False)
             return
         else:
-            with self.refunding(line, 0 if exchange else units):
-                approved = changes.approve(asked, restock=decision == "restock")
+            with self.refunding(line.sale.money, way) as asked:
+                approved = asked(approve)
+                prices.clear()
             line.returned += units
             line.restocked += units if decision == "restock" else 0
             if exchange:
-                self.add(approved.exchange.new_order, [(other(line.size), units)], "paid")
-            self.saw("exchange" if exchange else "return")
+                self.add_replacement(approved.exchange.new_order, line, other(line.size), units)
+                self.saw("replace_a_replacement" if line.sale.replaces else "exchange")
+            else:
+                self.saw("return_a_replacement" if line.sale.replaces else "return")
         self.returns.remove(waiting)
         self.saw("decide")
+
+    @given_some("unshipped")
+    @rule(ends=st.sampled_from(["reship", "exchange", "return"]), way=ways)
+    def ship_the_newest_and_have_it_back(self, ends, way):
+        """Chance alone seldom makes a long chain."""
+        self.ship(-1, 1, everything=True)
+        if ends == "reship":
+            self.reship(-1)
+        else:
+            self.ask_to_return(-1, 2, ends == "exchange", way)

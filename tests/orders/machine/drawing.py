@@ -68,7 +68,7 @@ class Drawing(Buying):
         self.saw("order_or_else_wait")
 
     def ask_for_one(self, customer):
-        terms = {"customer": customer, "address": BERLIN}
+        terms = {"customer": customer, **self.terms}
         if self.in_raffle:
             for ask in (shopping.place, candidates.join):
                 with pytest.raises(NotOnSale):

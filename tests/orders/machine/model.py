@@ -1,22 +1,26 @@
-"""A plain model of a shop with two products of two sizes each, and what must always hold."""
+"""A plain model of a shop with three products of two sizes each, and what must always hold."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition
 
 from inventory.audit import differences as ledger_differences
 from inventory.models import Stock
-from orders.models import Order, OrderLine, TaxRate
+from orders.balances import balance_of
+from orders.models import Order, OrderLine, ShippingMethod, TaxRate
 from payments.models import MoneyEntry
 from spreadsheets.orders import export_money
 from tests.support import shopping
+from tests.support.addresses import BERLIN
 from tests.support.database import empty_database
+from tests.support.factories import make_product, make_variant
 from tests.support.order_changes import sizes
 
 # Sizes 0 and 1 are on ordinary sale. DROP is raffled and then has a waitlist; 3 is its other size.
 DROP = 2
+TICKETS = (4, 5)
 PAID = ("paid", "packing", "shipped")
 picks, quantities = st.integers(0, 11), st.integers(1, 3)
 
@@ -32,6 +36,18 @@ class Line:
     asked_back: int = 0
     returned: int = 0
     restocked: int = 0
+    lost: int = 0
+    # What was paid for each unit that has not gone back. A replacement shares its paid line's list.
+    prices: list = field(default_factory=list)
+
+    @property
+    def with_buyer(self):
+        return self.shipped - self.asked_back - self.lost
+
+    def take_prices(self, units):
+        """The first units to go back carry the odd cents."""
+        self.prices.sort()
+        return [self.prices.pop() for _ in range(units)]
 
     @property
     def unshipped(self):
@@ -39,16 +55,44 @@ class Line:
 
 
 @dataclass(eq=False)
+class Money:
+    """Of a paid order and all of its replacements."""
+
+    order: Order
+    # The prices of each line's units, and of those in returns that wait.
+    kept: list = field(default_factory=list)
+    shipping: int = 0
+    goodwill: int = 0
+    unexplained: int = 0
+    dispute: str = ""
+    may_have_failed: bool = False
+
+    @property
+    def due(self):
+        """The price of what the buyer keeps, plus the shipping that is used, less goodwill."""
+        return max(sum(map(sum, self.kept)) + self.shipping - self.goodwill, 0)
+
+    @property
+    def in_the_books(self):
+        return sum(
+            each.amount for each in MoneyEntry.objects.filter(payment__subject=self.order.pk)
+        )
+
+
+@dataclass(eq=False)
 class Sale:
     order: Order
     status: str
+    money: Money
     lines: list = field(default_factory=list)
-    paid: int = 0
-    refunded: int = 0
+    replaces: "Sale | None" = None
 
     @property
-    def left(self):
-        return self.paid - self.refunded
+    def goods(self):
+        return [line for line in self.lines if line.size not in TICKETS]
+
+    def descends_from(self, sale):
+        return self is sale or bool(self.replaces and self.replaces.descends_from(sale))
 
 
 def one_of(things, pick):
@@ -67,9 +111,13 @@ class Model(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         TaxRate.objects.create(country="DE", percent=19)
-        self.totals = [9, 6, 2, 1]
+        self.totals = [9, 6, 2, 1, 9, 9]
         self.variants = sizes(*self.totals[:2], price=999)
-        self.variants += sizes(*self.totals[2:], price=1999, waitlist=True)
+        self.variants += sizes(*self.totals[2:4], price=1999, waitlist=True)
+        ticket = {"product": make_product(), "stock": 9, "price": 1499, "requires_shipping": False}
+        self.variants += [make_variant(**ticket, options={"Day": day}) for day in "12"]
+        post = ShippingMethod.objects.create(name="Post", price=490)
+        self.terms = {"address": BERLIN, "shipping_method": post.pk}
         self.sales, self.returns, self.closed_months = [], [], {}
         # Customers, with the next to be served first: entrants, and later those who wait.
         self.queue, self.in_raffle = [], True
@@ -84,9 +132,29 @@ class Model(RuleBasedStateMachine):
         self.seen[what] += 1
 
     def add(self, order, lines, status="pending"):
-        sale = Sale(order, status)
+        sale = Sale(order, status, Money(order))
         sale.lines = [Line(sale, index, *line) for index, line in enumerate(lines)]
         self.sales.append(sale)
+        return sale
+
+    @initialize()
+    def sell_something(self):
+        lines = [(0, 3), (1, 1), (TICKETS[0], 1)]
+        order = shopping.place(*((self.variants[size], n) for size, n in lines), **self.terms)
+        self.note_prices(self.add(order, lines), shopping.pay(order))
+        self.saw("place")
+
+    def note_prices(self, sale, order):
+        sale.status = "paid"
+        for line, paid in zip(sale.lines, order.items, strict=True):
+            each, odd = divmod(paid.total, paid.quantity)
+            line.prices = [each + (unit < odd) for unit in range(paid.quantity)]
+            sale.money.kept.append(line.prices)
+        sale.money.shipping = order.total - sum(paid.total for paid in order.items)
+
+    def add_replacement(self, order, line, size, units):
+        sale = self.add(order, [(size, units)], "paid")
+        sale.replaces, sale.money, sale.lines[0].prices = line.sale, line.sale.money, line.prices
         return sale
 
     def lines(self, *statuses):
@@ -112,14 +180,14 @@ class Model(RuleBasedStateMachine):
     def the_stock_agrees_with_the_model_and_the_ledger(self):
         rows = Stock.objects.order_by("pk")
         assert list(rows.values_list("total", "reserved", "sold", "shipped", "waiting")) == [
-            (*self.counters(size), self.waiting(size)) for size in range(4)
+            (*self.counters(size), self.waiting(size)) for size in range(len(self.variants))
         ]
         assert list(ledger_differences()) == []
 
     @invariant()
     def the_orders_agree(self):
         columns = ["order", "order__status", "variant"]
-        columns += ["shipped_quantity", "cancelled_quantity", "returned_quantity"]
+        columns += ["shipped_quantity", "cancelled_quantity", "returned_quantity", "lost_quantity"]
         assert sorted(OrderLine.objects.values_list(*columns)) == sorted(
             (
                 sale.order.pk,
@@ -128,18 +196,32 @@ class Model(RuleBasedStateMachine):
                 n.shipped,
                 n.cancelled,
                 n.returned,
+                n.lost,
             )
             for sale in self.sales
             for n in sale.lines
         )
 
     @invariant()
-    def no_more_is_refunded_than_was_paid(self):
-        kept = Counter()
-        for order_id, amount in MoneyEntry.objects.values_list("payment__subject", "amount"):
-            kept[order_id] += amount
+    def each_buyer_has_paid_for_what_they_keep(self):
+        """But for what the shop says that it owes, or has yet to hear the reason for."""
         for sale in self.sales:
-            assert 0 <= kept[sale.order.pk] == sale.left
+            money = sale.money
+            if sale.replaces:
+                assert Money(sale.order).in_the_books == 0
+            elif money.dispute in {"open", "lost"}:
+                assert money.in_the_books == 0
+            else:
+                balance = balance_of(sale.order)
+                assert money.in_the_books - balance.owed == money.due - money.unexplained
+                assert money.may_have_failed or not balance.owed
+
+    @invariant()
+    def waiting_replacements_have_the_flag_of_their_paid_order(self):
+        flags = dict(Order.objects.values_list("pk", "flag"))
+        for sale in self.sales:
+            if sale.replaces and sale.status in {"paid", "packing"}:
+                assert flags[sale.order.pk] == flags[sale.money.order.pk]
 
     @invariant()
     def closed_months_stay_as_they_were(self):
