@@ -123,16 +123,18 @@ def grams_in(row: Row, column: str, grams_per_unit: Decimal = Decimal(1)) -> int
     return grams
 
 
+def checked_html(row: Row, column: str, html: str) -> str:
+    try:
+        validate_html(html)
+    except ValidationError as error:
+        row.refuse(error.messages[0], column)
+    return html
+
+
 def warn_of_place(row: Row, column: str, place: int) -> None:
     row.warn(_("Among the product's others, it is number %(place)s.") % {"place": place}, column)
 
 
 def present(row: Row, cells: dict[str, tuple[str, Any]]) -> dict[str, Any]:
     """From {field: (column, value)}, the fields whose column the file has."""
-    if "description" in cells:
-        column, html = cells["description"]
-        try:
-            validate_html(html)
-        except ValidationError as error:
-            row.refuse(error.messages[0], column)
     return {name: value for name, (column, value) in cells.items() if column in row.table}

@@ -15,6 +15,7 @@ from spreadsheets.catalog.drafts import (
     Image,
     ProductDraft,
     Reader,
+    checked_html,
     folded,
     handle_from,
     image_url,
@@ -124,7 +125,7 @@ def _fields(rows: list[Row]) -> dict[str, Any]:
         main.table.warn(_("Where a product has a Type, its Product Category is not read."))
     readers: Mapping[str, tuple[str, Reader]] = {
         "title": ("Title", _name),
-        "description": ("Body (HTML)", Row.text),
+        "description": ("Body (HTML)", _html),
         "brand": ("Vendor", _name),
         "category": ("Type" if by_type else "Product Category", _name),
         "tags": ("Tags", Row.text),
@@ -137,6 +138,10 @@ def _fields(rows: list[Row]) -> dict[str, Any]:
     if fields and not _is_whole(main):
         main.warn(_("It is blank, so the title stays and blank cells erase nothing."), "Title")
     return fields
+
+
+def _html(row: Row, column: str) -> str:
+    return checked_html(row, column, row.text(column))
 
 
 def _status(rows: list[Row]) -> dict[str, Any]:

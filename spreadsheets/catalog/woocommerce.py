@@ -2,21 +2,19 @@
 
 import re
 from collections import defaultdict
-from decimal import Decimal
 from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
 from catalog.models import Product
 from spreadsheets.catalog.drafts import (
-    MAX_OPTIONS,
     NAME_LENGTH,
     Count,
     Image,
     ProductDraft,
     VariantDraft,
+    checked_html,
     folded,
     grams_in,
     image_url,
@@ -25,42 +23,27 @@ from spreadsheets.catalog.drafts import (
 )
 from spreadsheets.catalog.identifying import identify
 from spreadsheets.catalog.selling import variant_flags, warn_of_hidden
+from spreadsheets.catalog.woocommerce_columns import (
+    ATTRIBUTES,
+    BARCODE,
+    ENDS,
+    GRAMS,
+    LAYOUT,
+    PRICE,
+    QUANTITY,
+    SALE_PRICE,
+    STARTS,
+    TAX_CLASS,
+    TAX_STATUS,
+    VISIBILITY,
+)
 from spreadsheets.catalog.wordpress import description_html, plain_text
-from spreadsheets.tables import Layout, Row, Table
+from spreadsheets.tables import Row, Table
 from spreadsheets.tables.guards import is_damaged
 from spreadsheets.tables.reports import quoted
 from spreadsheets.tables.rows import YES_OR_NO
 
-PRICE, SALE_PRICE, QUANTITY = "Regular price", "Sale price", "Stock"
-_VISIBILITY, _TAX_STATUS, _TAX_CLASS = "Visibility in catalog", "Tax status", "Tax class"
-_STARTS, _ENDS = "Date sale price starts", "Date sale price ends"
-_BARCODE = "GTIN, UPC, EAN, or ISBN"
-_ATTRIBUTES = [
-    (f"Attribute {n} name", f"Attribute {n} value(s)") for n in range(1, MAX_OPTIONS + 1)
-]
-_GRAMS = {
-    "Weight (kg)": Decimal(1000),
-    "Weight (g)": Decimal(1),
-    "Weight (lbs)": Decimal("453.59237"),
-    "Weight (oz)": Decimal("28.349523125"),
-}
-_USUAL = ["Type", "Name", "SKU", "ID", "Parent", "Published", PRICE, SALE_PRICE, "Stock"]
-_OTHERS = ["Description", "Short description", "Categories", "Tags", "Brands", "Images", "Position"]
-
-LAYOUT = Layout(
-    name=gettext_noop("WooCommerce product file"),
-    columns={
-        **dict.fromkeys([*_USUAL, *_OTHERS, *_GRAMS, _STARTS, _ENDS, _TAX_STATUS, _TAX_CLASS], ()),
-        **dict.fromkeys(["In stock?", "Backorders allowed?", "Sold individually?"], ()),
-        **dict.fromkeys([column for pair in _ATTRIBUTES for column in pair], ()),
-        _BARCODE: ["Barcode"],
-        _VISIBILITY: ["Visibility in catalogue", "Catalog visibility", "Visibility"],
-    },
-    needs=[["Type", "Name"], ["Name", PRICE], ["SKU", PRICE], ["SKU", SALE_PRICE]],
-    usual=[*_USUAL, "In stock?", *_ATTRIBUTES[0]],
-    numeric=[PRICE, SALE_PRICE, "Stock", *_GRAMS],
-    amounts=[PRICE, SALE_PRICE],
-)
+__all__ = ["LAYOUT", "PRICE", "QUANTITY", "read_products"]
 
 _PUBLISHED = {"1": True, "0": False, "-1": False, "2": False, "true": True, "false": False}
 _VISIBILITIES = {name: name for name in ("visible", "catalog", "search", "hidden")}
@@ -91,8 +74,8 @@ def read_products(table: Table) -> list[ProductDraft]:
     drafts += [_orphan(row) for row in children[None]]
     drafts = identify(sorted(drafts, key=lambda draft: draft.row.number))
     for draft in drafts:
-        if "status" in draft.fields and draft.row[_VISIBILITY].casefold() == "hidden":
-            warn_of_hidden(draft.row, _VISIBILITY)
+        if "status" in draft.fields and draft.row[VISIBILITY].casefold() == "hidden":
+            warn_of_hidden(draft.row, VISIBILITY)
     return drafts
 
 
@@ -141,7 +124,7 @@ def _variable(row: Row, children: list[Row]) -> ProductDraft:
     first: dict[tuple[str, ...], Row] = {}
     for child, attributes in chosen.items():
         values = [attributes.get(name, "") for name in draft.option_names]
-        known = values if _ATTRIBUTES[0][1] in row.table else None
+        known = values if ATTRIBUTES[0][1] in row.table else None
         draft.variants.append(_variant(child, values=known, parent=row, shared=shared))
         if draft.variants[-1].disabled:
             continue
@@ -168,10 +151,11 @@ def _product(row: Row) -> ProductDraft:
     description = "Description" if row["Description"] else "Short description"
     if description not in row.table:
         description = "Description"
+    html = checked_html(row, description, description_html(row[description]))
     fields = present(
         row,
         {
-            "description": (description, description_html(row[description])),
+            "description": (description, html),
             "category": ("Categories", plain_text(_first(row["Categories"]))[:NAME_LENGTH]),
             "tags": ("Tags", plain_text(", ".join(_items(row["Tags"])))),
         },
@@ -191,11 +175,11 @@ def _product(row: Row) -> ProductDraft:
 
 
 def _status(row: Row) -> dict[str, Any]:
-    unpublished, visibility = _unpublished(row), row.choice(_VISIBILITY, _VISIBILITIES)
+    unpublished, visibility = _unpublished(row), row.choice(VISIBILITY, _VISIBILITIES)
     if unpublished or visibility == "hidden":
         return {"status": Product.Status.DRAFT}
     if visibility in {"catalog", "search"}:
-        row.warn(_("This shop shows a published product both in lists and in search."), _VISIBILITY)
+        row.warn(_("This shop shows a published product both in lists and in search."), VISIBILITY)
     return {} if unpublished is None else {"status": Product.Status.PUBLISHED}
 
 
@@ -203,12 +187,12 @@ def _flags(row: Row, parent: Row | None) -> dict[str, bool]:
     types = _items(row["Type"].casefold())
     if "downloadable" in types and not _is_only_a_file(row):
         row.warn(_("This shop delivers no downloads, so buyers get no file."), "Type")
-    taxed = parent if parent and not row[_TAX_STATUS] else row
-    classed = parent if parent and row[_TAX_CLASS].casefold() == "parent" else row
-    if classed[_TAX_CLASS].casefold() not in {"", "parent", "standard"}:
-        classed.warn(_("This shop has no tax classes, so the usual rate applies."), _TAX_CLASS)
+    taxed = parent if parent and not row[TAX_STATUS] else row
+    classed = parent if parent and row[TAX_CLASS].casefold() == "parent" else row
+    if classed[TAX_CLASS].casefold() not in {"", "parent", "standard"}:
+        classed.warn(_("This shop has no tax classes, so the usual rate applies."), TAX_CLASS)
     shipped = "virtual" not in types if types else None
-    return variant_flags(taxable=taxed.choice(_TAX_STATUS, _TAXABLE), requires_shipping=shipped)
+    return variant_flags(taxable=taxed.choice(TAX_STATUS, _TAXABLE), requires_shipping=shipped)
 
 
 def _is_only_a_file(row: Row) -> bool:
@@ -225,11 +209,11 @@ def _variant(
 ) -> VariantDraft:
     cells: dict[str, tuple[str, Any]] = {
         "sku": ("SKU", row.code("SKU", needed=not parent and not row["Name"])),
-        "barcode": (_BARCODE, row.code(_BARCODE)),
+        "barcode": (BARCODE, row.code(BARCODE)),
     }
-    for column in filter(row.table.__contains__, _GRAMS):
+    for column in filter(row.table.__contains__, GRAMS):
         weighed = parent if parent and not row[column] else row
-        cells["weight_grams"] = (column, grams_in(weighed, column, _GRAMS[column]))
+        cells["weight_grams"] = (column, grams_in(weighed, column, GRAMS[column]))
     if parent:
         cells["image_url"] = ("Images", image_url(row, "Images", _first(row["Images"])))
     draft = VariantDraft(row, present(row, cells) | _prices(row) | _flags(row, parent), values)
@@ -266,16 +250,16 @@ def _prices(row: Row) -> dict[str, Any]:
 
 
 def _sale_in_force(row: Row) -> bool:
-    starts, ends, now = row.moment(_STARTS), row.moment(_ENDS, end_of_day=True), timezone.now()
+    starts, ends, now = row.moment(STARTS), row.moment(ENDS, end_of_day=True), timezone.now()
     if ends and ends < now:
         return False
     if starts and starts > now:
         text = _("The sale price will not start by itself. Import again on %(day)s.")
-        row.warn(text % {"day": timezone.localdate(starts)}, _STARTS)
+        row.warn(text % {"day": timezone.localdate(starts)}, STARTS)
         return False
     if ends:
         text = _("The sale price will not end by itself. Import again after %(day)s.")
-        row.warn(text % {"day": timezone.localdate(ends)}, _ENDS)
+        row.warn(text % {"day": timezone.localdate(ends)}, ENDS)
     return True
 
 
@@ -298,7 +282,7 @@ def _attributes(row: Row) -> dict[str, str]:
     """By name, since a parent and its variations may number them differently."""
     return {
         plain_text(row.text(name, NAME_LENGTH)): plain_text(row[value].replace("\\,", ","))
-        for name, value in _ATTRIBUTES
+        for name, value in ATTRIBUTES
         if row[name]
     }
 
