@@ -14,14 +14,15 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db.models import F, Q, Sum
+from django.db.models import Case, F, Max, Min, Q, QuerySet, Sum, When
+from django.db.models.functions import Coalesce, Least, TruncSecond
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.verification import verified_addresses
 from orders.errors import HeldTooLong
 from orders.models import Order, OrderLine
-from orders.models.choices import PAID_STATUSES
+from orders.models.choices import LIVE_STATUSES, PAID_STATUSES
 from orders.services.locks import KeyKind, lock_keys
 from orders.services.networks import anonymised, memory, placed_from
 from orders.services.order_requests import OrderRequest
@@ -64,6 +65,15 @@ class _Record:
     def hold(self, units: int, since: datetime, now: datetime) -> None:
         self.holding.append(_Hold(units, since, now))
         self.held += units
+
+    def enter(self, row: Any, now: datetime) -> None:
+        if row.status in PAID_STATUSES:
+            self.paid += row.units
+        elif row.status == Order.Status.PENDING:
+            self.hold(row.units, row.began, now)
+        else:
+            self.let_go.append(_Hold(row.units, row.began, max(row.began, row.ended)))
+            self.is_released |= row.is_released and row.ended > now - one_hold()
 
     def looks_like_neighbours(self, units: int) -> bool:
         """Many people share an address. Some of them do not pay, but more do."""
@@ -142,47 +152,15 @@ class HoldAllowances:
         return set(verified_addresses(customer_ids).values_list("user", flat=True))
 
     def _read(self, stock_ids: Collection[int]) -> None:
-        """One statement, so that what is free and what they hold are true of the same moment."""
-        customer_ids = {request.customer_id for request in self._judged}
-        orders = Order.objects.filter(
-            Q(customer__in=customer_ids) | placed_from(self._networks),
-            Q(status=Order.Status.PENDING) | Q(updated_at__gt=self._now - memory()),
-            origin__in=["", Order.Origin.WAITLIST],
-        )
-        columns = ["customer", "network", "status", "released_as_hoard", "origin"]
-        columns += ["created_at", "updated_at", "expires_at", "paid_at"]
-        rows = (
-            OrderLine.objects.filter(order__in=orders, stock__in=stock_ids)
-            .order_by()
-            .values("order", "stock", **{name: F(f"order__{name}") for name in columns})
-            .annotate(
-                free=F("stock__total") - F("stock__reserved") - F("stock__sold"),
-                units=Sum("quantity"),
-            )
-        )
         sharing = defaultdict(set)
         for network in self._networks:
             sharing[network].add(network)
             sharing[anonymised(network)].add(network)
-        for row in rows:
-            self._free[row["stock"]] = row["free"]
-            for client in [row["customer"], *sharing[row["network"]]]:
-                self._enter(self._records[client, row["stock"]], row)
-
-    def _enter(self, record: _Record, order: dict[str, Any]) -> None:
-        units, began, now = order["units"], order["created_at"], self._now
-        is_long_offer = order["origin"] and order["expires_at"] - began > one_hold()
-        grace = timedelta(seconds=settings.SHOP_PAYMENT_GRACE_SECONDS)
-        ended = order["paid_at"] or min(order["updated_at"], order["expires_at"] + grace)
-        if order["status"] in PAID_STATUSES:
-            record.paid += units if ended > now - memory() else 0
-        elif is_long_offer and not order["released_as_hoard"]:
-            return  # Nobody asked for it just then, and its length is the merchant's choice.
-        elif order["status"] == Order.Status.PENDING:
-            record.hold(units, began, now)
-        elif ended > now - memory():
-            record.let_go.append(_Hold(units, began, max(began, ended)))
-            record.is_released |= order["released_as_hoard"] and ended > now - one_hold()
+        customer_ids = {request.customer_id for request in self._judged}
+        for row in _history(customer_ids, self._networks, stock_ids, self._now):
+            self._free[row.stock] = row.free
+            for client in [row.customer_id, *sharing[row.network]]:
+                self._records[client, row.stock].enter(row, self._now)
 
     def _refusal(
         self, request: OrderRequest, stock_id: int, record: _Record, *, is_network: bool
@@ -208,6 +186,38 @@ class HoldAllowances:
                 minutes,
             )
         return HeldTooLong(message % {"title": title, "count": minutes}, retry_after=seconds)
+
+
+def _history(
+    customer_ids: set[int], networks: set[str], stock_ids: Collection[int], now: datetime
+) -> QuerySet[OrderLine, Any]:
+    """One statement, so that what is free and what they hold are true of the same moment."""
+    pending, paid = Q(status=Order.Status.PENDING), Q(status__in=PAID_STATUSES)
+    # An offer of the merchant's own length was not asked for just then, so it does not count.
+    is_short = Q(origin="") | Q(expires_at__lte=F("created_at") + one_hold())
+    orders = Order.objects.filter(
+        Q(customer__in=customer_ids) | placed_from(networks),
+        pending | Q(updated_at__gt=now - memory()),
+        is_short | paid | Q(released_as_hoard=True),
+        origin__in=["", Order.Origin.WAITLIST],
+    )
+    grace = timedelta(seconds=settings.SHOP_PAYMENT_GRACE_SECONDS)
+    ended = Coalesce("order__paid_at", Least("order__updated_at", F("order__expires_at") + grace))
+    lines = OrderLine.objects.filter(order__in=orders, stock__in=stock_ids).alias(end=ended)
+    lines = lines.filter(Q(order__status=Order.Status.PENDING) | Q(end__gt=now - memory()))
+    # A crowd may share an address, so its paid orders come as one row, and its holds by the second.
+    groups = {
+        "customer_id": Case(When(order__customer__in=customer_ids, then="order__customer")),
+        "network": F("order__network"),
+        "status": F("order__status"),
+        "is_released": F("order__released_as_hoard"),
+        "free": F("stock__total") - F("stock__reserved") - F("stock__sold"),
+        "ended_order": Case(When(~Q(order__status__in=LIVE_STATUSES), then="order")),
+        "second": Case(When(order__paid_at=None, then=TruncSecond("order__created_at"))),
+    }
+    sums = {"units": Sum("quantity"), "began": Min("order__created_at"), "ended": Max(ended)}
+    rows = lines.order_by().values("stock", **groups).annotate(**sums)
+    return rows.values_list("stock", *groups, *sums, named=True)
 
 
 def _time_over(level: float, holds: Collection[_Hold]) -> timedelta:

@@ -21,6 +21,7 @@ class KeyKind(IntEnum):
     GUEST_EMAIL = 1
     PERSON = 2
     EARLY_ACCESS = 3
+    NETWORK = 4
 
 
 def lock_carts(customer_ids: Collection[int]) -> defaultdict[int, dict[int, Line]]:

@@ -28,6 +28,7 @@ from orders.services.abandoned_holds import AbandonedHolds
 from orders.services.drafting import draft_orders
 from orders.services.early_access import EarlyCaps
 from orders.services.guest_orders import GuestHoldings
+from orders.services.hoarding import HoldAllowances
 from orders.services.limits import Holdings
 from orders.services.locks import lock_carts, lock_customers
 from orders.services.order_requests import OrderRequest, Placed, Refusals, refusals_of, refuse_all
@@ -85,6 +86,7 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
     guests, people = GuestHoldings(requests, now), SharedLimits(requests)
     own, abandoned = Holdings(requests, now), AbandonedHolds(requests, now)
     counts = (own, people, guests, EarlyCaps(requests, now))
+    allowances = HoldAllowances(requests, now, own.lately_let_go)
     ordered_cart_lines: list[int] = []
 
     def accept(request: OrderRequest) -> None:
@@ -97,9 +99,10 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
         units = request.draft.units
         if short := {pk: available[pk] for pk in units if available[pk] < units[pk]}:
             raise out_of_stock(request.draft.items, short)
+        seconds = allowances.shorten(request, request.hold_seconds)
 
-        _complete(request, account.email, now)
-        for count in counts:
+        _complete(request, account.email, now, seconds)
+        for count in (*counts, allowances):
             count.add(request)
         available.subtract(units)
         if request.from_cart:
@@ -126,22 +129,23 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
     return refusals
 
 
-def _complete(request: OrderRequest, email: str | None, now: datetime) -> None:
+def _complete(request: OrderRequest, email: str | None, now: datetime, seconds: int) -> None:
     order = request.draft.order
     order.customer, order.email = request.customer, email or order.email
     order.request_id, order.request_digest = request.request_id, request.digest
-    order.language = request.language
+    order.language, order.network = request.language, request.network
     order.created_at = order.updated_at = now
-    seconds = settings.SHOP_HOLD_SECONDS
     if request.allocation:
-        order.origin, seconds = request.allocation.origin, request.allocation.hold_seconds
+        order.origin = request.allocation.origin
     order.expires_at = now + timedelta(seconds=seconds)
     order.payments = []
-    if admissions := request.draft.admissions:
-        products = {item.offer.variant_id: item.offer.product_id for item in request.draft.items}
-        for line in order.items:
-            if admission := admissions.get(products[line.variant_id]):
-                line.turn_id = admission.turn_id
+    offers = {item.offer.variant_id: item.offer for item in request.draft.items}
+    for line in order.items:
+        offer = offers[line.variant_id]
+        line.limit_per_customer = offer.limit_per_customer
+        line.limit_per_order = offer.limit_per_order
+        if admission := request.draft.admissions.get(offer.product_id):
+            line.turn_id = admission.turn_id
     if order.total == 0 and not order.needs_address:
         order.status, order.paid_at = Order.Status.PAID, now
 
