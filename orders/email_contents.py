@@ -126,6 +126,7 @@ def _units_cancelled(event: Event, order: Order) -> Mail:
     context = {
         "units": history.cancelled_units(cancellation),
         "refund": event.payload["amount"],
+        "is_reduced": event.payload["amount"] < cancellation.amount,
         "paid_order": history.paid_order_behind(order),
     }
     return Mail("units_cancelled", _("Part of order %(number)s is cancelled"), context)

@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from core.errors import Conflict
+from orders.balances import Balance, with_balances
 from orders.models import Order, Return
 from payments.models import Dispute, Payment, Refund, Status
 
@@ -25,13 +26,16 @@ def open_business(order_ids: Collection[int]) -> list[str]:
     returns = Return.objects.filter(order__in=order_ids, status=Return.Status.REQUESTED)
     unsettled = Q(status=Status.PROCESSING) | ~Q(attention="")
     payments = Payment.objects.filter(unsettled, subject__in=order_ids)
-    refunds = Refund.objects.filter(unsettled, payment__subject__in=order_ids)
+    paid = with_balances(Payment.objects.filter(subject__in=order_ids))
+    noted = Refund.objects.filter(payment__subject__in=order_ids).exclude(attention="")
+    owed = Q(pk__in=[each.pk for each in paid if Balance.of(each).owed])
+    owing = Payment.objects.filter(owed | Q(pk__in=noted.values("payment")))
     disputes = Dispute.objects.filter(payment__subject__in=order_ids, status=Dispute.Status.OPEN)
     found = [
         (unshipped, "pk", _("Order %(number)s is paid, and has yet to be shipped or cancelled.")),
         (returns, "order", _("A return from order %(number)s has yet to be decided.")),
         (payments, "subject", _("A payment for order %(number)s is still being checked.")),
-        (refunds, "payment__subject", _("A refund for order %(number)s has yet to be paid.")),
+        (owing, "subject", _("A refund for order %(number)s has yet to be paid.")),
         (disputes, "payment__subject", _("The payment for order %(number)s is disputed.")),
     ]
     return [

@@ -1,5 +1,6 @@
 """Nothing that may repeat a refund made at the gateway, or one that failed, is sent unasked."""
 
+import threading
 from contextlib import nullcontext
 from functools import partial
 
@@ -10,13 +11,17 @@ from backoffice.roles import create_roles
 from core.errors import IdempotencyKeyReused, WrongState
 from core.idempotency import fingerprint
 from orders import services
+from orders.balances import balance_of
 from orders.models import Return
+from orders.selectors import get_order
+from orders.services.after_sale import cancelling_units
 from payments import calls
 from payments.models import Refund
 from tests.payments.sales import Sale, owed, published, refunded_taxes
-from tests.support.admin import act, said
+from tests.support.admin import act, form_on, said
+from tests.support.buyers import new_mails
 from tests.support.factories import api_client, make_staff, make_variant
-from tests.support.order_changes import ask_return, cancel_some, ship_some
+from tests.support.order_changes import ask_return, cancel_some, reship, ship_some
 from tests.support.order_page import filled, order_url, send, told, units
 from tests.support.racing import race, tally
 from tests.support.shopping import cancel, fresh, place, post, ship
@@ -113,11 +118,48 @@ def test_neither_clearing_the_flag_nor_paying_another_return_explains_it(sale, w
 
 
 @sandbox
-def test_it_counts_against_one_of_two_returns_approved_at_once(sale, waiting):
-    returns = [waiting, ask_return(sale.order)[0]]
+@pytest.mark.parametrize("guarded", [True, False], ids=["held", "control"])
+def test_it_counts_against_one_of_two_cancellations_made_at_once(sale, monkeypatch, guarded):
     sale.refund_outside(UNIT)
-    outcomes = race([partial(approve, each, already_refunded=True) for each in returns])
-    assert (tally(outcomes), back(sale)) == ({"ok": 1, "wrong_state": 1}, UNIT)
+    if not guarded:
+        both_have_asked, ask = threading.Barrier(2), cancelling_units.credit_for
+        monkeypatch.setattr(cancelling_units, "lock_with_paid_order", get_order)
+        monkeypatch.setattr(
+            cancelling_units, "credit_for", lambda *args: (ask(*args), both_have_asked.wait(20))[0]
+        )
+    outcomes = race([partial(cancel_some, sale.order, already_refunded=True)] * 2)
+    assert tally(outcomes) == ({"ok": 1, "wrong_state": 1} if guarded else {"ok": 2})
+
+
+@sandbox
+def test_the_mail_says_why_less_is_refunded_for_cancelled_units(sale):
+    sale.refund_outside(1000)
+    cancel_some(sale.order, already_refunded=True)
+    [body] = [mail.body for mail in new_mails() if "are cancelled" in mail.body]
+    assert ("We will refund $13.75" in body, "Other refunds" in body) == (True, True)
+
+
+@sandbox
+def test_a_replacement_asks_about_the_order_that_was_paid(sale):
+    ship(sale.order)
+    replacement, _ = reship(sale.order, sale.order.items[0].variant)
+    sale.refund_outside(UNIT, told=False)
+    cancel_it = partial(services.cancel_order_as_staff, order_id=replacement.pk, actor="staff")
+    with pytest.raises(WrongState, match="at the gateway"):
+        cancel_it()
+    cancel_it(already_refunded=True)
+    assert (back(sale), balance_of(replacement).unexplained) == (UNIT, 0)
+
+
+@sandbox
+def test_a_form_learns_of_a_refund_whose_webhook_was_lost_and_acts_once(sale, support):
+    sale.refund_outside(1000, told=False)
+    asked = send(support, sale.order, "refund", amount="15.00", reason="Dent")
+    form = form_on(asked) | {"already_refunded": "true"}
+    assert ("Was that for this?" in asked.text, back(sale)) == (True, 1000)
+    send(support, sale.order, "refund", form)
+    assert "sent twice" in told(send(support, sale.order, "refund", form))[0]
+    assert back(sale) == 1500
 
 
 @sandbox
@@ -278,6 +320,8 @@ def test_a_refund_for_no_goods_is_explained_as_goodwill_and_not_asked_about_agai
     sale, waiting, support
 ):
     sale.refund_outside(1000)
-    send(support, sale.order, "refund", amount="10.00", reason="Dent", already_refunded="true")
+    link = f"{order_url(sale.order, 'refund')}?explain"
+    assert link in support.get(order_url(sale.order)).text
+    send(support, sale.order, "refund", form_on(support.get(link)), reason="Dent")
     approve(waiting)
     assert back(sale) == 1000 + UNIT
