@@ -76,7 +76,7 @@ def variant(sku):
 
 def catalogue():
     """Everything that a product file can say, without the ids."""
-    not_in_files = {"id", "created_at", "search_text"}
+    not_in_files = {"id", "created_at", "search_text", "sanitised_description"}
     own = [f.name for f in Product._meta.concrete_fields if f.name not in not_in_files]
     pools = {}
     return [
