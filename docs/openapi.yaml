@@ -1650,6 +1650,7 @@ paths:
           type: string
           format: date-time
         description: Orders changed at or after this time, the oldest change first.
+          Send the `as_of` of your last round.
       tags:
       - staff
       security:
@@ -1723,8 +1724,7 @@ paths:
   /api/v1/staff/orders/{id}/cancel/:
     post:
       operationId: staff_orders_cancel_create
-      description: For staff who hold a Django permission that `permissions` names
-        for the method.
+      description: Only a partly shipped order or a replacement can need `already_refunded`.
       parameters:
       - in: path
         name: id
@@ -1733,6 +1733,11 @@ paths:
         required: true
       tags:
       - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AlreadyRefundedRequest'
       security:
       - bearer: []
       responses:
@@ -2000,6 +2005,43 @@ paths:
               schema:
                 $ref: '#/components/schemas/StaffOrder'
           description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffOrder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/orders/{id}/refunds/{refund}/send-again/:
+    post:
+      operationId: staff_orders_refunds_send_again_create
+      description: Send a failed refund again. A repeat gets 409, as that refund is
+        then no longer owed.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: refund
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AlreadyRefundedRequest'
+      security:
+      - bearer: []
+      responses:
         '200':
           content:
             application/json:
@@ -4664,6 +4706,9 @@ components:
           type: string
           nullable: true
           maxLength: 40
+        confirmed:
+          type: boolean
+          description: The buyer has checked a region or postal code that is doubted.
       required:
       - city
       - country
@@ -4705,6 +4750,9 @@ components:
           type: string
           nullable: true
           maxLength: 40
+        confirmed:
+          type: boolean
+          description: The buyer has checked a region or postal code that is doubted.
       required:
       - city
       - country
@@ -4734,9 +4782,22 @@ components:
       required:
       - delta
       - reason
+    AlreadyRefundedRequest:
+      type: object
+      properties:
+        already_refunded:
+          type: boolean
+          nullable: true
+          description: Needed while a refund made at the gateway is unexplained. True
+            counts that refund against this one, and false pays this one as well.
     ApproveRequest:
       type: object
       properties:
+        already_refunded:
+          type: boolean
+          nullable: true
+          description: Needed while a refund made at the gateway is unexplained. True
+            counts that refund against this one, and false pays this one as well.
         restock:
           type: boolean
           default: false
@@ -5130,6 +5191,10 @@ components:
         version:
           type: integer
           description: It grows when the gateway reports more.
+        unexplained:
+          type: integer
+          description: What was refunded at the gateway, and not yet said to be for
+            anything.
         refunds:
           type: array
           items:
@@ -5142,6 +5207,7 @@ components:
       - disputes
       - flag
       - refunds
+      - unexplained
       - version
     Guest:
       type: object
@@ -5295,6 +5361,11 @@ components:
     NewCancellationRequest:
       type: object
       properties:
+        already_refunded:
+          type: boolean
+          nullable: true
+          description: Needed while a refund made at the gateway is unexplained. True
+            counts that refund against this one, and false pays this one as well.
         lines:
           type: array
           items:
@@ -5542,6 +5613,11 @@ components:
     NewRefundRequest:
       type: object
       properties:
+        already_refunded:
+          type: boolean
+          nullable: true
+          description: Needed while a refund made at the gateway is unexplained. True
+            counts that refund against this one, and false pays this one as well.
         amount:
           type: integer
           maximum: 9007199254740991
@@ -5551,6 +5627,10 @@ components:
           type: string
           minLength: 1
           maxLength: 500
+        despite_failed_refund:
+          type: boolean
+          default: false
+          description: Needed while a failed refund is owed, which then stays owed.
       required:
       - amount
       - reason
@@ -5698,7 +5778,7 @@ components:
         percent:
           type: string
           format: decimal
-          pattern: ^-?\d{0,3}(?:\.\d{0,3})?$
+          pattern: ^-?\d{0,3}(?:\.\d{0,4})?$
         included:
           type: boolean
         on_shipping:
@@ -5962,6 +6042,10 @@ components:
           maximum: 2147483647
           minimum: 0
         returned_quantity:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+        lost_quantity:
           type: integer
           maximum: 2147483647
           minimum: 0
@@ -6418,6 +6502,10 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/StaffOrder'
+        as_of:
+          type: string
+          format: date-time
+          description: Send this as `updated_since` in your next round.
     PaginatedStaffProductList:
       type: object
       required:
@@ -6732,7 +6820,7 @@ components:
         percent:
           type: string
           format: decimal
-          pattern: ^-?\d{0,3}(?:\.\d{0,3})?$
+          pattern: ^-?\d{0,3}(?:\.\d{0,4})?$
         included:
           type: boolean
         on_shipping:
@@ -6813,6 +6901,11 @@ components:
         status:
           $ref: '#/components/schemas/TransferStatus'
         amount:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+        tax_free:
           type: integer
           maximum: 9223372036854775807
           minimum: -9223372036854775808
@@ -8140,7 +8233,7 @@ components:
         percent:
           type: string
           format: decimal
-          pattern: ^-?\d{0,3}(?:\.\d{0,3})?$
+          pattern: ^-?\d{0,3}(?:\.\d{0,4})?$
         included:
           type: boolean
           title: Included in prices
