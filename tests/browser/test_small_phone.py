@@ -58,3 +58,24 @@ def test_the_choices_for_a_stuck_payment_are_not_cut_off(merchant, backstage):
     merchant.get_by_label("Reason").fill("Not in the gateway's dashboard")
     press(merchant, "Confirm for")
     shows(merchant, "this has succeeded, and needs no settling")
+
+
+def test_shipping_is_confirmed_and_the_list_of_returns_shows_every_item(merchant, backstage):
+    terms = backstage.terms_for(*backstage.new_product()["variants"])
+    terms["lines"] += backstage.terms_for(*backstage.new_product()["variants"])["lines"]
+    order = backstage.call("POST", "orders/", terms, token=backstage.rival)
+    backstage.call("POST", f"orders/{order['id']}/pay/", {"token": "ok"}, token=backstage.rival)
+    merchant.set_viewport_size(SMALL_PHONE)
+    merchant.goto(f"/admin/orders/order/?q={order['id']}")
+    act_on(merchant, f"Order {order['id']}", "Ship")
+    assert merchant.evaluate(CUT_OFF) == []
+    press(merchant, "Ship 1 order")
+    shows(merchant, "Shipped: 1.")
+
+    back = {"lines": [{"line": line["id"], "quantity": 1} for line in order["lines"]]}
+    backstage.call("POST", f"orders/{order['id']}/returns/", back, token=backstage.rival)
+    merchant.goto("/admin/orders/return/")
+    cell = merchant.locator("td.field-items").first
+    expect(cell.locator("p")).to_have_count(4)
+    assert cell.evaluate("cell => cell.scrollHeight - cell.clientHeight") == 0
+    assert cell.evaluate("cell => cell.scrollWidth - cell.clientWidth") == 0

@@ -237,9 +237,9 @@ def test_shipping_a_flagged_order_or_an_early_pre_order_needs_a_tick(admin_clien
         Order.objects.update(flag=Order.Flag.DISPUTED)
     else:
         OrderLine.objects.update(ships_on=timezone.localdate() + timedelta(days=2))
-    listed = admin_client.post(
-        ORDERS, {"action": "ship", "_selected_action": order.pk}, follow=True
-    )
+    ticked = {"action": "ship", "_selected_action": order.pk}
+    assert warning in admin_client.post(ORDERS, ticked).text
+    listed = admin_client.post(ORDERS, ticked | {"confirmed": "yes"}, follow=True)
     assert warning in told(listed)[0]
     asked = send(admin_client, order, "change", act="ship", tracking_number="T1")
     unticked = send(admin_client, order, "ship", form_on(asked))
