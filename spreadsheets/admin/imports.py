@@ -73,7 +73,7 @@ class FileImportAdmin(ShopAdmin):
         )
         return redirect("admin:shop_fileimport_change", job.pk)
 
-    def change_view(  # type: ignore[override]
+    def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
     ) -> HttpResponseBase:
         if (job := self.get_object(request, object_id)) is None:
