@@ -69,7 +69,8 @@ def prune_expired_values() -> None:
 def _run(sql: str, key: str = "", value: Any = None, seconds: float = 0, **more: int) -> Any:
     """Only a key's digest is stored, since it may name a person or their network address."""
     now, digest = timezone.now(), hashlib.sha256(key.encode()).hexdigest()
-    params = {"value": json.dumps(value), "now": now, "until": now + timedelta(seconds=seconds)}
+    until = now + timedelta(seconds=seconds)
+    params: dict[str, Any] = {"value": json.dumps(value), "now": now, "until": until}
     with connection.cursor() as cursor:
         cursor.execute(sql, {"digest": digest, **params, **more})
         return cursor.fetchone() if cursor.description else None
