@@ -13,7 +13,7 @@ from orders.models import Order
 from privacy import journal, scrubbing
 from privacy.erasing import erase_again
 from privacy.finishing import finish_erasures
-from privacy.marks import mark_of_email, mark_of_row, numbers_in
+from privacy.marks import is_email_marked, mark_of_row, numbers_in
 from privacy.models import Erasure
 from privacy.open_business import open_business
 from privacy.subjects import Subject
@@ -46,7 +46,7 @@ def _repeat(at: datetime, marks: list[str]) -> Erasure:
         orphan_ids=[o.pk for o in orders if mark_of_row("order", o.pk, o.created_at) in marks],
     )
     lists = EarlyAccess.objects.values_list("emails", flat=True)
-    invited = {email for emails in lists for email in emails if mark_of_email(email) in marks}
+    invited = {email for emails in lists for email in emails if is_email_marked(email, marks)}
     with bounded_transaction():
         scrubbing.scrub_invitations(Subject(emails=invited))
     erasure = Erasure(created_at=at, marks=marks, actor=events.SYSTEM)

@@ -47,3 +47,13 @@ def test_a_full_disk_stops_no_erasure(tmp_path):
     (tmp_path / "erasures.jsonl").mkdir()
     assert erase_own_account(account())
     assert not User.objects.exists()
+
+
+def test_an_invitation_is_found_after_a_change_of_the_secret_key(settings):
+    open_early(upcoming_variant(), emails=[EMAIL])
+    erase_by_email(email=EMAIL, actor=STAFF)
+    EarlyAccess.objects.update(emails=[EMAIL])
+    Erasure.objects.all().delete()
+    settings.SECRET_KEY, settings.SECRET_KEY_FALLBACKS = "new", [settings.SECRET_KEY]
+    repeat_lost_erasures()
+    assert EarlyAccess.objects.get().emails == []
