@@ -98,6 +98,8 @@ def test_a_payment_stopped_at_any_gap_is_charged_once(gateway, die_at, api, cust
 @pytest.mark.parametrize("cause", ["cancel", "return"])
 def test_a_refund_stopped_at_any_gap_is_made_once(gateway, die_at, api, staff_api, customer, cause):
     gaps = []
+    # Nothing has been decided yet while the gateway is asked what has gone back already.
+    asking_first = ["before find_reversals", "after find_reversals"] if cause == "return" else []
     for number in count():
         order = place((make_variant(), 3), customer=customer)
         gateway.pay(api, order)
@@ -111,10 +113,10 @@ def test_a_refund_stopped_at_any_gap_is_made_once(gateway, die_at, api, staff_ap
             break
         gaps.append(gap)
         recover(gateway)
-        assert fresh(order).refunded == owed, gap
+        assert fresh(order).refunded == (0 if gap in asking_first else owed), gap
         assert post(staff_api, route).status_code == 200, gap
         assert moved(gateway, order) == ([3000], [owed]), gap
-    assert gaps == [*REFUND_GAPS, "before commit"]
+    assert gaps == [*asking_first, *REFUND_GAPS, "before commit"]
 
 
 def test_late_money_is_refunded_once_wherever_reconciliation_stops(gateway, die_at, api, customer):

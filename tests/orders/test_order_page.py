@@ -126,7 +126,9 @@ def test_a_refund_that_failed_or_is_unconfirmed_is_not_called_done(
     [failed] = told(send(admin_client, order, "refund", amount="5", reason="Late"))
     assert "failed, so the customer is still owed it" in failed
     monkeypatch.setattr("payments.calls.repay", lambda refund: None)
-    page = send(admin_client, order, "refund", amount="6", reason="Late")
+    page = send(
+        admin_client, order, "refund", amount="6", reason="Late", despite_failed_refund="on"
+    )
     [waiting] = told(page)
     assert ("$6.00" in waiting, "has not confirmed" in waiting) == (True, True)
     assert "On its way" in page.text

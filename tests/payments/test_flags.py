@@ -12,7 +12,7 @@ from orders import services
 from orders.admin.order_actions import refund_on_cancelling
 from tests.support.admin import act, form_on, said
 from tests.support.factories import api_client, make_staff, make_variant
-from tests.support.shopping import fresh, lapse, pay, place, post
+from tests.support.shopping import ADDRESS, fresh, lapse, pay, place, post
 
 pytestmark = pytest.mark.parametrize("gateway", ["sandbox"], indirect=True)
 
@@ -33,7 +33,7 @@ def sandbox(*words):
 
 
 def test_the_dashboard_leads_to_flagged_orders_beside_overdue_ones(sale, admin_client):
-    lapse(place(make_variant()), seconds_ago=3600)
+    lapse(place(make_variant(), address=ADDRESS), seconds_ago=3600)
     sale.refund_outside(2000)
     links = dict(admin_client.get("/admin/").context["concerns"])
     assert "Overdue holds: 1" in links
@@ -81,7 +81,7 @@ def test_who_sees_and_clears_it(sale, client, role):
 
 
 def test_the_same_through_the_api(sale, staff_api):
-    pay(place(make_variant()))
+    pay(place(make_variant(), address=ADDRESS))
     dispute, route = sale.dispute(), f"staff/orders/{sale.order.pk}/flag/"
     listed = staff_api.get("/api/v1/staff/orders/", {"flag": "any"})
     assert [each["id"] for each in listed.json()["results"]] == [sale.order.pk]
@@ -125,7 +125,7 @@ def test_the_sandbox_command_refunds_and_disputes(sale):
         ("lose", number),
         ("refund", number),
         ("refund", number + 1),
-        ("refund", place(make_variant()).pk),
+        ("refund", place(make_variant(), address=ADDRESS).pk),
         *(("dispute", number, f"--amount={bad}") for bad in ["96", "0", "x", "nan", "1.001"]),
     ]:
         with pytest.raises(CommandError):
@@ -150,7 +150,7 @@ def test_both_ways_to_cancel_say_that_an_open_dispute_holds_the_refund_back(
 def test_cancelling_in_bulk_names_the_orders_whose_refund_is_held_back(sale, admin_client, ending):
     chosen = {
         "action": "cancel",
-        "_selected_action": [sale.order.pk, pay(place(make_variant())).pk],
+        "_selected_action": [sale.order.pk, pay(place(make_variant(), address=ADDRESS)).pk],
     }
 
     def warned():

@@ -330,4 +330,6 @@ def test_the_upgrade_tells_refunds_dealt_with_from_those_sent_again(failed, sent
         services.retry_refund(refund_id=failed.pk, actor="staff")
     Refund.objects.update(attention="")
     import_module("payments.migrations.0003_refunds_dealt_with").mark_settled_by_hand(apps, None)
+    booking = import_module("payments.migrations.0008_book_earlier_entries")
+    booking.book_refunds_paid_by_hand(apps, None)
     assert (refundable_amount(failed.payment), audit()) == (2000, [])

@@ -1,6 +1,7 @@
 """Walks the schema, so a route added later is covered without anyone remembering to."""
 
 import json
+from uuid import UUID
 
 import pytest
 import schemathesis
@@ -52,6 +53,7 @@ def real_ids(customer):
     )
     shared = {"variant": variant.pk, "product": variant.product_id, "code": make_coupon().code}
     shared["shipment"] = order.shipments.get().pk
+    shared["refund"] = str(UUID(int=1))
     ids = {"orders/": order.pk, "staff/returns/": return_.pk, "variants/": variant.pk}
     ids["raffles/"] = create_raffle(
         product_id=make_variant().product_id,
