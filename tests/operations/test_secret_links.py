@@ -24,5 +24,6 @@ def test_no_route_with_a_secret_has_been_overlooked():
     routes = [found[1] for found in extract_views_from_urlpatterns(get_resolver().url_patterns)]
     secret = re.compile(r"<(uuid:\w+|(\w+:)?\w*(key|token|ticket|secret))>")
     beginnings = {re.split("[(<]", r)[0].replace("^", "") for r in routes if secret.search(r)}
+    beginnings.discard("api/v1/staff/orders/")  # A refund's id is of no use without a staff token.
     assert {each for each in beginnings if f"/{each}" not in " ".join(SECRET_LINKS)} == set()
     assert "unsubscribe/" in beginnings
