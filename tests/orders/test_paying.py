@@ -25,6 +25,10 @@ def later(**time):
     return time_machine.travel(timezone.now() + timedelta(**time))
 
 
+def send_window():
+    return SandboxGateway().send_window.total_seconds()
+
+
 def webhook(client, payment):
     body = json.dumps({"charge": str(payment.pk)})
     return client.post("/webhooks/sandbox/", body, content_type="application/json")
@@ -110,10 +114,10 @@ def test_not_found_means_failed_only_once_the_charge_cannot_arrive(order, monkey
     pay(order)
     services.reconcile_payments()
     assert Payment.objects.get().status == "processing"
-    with later(seconds=21):
+    with later(seconds=send_window() + 1):
         services.reconcile_payments()
     assert (Payment.objects.get().status, fresh(order).status) == ("failed", "pending")
-    with later(minutes=1):
+    with later(seconds=3 * send_window()):
         services.reconcile_payments()
     assert Payment.objects.get().ask_at is None
 
@@ -174,7 +178,7 @@ def test_money_for_an_attempt_that_was_given_up_is_refunded(
     with monkeypatch.context() as patch:
         patch.setattr(SandboxGateway, "charge", lambda *args: unanswered(delayed.append(args)))
         first = pay(order).payments[0]
-    with later(seconds=21):
+    with later(seconds=send_window() + 1):
         services.reconcile_payments()
         pay(order, second_token)
         SandboxGateway.charge(*delayed[0])
