@@ -3,6 +3,7 @@
 import html
 import re
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.contrib import admin
@@ -188,7 +189,8 @@ def test_a_role_has_its_routes_and_no_others(role):
     api, wrong = api_client(member_of(role)), []
     for method, path in ROUTES:
         if "/staff/" in path:
-            refused = api.generic(method, re.sub(r"\{\w+\}", "1", path)).status_code == 403
+            url = re.sub(r"\{\w+\}", "1", path.replace("{refund}", str(uuid4())))
+            refused = api.generic(method, url).status_code == 403
             route = f"{method} {path.removeprefix('/api/v1/staff/')}"
             wrong += [route] * (refused == bool(re.fullmatch(API[role], route)))
     assert wrong == []

@@ -106,7 +106,7 @@ def test_damage_after_the_sale_is_named(a_day_of_trade, monkeypatch, damage, che
     services.reject_return(return_id=send_back(order, 3).pk, actor="staff")
     monkeypatch.setattr("payments.calls.repay", lambda refund: None)
     approve(send_back(order, 1))
-    pay(place(a_day_of_trade), "late")
+    pay(place(a_day_of_trade, address=ADDRESS), "late")
     assert audit() == []
     plant(damage)
     assert check in {difference.check for difference in find_differences()}

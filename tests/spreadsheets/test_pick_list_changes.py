@@ -132,11 +132,11 @@ def test_the_dashboard_counts_sales_and_agrees_with_the_pick_list(shoe, admin_cl
     assert "Waiting for the pick list" in page.text
 
 
-def test_the_orders_export_ends_with_what_became_of_the_units(shoe):
+def test_the_orders_export_ends_with_what_became_of_the_units_and_disputes(shoe):
     order = pay(place((shoe, 6)))
     cancel_some(order, 2)
     ship_some(order, 3)
     send_back(order)
     [row] = records(run("export_orders"))
     counts = {"shipped_quantity": "3", "cancelled_quantity": "2", "returned_quantity": "1"}
-    assert list(row.items())[-3:] == list(counts.items())
+    assert list(row.items())[-4:] == [*counts.items(), ("disputed", "0.00")]
