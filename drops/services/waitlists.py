@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 
 from django.conf import settings
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -166,5 +166,5 @@ def _in_turn(line: QuerySet[Place], stock_id: int) -> QuerySet[Place]:
     lapsed = lapsed.filter(lines__stock=stock_id).exclude(network="")
     if not (networks := set(lapsed.values_list("network", flat=True))):
         return line.order_by("pk")
-    yields = Q(network__in=networks) & ~has_verified_address("customer")
-    return line.annotate(yields=yields).order_by("yields", "pk")
+    yields = When(~has_verified_address("customer"), network__in=networks, then=1)
+    return line.order_by(Case(yields, default=0), "pk")

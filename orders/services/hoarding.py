@@ -124,7 +124,7 @@ class HoldAllowances:
         if request not in self._judged:
             return seconds
         for stock_id, units in request.draft.units.items():
-            for client in filter(None, [request.customer_id, request.network]):
+            for client in _clients_of(request):
                 record, is_network = self._records[client, stock_id], client == request.network
                 if is_network and record.looks_like_neighbours(units):
                     continue
@@ -143,7 +143,7 @@ class HoldAllowances:
             return
         self._free.subtract(request.draft.units)
         for stock_id, units in request.draft.units.items():
-            for client in filter(None, [request.customer_id, request.network]):
+            for client in _clients_of(request):
                 self._records[client, stock_id].hold(units, self._now, self._now)
 
     @cached_property
@@ -186,6 +186,10 @@ class HoldAllowances:
                 minutes,
             )
         return HeldTooLong(message % {"title": title, "count": minutes}, retry_after=seconds)
+
+
+def _clients_of(request: OrderRequest) -> list[Client]:
+    return [request.customer_id, request.network] if request.network else [request.customer_id]
 
 
 def _history(

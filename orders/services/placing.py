@@ -102,8 +102,9 @@ def _write(requests: Sequence[OrderRequest], available: Counter[int]) -> Refusal
         seconds = allowances.shorten(request, request.hold_seconds)
 
         _complete(request, account.email, now, seconds)
-        for count in (*counts, allowances):
+        for count in counts:
             count.add(request)
+        allowances.add(request)
         available.subtract(units)
         if request.from_cart:
             ordered_cart_lines.extend(carts.pop(request.customer_id))

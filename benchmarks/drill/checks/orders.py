@@ -8,7 +8,8 @@ from benchmarks.drill.history import UNKNOWN, Exchange, History, by_key
 
 _REFUSALS = {
     "claim": {"coupon_exhausted", "coupon_already_claimed", "busy"},
-    "order": {"out_of_stock", "busy"},
+    # The buyers share one address, and some let the last units of a size lapse.
+    "order": {"out_of_stock", "busy", "throttled"},
     "pay": {"payment_declined", "payment_in_progress", "order_expired", "wrong_state", "busy"},
     "cancel": {"busy"},
     "read": set(),
