@@ -15,6 +15,7 @@ from coupons.models import Claim
 from drops.models import Reminder
 from likes.models import Like
 from orders.models import CartLine, Order, SavedAddress
+from orders.tax import written_percent
 from payments.models import Dispute, Payment, Refund
 from privacy.subjects import Subject
 from waiting_room.models import Turn
@@ -84,6 +85,7 @@ def _order(order: Order, *, for_staff: bool) -> dict[str, Any]:
     reason = ["reason"] if for_staff else []
     disputes = Dispute.objects.filter(payment__subject=order.pk)
     found = {name: getattr(order, name) for name in _ORDER} | {
+        "tax_percent": written_percent(order.tax_percent),
         "lines": _rows(order.lines.all(), *_LINE),
         "payments": _rows(Payment.objects.filter(subject=order.pk), "gateway", *_TRANSFER),
         "refunds": _rows(Refund.objects.filter(payment__subject=order.pk), *_TRANSFER),

@@ -46,7 +46,7 @@ def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, An
             f"dashboard:faults:{get_language()}", faults, _SECONDS
         )
     if request.user.has_perm("orders.view_taxrate"):
-        context["concerns"] += cache.get_or_set(
-            f"dashboard:rates:{get_language()}", rates_to_correct, _RATES_SECONDS
-        )
+        key = f"dashboard:rates:{get_language()}"
+        strays = cache.get_or_set(key, rates_to_correct, _RATES_SECONDS)
+        context["concerns"] += without_refused_links(request, strays or {})
     return context

@@ -86,7 +86,7 @@ def _require_same_price(order: Order, moved: Order, *, keep_total: bool = False)
     if keep_total or not (move := price_move(order, moved)).changes_price:
         return
     if move.total == order.total:
-        text = _("To this address the order would pay another tax than it did.")
+        text = _("To this address the order's tax would be different.")
     else:
         text = _("To this address the order would cost %(new)s, and %(paid)s was paid.") % {
             "new": format_money(move.total, order.currency),

@@ -174,3 +174,18 @@ def test_what_does_not_change_the_total_outlives_leaving_by_a_link(visitors, bac
         page.wait_for_timeout(100)
     press(page, "Check out")
     assert {label: page.get_by_label(label).input_value() for label in typed} == typed
+
+
+def test_a_buyer_confirms_a_doubted_postal_code_and_the_total_follows(visitors, backstage):
+    product = backstage.new_product()
+    phone = visitors.arrive("/", **SMALL_PHONE)
+    buy_now(phone, product)
+    phone.get_by_label("Email").fill(new_email())
+    type_address(phone)
+    expect(button(phone, "Place order")).to_be_visible()
+    phone.get_by_label("Postal code", exact=True).fill("1011")
+    press(phone, "Review order")
+    shows(phone, "Enter a code like")
+    phone.get_by_label("I have checked the postal code").check()
+    press(phone, "Place order and pay")
+    shows(phone, "Thank you")

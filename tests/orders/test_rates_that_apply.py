@@ -6,10 +6,11 @@ from orders.addresses.library import rules_for
 from orders.countries import country_names
 from orders.models import ShippingMethod, Surcharge, TaxRate
 from tests.orders.test_shipping_admin import METHODS, RATES, rows
+from tests.spreadsheets.samples import records, run
 from tests.support.addresses import BERLIN, NEW_YORK
 from tests.support.admin import submit
 from tests.support.factories import make_variant
-from tests.support.shopping import audit, fresh, place, post
+from tests.support.shopping import audit, fresh, pay, place, post
 
 
 @pytest.mark.parametrize(
@@ -102,6 +103,13 @@ def test_a_rate_has_up_to_four_decimals(staff_api, admin_client):
     for country, sent, written in [("CA", "8.1875", "8.1875"), ("DE", 19, "19.000")]:
         rate = post(staff_api, "staff/tax-rates/", {"country": country, "percent": sent})
         assert rate.json()["percent"] == written
+
+
+def test_the_export_of_orders_gives_a_fourth_decimal_only_where_there_is_one():
+    for address, percent in [(BERLIN, "19"), (NEW_YORK, "8.1875")]:
+        TaxRate.objects.create(country=address["country"], percent=percent)
+        pay(place(make_variant(), address=address))
+    assert [row["tax_percent"] for row in records(run("export_orders"))] == ["19.000", "8.1875"]
 
 
 def test_goods_with_no_weight_pay_the_dearest_band_that_they_could_fall_in():
