@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet, Sum
 
 from core.money import to_major
 from orders.models import Order
+from orders.tax import written_percent
 from payments.selectors import revenue_entries
 from spreadsheets.orders.lines import (
     ADDRESS,
@@ -95,7 +96,9 @@ def _delivery_cells(order: Order) -> list[object]:
 
 
 def _detail_cells(order: Order) -> list[object]:
-    percent = None if order.tax_basis == Order.TaxBasis.CALCULATOR else order.tax_percent
+    percent = (
+        None if order.tax_basis == Order.TaxBasis.CALCULATOR else written_percent(order.tax_percent)
+    )
     return [order.note, metadata_cell(order), percent, _flag(order.tax_included)]
 
 
