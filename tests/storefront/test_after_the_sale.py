@@ -96,7 +96,10 @@ def test_a_replacement_is_no_offer_and_cannot_be_cancelled(order, tees):
 
     services.cancel_order_as_staff(order_id=free.pk, actor="staff")
     text = tab_on(free).text
-    assert (f"You paid on order {order.pk}" in text, "Order again" in text) == (True, False)
+    assert (f"You paid for these items on order {order.pk}" in text, "Order again" in text) == (
+        True,
+        False,
+    )
 
 
 @pytest.mark.parametrize(
