@@ -175,7 +175,7 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
 
 def _errors_apart(rows: Iterable[Any], errors: Container[str]) -> list[Any]:
     """Django unfolds a section for an error only if that field has a row to itself."""
-    lines = []
+    lines: list[Any] = []
     for row in rows:
         has_error = not isinstance(row, str) and any(name in errors for name in row)
         lines += row if has_error else [row]

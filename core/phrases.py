@@ -36,10 +36,10 @@ def joined(parts: Iterable[Phrase | str], separator: str = " ") -> Phrase:
 def wording(stored: Phrase | str | int) -> str:
     """In the active language."""
     match stored:
-        case {"message": message, "values": values}:
+        case {"message": message, "values": dict(values)}:
             words = {name: wording(value) for name, value in values.items()}
             return gettext(message) % words if words else message and gettext(message)
-        case {"amount": amount, "currency": currency}:
+        case {"amount": int(amount), "currency": currency}:
             return format_money(amount, currency)
         case {"day": iso}:
             return format_day(date.fromisoformat(iso))
