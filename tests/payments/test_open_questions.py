@@ -290,6 +290,12 @@ def test_the_orders_page_asks_before_it_approves(sale, waiting, support):
 
 
 @sandbox
+def test_the_orders_page_names_no_amount_that_the_answer_could_change(sale, waiting, support):
+    sale.refund_outside(9000)
+    assert "Approving refunds" not in support.get(order_url(sale.order)).text
+
+
+@sandbox
 def test_bulk_actions_leave_such_an_order_alone(sale, support):
     ship_some(sale.order, 3)
     return_ = ask_return(sale.order)[0]
