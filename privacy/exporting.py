@@ -3,11 +3,11 @@
 from typing import Any
 
 from allauth.account.models import EmailAddress
-from django.apps import apps
 from django.db.models import F, QuerySet
 from django.http import JsonResponse
 from django.utils import timezone
 
+from accounts.connections import connected_accounts
 from branding.models import Consent
 from branding.selectors import current_brand
 from catalog.models import EarlyAccessPass
@@ -47,7 +47,7 @@ def export(subject: Subject, *, for_staff: bool) -> dict[str, Any]:
         "exported_at": timezone.now(),
         "account": accounts.values("id", "email", "is_active", "date_joined", "last_login").first(),
         "email_addresses": _rows(EmailAddress.objects.filter(user__in=ids), "email", "verified"),
-        "connected_accounts": _connected_accounts(ids),
+        "connected_accounts": connected_accounts(ids),
         "accepted_terms": _rows(Consent.objects.filter(user__in=ids), "version", "accepted_at"),
         "saved_addresses": _rows(SavedAddress.objects.filter(customer__in=ids), "address"),
         "cart": _rows(CartLine.objects.filter(customer__in=ids), "variant", "quantity", **sold_as),
@@ -109,15 +109,6 @@ def _with_lines(changes: QuerySet[Any], *names: str) -> Rows:
         | {"lines": _rows(change.lines.all(), "line", "quantity")}
         for change in changes
     ]
-
-
-def _connected_accounts(user_ids: set[int]) -> Rows:
-    if not apps.is_installed("allauth.socialaccount"):
-        return []
-    from allauth.socialaccount.models import SocialAccount  # Only an installed app's will load.
-
-    connected = SocialAccount.objects.filter(user__in=user_ids)
-    return _rows(connected, "provider", "uid", "extra_data", "date_joined", "last_login")
 
 
 def _rows(rows: QuerySet[Any], *names: str, **joined: F) -> Rows:

@@ -219,6 +219,16 @@ def test_a_connection_ends_even_while_no_provider_has_keys(shop, arrive, person,
     assert visitor.email == f"new-{person['email']}"
 
 
+def test_a_download_lists_a_connection_that_has_no_keys(shop, arrive, person, monkeypatch):
+    arrive().press("naver", person)
+    code = f"""
+from privacy.exporting import Subject, export
+[found] = export(Subject.of_email({person["email"]!r}), for_staff=False)["connected_accounts"]
+assert (found["provider"], found["extra_data"]["id"]) == ("naver", {person["id"]!r})
+"""
+    run_without_keys(shop, monkeypatch, code)
+
+
 def test_staff_neither_sign_in_nor_connect(arrive, person):
     staff = arrive()
     assert "password only" in staff.press("google", {**person, "email": STAFF}).text
