@@ -1,1 +1,1 @@
-"""The admin's dashboard, menu and staff roles."""
+"""The admin: a module or folder for each area, and in `base` what they share."""

@@ -1,5 +1,5 @@
 """A released path, which a shop's own settings may name."""
 
-from backoffice.admin_menu import navigation
+from backoffice.menu import navigation
 
 __all__ = ["navigation"]

@@ -7,14 +7,14 @@ from shop.settings.storefront import SHOP_STOREFRONT
 _LIGHTNESS = {50: 97, 100: 94, 200: 89, 300: 82, 400: 73, 500: 65, 600: 56, 700: 49, 800: 42}
 
 UNFOLD = {
-    "SITE_TITLE": "branding.admin_header.name",
-    "SITE_HEADER": "branding.admin_header.name",
-    "SITE_ICON": "branding.admin_header.own_icon",
+    "SITE_TITLE": "backoffice.branding.header.name",
+    "SITE_HEADER": "backoffice.branding.header.name",
+    "SITE_ICON": "backoffice.branding.header.own_icon",
     "SITE_SYMBOL": "bolt",
     "SITE_URL": "/" if SHOP_STOREFRONT else None,
-    "SITE_FAVICONS": [{"rel": "icon", "href": "branding.admin_header.icon"}],
+    "SITE_FAVICONS": [{"rel": "icon", "href": "backoffice.branding.header.icon"}],
     "DASHBOARD_CALLBACK": "backoffice.dashboard.add_dashboard",
-    "LOGIN": {"form": "accounts.forms.AdminSignInForm"},
+    "LOGIN": {"form": "backoffice.sign_in.AdminSignInForm"},
     "ACCOUNT": {
         "navigation": [
             {"title": _("Change password"), "link": reverse_lazy("admin:password_change")},
@@ -23,7 +23,7 @@ UNFOLD = {
     },
     "SHOW_LANGUAGES": len(SHOP_LANGUAGES) > 1,
     "LANGUAGES": {"navigation": "core.languages.language_choices"},
-    "SIDEBAR": {"navigation": "backoffice.admin_menu.navigation"},
+    "SIDEBAR": {"navigation": "backoffice.menu.navigation"},
     "STYLES": ["/static/shop/admin.css"],
     "SCRIPTS": ["/static/shop/admin.js"],
     "COLORS": {

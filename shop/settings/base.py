@@ -55,7 +55,7 @@ SHIPPED_MIDDLEWARE = (
     "shop.middleware.api_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "storefront.sharing.keep_personal_answers_private",
-    "core.admin_policy.admin_content_policy",
+    "backoffice.base.content_policy.admin_content_policy",
     "accounts.double_taps.repeat_first_answer",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -16,7 +16,7 @@ def refuse(**arguments):
     [
         ("catalog.services.update_product", "catalog/product", {"title": "Renamed"}),
         ("catalog.services.update_variant", "catalog/product", {"variants-0-price": "7.50"}),
-        ("orders.admin.coupons.update_coupon", "coupons/coupon", {"quantity": "3"}),
+        ("backoffice.coupons.update_coupon", "coupons/coupon", {"quantity": "3"}),
     ],
 )
 def test_a_change_that_its_service_refuses_is_not_saved(

@@ -6,11 +6,11 @@ from uuid import uuid4
 import pytest
 from django.test import Client
 
+from backoffice.orders.order_page.views import FORMS
 from backoffice.roles import ROLES
 from catalog.models import Variant
 from inventory.models import LedgerEntry
 from orders import services
-from orders.admin.order_page.views import FORMS
 from orders.models import Order, ShipDateChange, StaffNote, TimelineEntry
 from privacy.models import Erasure
 from tests.backoffice.test_roles import member_of

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from backoffice.base import model_admin
 from branding.models import Page, TermsVersion
 from catalog.models import Product, Variant
-from core import admin_base
 from tests.backoffice.test_admin_forms import NEW, list_of, page_of
 from tests.support.admin import form_on, in_two_tabs, open_form, submit
 from tests.support.factories import make_product, make_variant
@@ -104,7 +104,7 @@ def test_of_two_prices_saved_at_once_the_second_is_held_back(
     product = make_variant().product
     url = page_of(product)
     if not guarded:
-        monkeypatch.setattr(admin_base, "lock_record", lambda *args: None)
+        monkeypatch.setattr(model_admin, "lock_record", lambda *args: None)
     forms = [open_form(admin_client, url) | {PRICE: typed} for typed in ["12", "15"]]
     answers = queue_behind(product, *in_two_tabs(staff, url, *forms))
     assert [WARNING in answer.text for answer in answers] == [False, guarded]

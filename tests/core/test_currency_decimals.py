@@ -9,9 +9,9 @@ from django.core.management import CommandError, call_command
 from django.db import transaction
 from django.utils import translation
 
+from backoffice.base.fields import MoneyField
 from core import currency
 from core.errors import WrongState
-from core.forms import MoneyField
 from core.models import StoredCurrency
 from core.money import format_money, to_major, to_minor
 from payments.gateways.stripe_amounts import from_stripe, to_stripe

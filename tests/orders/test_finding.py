@@ -6,9 +6,9 @@ import pytest
 from django.core import mail
 from django.utils.timezone import localdate
 
+from backoffice.orders.order_badges import order_badges
 from core.tasks import deliver_to_handlers
 from orders import services
-from orders.admin.order_badges import order_badges
 from orders.models import Order, StaffNote
 from tests.backoffice.test_admin import ORDERS, page
 from tests.backoffice.test_roles import member_of

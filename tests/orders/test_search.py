@@ -8,8 +8,8 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from accounts.services import change_email
+from backoffice.orders.orders import OrderAdmin
 from orders import services
-from orders.admin.orders import OrderAdmin
 from orders.models import Order
 from orders.search import keys
 from orders.search.finding import OrderSearch

@@ -7,9 +7,9 @@ from django.contrib.auth.models import Group
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from backoffice.orders.order_actions import refund_on_cancelling
 from backoffice.roles import create_roles
 from orders import services
-from orders.admin.order_actions import refund_on_cancelling
 from tests.support.admin import act, form_on, said
 from tests.support.factories import api_client, make_staff, make_variant
 from tests.support.shopping import ADDRESS, fresh, lapse, pay, place, post

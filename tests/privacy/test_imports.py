@@ -11,9 +11,9 @@ from privacy.finishing import finish_erasures
 from spreadsheets import jobs
 from spreadsheets.models import FileImport
 from spreadsheets.tasks import run_imports
+from tests.backoffice.test_files import later, page_of_job, press, upload
 from tests.privacy.people import STAFF, TERMS, account, shipped_order, traces
 from tests.spreadsheets.samples import SHOES
-from tests.spreadsheets.test_admin import later, page_of_job, press, upload
 from tests.support.factories import make_variant
 from tests.support.racing import in_background, lock_waiters, wait_until
 from tests.support.shopping import fresh, pay, place

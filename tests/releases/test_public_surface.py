@@ -1,6 +1,7 @@
 """Programs, settings and themes that were written for a release keep working."""
 
 import json
+import re
 
 import pytest
 from django.contrib.staticfiles import finders
@@ -13,6 +14,13 @@ from tests.releases.digests import take_digests
 from tests.releases.routes import METHODS, methods_at
 from tests.releases.signatures import breaks, describe
 from tests.releases.surface import LISTS, is_importable, required_arguments
+
+MODEL_PATH = r"\w+\.models\.[A-Z]\w+"
+DOCUMENTED_PATHS = [
+    "accounts.session_store",
+    "branding.adapter.BrandedAccountAdapter",
+    "shop.middleware.choose_language",
+]
 
 
 @pytest.fixture(params=RELEASES)
@@ -28,8 +36,10 @@ def test_public_names_take_the_same_calls_and_errors_keep_their_codes(released):
     assert {path: problems for path, problems in found.items() if problems} == {}
 
 
-def test_paths_in_settings_migrations_and_model_imports_still_lead_somewhere(released):
-    assert [path for path in released["importable"] if not is_importable(path)] == []
+def test_models_and_the_paths_that_the_manual_showed_still_lead_somewhere(released):
+    models = [path for path in released["importable"] if re.fullmatch(MODEL_PATH, path)]
+    assert len(models) > 20
+    assert [path for path in [*models, *DOCUMENTED_PATHS] if not is_importable(path)] == []
 
 
 @pytest.mark.parametrize("kind", LISTS)

@@ -10,8 +10,8 @@ from django.core.management import CommandError
 
 from catalog.stock import adjust_stock
 from spreadsheets.catalog import import_stock
+from tests.backoffice.test_files import form_on, press, upload
 from tests.spreadsheets.samples import as_csv, records, refusal, run, send
-from tests.spreadsheets.test_admin import form_on, press, upload
 from tests.spreadsheets.test_stock_take import counted, on_shelf
 from tests.support.factories import make_variant
 from tests.support.shopping import audit, pay, place, ship

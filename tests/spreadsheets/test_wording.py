@@ -10,8 +10,8 @@ from django.urls import reverse
 from inventory.models import LedgerEntry
 from spreadsheets.models import FileImport
 from spreadsheets.tasks import run_imports
+from tests.backoffice.test_files import LONG, form_on, press, upload
 from tests.spreadsheets.samples import SHOES, as_xlsx, refusal, run, send, variant
-from tests.spreadsheets.test_admin import LONG, form_on, press, upload
 
 
 @pytest.fixture

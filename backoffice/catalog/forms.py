@@ -1,0 +1,145 @@
+import re
+from typing import Any
+from uuid import uuid4
+
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from unfold.widgets import (
+    UnfoldAdminBigIntegerFieldWidget,
+    UnfoldAdminCheckboxSelectMultipleWidget,
+    UnfoldAdminTextInputWidget,
+)
+
+from backoffice.base.rich_text import RichTextWidget
+from catalog.models import LimitBy, Product, Variant
+from inventory.services import MAX_UNITS
+
+
+class OptionsField(forms.CharField):
+    """Shows and reads {"Size": "42", "Colour": "Red"} as `Size: 42; Colour: Red`."""
+
+    widget = UnfoldAdminTextInputWidget(
+        attrs={"placeholder": gettext_lazy("Size: 42; Colour: Red")}
+    )
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return "; ".join(f"{name}: {text}" for name, text in value.items())
+        return value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+    def clean(self, value: Any) -> dict[str, str]:
+        # A semicolon starts another option only where a name and a colon follow.
+        parts = re.split(r";(?=[^;:]+:)", super().clean(value).strip("; "))
+        pairs = [part.partition(":") for part in parts if part]
+        if not all(name.strip() and text.strip() for name, _colon, text in pairs):
+            raise forms.ValidationError(_("Write each option as Name: value, with ; between them."))
+        return {name.strip(): text.strip() for name, _colon, text in pairs}
+
+
+def options_in_order(variant: Variant) -> dict[str, str]:
+    names = [*variant.product.option_names, *variant.options]
+    return {name: variant.options[name] for name in names if name in variant.options}
+
+
+class ProductForm(forms.ModelForm):
+    _DEFAULT_IF_EMPTY = ("abandoned_wait_seconds", "offer_seconds")
+
+    description = forms.CharField(
+        label=gettext_lazy("Description"), required=False, widget=RichTextWidget
+    )
+    limit_by = forms.MultipleChoiceField(
+        label=gettext_lazy("Count as one person"),
+        choices=LimitBy.choices,
+        required=False,
+        widget=UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text=gettext_lazy(
+            "Accounts that share one of these have one limit per customer, and one raffle entry. "
+            "Buyers must then give it."
+        ),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in self.fields.keys() & self._DEFAULT_IF_EMPTY:
+            self.fields[name].required = False
+        if self.instance.pk is None:
+            self.fields["handle"].required = False
+            self.fields["handle"].help_text = _("Leave it empty to have one made from the title.")
+
+    def clean(self) -> dict[str, Any] | None:
+        for name in self.cleaned_data.keys() & self._DEFAULT_IF_EMPTY:
+            if self.cleaned_data[name] is None:
+                self.cleaned_data[name] = getattr(Product(), name)
+        return super().clean()
+
+
+class VariantForm(forms.ModelForm):
+    _IN_GRID = frozenset({"options", "price", "opening_stock", "sku"})
+
+    options = OptionsField(label=gettext_lazy("Options"), required=False)
+    opening_stock = forms.IntegerField(
+        label=gettext_lazy("Starting stock"),
+        min_value=0,
+        max_value=MAX_UNITS,
+        required=False,
+        widget=UnfoldAdminBigIntegerFieldWidget(attrs={"placeholder": gettext_lazy("No limit")}),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["position"].required = False
+        variant = self.instance
+        if variant.pk is None:
+            self.initial["position"] = self.fields["position"].initial = None
+            return
+        self.fields["opening_stock"].widget.attrs["placeholder"] = "0"
+        self.initial["options"] = options_in_order(variant)
+
+    @property
+    def awaits_stock(self) -> bool:
+        """Whether a saved variant can still be given its starting stock, as in a fresh copy."""
+        stock, product = self.instance.stock, self.instance.product
+        return bool(stock and not stock.total and product.status == Product.Status.DRAFT)
+
+    @property
+    def tucked_away(self) -> list[forms.BoundField]:
+        names = ["compare_at_price", "weight_grams", "barcode", "position", "image_url"]
+        return [self[name] for name in [*names, "requires_shipping", "taxable"]]
+
+    @property
+    def is_unfolded(self) -> bool:
+        return bool(self.errors.keys() - self._IN_GRID or self.data.get(self.add_prefix("DELETE")))
+
+    def clean_position(self) -> int | None:
+        position: int | None = self.cleaned_data["position"]
+        return self.instance.position if position is None and self.instance.pk else position
+
+    def clean_options(self) -> dict[str, str]:
+        # Imported names may hold a colon, which reading the text again would split.
+        edited = "options" in self.changed_data
+        return self.cleaned_data["options"] if edited else self.instance.options
+
+
+class AdjustmentForm(forms.ModelForm):
+    delta = forms.IntegerField(
+        label=gettext_lazy("Change"),
+        min_value=-MAX_UNITS,
+        max_value=MAX_UNITS,
+        widget=UnfoldAdminBigIntegerFieldWidget,
+        help_text=gettext_lazy("Such as 20 for a delivery, or -1 for a damaged one."),
+    )
+    reason = forms.CharField(
+        label=gettext_lazy("Reason"), max_length=500, widget=UnfoldAdminTextInputWidget
+    )
+    # So that a double click or a reload adjusts once.
+    request_id = forms.CharField(max_length=255, widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["request_id"] = str(uuid4())
+        # Back loads a new request id, beside which the browser would put the change already made.
+        self.fields["delta"].widget.attrs["autocomplete"] = "off"

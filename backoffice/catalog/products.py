@@ -1,0 +1,152 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.forms import ModelForm
+from django.http import HttpRequest, HttpResponseRedirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from backoffice.base.edits import values_to_save
+from backoffice.base.model_admin import LongListMixin, NothingToDo, ShopAdmin, act_on_each
+from backoffice.catalog.forms import ProductForm
+from backoffice.catalog.photos import PhotoInline, PhotoUploadMixin, save_photos
+from backoffice.catalog.product_sections import FIELDSETS, with_summaries
+from backoffice.catalog.product_tools import ProductToolsMixin
+from backoffice.catalog.read_only import ReadableProductMixin, readable_fieldsets
+from backoffice.catalog.variants import VariantInline, save_variants, stock_empty_variants
+from catalog import selectors, services
+from catalog.listing import refresh_listing
+from catalog.models import Brand, Product, Variant
+from catalog.sale_labels import sale_label, state_for_staff
+from catalog.supply import supply_of
+from core.money import format_money
+
+
+@admin.register(Product)
+class ProductAdmin(
+    PhotoUploadMixin, ProductToolsMixin, ReadableProductMixin, LongListMixin, ShopAdmin
+):
+    form = ProductForm
+    list_display = ["title", "brand", "price", "status", "sale", "like_count"]
+    list_filter = ["status", "paused"]
+    list_select_related = ["brand"]
+    search_fields = ["search_text"]
+    autocomplete_fields = ["brand"]
+    inlines = [VariantInline, PhotoInline]
+    readonly_fields = ["review", "pre_orders"]
+    actions = ["pause", "resume", "move_ship_date"]
+    compressed_fields = False  # Labels beside the fields leave no room for three in a row.
+    fieldsets = FIELDSETS
+
+    @admin.display(description=gettext_lazy("From"), ordering="lowest_price")
+    def price(self, product: Product) -> str:
+        return format_money(product.lowest_price)
+
+    @admin.display(description=gettext_lazy("Before packing"))
+    def review(self, product: Product) -> str:
+        if product.pk is None:
+            return "-"
+        url = reverse("admin:drops_alike", args=[product.pk])
+        text = _("Review orders and entries that look alike")
+        return format_html('<a class="shop-link" href="{}">{}</a>', url, text)
+
+    @admin.display(description=gettext_lazy("Orders already placed"))
+    def pre_orders(self, product: Product) -> str:
+        if product.pk is None:
+            return "-"
+        text = _("Move their ship date, and tell the buyers")
+        return format_html('<a class="shop-link" href="{}">{}</a>', _ship_date_url(product), text)
+
+    @admin.display(description=gettext_lazy("Sale"))
+    def sale(self, product: Any) -> str:
+        return sale_label(state_for_staff(product, timezone.now()), product.supply)
+
+    def get_fieldsets(self, request: HttpRequest, obj: Product | None = None) -> Any:
+        fieldsets = with_summaries(super().get_fieldsets(request, obj), obj)
+        may_only_look = obj and not self.has_change_permission(request, obj)
+        return readable_fieldsets(fieldsets) if may_only_look else fieldsets
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Product]:
+        return super().get_queryset(request).annotate(supply=supply_of())
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        return selectors.matching(queryset, search_term), False
+
+    def save_model(self, request: HttpRequest, obj: Any, form: ModelForm, change: bool) -> None:
+        fields = values_to_save(form)
+        if change:
+            services.update_product(product_id=obj.pk, **fields)
+        else:
+            obj.pk = services.create_product(variants=[], actor=str(request.user), **fields).pk
+        obj.refresh_from_db()
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        formset.save(commit=False)
+        if formset.model is Variant:
+            save_variants(form.instance, formset, actor=str(request.user))
+        else:
+            save_photos(form.instance, formset)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        for formset in formsets:
+            if formset.model is Variant:
+                stock_empty_variants(request, formset)
+        if form.instance.admit_per_minute and not form.instance.limit_per_customer:
+            messages.warning(
+                request, _("With no limit per customer, one buyer can take everything.")
+            )
+        if change and "ships_on" in form.changed_data:
+            text = _("The ship date is for new orders. Those already placed keep theirs.")
+            messages.warning(request, format_html("{} {}", text, self.pre_orders(form.instance)))
+
+    def delete_model(self, request: HttpRequest, obj: Product) -> None:
+        services.delete_product(product_id=obj.pk)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Product]) -> None:
+        for product_id in queryset.order_by("pk").values_list("pk", flat=True):
+            services.delete_product(product_id=product_id)
+
+    @admin.action(description=gettext_lazy("Pause the sale"), permissions=["change"])
+    def pause(self, request: HttpRequest, products: QuerySet[Product]) -> None:
+        self._set_paused(request, products, paused=True)
+
+    @admin.action(description=gettext_lazy("Resume the sale"), permissions=["change"])
+    def resume(self, request: HttpRequest, products: QuerySet[Product]) -> None:
+        self._set_paused(request, products, paused=False)
+
+    @admin.action(description=gettext_lazy("Move the ship date"), permissions=["change"])
+    def move_ship_date(self, request: HttpRequest, products: QuerySet[Product]) -> Any:
+        if len(chosen := products[:2]) == 1:
+            return HttpResponseRedirect(_ship_date_url(chosen[0]))
+        messages.warning(request, _("Choose one product to move its ship date."))
+        return None
+
+    def _set_paused(self, request: HttpRequest, products: QuerySet[Product], paused: bool) -> None:
+        def change(product: Product) -> None:
+            if product.paused == paused:
+                text = _("%(name)s is paused already.") if paused else _("%(name)s is not paused.")
+                raise NothingToDo(text % {"name": product})
+            services.update_product(product_id=product.pk, paused=paused)
+
+        act_on_each(request, products, change, done=_("Paused") if paused else _("Resumed"))
+
+
+def _ship_date_url(product: Product) -> str:
+    return reverse("admin:orders_ship_date", args=[product.pk])
+
+
+@admin.register(Brand)
+class BrandAdmin(ShopAdmin):
+    list_display = ["name", "like_count"]
+    search_fields = ["name"]
+    ordering = ["name"]
+
+    def save_model(self, request: HttpRequest, obj: Any, form: ModelForm, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        products = obj.products.order_by("pk").select_for_update(no_key=True)
+        refresh_listing(list(products.values_list("pk", flat=True)))

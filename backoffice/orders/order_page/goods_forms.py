@@ -1,0 +1,197 @@
+"""The forms that put other goods in the place of those that were ordered."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from backoffice.orders.order_page.base_form import OrderForm, UnitsForm, reason_field
+from catalog.models import Variant
+from core.errors import WrongState
+from orders import services
+from orders.models import Order, OrderLine
+from orders.permissions import DECIDE_RETURNS
+from orders.services.after_sale.changes import (
+    Units,
+    in_words,
+    require_unshipped_units,
+    units_with_buyer,
+)
+from orders.services.after_sale.return_requests import staff_request_id
+
+
+class SwapForm(OrderForm):
+    title = gettext_lazy("Swap a size")
+    explanation = gettext_lazy(
+        "All units of the line are swapped, at the price that was paid. "
+        "The old ones go back on sale."
+    )
+    button = gettext_lazy("Swap")
+    changes = "swaps"
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices: list[Any] = [("", _("Choose…"))]
+        for line in _swappable(self.order):
+            others = _variants_like(line)
+            if not self.is_repeat:  # A repeat asks for the variant that the line has by now.
+                others = others.exclude(pk=line.variant_id)
+            group = _("Instead of %(units)s") % {
+                "units": in_words([(line, line.unshipped_quantity)])
+            }
+            # A closed list shows its choice without the group, so each names its product.
+            sizes = [(f"{line.pk}:{v.pk}", _with_stock(v, name=str(v))) for v in others]
+            choices.append((group, sizes))
+        self.fields["swap"] = forms.ChoiceField(label=_("New size"), choices=choices)
+
+    @classmethod
+    def require_possible(cls, order: Order) -> None:
+        require_unshipped_units(order)
+        ordered = Variant.objects.filter(pk__in=[line.variant_id for line in _swappable(order)])
+        if not ordered.annotate(sizes=Count("product__variants")).filter(sizes__gt=1).exists():
+            raise WrongState(_("No line that is waiting to be shipped comes in another size."))
+
+    def save(self) -> bool:
+        line_id, variant_id = map(int, self.cleaned_data["swap"].split(":"))
+        swap, made = services.swap_variant(
+            order_id=self.order.pk,
+            request_id=self.request_id,
+            line_id=line_id,
+            variant_id=variant_id,
+            actor=self.actor,
+        )
+        sizes = {"old": swap.old_label, "new": swap.new_label}
+        self.report(made, _("Swapped %(old)s for %(new)s.") % sizes)
+        return True
+
+
+class ReshipForm(UnitsForm):
+    title = gettext_lazy("Reship for free")
+    explanation = gettext_lazy(
+        "For a lost or damaged parcel. This makes a new order to the same address, which costs "
+        "nothing and takes its units from stock. The units that it replaces can no longer be "
+        "returned."
+    )
+    button = gettext_lazy("Make the replacement order")
+    changes = "replacements"
+
+    reason = reason_field(required=True)
+
+    @classmethod
+    def require_possible(cls, order: Order) -> None:
+        if not any(cls.units_left(order).values()):
+            raise WrongState(_("This order has no shipped units to replace."))
+
+    @classmethod
+    def units_left(cls, order: Order) -> Units:
+        return units_with_buyer(order)
+
+    def state(self) -> Any:
+        return super().state(), self.order.replacements.count()
+
+    def help_for(self, line: OrderLine, left: int) -> str:
+        if (available := line.variant.available) is None:
+            return super().help_for(line, left)
+        return _("Up to %(left)d. In stock: %(stock)d.") % {"left": left, "stock": available}
+
+    def save(self) -> bool:
+        new_order, made = services.replace_units(
+            order_id=self.order.pk,
+            request_id=self.request_id,
+            lines=[services.Line(line.variant_id, count) for line, count in self.units.items()],
+            reason=self.cleaned_data["reason"],
+            actor=self.actor,
+        )
+        if new_order.flag:
+            text = _("%(order)s is the replacement. It waits until the flag is cleared.")
+        else:
+            text = _("%(order)s is the replacement, ready to pack.")
+        self.report(made, text % {"order": new_order})
+        return True
+
+
+class ReturnForm(UnitsForm):
+    title = gettext_lazy("Open a return or exchange")
+    explanation = gettext_lazy(
+        "No money or stock moves until you approve it, which you can do when the goods are back."
+    )
+    button = gettext_lazy("Open the return")
+    permissions = DECIDE_RETURNS
+
+    reason = reason_field(required=False)
+
+    @classmethod
+    def require_possible(cls, order: Order) -> None:
+        if not order.has_shipped_units or not any(cls.units_left(order).values()):
+            raise WrongState(_("This order has no shipped units left to return."))
+
+    @classmethod
+    def units_left(cls, order: Order) -> Units:
+        return units_with_buyer(order)
+
+    def state(self) -> Any:
+        return list(self.units_left(self.order).values())
+
+    def was_sent(self) -> bool:
+        return self.order.returns.filter(request_id=staff_request_id(self.request_id)).exists()
+
+    def add_fields_for(self, line: OrderLine, left: int) -> None:
+        super().add_fields_for(line, left)
+        exchanges = [
+            (variant.pk, _("Exchange for %(variant)s") % {"variant": _with_stock(variant)})
+            for variant in _variants_like(line)
+        ]
+        self.fields[_exchange_field(line)] = forms.TypedChoiceField(
+            label=_("In return for %(line)s") % {"line": line},
+            choices=[("", _("A refund")), *exchanges],
+            coerce=int,
+            required=False,
+        )
+
+    @property
+    def exchanges(self) -> dict[OrderLine, int]:
+        chosen = {line: self.cleaned_data.get(_exchange_field(line)) for line in self.lines}
+        return {line: variant_id for line, variant_id in chosen.items() if variant_id}
+
+    def clean(self) -> dict[str, Any]:
+        for line in self.exchanges.keys() - self.units.keys():
+            self.add_error(_exchange_field(line), _("Say how many units are exchanged."))
+        return super().clean()
+
+    def save(self) -> bool:
+        return_, made = services.open_return(
+            order_id=self.order.pk,
+            request_id=self.request_id,
+            lines=[services.ReturnedUnits(*units) for units in self.line_units],
+            exchanges={line.pk: variant_id for line, variant_id in self.exchanges.items()},
+            reason=self.cleaned_data["reason"],
+            actor=self.actor,
+        )
+        self.report(made, _("%(return)s is open, and waits for a decision.") % {"return": return_})
+        return True
+
+
+def _swappable(order: Order) -> list[OrderLine]:
+    return [line for line in order.items if line.unshipped_quantity and not line.shipped_quantity]
+
+
+def _variants_like(line: OrderLine) -> QuerySet[Variant]:
+    alike = Variant.objects.filter(
+        product__variants=line.variant_id, requires_shipping=line.requires_shipping
+    )
+    return alike.select_related("product", "stock")
+
+
+def _with_stock(variant: Variant, *, name: str = "") -> str:
+    facts = {"variant": name or variant.label or variant, "available": variant.available}
+    if variant.available is None:
+        return str(facts["variant"])
+    if variant.available:
+        return _("%(variant)s: %(available)d available") % facts
+    return _("%(variant)s: none available") % facts
+
+
+def _exchange_field(line: OrderLine) -> str:
+    return f"exchange_{line.pk}"

@@ -1,3 +1,0 @@
-from branding.admin import branding, pages
-
-__all__ = ["branding", "pages"]

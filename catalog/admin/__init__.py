@@ -1,3 +1,0 @@
-from catalog.admin import collections, products, stock
-
-__all__ = ["collections", "products", "stock"]

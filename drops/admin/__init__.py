@@ -1,3 +1,0 @@
-from drops.admin import candidates, raffles
-
-__all__ = ["candidates", "raffles"]

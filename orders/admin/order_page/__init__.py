@@ -1,5 +1,0 @@
-"""One order's page in the admin, and the forms that change the order."""
-
-from orders.admin.order_page.views import OrderPageAdmin
-
-__all__ = ["OrderPageAdmin"]

@@ -1,3 +1,0 @@
-from spreadsheets.admin import imports
-
-__all__ = ["imports"]
