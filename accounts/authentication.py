@@ -2,7 +2,6 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS
 from django.utils.translation import gettext as _
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
@@ -67,14 +66,6 @@ def active_user(user_id: int) -> User | None:
     # In SQL, because most API requests pay for this, and building the query is most of its cost.
     found = User.objects.raw("SELECT * FROM accounts_user WHERE id = %s AND is_active", [user_id])
     return next(iter(found), None)
-
-
-class BearerScheme(OpenApiAuthenticationExtension):
-    target_class = BearerAuthentication
-    name = "bearer"
-
-    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
-        return {"type": "http", "scheme": "bearer", "description": "An access token or API key."}
 
 
 def signed_in_user(request: Request) -> User:

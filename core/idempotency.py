@@ -1,6 +1,8 @@
 import hashlib
 import json
 
+MAX_REQUEST_ID_LENGTH = 255
+
 
 def fingerprint(*request: object) -> str:
     """A digest that tells a retry from another request under the same key."""

@@ -13,8 +13,8 @@ from django.template.loader import render_to_string
 from django.utils.http import escape_leading_slashes
 from django.utils.translation import get_language
 
-from core.api.problems import problem_response
 from core.errors import Crowded, ShopError
+from core.problems import problem_response
 
 _LARGEST_KEPT_FORM = 64 * 2**10
 

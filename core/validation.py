@@ -18,6 +18,8 @@ from django.utils.translation import gettext as _
 from core.errors import Invalid
 from core.money import MAX_AMOUNT
 
+MAX_ID = 2**63 - 1
+
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 

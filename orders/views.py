@@ -10,8 +10,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
 
-from core.api.problems import handle_exception
 from core.errors import ShopError
+from core.problems import handle_exception
 from orders import services
 from orders.selectors import order_url
 

@@ -4,9 +4,9 @@ from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, HttpResponseBase
 
-from core.api.problems import problem_response
 from core.db import as_refusal
 from core.errors import Unavailable
+from core.problems import problem_response
 from operations.health import health
 from operations.metrics import metrics
 

@@ -5,26 +5,14 @@ from django.views.decorators.http import require_POST
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from core.api.problems import no_such_route
+from core.problems import no_such_route
 from core.uploads.serving import serve_upload
 from operations.metrics import metrics
 from storefront.csrf import same_origin_or_csrf_token
 from storefront.views.pages import terms_version
 
-api = [
-    path("", include("orders.api.urls")),
-    path("", include("drops.api.urls")),
-    path("", include("catalog.api.urls")),
-    path("", include("waiting_room.api.urls")),
-    path("", include("coupons.api.urls")),
-    path("", include("likes.api.urls")),
-    path("", include("privacy.api.urls")),
-    path("", include("branding.api.urls")),
-    path("", include("core.api.urls")),
-]
-
 urlpatterns: list[URLPattern | URLResolver] = [
-    path("api/v1/", include((api, "api"))),
+    path("api/v1/", include("api.urls")),
     re_path(r"^api/v1/", no_such_route),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(url_name="api-schema"), name="api-docs"),

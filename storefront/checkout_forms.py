@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.models import User
-from core.api.fields import MAX_ID
 from core.errors import Invalid
 from core.money import MAX_AMOUNT, format_money
+from core.validation import MAX_ID
 from orders import addresses
 from orders.address_needs import prices_depend_on
 from orders.addresses.forms import AddressForm

@@ -7,8 +7,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy
 
 from catalog.selectors import ORDERINGS
-from core.api.fields import MAX_ID
 from core.errors import Invalid
+from core.validation import MAX_ID
 from orders.order_items import MAX_LINES, MAX_QUANTITY, Line
 
 

@@ -21,8 +21,8 @@ from backoffice.base.model_admin import ShopInlineMixin
 from catalog import services
 from catalog.models import Product, ProductImage
 from catalog.photos import MAX_PHOTOS, show_photo_for
-from core.api.problems import problem_response
 from core.errors import Forbidden, Invalid, ShopError
+from core.problems import problem_response
 from core.uploads import ACCEPTED_TYPES, store_picture
 from core.uploads.storing import MAX_BYTES, TOO_LARGE
 

@@ -14,9 +14,8 @@ from django.utils.translation import gettext as _
 
 from accounts.customers import customer_id_of
 from accounts.models import User
-from core.api.idempotency import MAX_LENGTH
 from core.errors import Invalid
-from core.idempotency import fingerprint
+from core.idempotency import MAX_REQUEST_ID_LENGTH, fingerprint
 from core.languages import current_language
 from core.validation import is_text
 from orders.models import Order
@@ -72,8 +71,10 @@ class OrderRequest:
 
     def __post_init__(self) -> None:
         self.customer_id, self.request_id = customer_id_of(self.customer), str(self.request_id)
-        if len(self.request_id) > MAX_LENGTH or not is_text(self.request_id):
-            message = _("Use up to %(most)d printable characters.") % {"most": MAX_LENGTH}
+        if len(self.request_id) > MAX_REQUEST_ID_LENGTH or not is_text(self.request_id):
+            message = _("Use up to %(most)d printable characters.") % {
+                "most": MAX_REQUEST_ID_LENGTH
+            }
             raise Invalid.field("request_id", message)
         self.network = self.network if settings.SHOP_CAP_UNPAID_ORDERS else ""
         self.key = (self.customer_id, self.request_id)

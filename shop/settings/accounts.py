@@ -88,7 +88,7 @@ MFA_TOTP_ISSUER = SHOP_NAME
 MFA_TOTP_TOLERANCE = 1  # A code that changed while it was being typed still works.
 
 HEADLESS_CLIENTS = ["app"]
-# `accounts.schema` reads it. Its own page is off, because that loads scripts from a CDN.
+# `api.base.sign_in_schema` reads it. Its own page is off, because that loads scripts from a CDN.
 HEADLESS_SERVE_SPECIFICATION = True
 HEADLESS_SPECIFICATION_TEMPLATE_NAME = None
 HEADLESS_TOKEN_STRATEGY = "accounts.tokens.StampedTokens"

@@ -10,9 +10,9 @@ from django.urls import reverse
 
 from catalog.sale_rules import SaleState
 from catalog.supply import Supply
-from core.api.problems import problem_response
 from core.db import as_refusal
 from core.errors import NotFound, ShopError
+from core.problems import problem_response
 from storefront.queue_status import WITHDRAWN, may_go_in, true_parts
 from waiting_room import services as waiting_room
 from waiting_room.standings import Standing

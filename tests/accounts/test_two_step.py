@@ -13,7 +13,7 @@ from django.test import Client
 from accounts.api_keys import issue_key
 from accounts.models import ApiKey, User
 from tests.accounts.buyers import PASSWORD, AppBuyer, PageBuyer
-from tests.shop.test_every_route import ROUTES
+from tests.api.test_every_route import ROUTES
 from tests.support.admin import act
 from tests.support.database import statements
 from tests.support.factories import api_client, make_staff

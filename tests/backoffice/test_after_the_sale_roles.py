@@ -13,8 +13,8 @@ from inventory.models import LedgerEntry
 from orders import services
 from orders.models import Order, ShipDateChange, StaffNote, TimelineEntry
 from privacy.models import Erasure
+from tests.api.test_every_route import ROUTES
 from tests.backoffice.test_roles import member_of
-from tests.shop.test_every_route import ROUTES
 from tests.support.addresses import BERLIN
 from tests.support.admin import form_on
 from tests.support.factories import api_client

@@ -5,8 +5,8 @@ import pytest
 from catalog.models import Product
 from drops import services
 from drops.models import Entry, Place, Raffle
+from tests.api.test_drops import TIMES, draw_now
 from tests.backoffice.test_roles import member_of
-from tests.drops.test_api import TIMES, draw_now
 from tests.support.admin import form_on, open_form, said, submit
 from tests.support.candidates import all_held, join, serve, statuses
 from tests.support.factories import make_customers, make_product, make_variant

@@ -17,8 +17,8 @@ from core.models import Delivery, Event
 from orders.models import Order, Return
 from payments.models import Payment, Refund
 from spreadsheets.kinds import kinds_open_to
+from tests.api.test_every_route import ROUTES
 from tests.backoffice.test_admin import ORDERS, page, trade
-from tests.shop.test_every_route import ROUTES
 from tests.support.admin import act
 from tests.support.factories import api_client, make_staff, make_variant
 from tests.support.shopping import fresh, pay, place, post

@@ -8,7 +8,7 @@ from django.contrib.admindocs.views import extract_views_from_urlpatterns, simpl
 from accounts.tokens import access_token_for
 from shop.urls import urlpatterns
 from storefront.forms import BrowseForm
-from tests.shop.test_every_route import PATHS
+from tests.api.test_every_route import PATHS
 from tests.support.factories import make_variant
 
 ROUTES = sorted({simplify_regex(view[1]) for view in extract_views_from_urlpatterns(urlpatterns)})

@@ -1,0 +1,1 @@
+"""The HTTP API: a module or folder for each area, and in `base` what they share."""

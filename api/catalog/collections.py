@@ -1,0 +1,103 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from api.base.fields import IdField, represent, validated
+from api.base.staff import StaffView
+from catalog import collections
+from catalog.models import Collection
+
+
+class CollectionSerializer(serializers.ModelSerializer[Collection]):
+    slug = serializers.CharField()
+    description = serializers.CharField(source="safe_description", help_text="Sanitised HTML.")
+
+    class Meta:
+        model = Collection
+        fields = ["id", "slug", "title", "description"]
+
+
+class StaffCollectionSerializer(CollectionSerializer):
+    description = serializers.CharField(help_text="HTML as it was stored, not sanitised.")
+    products = serializers.SerializerMethodField()
+
+    class Meta(CollectionSerializer.Meta):
+        fields = [*CollectionSerializer.Meta.fields, "published", "products"]
+
+    def get_products(self, collection: Collection) -> list[int]:
+        return [item.product_id for item in collection.items.all()]
+
+
+class CollectionChangeSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField(max_length=200, required=False)
+    slug = serializers.SlugField(max_length=200, allow_unicode=True, required=False)
+    description = serializers.CharField(max_length=500_000, required=False, allow_blank=True)
+    published = serializers.BooleanField(required=False)
+    products = serializers.ListSerializer[Any](
+        child=IdField(),
+        max_length=collections.MAX_PRODUCTS,
+        required=False,
+        help_text="Replaces the list, in this order.",
+    )
+
+
+class NewCollectionSerializer(CollectionChangeSerializer):
+    title = serializers.CharField(max_length=200)
+    slug = serializers.SlugField(max_length=200, allow_unicode=True)
+
+
+class CollectionList(ListAPIView[Collection]):
+    """The published collections. `products/?collection={slug}` lists the products of one."""
+
+    permission_classes = [AllowAny]
+    serializer_class = CollectionSerializer
+    queryset = collections.published_collections()
+
+
+class CollectionDetail(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=CollectionSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(represent(CollectionSerializer, collections.get_published_collection(slug)))
+
+
+class StaffCollectionList(StaffView, ListAPIView[Collection]):
+    permissions = {"GET": "catalog.view_collection", "POST": "catalog.add_collection"}
+    serializer_class = StaffCollectionSerializer
+    queryset = Collection.objects.prefetch_related("items").order_by("id")
+
+    @extend_schema(request=NewCollectionSerializer, responses={201: StaffCollectionSerializer})
+    def post(self, request: Request) -> Response:
+        made = collections.save_collection(**validated(NewCollectionSerializer, request))
+        return Response(represent(StaffCollectionSerializer, made), status=201)
+
+
+class StaffCollectionDetail(StaffView):
+    permissions = {
+        "GET": "catalog.view_collection",
+        "PATCH": "catalog.change_collection",
+        "DELETE": "catalog.delete_collection",
+    }
+
+    @extend_schema(responses=StaffCollectionSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return Response(represent(StaffCollectionSerializer, collections.get_collection(id)))
+
+    @extend_schema(request=CollectionChangeSerializer, responses=StaffCollectionSerializer)
+    def patch(self, request: Request, id: int) -> Response:
+        fields = validated(CollectionChangeSerializer, request)
+        saved = collections.save_collection(collection_id=id, **fields)
+        return Response(represent(StaffCollectionSerializer, saved))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        """Its products stay in the shop."""
+        collections.delete_collection(id)
+        return Response(status=204)

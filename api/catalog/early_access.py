@@ -1,0 +1,72 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.authentication import signed_in_user
+from api.base.fields import MomentField, represent, validated
+from api.base.staff import StaffView
+from catalog.early_access import MAX_EMAILS, enter_code, set_early_access
+from catalog.models import EarlyAccess
+from core.rate_limits import address_limit
+
+
+class _EmailsField(serializers.ListField):
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value([data] if isinstance(data, str) else data)
+
+
+class NewEarlyAccessSerializer(serializers.Serializer[Any]):
+    starts_at = MomentField()
+    emails = _EmailsField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text=f"Up to {MAX_EMAILS:,} addresses. One text may hold many.",
+    )
+    past_buyers = serializers.BooleanField(required=False)
+    code = serializers.CharField(max_length=64, allow_blank=True, required=False)
+    units = serializers.IntegerField(
+        min_value=1, max_value=2**31 - 1, allow_null=True, required=False
+    )
+
+
+class StaffEarlyAccessSerializer(serializers.ModelSerializer[EarlyAccess]):
+    class Meta:
+        model = EarlyAccess
+        fields = ["id", "product", "starts_at", "emails", "past_buyers", "code", "units"]
+
+
+class EarlyAccessCodeSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField(max_length=255)
+
+
+class EarlyAccessSerializer(serializers.ModelSerializer[EarlyAccess]):
+    class Meta:
+        model = EarlyAccess
+        fields = ["product", "starts_at"]
+
+
+class StaffEarlyAccess(StaffView):
+    permissions = {"POST": "catalog.change_earlyaccess"}
+
+    @extend_schema(request=NewEarlyAccessSerializer, responses={201: StaffEarlyAccessSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Let some customers order before the sale opens. It replaces any earlier terms."""
+        access = set_early_access(product_id=id, **validated(NewEarlyAccessSerializer, request))
+        return Response(represent(StaffEarlyAccessSerializer, access), status=201)
+
+
+class EarlyAccessCode(APIView):
+    @extend_schema(request=EarlyAccessCodeSerializer, responses=EarlyAccessSerializer)
+    def post(self, request: Request, product: int) -> Response:
+        """Get early access with its code. A wrong one is `forbidden`, and guesses are limited."""
+        access = enter_code(
+            customer=signed_in_user(request),
+            product_id=product,
+            code=validated(EarlyAccessCodeSerializer, request)["code"],
+            network=address_limit(request, "early_access_code"),
+        )
+        return Response(represent(EarlyAccessSerializer, access))

@@ -1,0 +1,61 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.generics import GenericAPIView, ListAPIView
+from rest_framework.permissions import AllowAny
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from api.base.fields import represent
+from api.catalog.inputs import ProductFilterSerializer
+from api.catalog.outputs import BrandSerializer, ProductSerializer
+from catalog import selectors
+from catalog.cache import cached
+from catalog.models import Brand, Product
+
+
+class _Public(APIView):
+    permission_classes = [AllowAny]
+    signature_is_enough = ["GET"]
+
+
+def _cached_json(name: str, read: Callable[[], Any]) -> HttpResponse:
+    body = cached(name, lambda: JSONRenderer().render(read()))
+    return HttpResponse(body, content_type="application/json")
+
+
+class ProductList(_Public, GenericAPIView[Product]):
+    queryset = Product.objects.none()
+
+    @extend_schema(parameters=[ProductFilterSerializer], responses=ProductSerializer(many=True))
+    def get(self, request: Request) -> HttpResponse:
+        """Published products. `available` and `like_count` may be up to 2 s old."""
+        return _cached_json(request.build_absolute_uri(), self._read_page)
+
+    def _read_page(self) -> Any:
+        wanted = ProductFilterSerializer().run_validation(self.request.query_params)
+        page = self.paginate_queryset(selectors.narrow(selectors.published_products(), **wanted))
+        results = [represent(ProductSerializer, product) for product in page or []]
+        return self.get_paginated_response(results).data
+
+
+class ProductDetail(_Public):
+    @extend_schema(responses=ProductSerializer)
+    def get(self, request: Request, id: int) -> HttpResponse:
+        def read() -> Any:
+            product = selectors.one_of(selectors.published_products(), pk=id)
+            return represent(ProductSerializer, product)
+
+        return _cached_json(f"product:{id}", read)
+
+
+class BrandList(_Public, ListAPIView[Brand]):
+    """Brands that have a published product, the most liked first."""
+
+    serializer_class = BrandSerializer
+    queryset = Brand.objects.filter(
+        pk__in=Product.objects.filter(status=Product.Status.PUBLISHED).values("brand")
+    ).order_by("-like_count")

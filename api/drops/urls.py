@@ -1,0 +1,16 @@
+from django.urls import path
+
+from api.drops import raffles, staff, waitlists
+
+urlpatterns = [
+    path("raffles/", raffles.RaffleList.as_view()),
+    path("raffles/<int:id>/", raffles.RaffleDetail.as_view()),
+    path("raffles/<int:id>/entry/", raffles.RaffleEntry.as_view()),
+    path("raffles/<int:id>/tickets/", raffles.RaffleTickets.as_view()),
+    path("waitlist/<int:variant>/", waitlists.WaitlistPlace.as_view()),
+    path("staff/raffles/", staff.StaffRaffleList.as_view()),
+    path("staff/raffles/<int:id>/", staff.StaffRaffleDetail.as_view()),
+    path("staff/raffles/<int:id>/call-off/", staff.StaffRaffleCallOff.as_view()),
+    path("staff/raffles/<int:id>/entries/", staff.StaffEntryList.as_view()),
+    path("staff/raffles/<int:id>/entries/<int:entry>/remove/", staff.StaffEntryRemoval.as_view()),
+]

@@ -1,0 +1,16 @@
+from django.urls import include, path
+
+from api.base import schema  # noqa: F401  It must describe bearer tokens before any route.
+
+app_name = "api"
+urlpatterns = [
+    path("", include("api.orders.urls")),
+    path("", include("api.drops.urls")),
+    path("", include("api.catalog.urls")),
+    path("", include("api.waiting_room")),
+    path("", include("api.coupons.urls")),
+    path("", include("api.likes")),
+    path("", include("api.privacy")),
+    path("", include("api.pages")),
+    path("", include("api.proof_of_work")),
+]
