@@ -8,9 +8,9 @@ from django.conf import settings
 from django.db import connection
 from django.utils.translation import gettext as _
 
+from addresses.checks import unusable_parts
 from catalog.models import LimitBy
 from core.errors import Invalid
-from orders.addresses.checks import unusable_parts
 from orders.models import Order
 from orders.order_items import Offer
 from orders.shipping import ShippingRates

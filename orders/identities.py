@@ -6,10 +6,10 @@ from collections.abc import Collection
 
 from django.utils.translation import gettext as _
 
+from addresses import Address, international_phone
+from addresses.places import short_postal_code
 from catalog.models import LimitBy
 from core.errors import Invalid
-from orders.addresses import Address, international_phone
-from orders.addresses.places import short_postal_code
 
 _GMAIL = {"gmail.com", "googlemail.com"}
 

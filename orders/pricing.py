@@ -10,13 +10,13 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from addresses import Address, require_usable_address
 from catalog.models import option_label
 from core.errors import Invalid
 from core.money import MAX_AMOUNT, split
 from coupons.models import Claim
 from coupons.selectors import claims_by_code, require_usable
 from orders.address_needs import AddressNeeds, require_priceable
-from orders.addresses import Address, require_usable_address
 from orders.calculators import Taxes, calculate_tax
 from orders.models import Order, OrderLine
 from orders.order_items import Item, Terms

@@ -10,9 +10,9 @@ from django.db.models import OuterRef, QuerySet
 from django.db.models.functions import JSONArray
 from django.utils.translation import gettext as _
 
+from addresses import Address
+from addresses.places import compact_postal_code, in_postal_range
 from core.errors import Invalid
-from orders.addresses import Address
-from orders.addresses.places import compact_postal_code, in_postal_range
 from orders.calculators import calculate_shipping
 from orders.models import Order, ShippingMethod, Surcharge, WeightBand
 

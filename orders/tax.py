@@ -9,10 +9,9 @@ from functools import cached_property
 from django.conf import settings
 from django.db.models import Q
 
-from core.money import round_half_up, split
-from orders.addresses import Address
-from orders.addresses.checks import unusable_parts
-from orders.addresses.places import (
+from addresses import Address
+from addresses.checks import unusable_parts
+from addresses.places import (
     compact_postal_code,
     is_code_outside_region,
     postal_key,
@@ -20,6 +19,7 @@ from orders.addresses.places import (
     region_key,
     region_keys_of,
 )
+from core.money import round_half_up, split
 from orders.calculators import Taxes
 from orders.models import Order, TaxRate
 

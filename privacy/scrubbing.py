@@ -9,12 +9,12 @@ from django.db.models.functions import Cast, Concat
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from addresses import Address
+from addresses.library import rules_for
 from catalog.cache import forget_on_commit
 from core.models import FormSubmission
 from core.phrases import phrase
 from drops.models import Entry, Place, Stage
-from orders.addresses import Address
-from orders.addresses.library import rules_for
 from orders.models import (
     Cancellation,
     GoodwillRefund,

@@ -8,9 +8,9 @@ from shop.wsgi import django_application
 
 # isort: split
 # Only now, because it imports metrics, for which `shop.wsgi` has made room.
-from operations.server.application import Application
-from operations.server.scheduling import schedule_as_one
-from operations.server.shortcut import Shortcut
+from server.application import Application
+from server.scheduling import schedule_as_one
+from server.shortcut import Shortcut
 from shop.settings.base import ROOT_URLCONF, SHIPPED_MIDDLEWARE
 from shop.settings.environment import whole_number
 from storefront.views.queue_polls import answer_polls

@@ -10,11 +10,12 @@ from django.contrib import messages
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+import addresses
 from accounts.models import User
 from catalog.models import LimitBy, Product, Variant
 from core.errors import Invalid, ShopError
 from drops.models import Candidate, Status
-from orders import addresses, services
+from orders import services
 from orders.services.delivery import countries_served
 from storefront.checkout_forms import BuyerAddressForm
 from storefront.pages import in_words

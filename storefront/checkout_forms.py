@@ -13,13 +13,13 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+import addresses
 from accounts.models import User
+from addresses.forms import AddressForm
 from core.errors import Invalid
 from core.money import MAX_AMOUNT, format_money
 from core.validation import MAX_ID
-from orders import addresses
 from orders.address_needs import prices_depend_on
-from orders.addresses.forms import AddressForm
 from orders.order_items import MAX_NOTE_LENGTH, Line, Terms
 from orders.shipping import ShippingOption
 

@@ -10,8 +10,8 @@ from typing import Any, Self
 
 from django.http import HttpRequest
 
+import addresses
 from accounts.models import User
-from orders import addresses
 from orders.models import Order
 from orders.order_items import MAX_NOTE_LENGTH
 

@@ -4,11 +4,11 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from addresses.checks import confirmation_of
+from addresses.countries import validate_country
+from addresses.library import rules_for
 from api.base.fields import AmountField, IdField
 from branding.consent import MAX_VERSION
-from orders.addresses.checks import confirmation_of
-from orders.addresses.library import rules_for
-from orders.countries import validate_country
 from orders.order_items import (
     MAX_LINES,
     MAX_METADATA_BYTES,

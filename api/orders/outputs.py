@@ -7,9 +7,9 @@ from django.db.models import prefetch_related_objects
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from addresses import address_problems
 from api.base.fields import represent
 from api.orders.inputs import AddressSerializer, MetadataField
-from orders.addresses import address_problems
 from orders.models import (
     Order,
     OrderLine,

@@ -8,7 +8,7 @@ from django.utils.html import format_html_join
 from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
-from orders.addresses import problems_in_words
+from addresses import problems_in_words
 from orders.models import Order, OrderLine
 from orders.models.lines import KEPT_UNITS
 from orders.selectors import HAS_PARCEL

@@ -11,11 +11,11 @@ from django.utils.translation import gettext_lazy, ngettext
 from unfold.admin import TabularInline
 from unfold.widgets import UnfoldAdminSelect2MultipleWidget, UnfoldAdminSelectWidget
 
+from addresses.countries import country_names
 from backoffice.base.model_admin import ShopAdmin, ShopInlineMixin
 from catalog.models import Product, Variant
 from core.errors import Conflict
 from core.money import format_money
-from orders.countries import country_names
 from orders.models import ShippingMethod, Surcharge, TaxRate, WeightBand
 from orders.stray_rates import stray_surcharges, stray_tax_rates
 

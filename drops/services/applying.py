@@ -7,14 +7,14 @@ from django.utils.translation import gettext as _
 
 from accounts.errors import AccountRequired
 from accounts.models import User
+from addresses import Address
+from addresses.checks import require_storable_address, require_usable_address
 from catalog.buyers import require_may_buy
 from catalog.models import Product
 from core.errors import Invalid
 from core.languages import current_language
 from core.validation import clean_fields
 from drops.models import Entry
-from orders.addresses import Address
-from orders.addresses.checks import require_storable_address, require_usable_address
 from orders.identities import required_identities
 from orders.order_items import Item, Offer, Terms, read_offers
 from orders.pricing import PriceList, require_priceable_address

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.customers import customer_id_of
 from accounts.models import User
+from addresses import Address
 from core.db import bounded_transaction, violated_constraint, violates_foreign_key
 from core.errors import Forbidden, Invalid, NotFound, WrongState
 from drops.models import Entry, Raffle, Stage
@@ -18,7 +19,6 @@ from drops.models.raffles import COUNTED
 from drops.selectors import one_raffle, public_raffles
 from drops.services.applying import candidate_fields, published_variant, removal_note
 from drops.services.locks import share_raffle
-from orders.addresses import Address
 from orders.errors import LimitReached
 from orders.identities import identities_of
 from orders.order_items import Offer

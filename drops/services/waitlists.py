@@ -12,6 +12,7 @@ from accounts.customers import customer_id_of
 from accounts.errors import AccountClosed
 from accounts.models import User
 from accounts.verification import has_verified_address, is_verified
+from addresses import Address
 from catalog.models import Product
 from catalog.sale_rules import SaleState, require_on_sale, sale_state
 from core.db import bounded_transaction
@@ -23,7 +24,6 @@ from drops.services.locks import lock_waiting
 from drops.services.offers import ROUND, make_offers, pass_over
 from inventory import services as inventory
 from inventory.models import Stock
-from orders.addresses import Address
 from orders.models import Order
 from orders.order_items import Offer
 from orders.services.cancelling import cancel_unpaid_order

@@ -4,7 +4,7 @@ import django.contrib.postgres.fields
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import orders.countries
+import addresses as orders  # For `countries`, which it now holds.
 from decimal import Decimal
 from django.conf import settings
 from django.db import migrations, models

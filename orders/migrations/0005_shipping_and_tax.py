@@ -2,7 +2,7 @@
 
 import django.db.models.constraints
 import django.db.models.deletion
-import orders.countries
+import addresses as orders  # For `countries`, which it now holds.
 from django.conf import settings
 from django.db import migrations, models
 

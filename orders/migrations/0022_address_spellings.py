@@ -5,7 +5,7 @@ from itertools import islice
 from django.db import migrations
 
 from core.idempotency import fingerprint
-from orders.addresses.places import compact_postal_code
+from addresses.places import compact_postal_code
 from orders.identities import identities_of
 
 

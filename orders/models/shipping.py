@@ -7,10 +7,10 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from orders.addresses.areas import clean_postal_prefix, clean_postal_range, clean_region
-from orders.addresses.library import rules_for
-from orders.addresses.places import region_key
-from orders.countries import validate_country
+from addresses.areas import clean_postal_prefix, clean_postal_range, clean_region
+from addresses.countries import validate_country
+from addresses.library import rules_for
+from addresses.places import region_key
 
 
 class ShippingMethod(models.Model):

@@ -5,9 +5,9 @@ from django.db import IntegrityError
 from accounts.customers import customer_id_of
 from accounts.errors import AccountClosed
 from accounts.models import User
+from addresses import Address, require_usable_address
+from addresses.checks import require_storable_address
 from core.db import bounded_transaction
-from orders.addresses import Address, require_usable_address
-from orders.addresses.checks import require_storable_address
 from orders.models import SavedAddress
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from accounts.models import User
+from addresses import Address
 from orders.address_needs import AddressNeeds, DeliveryNeeds
-from orders.addresses import Address
 from orders.order_items import Line, Terms, items_for, offers_for
 from orders.pricing import PriceList
 from orders.services.drafting import published_items

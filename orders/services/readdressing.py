@@ -6,15 +6,15 @@ from django.utils.translation import gettext as _
 from accounts.customers import customer_id_of
 from accounts.errors import AccountClosed
 from accounts.models import User
+from addresses import Address, require_usable_address
+from addresses.checks import require_storable_address
+from addresses.countries import is_country
 from core.db import bounded_transaction
 from core.errors import Invalid, WrongState
 from core.money import format_money
 from core.phrases import money, phrase
 from inventory import services as inventory
 from orders import events
-from orders.addresses import Address, require_usable_address
-from orders.addresses.checks import require_storable_address
-from orders.countries import is_country
 from orders.errors import PriceChanged
 from orders.models import Order, OrderLine
 from orders.models.lines import units_by_stock

@@ -14,9 +14,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from addresses import Address
 from catalog.models import LimitBy
 from core.idempotency import fingerprint
-from orders.addresses import Address
 from orders.errors import LimitReached
 from orders.identities import identities_of, required_identities
 from orders.models import Order, OrderIdentity, OrderLine

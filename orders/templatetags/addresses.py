@@ -1,6 +1,6 @@
 from django import template
 
-from orders.addresses import address_lines
+from addresses import address_lines
 
 register = template.Library()
 register.filter("address_lines", address_lines)

@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from addresses import problems_in_words
 from core.db import bounded_transaction
 from core.errors import Conflict, WrongState
-from orders.addresses import problems_in_words
 from orders.models import Order, OrderLine, PickBatch, Shipment
 from orders.picking import NOT_FLAGGED, lines_being_packed, lines_to_pick, order_ids_of
 from orders.services.after_sale.packing import pick_order

@@ -8,11 +8,11 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from addresses import FIELDS
 from catalog.models import LimitBy
 from core.errors import ShopError, WrongState
 from core.idempotency import fingerprint
 from orders import services
-from orders.addresses import FIELDS
 from orders.errors import PriceChanged
 from orders.models import Order
 from orders.services.delivery import countries_served

@@ -11,9 +11,9 @@ from PIL import ExifTags, Image
 from catalog.photos import upload_photo
 from core.errors import Crowded, Invalid
 from core.uploads import Picture, store_picture, storing
-from operations.server.priorities import Priority, priority_of
+from server.priorities import Priority, priority_of
 from tests.core.test_uploads import folder, store  # noqa: F401
-from tests.operations.test_priorities import Process
+from tests.server.test_priorities import Process
 from tests.support.factories import make_product
 from tests.support.pictures import encoded, picture_file, stored
 

@@ -17,10 +17,10 @@ from django.utils.formats import localize
 from core.errors import Crowded
 from core.languages import language_of
 from core.money import format_money
-from operations.server.answers import Answer
-from operations.server.application import _refuse
-from operations.server.shortcut import Shortcut
-from tests.operations.test_page_cache import PUBLIC, asking, holding
+from server.answers import Answer
+from server.application import _refuse
+from server.shortcut import Shortcut
+from tests.server.test_page_cache import PUBLIC, asking, holding
 from tests.support.factories import make_product, make_variant
 from tests.support.languages import offer_languages
 

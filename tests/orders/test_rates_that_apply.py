@@ -2,8 +2,8 @@
 
 import pytest
 
-from orders.addresses.library import rules_for
-from orders.countries import country_names
+from addresses.countries import country_names
+from addresses.library import rules_for
 from orders.models import ShippingMethod, Surcharge, TaxRate
 from tests.spreadsheets.samples import records, run
 from tests.backoffice.test_rates import METHODS, RATES, rows

@@ -37,6 +37,8 @@ PUBLIC = {
     "shop.wsgi": ["application"],
     "shop.celery": ["app"],
 }
+# All that may change in a released migration.
+MOVED_IMPORTS = {"import addresses as orders": "import orders.countries"}
 
 
 def describe_surface():
@@ -128,7 +130,10 @@ def _stored_strings():
 
 def _migrations():
     for file in _migration_files():
-        yield f"{file.relative_to(ROOT)} {hashlib.sha256(file.read_bytes()).hexdigest()[:16]}"
+        text = file.read_text()
+        for now, released in MOVED_IMPORTS.items():
+            text = re.sub(rf"(?m)^{now}.*$", released, text)
+        yield f"{file.relative_to(ROOT)} {hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
 
 def _template_blocks():

@@ -6,8 +6,8 @@ import json
 import pytest
 from django_redis import get_redis_connection
 
-from operations.server.answers import Answer
-from operations.server.shortcut import MOST_WAITING, Shortcut
+from server.answers import Answer
+from server.shortcut import MOST_WAITING, Shortcut
 from storefront.views.queue_polls import answer_polls
 from tests.support.database import statements
 from tests.waiting_room.support import redis_stopped

@@ -6,11 +6,11 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from addresses.forms import AddressForm
 from backoffice.orders.order_page.base_form import OrderForm
 from core.errors import ShopError, WrongState
 from core.money import format_money
 from orders import services
-from orders.addresses.forms import AddressForm
 from orders.errors import PriceChanged, ShippingUnavailable, TaxUnavailable
 from orders.models import Order
 from orders.services.after_sale.changes import require_unshipped_units

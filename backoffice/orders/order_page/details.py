@@ -17,10 +17,10 @@ from django.db.models.functions import Coalesce, Concat
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from addresses import problems_in_words
 from backoffice.orders.already_refunded import question
 from backoffice.orders.held_back import with_refunds_held_back
 from core.permissions import has_any_perm
-from orders.addresses import problems_in_words
 from orders.balances import balance_of
 from orders.history import paid_order_behind
 from orders.models import Order, Replacement, Return, ReturnLine

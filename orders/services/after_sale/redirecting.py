@@ -4,11 +4,11 @@ from copy import copy
 
 from django.utils.translation import gettext as _
 
+from addresses import Address
 from core.db import bounded_transaction
 from core.errors import WrongState
 from core.phrases import phrase
 from orders import events
-from orders.addresses import Address
 from orders.models import Order
 from orders.models.choices import UNSHIPPED_STATUSES
 from orders.services.after_sale.changes import require_unshipped_units

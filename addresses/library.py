@@ -14,8 +14,8 @@ from typing import NamedTuple
 import regex
 from i18naddress import load_validation_data
 
-from orders.addresses.corrections import BORDER_CODES, MERGERS, NEWER_NAMES
-from orders.countries import is_country
+from addresses.corrections import BORDER_CODES, MERGERS, NEWER_NAMES
+from addresses.countries import is_country
 
 # The letters of the library's formats. Company, district and sorting code go on the street lines.
 PARTS = {"N": "name", "A": "line1", "C": "city", "S": "region", "Z": "postal_code"}

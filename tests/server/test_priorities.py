@@ -6,9 +6,9 @@ import threading
 import pytest
 
 from core.errors import Crowded
-from operations.server import thread_pools
-from operations.server.priorities import Priority, priority_of
-from operations.server.thread_pools import ThreadPools
+from server import thread_pools
+from server.priorities import Priority, priority_of
+from server.thread_pools import ThreadPools
 from shop.middleware import MOST_AT_ONCE
 
 

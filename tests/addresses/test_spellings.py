@@ -2,9 +2,9 @@
 
 import pytest
 
+from addresses import address_lines, address_problems
+from addresses.forms import AddressForm
 from orders import services
-from orders.addresses import address_lines, address_problems
-from orders.addresses.forms import AddressForm
 from orders.identities import identities_of
 from orders.models import Order, TaxRate
 from tests.storefront.test_checkout import at_checkout, signed_in

@@ -9,7 +9,7 @@ from django.conf import settings
 from granian.rsgi import HTTPProtocol
 
 from core.errors import BodyTooSlow, Crowded, TooLarge
-from operations.server.environ import Environ
+from server.environ import Environ
 
 IN_MEMORY_BYTES = 64 * 2**10
 # Above the largest file that the admin imports, so that its form can word the refusal.

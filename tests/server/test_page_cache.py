@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from operations.server import page_cache
-from operations.server.answers import Answer
-from operations.server.page_cache import PageCache
+from server import page_cache
+from server.answers import Answer
+from server.page_cache import PageCache
 
 PUBLIC = {"Cache-Control": "public, max-age=1", "Vary": "Cookie, Accept-Language"}
 

@@ -4,10 +4,10 @@ An address is a mapping with some of the keys in `FIELDS`. The facts about count
 google-i18n-address and phonenumbers, and are loaded when a country is first asked about.
 """
 
-from orders.addresses.checks import address_problems, problems_in_words, require_usable_address
-from orders.addresses.formats import FIELDS, Address, AddressField, address_fields
-from orders.addresses.phones import international_phone
-from orders.addresses.printing import address_lines
+from addresses.checks import address_problems, problems_in_words, require_usable_address
+from addresses.formats import FIELDS, Address, AddressField, address_fields
+from addresses.phones import international_phone
+from addresses.printing import address_lines
 
 __all__ = [
     "FIELDS",

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from orders.addresses.corrections import OWN_PREFIXES, SHORT_CODES, VEHICLE_CODES
-from orders.addresses.formats import Address
-from orders.addresses.library import Region, can_begin, fold, rules_for
+from addresses.corrections import OWN_PREFIXES, SHORT_CODES, VEHICLE_CODES
+from addresses.formats import Address
+from addresses.library import Region, can_begin, fold, rules_for
 
 _BRITISH_COUNTRIES = {"GB", "GG", "IM", "JE"}
 # An area, and then perhaps a district and the rest: "IV", "IV1" or "IV1 1AA".

@@ -1,9 +1,9 @@
 import re
 
-from orders.addresses.formats import Address
-from orders.addresses.library import PARTS, fields_in, is_latin, rules_for
-from orders.addresses.places import tidy_postal_code
-from orders.countries import country_names
+from addresses.countries import country_names
+from addresses.formats import Address
+from addresses.library import PARTS, fields_in, is_latin, rules_for
+from addresses.places import tidy_postal_code
 
 
 def address_lines(address: Address) -> list[str]:

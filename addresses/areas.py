@@ -3,8 +3,8 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from orders.addresses.library import can_begin, rules_for
-from orders.addresses.places import compact_postal_code, in_postal_range, is_postal_start
+from addresses.library import can_begin, rules_for
+from addresses.places import compact_postal_code, in_postal_range, is_postal_start
 
 
 def clean_region(country: str, text: str) -> str:

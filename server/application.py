@@ -12,13 +12,13 @@ from core.languages import in_language, language_of
 from core.refusals import refusal_response
 from core.request_ids import HEADER, request_id_for
 from core.uploads.pictures import PATH as UPLOADS_PATH
-from operations.server.answers import Answer, WSGIApplication, call_django
-from operations.server.bodies import receive_body
-from operations.server.environ import Environ, environ_of
-from operations.server.page_cache import PageCache
-from operations.server.priorities import Priority, priority_of
-from operations.server.shortcut import Shortcut
-from operations.server.thread_pools import ThreadPools
+from server.answers import Answer, WSGIApplication, call_django
+from server.bodies import receive_body
+from server.environ import Environ, environ_of
+from server.page_cache import PageCache
+from server.priorities import Priority, priority_of
+from server.shortcut import Shortcut
+from server.thread_pools import ThreadPools
 
 
 class Application:

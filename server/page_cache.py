@@ -12,8 +12,8 @@ from django.conf import settings
 from core.languages import language_of
 from core.shared_pages import is_anonymous, may_choose_own_language
 from core.uploads.pictures import PATH as UPLOADS_PATH
-from operations.server.answers import Answer
-from operations.server.environ import Environ
+from server.answers import Answer
+from server.environ import Environ
 
 MAX_BYTES = 4 * 2**20
 # While a page is renewed, its old copy is sent for at most this long. Then requests wait.

@@ -5,17 +5,12 @@ import pytest
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from addresses import address_fields, address_lines, address_problems, international_phone
+from addresses.countries import country_names
+from addresses.forms import AddressForm
+from addresses.library import rules_for
+from addresses.places import region_key
 from orders import services
-from orders.addresses import (
-    address_fields,
-    address_lines,
-    address_problems,
-    international_phone,
-)
-from orders.addresses.forms import AddressForm
-from orders.addresses.library import rules_for
-from orders.addresses.places import region_key
-from orders.countries import country_names
 from orders.models import Order
 from tests.support.addresses import BERLIN, HONG_KONG, NEW_YORK, SEOUL, without
 from tests.support.factories import api_client, make_customer, make_staff, make_variant

@@ -4,17 +4,12 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from orders.addresses.checks import (
-    address_doubts,
-    confirmation_of,
-    unconfirmed_problems,
-    unusable_parts,
-)
-from orders.addresses.formats import FIELDS, AddressField, address_field, address_fields
-from orders.addresses.library import rules_for
-from orders.addresses.phones import international_phone
-from orders.addresses.places import tidy_postal_code
-from orders.countries import country_names
+from addresses.checks import address_doubts, confirmation_of, unconfirmed_problems, unusable_parts
+from addresses.countries import country_names
+from addresses.formats import FIELDS, AddressField, address_field, address_fields
+from addresses.library import rules_for
+from addresses.phones import international_phone
+from addresses.places import tidy_postal_code
 
 _PLACE = ("region", "postal_code")
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from granian.rsgi import HTTPProtocol, ProtocolClosed, ProtocolError
 
 from core.arrival import ARRIVED_AT
-from operations.server.environ import Environ
+from server.environ import Environ
 
 WSGIApplication = Callable[[Environ, Any], Any]
 

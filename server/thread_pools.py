@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from core.errors import Crowded
 from core.metrics import SHED
-from operations.server.priorities import BUYING, CROWD, Priority
+from server.priorities import BUYING, CROWD, Priority
 
 Result = TypeVar("Result")
 

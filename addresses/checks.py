@@ -5,18 +5,18 @@ import re
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from core.errors import Invalid
-from core.idempotency import fingerprint
-from core.validation import is_text
-from orders.addresses.formats import FIELDS, MAX_LENGTHS, Address, label_of
-from orders.addresses.library import rules_for
-from orders.addresses.places import (
+from addresses.countries import is_country
+from addresses.formats import FIELDS, MAX_LENGTHS, Address, label_of
+from addresses.library import rules_for
+from addresses.places import (
     compact_postal_code,
     is_code_outside_region,
     region_key,
     tidy_postal_code,
 )
-from orders.countries import is_country
+from core.errors import Invalid
+from core.idempotency import fingerprint
+from core.validation import is_text
 
 
 def address_problems(address: Address) -> dict[str, str]:

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from core.languages import in_language, language_of
-from operations.server.answers import Answer
-from operations.server.environ import Environ
+from server.answers import Answer
+from server.environ import Environ
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from orders.addresses.library import CountryRules, fields_in, fold, rules_for
+from addresses.library import CountryRules, fields_in, fold, rules_for
 
 Address = Mapping[str, str]
 
