@@ -4,7 +4,7 @@ from django.db.models import Count, Q
 
 from catalog.models import LimitBy
 from drops.models import Entry, Stage
-from orders.lookalikes import Group, group_alike
+from orders.limits.lookalikes import Group, group_alike
 
 
 def lookalike_entries(product_id: int) -> list[Group[Entry]]:

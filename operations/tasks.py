@@ -10,7 +10,7 @@ from core.sweeps import sweep
 from likes.services import prune_likes
 from operations.audit import find_differences, remember
 from operations.unused_photos import prune_photos
-from orders.services.guest_accounts import prune_guests
+from orders.cart.guest_accounts import prune_guests
 from waiting_room.turns import prune_turns
 
 logger = logging.getLogger(__name__)

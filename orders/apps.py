@@ -6,10 +6,11 @@ class OrdersConfig(AppConfig):
     name = "orders"
 
     def ready(self) -> None:
-        from orders import identity_receivers, receivers  # noqa: F401
+        import orders.cart.receivers
+        import orders.limits.receivers  # noqa: F401
         from orders.calculators import check_calculators
+        from orders.limits.early_access import may_queue_early
         from orders.rules import check_rules
-        from orders.services.early_access import may_queue_early
         from waiting_room.invitations import invitation_asked
 
         invitation_asked.connect(may_queue_early)

@@ -5,9 +5,9 @@ from celery import shared_task
 from core.heartbeat import beat
 from core.sweeps import sweep
 from orders import services
-from orders.services.after_sale import ship_dates
-from orders.services.networks import forget_networks
-from orders.services.shared_limits import record_missed_orders
+from orders.fulfilment import ship_dates
+from orders.limits.networks import forget_networks
+from orders.limits.one_per_person import record_missed_orders
 
 
 @shared_task

@@ -16,9 +16,9 @@ from drops.services.locks import share_raffle
 from drops.services.waitlists import withdraw_places
 from inventory.locks import lock_stock
 from orders import events
+from orders.changes.cancel_order import cancel_order_as_staff
+from orders.locks import lock_carts, lock_customers
 from orders.models import Order, OrderLine
-from orders.services.cancelling import cancel_order_as_staff
-from orders.services.locks import lock_carts, lock_customers
 from privacy import journal, scrubbing
 from privacy.emails import tell_of_erasure
 from privacy.marks import mark_of_email, mark_of_row

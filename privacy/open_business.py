@@ -6,8 +6,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from core.errors import Conflict
-from orders.balances import Balance, with_balances
 from orders.models import Order, Return
+from orders.refunds.balances import Balance, with_balances
 from payments.models import Dispute, Payment, Refund, Status
 
 

@@ -15,6 +15,7 @@ from catalog.cache import forget_on_commit
 from core.models import FormSubmission
 from core.phrases import phrase
 from drops.models import Entry, Place, Stage
+from orders.limits.networks import anonymised
 from orders.models import (
     Cancellation,
     GoodwillRefund,
@@ -26,8 +27,7 @@ from orders.models import (
     StaffNote,
     TimelineEntry,
 )
-from orders.services.networks import anonymised
-from orders.tax import TaxRates
+from orders.pricing.tax import TaxRates
 from payments.models import Dispute, Payment, Refund
 from privacy.former_staff import log_about_users, rename_actor
 from privacy.subjects import Subject

@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.verification import owns_address
 from catalog.models import EarlyAccess, LimitBy
 from drops.models import Entry, Place
-from orders.identities import identities_of
+from orders.limits.identities import identities_of
 from orders.models import Order
 from orders.models.order import ERASED
 

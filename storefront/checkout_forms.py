@@ -19,9 +19,9 @@ from addresses.forms import AddressForm
 from core.errors import Invalid
 from core.money import MAX_AMOUNT, format_money
 from core.validation import MAX_ID
-from orders.address_needs import prices_depend_on
 from orders.order_items import MAX_NOTE_LENGTH, Line, Terms
-from orders.shipping import ShippingOption
+from orders.pricing.address_needs import prices_depend_on
+from orders.pricing.shipping import ShippingOption
 
 
 @lru_cache(maxsize=64)

@@ -7,9 +7,9 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from orders import history
+from orders.changes.cancel_order import why_only_staff_cancel
 from orders.models import Order, Return
-from orders.services.cancelling import why_only_staff_cancel
-from orders.services.refunding import left_to_refund
+from orders.refunds.send import left_to_refund
 from payments.models import Refund
 
 # By the kind of a refund's cause.

@@ -10,14 +10,10 @@ from django.utils.translation import gettext as _
 
 from catalog.models import Product, Variant
 from core.errors import Invalid, ShopError
+from orders.after_sale import shares_of
+from orders.changes.return_requests import left_for_returns, price_return, return_deadline
 from orders.models import Order, OrderLine
 from orders.services import ReturnedUnits, returnable_units
-from orders.services.after_sale.changes import shares_of
-from orders.services.after_sale.return_requests import (
-    left_for_returns,
-    price_return,
-    return_deadline,
-)
 from storefront.forms import ReturnForm, cleaned
 from storefront.pages import in_words
 

@@ -11,7 +11,7 @@ from api.base.fields import represent, validated
 from api.base.staff import StaffView
 from orders import selectors, services
 from orders.permissions import AMEND, SEE_AMOUNTS
-from orders.services.outside.flags import flag_details
+from orders.refunds.flags import flag_details
 from payments.models import Dispute, Refund
 
 

@@ -19,9 +19,9 @@ from api.orders.outputs import OrderSerializer, QuoteSerializer
 from core.errors import Invalid
 from core.rate_limits import network_digest
 from orders import selectors, services
+from orders.cart.guest_accounts import join_guest_orders
 from orders.models import Order
-from orders.services.guest_accounts import join_guest_orders
-from orders.services.retries import find_by_request
+from orders.placing.retries import find_by_request
 
 PLACED = {201: OrderSerializer, 200: OrderSerializer}
 

@@ -15,8 +15,8 @@ from api.base.staff import StaffView
 from api.orders.inputs import CountryField
 from api.orders.shipping import ShippingMethodSerializer, SurchargeSerializer, WeightBandSerializer
 from orders.models import ShippingMethod, TaxRate
-from orders.services import rates
-from orders.tax import written_percent
+from orders.pricing import rates
+from orders.pricing.tax import written_percent
 
 MAX_BANDS = 200
 MAX_SURCHARGES = 1_000

@@ -16,9 +16,9 @@ from api.orders import change_inputs as inputs
 from api.orders.base import OneOrderView, ReplaysFirst
 from api.orders.outputs import ReturnQuoteSerializer, ReturnSerializer
 from orders import selectors, services
+from orders.changes.return_requests import find_return, left_for_returns, price_return
 from orders.models import Order, Return
 from orders.permissions import DECIDE_RETURNS
-from orders.services.after_sale.return_requests import find_return, left_for_returns, price_return
 
 _opens_a_return = extend_schema(
     request=inputs.NewReturnSerializer,

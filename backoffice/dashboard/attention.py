@@ -17,10 +17,10 @@ from core.mail import lacks_mail_server
 from core.models import Delivery
 from operations.audit import differences_last_found
 from operations.redis_health import redis_failure
+from orders.changes.hoards import count_hoards
 from orders.models import Order, Return
 from orders.search.finding import ANY_FLAG
 from orders.selectors import overdue_orders
-from orders.services.hoard_release import count_hoards
 from payments.refusals import standing_refusal
 from payments.selectors import payments_needing_attention, refunds_needing_attention
 

@@ -10,8 +10,8 @@ from catalog.sale_labels import sale_label, state_for_staff
 from coupons.models import Coupon
 from drops.demand import longest_waitlists, with_entry_counts
 from drops.models import Raffle
+from orders.limits.early_access import units_taken
 from orders.models import OrderLine
-from orders.services.early_access import units_taken
 from waiting_room.queue import queue_length
 
 MOST_VARIANTS = 100

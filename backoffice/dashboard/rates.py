@@ -2,7 +2,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from backoffice.dashboard.attention import Concern
-from orders.stray_rates import stray_surcharges, stray_tax_rates
+from orders.pricing.stray_rates import stray_surcharges, stray_tax_rates
 
 
 def rates_to_correct() -> dict[Concern, str]:

@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from orders.balances import owed_to_customers
 from orders.models import Order
 from orders.models.choices import PAID_STATUSES, REPLACEMENT_ORIGINS
+from orders.refunds.balances import owed_to_customers
 from payments.selectors import revenue_entries
 
 

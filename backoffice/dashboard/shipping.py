@@ -1,6 +1,6 @@
 """How much the packers have before them."""
 
-from orders.picking import NOT_FLAGGED, lines_being_packed, lines_to_pick, order_ids_of
+from orders.fulfilment.pick_list import NOT_FLAGGED, lines_being_packed, lines_to_pick, order_ids_of
 
 
 def orders_to_ship() -> dict[str, int]:

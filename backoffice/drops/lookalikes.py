@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy
 from catalog.models import Product
 from drops.lookalikes import lookalike_entries
 from drops.models import Entry
-from orders.lookalikes import Group, lookalike_orders
+from orders.limits.lookalikes import Group, lookalike_orders
 from orders.models import Order
 
 GROUPS_ON_A_PAGE = 50

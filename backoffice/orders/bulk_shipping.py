@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from backoffice.orders import order_actions
 from backoffice.rates.warnings import shipping_warnings
+from orders.after_sale import unshipped_units
 from orders.models import Order
 from orders.selectors import load_details
-from orders.services.after_sale.changes import unshipped_units
 
 MOST_TO_SHIP = 1000
 

@@ -9,8 +9,8 @@ from django.utils.translation import ngettext
 
 from core.errors import ShopError
 from core.permissions import has_any_perm
+from orders.changes.hoards import find_hoards, release_hoard
 from orders.permissions import CANCEL, SEE_AMOUNTS
-from orders.services.hoard_release import find_hoards, release_hoard
 
 
 def hoards_view(request: HttpRequest) -> HttpResponse:

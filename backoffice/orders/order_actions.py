@@ -14,10 +14,10 @@ from backoffice.rates.warnings import shipping_warnings
 from core.errors import Invalid, WrongState
 from core.money import format_money
 from orders import services
+from orders.after_sale import unshipped_units
+from orders.changes.cancel_units import price_cancellation
 from orders.models import Order
 from orders.selectors import get_order
-from orders.services.after_sale.cancelling_units import price_cancellation
-from orders.services.after_sale.changes import unshipped_units
 
 
 def pack(request: HttpRequest, orders: Iterable[Order]) -> None:

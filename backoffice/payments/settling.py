@@ -14,7 +14,7 @@ from unfold.widgets import UnfoldAdminRadioSelectWidget, UnfoldAdminTextInputWid
 
 from backoffice.base.model_admin import ShopAdmin
 from core.errors import ShopError
-from orders.services import by_hand
+from orders.paying import stuck
 from payments.gateways.base import State
 from payments.models import Payment, Refund, Status
 
@@ -63,9 +63,9 @@ class SettlePaymentForm(SettleForm):
         given = self.cleaned_data
         terms = {"payment_id": self.payment.pk, "reason": given["reason"], "actor": actor}
         if given["decision"] == "taken":
-            by_hand.confirm_payment(reference=given.get("reference", ""), **terms)
+            stuck.confirm_payment(reference=given.get("reference", ""), **terms)
         else:
-            by_hand.give_up_payment(**terms)
+            stuck.give_up_payment(**terms)
 
 
 class SettleRefundForm(SettleForm):
@@ -78,7 +78,7 @@ class SettleRefundForm(SettleForm):
         self.fields["decision"].choices = choices  # type: ignore[attr-defined]
 
     def save(self, actor: str) -> None:
-        by_hand.give_up_refund(
+        stuck.give_up_refund(
             refund_id=self.refund.pk,
             paid_back=self.cleaned_data["decision"] == "paid_back",
             reason=self.cleaned_data["reason"],
@@ -119,7 +119,7 @@ class SettlingAdmin(ShopAdmin):
         transfer = self._transfer(request, object_id)
         was_paid = isinstance(transfer, Payment) and transfer.status == Status.SUCCEEDED
         try:
-            if answer := by_hand.ask_gateway(transfer):
+            if answer := stuck.ask_gateway(transfer):
                 messages.info(request, _UP_TO_DATE if was_paid else _ANSWERS[answer])
             else:
                 messages.warning(request, _("The gateway did not answer."))
@@ -131,7 +131,7 @@ class SettlingAdmin(ShopAdmin):
         transfer = self._transfer(request, object_id)
         form = self.settle_form(request.POST if request.method == "POST" else None, transfer)
         try:
-            by_hand.require_stuck(transfer)
+            stuck.require_stuck(transfer)
             if form.is_valid():
                 form.save(actor=str(request.user))
                 self.log_change(request, transfer, form.cleaned_data["reason"])

@@ -14,7 +14,7 @@ from backoffice.payments.refund_failures import report_failed_refund
 from backoffice.payments.settling import SettlePaymentForm, SettleRefundForm, SettlingAdmin
 from core.money import format_money
 from orders import services
-from orders.services import by_hand
+from orders.paying import stuck
 from payments.models import Payment, Refund
 from payments.selectors import payments_needing_attention, refunds_needing_attention
 from payments.services import clear_note
@@ -58,7 +58,7 @@ class _TransferAdmin(ReadOnlyMixin, LongListMixin, SettlingAdmin):
                 text = _("%(transfer)s has no note to deal with. If it is stuck, open it.")
                 raise NothingToDo(text % {"transfer": transfer})
             if isinstance(transfer, Refund) and transfer.is_owed:
-                by_hand.give_up_refund(
+                stuck.give_up_refund(
                     refund_id=transfer.pk,
                     paid_back=True,
                     reason=_("Marked as dealt with."),

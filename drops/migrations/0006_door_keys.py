@@ -4,7 +4,7 @@ from itertools import islice
 
 from django.db import migrations
 
-from orders.identities import identities_of
+from orders.limits.identities import identities_of
 
 
 def rekey_doors(apps, schema_editor):

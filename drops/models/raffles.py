@@ -103,7 +103,7 @@ class Entry(Candidate):
     ticket = models.CharField(_("ticket"), max_length=24, default=new_ticket, editable=False)
     # From 1, over all sizes. Empty until the draw.
     rank = models.PositiveIntegerField(_("rank"), null=True, editable=False)
-    # See `orders.identities`. Each is named after a `LimitBy`.
+    # See `orders.limits.identities`. Each is named after a `LimitBy`.
     email_key = models.TextField(blank=True, editable=False)
     phone_key = models.TextField(blank=True, editable=False)
     address_key = models.TextField(blank=True, editable=False)

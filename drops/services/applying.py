@@ -15,9 +15,9 @@ from core.errors import Invalid
 from core.languages import current_language
 from core.validation import clean_fields
 from drops.models import Entry
-from orders.identities import required_identities
+from orders.limits.identities import required_identities
 from orders.order_items import Item, Offer, Terms, read_offers
-from orders.pricing import PriceList, require_priceable_address
+from orders.pricing.totals import PriceList, require_priceable_address
 
 
 def published_variant(variant_id: int) -> Offer | None:

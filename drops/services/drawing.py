@@ -20,7 +20,7 @@ from drops.services.offers import ROUND, make_offers, pass_over
 from drops.services.raffles import WHOLE_RAFFLE_SECONDS, finish
 from inventory.models import Stock
 from orders.models import Order
-from orders.services.sweeping import Sweep
+from orders.sweeping import Sweep
 
 
 def run_raffles() -> Sweep:

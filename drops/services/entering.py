@@ -20,9 +20,9 @@ from drops.selectors import one_raffle, public_raffles
 from drops.services.applying import candidate_fields, published_variant, removal_note
 from drops.services.locks import share_raffle
 from orders.errors import LimitReached
-from orders.identities import identities_of
+from orders.limits.identities import identities_of
+from orders.locks import KeyKind, lock_keys
 from orders.order_items import Offer
-from orders.services.locks import KeyKind, lock_keys
 
 
 def enter_raffle(

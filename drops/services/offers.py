@@ -15,8 +15,8 @@ from drops.models import Candidate, Place, Stage
 from drops.services.locks import lock_waiting
 from orders.errors import HeldTooLong, LimitReached
 from orders.order_items import Line, Terms
-from orders.services.order_requests import Allocation, OrderRequest, Placed
-from orders.services.placing import place_orders
+from orders.order_requests import Allocation, OrderRequest, Placed
+from orders.placing.batch import place_orders
 
 logger = logging.getLogger(__name__)
 

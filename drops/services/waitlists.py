@@ -24,12 +24,12 @@ from drops.services.locks import lock_waiting
 from drops.services.offers import ROUND, make_offers, pass_over
 from inventory import services as inventory
 from inventory.models import Stock
+from orders.changes.cancel_order import cancel_unpaid_order
+from orders.limits.hoarding import lately_ended
+from orders.locks import lock_customers
 from orders.models import Order
 from orders.order_items import Offer
-from orders.services.cancelling import cancel_unpaid_order
-from orders.services.hoarding import lately_ended
-from orders.services.locks import lock_customers
-from orders.services.sweeping import Sweep
+from orders.sweeping import Sweep
 
 
 def join_waitlist(

@@ -7,9 +7,9 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.db.models.expressions import CombinedExpression
 
 from core.audit import ZERO, Difference, sum_of
-from orders.balances import Balance, with_balances
 from orders.models import Cancellation, GoodwillRefund, Order, Return, ReturnLine
 from orders.models.choices import PAID_STATUSES
+from orders.refunds.balances import Balance, with_balances
 from payments.models import OUTSIDE_CAUSE, Dispute, Payment, Refund, Status
 from payments.selectors import (
     ACCEPTED,

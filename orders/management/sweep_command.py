@@ -1,7 +1,7 @@
 from django.core.management.base import CommandError
 
 from core.commands import ShopCommand
-from orders.services.sweeping import Sweep
+from orders.sweeping import Sweep
 
 
 class SweepCommand(ShopCommand):

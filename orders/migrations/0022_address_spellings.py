@@ -6,7 +6,7 @@ from django.db import migrations
 
 from core.idempotency import fingerprint
 from addresses.places import compact_postal_code
-from orders.identities import identities_of
+from orders.limits.identities import identities_of
 
 
 def respell_postal_codes(apps, schema_editor):

@@ -107,7 +107,7 @@ class Order(models.Model):
     # The number of the shop's terms that the buyer accepted. No foreign key, which would lock it.
     terms_version = models.IntegerField(null=True, editable=False)
     terms_accepted_at = models.DateTimeField(null=True, editable=False)
-    # A `network_digest`, kept only while `orders.services.hoarding` may ask for it.
+    # A `network_digest`, kept only while `orders.limits.hoarding` may ask for it.
     network = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)
     released_as_hoard = models.BooleanField(default=False, db_default=False, editable=False)
 

@@ -48,7 +48,7 @@ class ShippingMethod(models.Model):
         return self.free_above is not None and goods >= self.free_above
 
     def price_for(self, goods: int) -> int:
-        """The flat price. `orders.shipping` also applies weight bands and surcharges."""
+        """The flat price. `orders.pricing.shipping` also applies weight bands and surcharges."""
         return 0 if self.is_free_for(goods) else self.price
 
 

@@ -5,7 +5,7 @@ from django import template
 from core.permissions import has_any_perm
 from orders.models import Order
 from orders.permissions import AMEND, SEE_AMOUNTS
-from orders.services.outside.flags import FlagDetails, flag_details
+from orders.refunds.flags import FlagDetails, flag_details
 
 register = template.Library()
 

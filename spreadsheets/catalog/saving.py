@@ -21,7 +21,7 @@ from core.languages import in_default_language
 from core.safe_html import with_copies
 from inventory import services as inventory
 from inventory.models import Stock
-from orders.services.shared_limits import record_earlier_orders
+from orders.limits.one_per_person import record_earlier_orders
 from spreadsheets.catalog.planning import Plan
 from spreadsheets.tables import Progress
 

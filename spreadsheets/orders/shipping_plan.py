@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from core.idempotency import fingerprint
+from orders.after_sale import Units, in_words, unshipped_units
 from orders.models import Order, OrderLine, Shipment
-from orders.services.after_sale.changes import Units, in_words, unshipped_units
 from spreadsheets.orders.parcels import EARLIER, LINE, TRACKING, Content, Parcel, is_same_carrier
 from spreadsheets.tables import Row
 

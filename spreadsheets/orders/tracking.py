@@ -6,11 +6,11 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import Conflict
+from orders.fulfilment.pick_list import lines_being_packed
+from orders.locks import lock_order
 from orders.models import Order
-from orders.picking import lines_being_packed
 from orders.selectors import ITEMS
 from orders.services import LineUnits, correct_tracking, ship_units
-from orders.services.locks import lock_order
 from spreadsheets.orders.lines import ORDERS_AT_ONCE
 from spreadsheets.orders.parcels import LAYOUT, TRACKING, Parcel, read_parcels
 from spreadsheets.orders.shipping_plan import (

@@ -10,8 +10,8 @@ from accounts.models import User
 from catalog.selectors import all_products
 from core.errors import ShopError
 from orders import services
+from orders.cart.lines import add_to_cart, choose_variant, require_open_to_guests
 from orders.models import Order
-from orders.services.cart import add_to_cart, choose_variant, require_open_to_guests
 from storefront.forms import CartForm, CartLineForm, cleaned
 from storefront.order_access import orders_in_reach
 from storefront.pages import in_words, page

@@ -21,12 +21,12 @@ from core.rate_limits import network_digest
 from coupons.errors import CouponAlreadyClaimed, CouponNotClaimed, CouponNotUsable
 from coupons.services import claim_as
 from orders import services
+from orders.cart.review import Review, Reviewer
 from orders.errors import PriceChanged
 from orders.models import Order
 from orders.models.order import JOINED_PREFIX
+from orders.placing.retries import find_by_request
 from orders.selectors import claims_of
-from orders.services.retries import find_by_request
-from orders.services.reviewing import Review, Reviewer
 from storefront.checkout_forms import CheckoutForm, lines_as_text
 from storefront.csrf import same_origin_or_csrf_token
 from storefront.drafts import PRESSED_TOTAL, Draft

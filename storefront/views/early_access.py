@@ -12,7 +12,7 @@ from catalog.early_access import enter_code, get_early_access
 from catalog.sale_rules import SaleState
 from core.errors import ShopError
 from core.rate_limits import address_limit
-from orders.services.early_access import Invitations, is_used_up
+from orders.limits.early_access import Invitations, is_used_up
 from storefront.pages import customer_page, in_words
 from storefront.shown import get_published
 from storefront.turns import turn_of

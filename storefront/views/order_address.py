@@ -13,10 +13,10 @@ from catalog.models import LimitBy
 from core.errors import ShopError, WrongState
 from core.idempotency import fingerprint
 from orders import services
+from orders.cart.delivery import countries_served
+from orders.changes.new_address import limit_by_of, require_changeable, shipping_options_for
 from orders.errors import PriceChanged
 from orders.models import Order
-from orders.services.delivery import countries_served
-from orders.services.readdressing import limit_by_of, require_changeable, shipping_options_for
 from storefront.checkout_forms import OrderAddressForm
 from storefront.order_access import OpenedOrder, order_page
 from storefront.pages import in_words

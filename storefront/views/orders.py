@@ -17,13 +17,13 @@ from accounts.verification import is_confirmed_elsewhere
 from branding.consent import ticked_in
 from core.errors import WrongState
 from orders import services
+from orders.cart.guest_accounts import join_guest_orders
+from orders.cart.reorder import refill_cart, require_over
+from orders.changes.cancel_order import cancel_unpaid_order
 from orders.links import private_url
 from orders.models import Order
+from orders.refunds.send import left_to_refund
 from orders.selectors import load_details
-from orders.services.cancelling import cancel_unpaid_order
-from orders.services.guest_accounts import join_guest_orders
-from orders.services.refunding import left_to_refund
-from orders.services.reordering import refill_cart, require_over
 from payments.errors import PaymentDeclined, PaymentInProgress
 from payments.models import Status
 from storefront.drafts import Draft

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST
 
 from core.errors import IdempotencyKeyReused, ShopError, WrongState
 from orders import services
+from orders.changes.return_requests import find_return, left_for_returns
 from orders.models import Order
-from orders.services.after_sale.return_requests import find_return, left_for_returns
 from storefront.order_access import OpenedOrder, order_page
 from storefront.pages import in_words
 from storefront.return_form import Wanted, paid_for, read_wanted

@@ -5,7 +5,7 @@ import pytest
 from addresses import address_lines, address_problems
 from addresses.forms import AddressForm
 from orders import services
-from orders.identities import identities_of
+from orders.limits.identities import identities_of
 from orders.models import Order, TaxRate
 from tests.storefront.test_checkout import at_checkout, signed_in
 from tests.support.addresses import BERLIN, HONG_KONG, NEW_YORK, SEOUL, without

@@ -3,8 +3,8 @@ from django.contrib.auth.models import Group
 from django.test import Client
 
 from backoffice.roles import create_roles
+from orders.changes.hoards import find_hoards, release_hoard
 from orders.models import Order
-from orders.services.hoard_release import find_hoards, release_hoard
 from tests.support.factories import counters, make_product, make_staff, make_variant
 from tests.support.guests import verified_customer
 from tests.support.hoards import ELSEWHERE, HOLD, Buyer, unverified

@@ -8,9 +8,9 @@ from catalog.models import Product
 from drops.models import Entry, Place, Raffle
 from drops.services import run_raffles
 from operations.audit import find_differences
+from orders.cart.guest_accounts import join_guest_orders
 from orders.models import Order
 from orders.services import reconcile_payments
-from orders.services.guest_accounts import join_guest_orders
 from privacy.erasing import erase_own_account
 from tests.support.candidates import (
     all_held,
@@ -157,7 +157,7 @@ def test_a_winner_whose_order_keeps_failing_raises_no_alarm(monkeypatch):
     def crash_on_the_best(customer, order, items):
         assert customer != Entry.objects.get(rank=1).customer
 
-    monkeypatch.setattr("orders.services.drafting.apply_rules", crash_on_the_best)
+    monkeypatch.setattr("orders.placing.drafts.apply_rules", crash_on_the_best)
     best, second = run(raffle)
     assert (best.stage, second.stage, found()) == ("waiting", "offered", set())
     pay(second.order)

@@ -5,7 +5,7 @@ import pytest
 from accounts.models import User
 from accounts.services import change_email
 from orders import services
-from orders.services.guest_accounts import join_guest_orders
+from orders.cart.guest_accounts import join_guest_orders
 from tests.accounts.buyers import PASSWORD
 from tests.guests.test_links import link_to
 from tests.support.factories import make_variant

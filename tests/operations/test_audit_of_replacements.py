@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 
 from operations.audit import find_differences
+from orders.after_sale import Share
+from orders.changes import cancel_units, return_requests
 from orders.models import ShippingMethod
-from orders.services.after_sale import cancelling_units, return_requests
-from orders.services.after_sale.changes import Share
 from tests.support import order_changes as changes
 from tests.support.addresses import BERLIN
 from tests.support.factories import make_variant
@@ -46,7 +46,7 @@ def test_a_replacement_that_stands_for_no_paid_unit_is_named(damage):
 @pytest.mark.parametrize("way", ["returned", "cancelled"])
 def test_a_replacement_that_went_back_for_another_price_is_named(monkeypatch, way, amount):
     order, larger = exchanged()
-    for module in (return_requests, cancelling_units):
+    for module in (return_requests, cancel_units):
         monkeypatch.setattr(
             module, "shares_of", lambda _, units: dict.fromkeys(units, Share(amount, 0))
         )
@@ -74,7 +74,7 @@ def test_postage_that_was_wrongly_kept_or_given_back_is_named(monkeypatch, shirt
     method = ShippingMethod.objects.create(name="Post", price=500)
     goods = (make_variant(), shirts), make_variant(requires_shipping=False)
     order = pay(place(*goods, address=BERLIN, shipping_method=method.pk))
-    monkeypatch.setattr(cancelling_units, "_worth", lambda *_: Share(refunded, 0))
+    monkeypatch.setattr(cancel_units, "_worth", lambda *_: Share(refunded, 0))
     changes.cancel_some(order)
     [found] = audit()
     assert "unused shipping" in found

@@ -11,7 +11,7 @@ from core.db import bounded_transaction
 from core.errors import Busy
 from core.models import Event
 from orders import events, services
-from orders.services import paying
+from orders.paying import pay as paying
 from payments.gateways.base import NoAnswer, Outcome, State
 from payments.gateways.sandbox import SandboxGateway
 from payments.models import MoneyEntry, Payment, Refund, SandboxCharge, SandboxRefund

@@ -10,10 +10,10 @@ from accounts.models import User
 from accounts.services import change_email
 from backoffice.orders.orders import OrderAdmin
 from orders import services
+from orders.cart.guest_accounts import join_guest_orders
 from orders.models import Order
 from orders.search import keys
 from orders.search.finding import OrderSearch
-from orders.services.guest_accounts import join_guest_orders
 from tests.backoffice.test_admin import ORDERS
 from tests.support.admin import said
 from tests.support.factories import make_variant

@@ -6,9 +6,9 @@ import pytest
 from django.apps import apps
 from django.db.models import F
 
+from orders.after_sale import Share
+from orders.changes import cancel_units
 from orders.models import Cancellation, Order, OrderLine, Return, ShippingMethod
-from orders.services.after_sale import cancelling_units
-from orders.services.after_sale.changes import Share
 from tests.support import order_changes as changes
 from tests.support.addresses import BERLIN
 from tests.support.factories import make_coupon, make_variant
@@ -89,7 +89,7 @@ def test_postage_that_was_kept_is_listed(monkeypatch):
     method = ShippingMethod.objects.create(name="Post", price=500)
     goods = make_variant(), make_variant(requires_shipping=False)
     order = pay(place(*goods, address=BERLIN, shipping_method=method.pk))
-    monkeypatch.setattr(cancelling_units, "_worth", lambda *_: Share(1000, 0))
+    monkeypatch.setattr(cancel_units, "_worth", lambda *_: Share(1000, 0))
     changes.cancel_some(order)
     upgrade()
     assert ("shipping was kept" in notes(order), changes.refunds(order)) == (True, [1000])

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from orders import services
-from orders.services.outside.flags import flag_details
-from orders.services.refunding import book_reversals
+from orders.refunds.flags import flag_details
+from orders.refunds.send import book_reversals
 from payments import calls
 from payments.models import Dispute
 from spreadsheets.orders.money import export_money

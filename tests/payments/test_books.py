@@ -8,8 +8,8 @@ import time_machine
 from django.utils import timezone
 
 from backoffice.dashboard.sales import PERIODS, sales_over
-from orders.services import by_hand
-from orders.services.outside.flags import flag_details
+from orders.paying import stuck
+from orders.refunds.flags import flag_details
 from payments.models import MoneyEntry
 from spreadsheets.orders.money import export_money
 from spreadsheets.orders.sales import export_orders
@@ -27,7 +27,7 @@ def money_rows():
 
 
 def pay_by_hand(refund):
-    by_hand.give_up_refund(refund_id=refund.pk, paid_back=True, reason="Cash", actor="staff")
+    stuck.give_up_refund(refund_id=refund.pk, paid_back=True, reason="Cash", actor="staff")
 
 
 def test_a_refund_paid_by_hand_is_in_the_money_export(sale):

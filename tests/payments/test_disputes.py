@@ -9,7 +9,7 @@ import time_machine
 from django.utils import timezone
 
 from orders import services
-from orders.services.refunding import book_reversals, left_to_refund
+from orders.refunds.send import book_reversals, left_to_refund
 from payments import calls
 from payments.models import Dispute
 from spreadsheets.orders.money import export_money

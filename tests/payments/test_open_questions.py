@@ -11,10 +11,10 @@ from backoffice.roles import create_roles
 from core.errors import IdempotencyKeyReused, WrongState
 from core.idempotency import fingerprint
 from orders import services
-from orders.balances import balance_of
+from orders.changes import cancel_units
 from orders.models import Return
+from orders.refunds.balances import balance_of
 from orders.selectors import get_order
-from orders.services.after_sale import cancelling_units
 from payments import calls
 from payments.models import Refund
 from tests.payments.sales import Sale, owed, published, refunded_taxes
@@ -122,10 +122,10 @@ def test_neither_clearing_the_flag_nor_paying_another_return_explains_it(sale, w
 def test_it_counts_against_one_of_two_cancellations_made_at_once(sale, monkeypatch, guarded):
     sale.refund_outside(UNIT)
     if not guarded:
-        both_have_asked, ask = threading.Barrier(2), cancelling_units.credit_for
-        monkeypatch.setattr(cancelling_units, "lock_with_paid_order", get_order)
+        both_have_asked, ask = threading.Barrier(2), cancel_units.credit_for
+        monkeypatch.setattr(cancel_units, "lock_with_paid_order", get_order)
         monkeypatch.setattr(
-            cancelling_units, "credit_for", lambda *args: (ask(*args), both_have_asked.wait(20))[0]
+            cancel_units, "credit_for", lambda *args: (ask(*args), both_have_asked.wait(20))[0]
         )
     outcomes = race([partial(cancel_some, sale.order, already_refunded=True)] * 2)
     assert tally(outcomes) == ({"ok": 1, "wrong_state": 1} if guarded else {"ok": 2})

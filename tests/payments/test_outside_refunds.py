@@ -6,6 +6,7 @@ import pytest
 
 from core.errors import WrongState
 from orders import services
+from orders.refunds import send
 from payments.gateways.base import Gateway
 from payments.gateways.sandbox import SandboxGateway
 from payments.models import OUTSIDE_CAUSE, Payment, Refund
@@ -50,7 +51,7 @@ def test_nor_is_one_whose_answer_was_lost(gateway, sale):
     own = sale.goodwill(2000)
     assert (own.status, own.reference) == ("processing", "")
     gateway.refund_outside(sale.payment.pk, 2000)
-    services.refunding.book_reversals(sale.payment)
+    send.book_reversals(sale.payment)
     own.refresh_from_db()
     assert (own.status, Refund.objects.count()) == ("succeeded", 2)
     assert sale.books() == [9500, -2000, -2000]
@@ -59,7 +60,7 @@ def test_nor_is_one_whose_answer_was_lost(gateway, sale):
 def test_nor_is_one_whose_answer_is_still_on_its_way(gateway, sale):
     def tell(step):
         if step == "after refund":
-            services.refunding.book_reversals(sale.payment)
+            send.book_reversals(sale.payment)
 
     gateway.watch.on_step = tell
     sale.goodwill(2000)

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from core.errors import Invalid, WrongState
 from orders import services
-from orders.services import by_hand
-from orders.services.refunding import left_to_refund
+from orders.paying import stuck as by_hand
+from orders.refunds.send import left_to_refund
 from payments import calls
 from payments.models import Refund
 from tests.payments.sales import owed, refunded_taxes

@@ -10,6 +10,7 @@ from django.db.models import F
 from django.test import Client
 
 from orders import services
+from orders.refunds import send
 from payments import calls
 from payments.gateways.stripe import StripeGateway
 from payments.models import MoneyEntry, Payment, Refund
@@ -311,7 +312,7 @@ def test_dealing_with_a_failed_refund_settles_it_by_hand(admin_client, failed, o
 
 
 def test_a_refund_is_sent_again_or_paid_back_but_not_both(admin_client, failed, monkeypatch):
-    start_refund, settling = services.refunding.payments.start_refund, []
+    start_refund, settling = send.payments.start_refund, []
 
     def meet_staff(**terms):
         settling.append(in_background(lambda: settle(admin_client, failed, "paid_back")))

@@ -18,7 +18,7 @@ from drops.models import Entry
 from inventory.models import Stock
 from orders import services
 from orders.models import Order
-from orders.services.settling import settle_payment
+from orders.paying.outcomes import settle_payment
 from payments.gateways.base import Outcome, State
 from payments.models import Dispute, Payment, Refund
 from privacy.erasing import erase_by_email, erase_own_account

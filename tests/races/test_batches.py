@@ -9,8 +9,9 @@ from django.db import transaction
 
 from core.batching import Batcher
 from orders.models import Order
-from orders.services import placing, submitting
-from orders.services.placing import place_orders
+from orders.placing import batch as placing
+from orders.placing import submit
+from orders.placing.batch import place_orders
 from tests.support.batching import request_for
 from tests.support.database import other_connection
 from tests.support.factories import counters, make_customers, make_variant
@@ -39,7 +40,7 @@ class Gate:
         self.first = in_background(partial(place, make_variant()))
         assert self.reached.wait(30)
         futures = [in_background(call) for call in calls]
-        wait_until(lambda: len(submitting._everyone._waiting) == len(futures))
+        wait_until(lambda: len(submit._everyone._waiting) == len(futures))
         return futures
 
 
@@ -149,7 +150,7 @@ def test_a_batch_whose_leader_crashes_leaves_nobody_waiting(gate, monkeypatch):
     variant = make_variant()
     futures = gate.gather([partial(place, variant)] * 3)
     with monkeypatch.context() as patched:
-        patched.setattr(submitting, "place_orders", lambda *_, **__: 1 / 0)
+        patched.setattr(submit, "place_orders", lambda *_, **__: 1 / 0)
         gate.opened.set()
         outcomes = [each.exception() or each.result() for each in futures]
     assert sorted(type(each).__name__ for each in outcomes) == [

@@ -14,8 +14,8 @@ from coupons.errors import CouponExhausted
 from coupons.models import Claim, Coupon
 from likes import services as likes
 from likes.models import Like
+from orders.limits.per_customer import Holdings
 from orders.models import Order
-from orders.services.limits import Holdings
 from spreadsheets.catalog import import_products
 from tests.support.admin import open_form
 from tests.support.database import without_constraint

@@ -2,7 +2,8 @@ from functools import partial
 
 import pytest
 
-from orders.services import early_access, settling
+from orders.limits import early_access
+from orders.paying import outcomes
 from tests.support.early_access import invite, open_to_all, upcoming_variant
 from tests.support.factories import counters
 from tests.support.limit_races import late_money_against_an_order, let_two_count_unlocked
@@ -34,7 +35,7 @@ def test_control_without_the_lock_the_cap_is_passed(monkeypatch):
 @pytest.mark.parametrize(("guarded", "status"), [(True, "expired"), (False, "paid")])
 def test_late_money_waits_for_the_order_that_fills_the_cap(monkeypatch, guarded, status):
     if not guarded:
-        monkeypatch.setattr(settling, "lock_early_caps", lambda order: None)
+        monkeypatch.setattr(outcomes, "lock_early_caps", lambda order: None)
     variant = upcoming_variant()
     first, second = invite(variant, 2, units=1)
     assert late_money_against_an_order(monkeypatch, variant, first, second) == (status, "pending")

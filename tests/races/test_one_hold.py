@@ -3,7 +3,8 @@ from functools import partial
 import pytest
 
 from accounts.guests import create_guest
-from orders.services import Line, Terms, hoarding, place_order
+from orders.limits import hoarding
+from orders.services import Line, Terms, place_order
 from tests.support.factories import counters, make_variant
 from tests.support.hoards import HOLD
 from tests.support.hoards import wait as wait

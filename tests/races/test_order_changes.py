@@ -9,9 +9,10 @@ from django.db import IntegrityError
 from core.errors import Busy
 from inventory import services as inventory
 from inventory.models import Stock
+from orders.changes import cancel_units, goodwill, paid_address
+from orders.fulfilment import parcels
 from orders.models import Order
-from orders.services import refunding
-from orders.services.after_sale import cancelling_units, fulfilment, goodwill, redirecting
+from orders.refunds import send
 from payments.models import Refund
 from tests.support import order_changes as changes
 from tests.support.addresses import NEW_YORK, OREGON
@@ -44,7 +45,7 @@ def test_goodwill_and_cancellations_at_once_give_back_no_more_than_was_paid():
     calls = [partial(changes.refund, order, 700), partial(changes.cancel_some, order)] * 4
     race(calls)
     changes.cancel_rest(order)
-    assert (fresh(order).refunded, refunding.left_to_refund(order), audit()) == (3000, 0, [])
+    assert (fresh(order).refunded, send.left_to_refund(order), audit()) == (3000, 0, [])
 
 
 def swap_and_order(first):
@@ -116,7 +117,7 @@ def test_a_unit_is_shipped_or_cancelled(cancel, ships_first):
 
 def test_control_without_the_orders_lock_a_unit_is_shipped_and_cancelled(monkeypatch):
     order = pay(place(make_variant()))
-    without_the_orders_lock(monkeypatch, fulfilment, cancelling_units)
+    without_the_orders_lock(monkeypatch, parcels, cancel_units)
     with pytest.raises(IntegrityError, match="line_units_add_up"):
         queue_behind(order, partial(changes.ship_some, order), partial(changes.cancel_some, order))
 
@@ -155,7 +156,7 @@ def test_an_exchange_that_is_approved_twice_at_once_holds_one_unit():
 def test_a_buyer_cannot_move_an_order_that_packing_has_just_taken(monkeypatch, guarded):
     order = pay(place(make_variant(), address=OREGON))
     if not guarded:
-        without_the_orders_lock(monkeypatch, redirecting)
+        without_the_orders_lock(monkeypatch, paid_address)
     calls = partial(changes.pack, order), partial(changes.redirect, order, NEW_YORK)
     assert tally(queue_behind(order, *calls))["wrong_state"] == guarded
     assert (fresh(order).status, fresh(order).address) == (

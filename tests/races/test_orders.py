@@ -12,7 +12,8 @@ from core.outbox.delivering import deliver_to_handlers
 from core.outbox.dispatching import dispatch_events
 from orders import events, services
 from orders.models import Order
-from orders.services import placing, settling
+from orders.paying import outcomes
+from orders.placing import batch as placing
 from payments.models import Payment, Refund
 from tests.support.batching import request_for
 from tests.support.database import other_connection
@@ -124,7 +125,7 @@ def test_late_money_waits_for_the_customers_lock_so_that_the_limit_holds(
     monkeypatch, customer, guarded, status
 ):
     if not guarded:
-        monkeypatch.setattr(settling, "lock_customers", without_locking)
+        monkeypatch.setattr(outcomes, "lock_customers", without_locking)
     product = make_product(limit_per_customer=1)
     small, large = (make_variant(product=product, options={"Size": size}) for size in "SL")
     late, new = late_money_meets_a_new_order(monkeypatch, customer, small, large)

@@ -6,9 +6,8 @@ from functools import partial
 import pytest
 from django.db import IntegrityError
 
+from orders.refunds import outside, send
 from orders.selectors import get_order
-from orders.services import refunding
-from orders.services.outside import refunds
 from payments.gateways import sandbox_dashboard
 from payments.models import MoneyEntry, Payment, Refund
 from tests.support.database import other_connection, without_constraint
@@ -22,20 +21,20 @@ def book():
     pay(place(make_variant(price=9500)))
     payment = Payment.objects.get()
     sandbox_dashboard.refund(payment.pk, 2000)
-    return partial(refunding.book_reversals, payment)
+    return partial(send.book_reversals, payment)
 
 
 @pytest.fixture
 def without_the_lock(monkeypatch):
     """Both have found the refund to be new before either books it."""
-    barrier, book_outside = threading.Barrier(2), refunds._book_outside
+    barrier, book_outside = threading.Barrier(2), outside._book_outside
 
     def together(*args):
         barrier.wait(20)
         book_outside(*args)
 
-    monkeypatch.setattr(refunding, "lock_order", get_order)
-    monkeypatch.setattr(refunds, "_book_outside", together)
+    monkeypatch.setattr(send, "lock_order", get_order)
+    monkeypatch.setattr(outside, "_book_outside", together)
 
 
 def test_it_is_booked_once(book):

@@ -1,7 +1,8 @@
 import pytest
 
 from orders import services
-from orders.services import paying, readdressing
+from orders.changes import new_address
+from orders.paying import pay as paying
 from tests.support.addresses import BERLIN, OREGON
 from tests.support.factories import make_variant
 from tests.support.held_offers import charge_for_delivery
@@ -32,7 +33,7 @@ def before(monkeypatch, module, name, rival):
 
 
 def test_a_payment_that_overtakes_a_change_keeps_its_total(order, monkeypatch):
-    before(monkeypatch, readdressing, "reprice_order", lambda: pay(order))
+    before(monkeypatch, new_address, "reprice_order", lambda: pay(order))
 
     assert tally([in_background(lambda: move(order)).result(20)]) == {"wrong_state": 1}
     assert (fresh(order).status, fresh(order).total) == ("paid", 1500)

@@ -9,7 +9,7 @@ from django.db import IntegrityError
 
 from orders import services
 from orders.models import Order
-from orders.services import refunding
+from orders.refunds import send as refunding
 from payments import calls
 from payments.gateways import toss as toss_gateway
 from payments.gateways.toss import TossGateway

@@ -5,9 +5,9 @@ from functools import partial
 
 import pytest
 
+from orders.changes import replacements, return_requests
+from orders.locks import lock_order
 from orders.models import Order
-from orders.services.after_sale import replacements, return_requests
-from orders.services.locks import lock_order
 from tests.support import order_changes as changes
 from tests.support.addresses import BERLIN
 from tests.support.factories import make_coupon

@@ -10,8 +10,8 @@ from inventory import services as inventory
 from inventory.models import Stock
 from inventory.strategies import BUILT_IN, _load
 from orders import services
+from orders.limits.per_customer import Holdings
 from orders.models import Order
-from orders.services.limits import Holdings
 from tests.support.database import other_connection, without_constraint
 from tests.support.factories import api_client, counters, make_customers, make_variant
 from tests.support.racing import in_background, race, tally, wait_for_lock_waiters, wait_until

@@ -14,9 +14,9 @@ from catalog.models import Variant
 from catalog.photos import upload_photo
 from catalog.services import create_product
 from drops.services import add_reminder
-from orders import services
 from orders.links import key_for
 from orders.models import TaxRate
+from orders.refunds import send
 from payments.gateways import sandbox_dashboard
 from payments.models import Payment
 from spreadsheets import jobs
@@ -140,7 +140,7 @@ def _move_money_outside():
     sandbox_dashboard.refund(refunded.pk, 500)
     sandbox_dashboard.open_dispute(disputed.pk, disputed.amount)
     for payment in [refunded, disputed]:
-        services.refunding.book_reversals(payment)
+        send.book_reversals(payment)
 
 
 def _upload_files():

@@ -6,9 +6,10 @@ from types import SimpleNamespace
 import pytest
 
 from core.batching import Batcher
-from orders.services import Line, Terms, submitting
-from orders.services.order_requests import OrderRequest
-from orders.services.placing import batch_size
+from orders.order_requests import OrderRequest
+from orders.placing import submit
+from orders.placing.batch import batch_size
+from orders.services import Line, Terms
 from tests.support.factories import make_customer
 
 
@@ -21,9 +22,9 @@ def alone(settings):
 @pytest.fixture
 def in_batches(monkeypatch):
     """Three processes, whose batches meet in the database."""
-    processes = cycle([Batcher(submitting._place_together, batch_size) for _ in range(3)])
+    processes = cycle([Batcher(submit._place_together, batch_size) for _ in range(3)])
     spread = SimpleNamespace(submit=lambda request: next(processes).submit(request))
-    monkeypatch.setattr(submitting, "_everyone", spread)
+    monkeypatch.setattr(submit, "_everyone", spread)
 
 
 @pytest.fixture(params=["alone", "in_batches"])

@@ -4,7 +4,8 @@ import threading
 from functools import partial
 
 from orders import events
-from orders.services import placing, reconcile_payments
+from orders.placing import batch
+from orders.services import reconcile_payments
 from tests.support.factories import make_variant
 from tests.support.racing import in_background, lock_waiters, wait_until
 from tests.support.shopping import expire, fresh, pay, place
@@ -12,10 +13,10 @@ from tests.support.shopping import expire, fresh, pay, place
 
 def let_two_count_unlocked(monkeypatch, module):
     """Without the advisory locks of `module`, both orders are counted before either is written."""
-    both_counted, insert = threading.Barrier(2), placing.insert_orders
+    both_counted, insert = threading.Barrier(2), batch.insert_orders
     monkeypatch.setattr(module, "lock_keys", lambda kind, keys: None)
     monkeypatch.setattr(
-        placing, "insert_orders", lambda orders: (both_counted.wait(20), insert(orders))
+        batch, "insert_orders", lambda orders: (both_counted.wait(20), insert(orders))
     )
 
 

@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from catalog.models import Variant
 from core.redis import CircuitBreakerRedis
+from orders.limits.turns import SpentTurns
 from orders.models import Order
-from orders.services.placing import place_orders
-from orders.services.settling import settle_payment
-from orders.services.turns import SpentTurns
+from orders.paying.outcomes import settle_payment
+from orders.placing.batch import place_orders
 from payments.gateways.base import Outcome, State
 from tests.support.batching import request_for
 from tests.support.database import statements

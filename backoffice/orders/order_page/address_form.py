@@ -11,9 +11,9 @@ from backoffice.orders.order_page.base_form import OrderForm
 from core.errors import ShopError, WrongState
 from core.money import format_money
 from orders import services
+from orders.after_sale import require_unshipped_units
 from orders.errors import PriceChanged, ShippingUnavailable, TaxUnavailable
 from orders.models import Order
-from orders.services.after_sale.changes import require_unshipped_units
 
 
 class ChangeAddressForm(OrderForm, AddressForm):

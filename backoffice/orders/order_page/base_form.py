@@ -14,11 +14,11 @@ from django_stubs_ext import StrOrPromise
 from core.errors import IdempotencyKeyReused, ShopError
 from core.idempotency import fingerprint
 from core.submissions import form_token
+from orders.after_sale import Units, require_unshipped_units, unshipped_units
 from orders.models import Order, OrderLine
 from orders.models.changes import MAX_REASON_LENGTH
 from orders.permissions import AMEND
 from orders.services import LineUnits
-from orders.services.after_sale.changes import Units, require_unshipped_units, unshipped_units
 
 
 def lines_state(order: Order) -> str:

@@ -21,12 +21,12 @@ from addresses import problems_in_words
 from backoffice.orders.already_refunded import question
 from backoffice.orders.held_back import with_refunds_held_back
 from core.permissions import has_any_perm
-from orders.balances import balance_of
+from orders.changes.cancel_order import refunds_a_part
 from orders.history import paid_order_behind
 from orders.models import Order, Replacement, Return, ReturnLine
 from orders.permissions import CANCEL, DECIDE_RETURNS, FULFIL, SEE_AMOUNTS
-from orders.services.cancelling import refunds_a_part
-from orders.services.refunding import left_to_refund
+from orders.refunds.balances import balance_of
+from orders.refunds.send import left_to_refund
 from payments.models import Payment, Refund
 from payments.selectors import failed_refunds
 

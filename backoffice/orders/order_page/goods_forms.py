@@ -11,15 +11,10 @@ from backoffice.orders.order_page.base_form import OrderForm, UnitsForm, reason_
 from catalog.models import Variant
 from core.errors import WrongState
 from orders import services
+from orders.after_sale import Units, in_words, require_unshipped_units, units_with_buyer
+from orders.changes.return_requests import staff_request_id
 from orders.models import Order, OrderLine
 from orders.permissions import DECIDE_RETURNS
-from orders.services.after_sale.changes import (
-    Units,
-    in_words,
-    require_unshipped_units,
-    units_with_buyer,
-)
-from orders.services.after_sale.return_requests import staff_request_id
 
 
 class SwapForm(OrderForm):

@@ -18,12 +18,12 @@ from core.errors import ShopError, WrongState
 from core.idempotency import fingerprint
 from core.money import format_money
 from orders import services
-from orders.balances import balance_of
+from orders.after_sale import in_words
+from orders.changes.cancel_units import price_cancellation
 from orders.models import Order
-from orders.services.after_sale.cancelling_units import price_cancellation
-from orders.services.after_sale.changes import in_words
-from orders.services.refund_questions import received_unexplained
-from orders.services.refunding import left_to_refund
+from orders.refunds.balances import balance_of
+from orders.refunds.questions import received_unexplained
+from orders.refunds.send import left_to_refund
 from payments.models import Refund
 from payments.selectors import failed_refunds
 

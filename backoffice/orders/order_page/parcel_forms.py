@@ -17,10 +17,10 @@ from backoffice.orders.order_page.base_form import (
 from backoffice.rates.warnings import is_early, shipping_warnings
 from core.idempotency import fingerprint
 from orders import services
+from orders.after_sale import in_words
 from orders.models import Order, Shipment
 from orders.models.changes import MAX_CARRIER_LENGTH, MAX_TRACKING_LENGTH
 from orders.permissions import FULFIL
-from orders.services.after_sale.changes import in_words
 
 
 class TrackingFields(forms.Form):

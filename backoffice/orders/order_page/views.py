@@ -23,10 +23,10 @@ from backoffice.orders.order_page.parcel_forms import CorrectParcelForm, ShipFor
 from backoffice.rates.warnings import shipping_warnings
 from core.errors import ShopError
 from core.permissions import has_any_perm
+from orders.after_sale import unshipped_units
 from orders.models import Order
 from orders.permissions import CANCEL, DECIDE_RETURNS, FULFIL
 from orders.selectors import load_details
-from orders.services.after_sale.changes import unshipped_units
 
 # "Select all" can mean every order the shop has, and each is listed for confirmation.
 MOST_TO_CANCEL = 5000

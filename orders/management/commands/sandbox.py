@@ -6,8 +6,8 @@ from django.core.management.base import CommandError
 
 from core.commands import ShopCommand, whole_number
 from core.money import to_minor
+from orders.refunds.send import book_reversals
 from orders.selectors import get_order
-from orders.services.refunding import book_reversals
 from payments.gateways import sandbox_dashboard as dashboard
 from payments.gateways.base import DisputeState
 from payments.selectors import applied_payment

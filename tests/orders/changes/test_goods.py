@@ -5,8 +5,8 @@ import pytest
 from core.errors import Invalid, WrongState
 from inventory.errors import OutOfStock
 from orders.errors import LimitReached
-from orders.lookalikes import lookalike_orders
-from orders.services.early_access import units_left
+from orders.limits.early_access import units_left
+from orders.limits.lookalikes import lookalike_orders
 from storefront.turns import turn_of
 from tests.support import candidates
 from tests.support.addresses import BERLIN, NEW_YORK, OREGON

@@ -8,8 +8,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from inventory.audit import differences as ledger_differences
 from inventory.models import Stock
-from orders.balances import balance_of
 from orders.models import Order, OrderLine, ShippingMethod, TaxRate
+from orders.refunds.balances import balance_of
 from payments.models import MoneyEntry
 from spreadsheets.orders import export_money
 from tests.support import shopping

@@ -1,0 +1,1 @@
+"""All that comes before an order. None of it holds stock."""

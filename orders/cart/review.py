@@ -1,0 +1,55 @@
+"""What a checkout page shows before anything is ordered. Nothing here writes."""
+
+from dataclasses import dataclass, field, replace
+
+from django.utils import timezone
+
+from accounts.models import User
+from core.errors import ShopError
+from coupons.errors import CouponNotUsable
+from orders.cart.rules import Cart
+from orders.models import Order
+from orders.order_items import Item, Terms
+from orders.placing.drafts import require_unspent
+from orders.pricing.address_needs import AddressNeeds
+from orders.pricing.shipping import ShippingOption
+from orders.pricing.totals import PriceList
+
+
+@dataclass
+class Review:
+    options: list[ShippingOption] = field(default_factory=list)
+    quote: Order | None = None  # None until the total is known.
+    problem: ShopError | None = None
+
+
+class Reviewer:
+    """Asks the catalogue nothing that the cart has read."""
+
+    def __init__(self, customer: User, cart: Cart) -> None:
+        self._customer = customer
+        self._items = [Item(item.offer, item.quantity) for item in cart.items]
+        self.needs = AddressNeeds().of([item.offer for item in cart.items])
+
+    def review(self, terms: Terms) -> Review:
+        """Without a coupon that cannot be used, and by the cheapest method if no other applies."""
+        review, customer_id = Review(), self._customer.pk
+        prices = PriceList([(customer_id, terms)], timezone.now())
+        try:
+            goods = prices.price_goods(customer_id, self._items, terms)
+            require_unspent(goods)
+        except CouponNotUsable as refusal:
+            review.problem, terms = refusal, replace(terms, coupon="")
+            goods = prices.price_goods(customer_id, self._items, terms)
+        if self.needs.address and not terms.address:
+            return review
+        try:
+            review.options = prices.shipping_options(goods)
+            offered = [option.id for option in review.options]
+            if terms.shipping_method not in offered:
+                terms = replace(terms, shipping_method=next(iter(offered), None))
+            if offered or not self.needs.shipping_method:
+                review.quote = prices.price_order(customer_id, self._items, terms)
+        except ShopError as refusal:
+            review.problem = refusal
+        return review

@@ -1,0 +1,147 @@
+"""What is in a cart, and what would keep each line from being ordered. Nothing here writes."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from catalog.models import option_label
+from core.errors import Invalid, ShopError
+from core.money import MAX_AMOUNT
+from orders.errors import LimitReached
+from orders.limits.early_access import Invitations, require_within_cap, units_left
+from orders.limits.guests import Eligibility
+from orders.limits.per_customer import (
+    require_within_limit,
+    require_within_order_limit,
+    units_ordered,
+)
+from orders.order_items import (
+    MAX_LINES,
+    MAX_QUANTITY,
+    Item,
+    Line,
+    Offer,
+    out_of_stock,
+    read_offers,
+    short_stock,
+)
+
+
+class CartItem(NamedTuple):
+    offer: Offer
+    quantity: int
+    problem: ShopError | None
+
+    @property
+    def label(self) -> str:
+        return option_label(self.offer.options, self.offer.option_names)
+
+    @property
+    def subtotal(self) -> int:
+        return self.offer.price * self.quantity
+
+
+@dataclass(frozen=True)
+class Cart:
+    items: list[CartItem]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [Line(item.offer.variant_id, item.quantity) for item in self.items]
+
+    @property
+    def total(self) -> int:
+        """At today's prices, before any discount, shipping or tax."""
+        return sum(item.subtotal for item in self.items)
+
+
+class CartRules:
+    """A cart in memory, with all that is needed to judge it and a change to one of its lines."""
+
+    def __init__(self, customer: User, quantities: Mapping[int, int], *wanted: int) -> None:
+        self._customer, self._eligibility = customer, Eligibility([customer.pk])
+        self._invitations = Invitations([customer.pk])
+        self._offers = read_offers([*quantities, *wanted])
+        self.quantities = {pk: units for pk, units in quantities.items() if pk in self._offers}
+        limited = {each.product_id for each in self._offers.values() if each.limit_per_customer}
+        self._ordered = units_ordered([customer.pk], limited if customer.pk else [])
+
+    def offer(self, variant_id: int) -> Offer:
+        if variant_id not in self._offers:
+            raise Invalid.field("variant", _("There is no such variant."))
+        return self._offers[variant_id]
+
+    def review(self) -> Cart:
+        items = [Item(self._offers[pk], quantity) for pk, quantity in self.quantities.items()]
+        short, units = short_stock(items), self._units()
+        return Cart([CartItem(*item, self._problem(item, short, units)) for item in items])
+
+    def put(self, variant_id: int, quantity: int) -> Cart:
+        require_quantity(quantity)
+        offer = self.offer(variant_id)
+        self.quantities[variant_id] = quantity
+        cart = self.review()
+        if problem := next(item.problem for item in cart.items if item.offer is offer):
+            raise problem
+        if len(cart.items) > MAX_LINES:
+            raise Invalid.field("variant", _("The cart is full."))
+        if cart.total > MAX_AMOUNT:
+            raise Invalid.field("quantity", _("The cart's total would be too large."))
+        return cart
+
+    def add(self, variant_id: int, quantity: int) -> None:
+        in_cart = self._units()[self.offer(variant_id).product_id]
+        try:
+            self.put(variant_id, self.quantities.get(variant_id, 0) + quantity)
+        except LimitReached as refusal:
+            if not in_cart:
+                raise
+            why = _("%(refusal)s Your cart has %(count)d already.")
+            facts = {"refusal": refusal.detail, "count": in_cart}
+            raise LimitReached(why % facts, **refusal.extra) from None
+
+    def make_room(self, variant_id: int, quantity: int) -> list[Offer]:
+        """Take out the product's other lines, oldest first, until these units fit its limit."""
+        offer, removed = self.offer(variant_id), []
+        others = [
+            pk
+            for pk in self.quantities
+            if pk != variant_id and self._offers[pk].product_id == offer.product_id
+        ]
+        units = quantity + self._ordered[self._customer.pk, offer.product_id]
+        units += sum(self.quantities[pk] for pk in others)
+        for pk in others:
+            if offer.limit_per_customer and units > offer.limit_per_customer:
+                units -= self.quantities.pop(pk)
+                removed.append(self._offers[pk])
+        return removed
+
+    def _units(self) -> Counter[int]:
+        units: Counter[int] = Counter()
+        for pk, quantity in self.quantities.items():
+            units[self._offers[pk].product_id] += quantity
+        return units
+
+    def _problem(self, item: Item, short: dict[int, int], units: Counter[int]) -> ShopError | None:
+        offer = item.offer
+        ordered = self._ordered[self._customer.pk, offer.product_id]
+        try:
+            self._eligibility.require(self._customer, [item])
+            if self._invitations.require_on_sale(self._customer, offer, timezone.now()):
+                require_within_cap(offer, units[offer.product_id], units_left([offer.product_id]))
+            require_within_order_limit(offer, units[offer.product_id])
+            require_within_limit(offer, ordered + units[offer.product_id])
+        except ShopError as refusal:
+            return refusal
+        return out_of_stock([item], short) if item.stock_id in short else None
+
+
+def require_quantity(quantity: int) -> None:
+    if not 1 <= quantity <= MAX_QUANTITY:
+        message = _("Use a whole number from 1 to %(most)s.") % {"most": f"{MAX_QUANTITY:,}"}
+        raise Invalid.field("quantity", message)

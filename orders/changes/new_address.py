@@ -1,0 +1,174 @@
+"""Changing where an order goes. An unpaid one is priced again, and a paid one keeps its total."""
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.customers import customer_id_of
+from accounts.errors import AccountClosed
+from accounts.models import User
+from addresses import Address, require_usable_address
+from addresses.checks import require_storable_address
+from addresses.countries import is_country
+from core.db import bounded_transaction
+from core.errors import Invalid, WrongState
+from core.money import format_money
+from core.phrases import money, phrase
+from inventory import services as inventory
+from orders import events
+from orders.changes.paid_address import at_address, redirect, require_redirectable
+from orders.errors import PriceChanged
+from orders.limits.one_per_person import lock_shared_limits, require_within_shared_limits
+from orders.limits.turns import turns_of
+from orders.locks import lock_customers, lock_order
+from orders.models import Order, OrderLine
+from orders.models.lines import units_by_stock
+from orders.order_items import Item, read_offers
+from orders.pricing.shipping import ShippingOption, ShippingRates
+from orders.pricing.totals import price_move, reprice_order, require_priceable_address
+from orders.rules import apply_rules
+from orders.selectors import get_order
+from payments.errors import PaymentInProgress
+from payments.models import Status
+from waiting_room.services import use_turns
+
+_REPRICED = (
+    *("address", "shipping_method_id", "shipping_method_name", "shipping"),
+    *("tax", "tax_percent", "tax_included", "tax_basis", "total"),
+)
+
+
+def change_order_address(
+    *, customer: User, order_id: int, address: Address, shipping_method: int | None = None
+) -> Order:
+    """The buyer may do this until the order is being packed."""
+    order = get_order(order_id, customer=customer)
+    require_changeable(order)
+    _require_usable(address)
+    if not order.is_paid:
+        return _reprice(order, customer, address, shipping_method)
+    if shipping_method not in {None, order.shipping_method_id}:
+        raise Invalid.field("shipping_method", _("A paid order keeps its shipping method."))
+    # Nothing was paid for its delivery, so there is no total to hold it to.
+    if order.is_replacement and order.address and order.address["country"] != address["country"]:
+        raise Invalid.field(
+            "address.country", _("Only the shop can send a replacement to another country.")
+        )
+    moved = at_address(order, address)
+    _require_same_price(order, moved)
+    apply_rules(customer, moved, _items_of(order))
+    return redirect(moved, actor=events.CUSTOMER, customer_id=customer_id_of(customer))
+
+
+def change_order_address_as_staff(
+    *, order_id: int, address: Address, actor: str, keep_total: bool = False
+) -> Order:
+    """For a paid order, until it is shipped. With `keep_total` the shop bears any difference."""
+    order = get_order(order_id)
+    require_redirectable(order, by_customer=False)
+    _require_usable(address)
+    moved = at_address(order, address)
+    _require_same_price(order, moved, keep_total=keep_total)
+    return redirect(moved, actor=actor)
+
+
+def _require_same_price(order: Order, moved: Order, *, keep_total: bool = False) -> None:
+    """A shop's own calculator may be called, so do this before any lock is taken."""
+    if order.is_replacement or _destination(moved) == _destination(order):
+        return
+    require_priceable_address(moved)
+    if keep_total or not (move := price_move(order, moved)).changes_price:
+        return
+    if move.total == order.total:
+        text = _("To this address the order's tax would be different.")
+    else:
+        text = _("To this address the order would cost %(new)s, and %(paid)s was paid.") % {
+            "new": format_money(move.total, order.currency),
+            "paid": format_money(order.total, order.currency),
+        }
+    raise PriceChanged(text, total=move.total)
+
+
+def _destination(order: Order) -> list[str]:
+    address = order.address or {}
+    return [address.get(part, "").upper() for part in ("country", "region", "postal_code")]
+
+
+def _reprice(order: Order, customer: User, address: Address, shipping_method: int | None) -> Order:
+    """The goods keep their prices and the hold its deadline. Shipping and tax are today's."""
+    customer_id, order_id = customer_id_of(customer), order.pk
+    # A shop's own calculators and rules may be slow, so they run before any lock is taken.
+    method = shipping_method or _default_method(order, address)
+    repriced = reprice_order(order, address=address, shipping_method=method)
+    apply_rules(customer, repriced, _items_of(order))
+
+    with bounded_transaction(defer_foreign_keys=False):
+        if not lock_customers([customer_id]):
+            raise AccountClosed
+        lock_shared_limits(repriced)
+        order = lock_order(order_id, customer_id=customer_id)
+        if order.is_paid:
+            raise WrongState(_("This order has just been paid. Change its address again."))
+        require_changeable(order)
+        changes = {name: getattr(repriced, name) for name in _REPRICED}
+        if order.needs_address or any(getattr(order, name) != changes[name] for name in changes):
+            order.save_changes(**changes, needs_address=False)
+            OrderLine.objects.bulk_update(repriced.items, ["tax", "total"])
+            order.items = repriced.items
+            require_within_shared_limits(order)
+            total = money(order.total, order.currency)
+            text = phrase("Address and delivery saved. The total is %(total)s.", total=total)
+            events.record(order, text, actor=events.CUSTOMER, topic="order.updated")
+            if order.total == 0:
+                _complete_for_nothing(order)
+    return order
+
+
+def require_changeable(order: Order) -> None:
+    if order.is_paid:
+        require_redirectable(order, by_customer=True)
+    elif not order.is_payable:
+        raise WrongState(_("This order is cancelled or has expired, so its address cannot change."))
+    # The gateway has been told the total.
+    if any(payment.status == Status.PROCESSING for payment in order.payments):
+        raise PaymentInProgress(_("The address cannot be changed while a payment is under way."))
+
+
+def shipping_options_for(order: Order, address: Address) -> list[ShippingOption]:
+    """The methods that could take this order to `address`, the cheapest first."""
+    return ShippingRates().options_for(at_address(order, address))
+
+
+def limit_by_of(order: Order) -> set[str]:
+    return {kind for item in _items_of(order) for kind in item.offer.limit_by}
+
+
+def _items_of(order: Order) -> list[Item]:
+    offers = read_offers([line.variant_id for line in order.items])
+    return [Item(offers[line.variant_id], line.quantity) for line in order.items]
+
+
+def _require_usable(address: Address) -> None:
+    require_storable_address(address)
+    if not is_country(address.get("country", "")):
+        raise Invalid.field("address.country", _("Use a country's two-letter code."))
+    require_usable_address(address)
+
+
+def _default_method(order: Order, address: Address) -> int | None:
+    """An order keeps the method that it was priced with. Otherwise it gets one that can take it."""
+    if order.shipping_method_name:
+        return None
+    usable = [option.id for option in shipping_options_for(order, address)]
+    if order.shipping_method_id in usable:
+        return order.shipping_method_id
+    if not usable and order.requires_shipping and ShippingRates().methods:
+        raise Invalid.field("address", _("We cannot send this order to this address."))
+    order.shipping_method_id = None  # What an entrant asked for may have been deleted since.
+    return next(iter(usable), None)
+
+
+def _complete_for_nothing(order: Order) -> None:
+    order.save_changes(status=Order.Status.PAID, paid_at=timezone.now())
+    events.record(order, phrase("Nothing to pay."), actor=events.SYSTEM, topic="order.paid")
+    use_turns(turns_of([order]))
+    inventory.confirm(units_by_stock(order.items), cause=order.cause, actor=events.SYSTEM)

@@ -1,0 +1,150 @@
+"""Free orders that take the place of lost or exchanged goods, outside limits and sale rules."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+from operator import attrgetter
+from typing import NamedTuple
+from uuid import uuid4
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from core.db import bounded_transaction
+from core.errors import Invalid, WrongState
+from core.idempotency import fingerprint
+from core.phrases import phrase
+from inventory import services as inventory
+from inventory.counters import Quantities
+from inventory.errors import Shortage
+from inventory.models import Operation
+from orders import events
+from orders.after_sale import (
+    count_units,
+    in_words,
+    made_before,
+    require_paid,
+    require_text,
+    units_with_buyer,
+)
+from orders.locks import lock_customer_of, lock_with_paid_order
+from orders.models import Order, OrderLine, Replacement
+from orders.models.lines import units_by_stock
+from orders.order_items import Item, Line, items_for, offers_for, out_of_stock, read_offers
+from orders.placing.batch import insert_orders
+from orders.pricing.totals import line_for
+from orders.refunds.flags import flag_if_refunded_in_full
+
+_KEPT = [
+    *("customer_id", "email", "language", "currency", "address", "note"),
+    *("shipping_method_id", "shipping_method_name"),
+]
+
+
+class Substitute(NamedTuple):
+    """What is sent in the place of as many units of a line."""
+
+    line: OrderLine
+    item: Item
+
+
+def replace_units(
+    *, order_id: int, request_id: str, lines: Sequence[Line], reason: str, actor: str
+) -> tuple[Order, bool]:
+    """The new order, and whether this call made it. The units it replaces are written off."""
+    require_text("reason", reason, required=True)
+    digest = fingerprint(lines, reason)
+    with bounded_transaction():
+        lock_customer_of(order_id)
+        order = lock_with_paid_order(order_id)
+        if earlier := made_before(order.replacements, request_id, digest):
+            return earlier.new_order, False
+        require_paid(order)
+        if not order.has_shipped_units:
+            raise WrongState(_("This order has no shipped units to replace."))
+        substitutes = _match_with_lost(order, items_for(lines, offers_for([lines])))
+        for line, item in substitutes:
+            count_units({line: item.quantity}, "lost_quantity")
+        replacement = Replacement(
+            order=order, request_id=request_id, request_digest=digest, reason=reason
+        )
+        place_replacement(replacement, substitutes, restocked={}, actor=actor)
+    return replacement.new_order, True
+
+
+def place_replacement(
+    replacement: Replacement,
+    substitutes: Sequence[Substitute],
+    *,
+    restocked: Quantities,
+    actor: str,
+) -> None:
+    """Under the customer's lock and `lock_with_paid_order`. It locks stock, so call it last."""
+    order, return_ = replacement.order, replacement.for_return
+    if order.is_erased:
+        raise WrongState(_("The customer's data was erased, so there is nowhere to send this."))
+    origin = Order.Origin.EXCHANGE if return_ else Order.Origin.RESHIP
+    new_order = _free_order(order, substitutes, origin)
+    insert_orders([new_order])
+    replacement.new_order, replacement.paid_order = new_order, order.paid_order
+    replacement.save()
+    text = phrase(
+        "Order %(number)s sends %(units)s for free.",
+        number=new_order.pk,
+        units=in_words((line, line.quantity) for line in new_order.items),
+    )
+    text, facts = events.with_reason(text, replacement.reason), {"replacement": new_order.pk}
+    order.save_changes()
+    events.record_update(order, text, actor=actor, change="replacement", **facts)
+    events.record(new_order, phrase("Made for order %(number)s.", number=order.pk), actor=actor)
+    flag_if_refunded_in_full(order.paid_order)
+    new_order.flag = order.paid_order.flag
+    items = [each.item for each in substitutes]
+    try:
+        inventory.trade(
+            Operation.RESTOCK,
+            restocked,
+            units_by_stock(items),
+            cause=replacement.cause,
+            actor=actor,
+        )
+    except Shortage as shortage:
+        raise out_of_stock(items, shortage.available) from None
+
+
+def _match_with_lost(order: Order, items: Sequence[Item]) -> list[Substitute]:
+    """Each replaces shipped units of its own variant, or else of another one of its product."""
+    left, unmatched = units_with_buyer(order), Counter(dict(enumerate(n for _offer, n in items)))
+    shipped = read_offers([line.variant_id for line in left])
+    substitutes = []
+    for alike_in in (attrgetter("variant_id"), attrgetter("product_id")):
+        for (index, (offer, _quantity)), line in product(enumerate(items), order.items):
+            is_alike = alike_in(shipped[line.variant_id]) == alike_in(offer)
+            if is_alike and (units := min(unmatched[index], left[line])):
+                substitutes.append(Substitute(line, Item(offer, units)))
+                unmatched[index] -= units
+                left[line] -= units
+    for index, missing in (+unmatched).items():
+        offer, quantity = items[index]
+        text = _("%(left)d of %(line)s can be reshipped.")
+        facts = {"left": quantity - missing, "line": offer.name}
+        raise Invalid.field(f"lines.{index}.quantity", text % facts)
+    return substitutes
+
+
+def _free_order(original: Order, substitutes: Sequence[Substitute], origin: str) -> Order:
+    now = timezone.now()
+    order = Order(**{name: getattr(original, name) for name in _KEPT})
+    order.request_id, order.origin, order.status = f"{origin}:{uuid4()}", origin, Order.Status.PAID
+    order.created_at = order.updated_at = order.expires_at = order.paid_at = now
+    order.subtotal = order.total = 0
+    order.flag = original.paid_order.flag
+    order.items = [_free_line(*each) for each in substitutes]
+    return order
+
+
+def _free_line(replaced: OrderLine, item: Item) -> OrderLine:
+    line = line_for(item, discount=0)
+    line.unit_price = line.total = 0
+    line.replaced_line, line.paid_line_id = replaced, replaced.paid_line_id or replaced.pk
+    return line

@@ -1,0 +1,188 @@
+"""Asking to return shipped units, for the price that was paid or for another size."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.customers import customer_id_of
+from accounts.models import User
+from core.db import bounded_transaction
+from core.errors import IdempotencyKeyReused, Invalid, WrongState
+from core.idempotency import fingerprint
+from orders import events
+from orders.after_sale import Units, choose_units, require_text, shares_of, units_with_buyer
+from orders.changes.returns import announce_return
+from orders.changes.swaps import sibling_of
+from orders.locks import lock_with_paid_order
+from orders.models import Order, OrderLine, Return, ReturnLine, ShipmentLine
+from orders.order_items import read_offers
+from orders.refunds.send import left_to_refund
+
+# The variant that is wanted instead of a refund, by line id.
+Exchanges = Mapping[int, int]
+
+
+class ReturnedUnits(NamedTuple):
+    line: int
+    quantity: int
+
+
+def request_return(
+    *,
+    customer: User,
+    order_id: int,
+    request_id: str,
+    lines: Sequence[ReturnedUnits],
+    reason: str = "",
+    exchanges: Exchanges | None = None,
+) -> tuple[Return, bool]:
+    """The return, and whether this call made it."""
+    return_ = _draft(order_id, request_id, lines, reason, exchanges)
+    with bounded_transaction():
+        order = lock_with_paid_order(order_id, customer_id=customer_id_of(customer))
+        if earlier := find_return(customer, request_id):
+            return _repeated(earlier, return_)
+        _open(order, return_, price_return(order, lines, exchanges), events.CUSTOMER)
+    return return_, True
+
+
+def open_return(
+    *,
+    order_id: int,
+    request_id: str,
+    lines: Sequence[ReturnedUnits],
+    actor: str,
+    reason: str = "",
+    exchanges: Exchanges | None = None,
+) -> tuple[Return, bool]:
+    """The same for staff, whom the return window does not bind."""
+    require_text("request_id", request_id, most=255, required=True)
+    return_ = _draft(order_id, staff_request_id(request_id), lines, reason, exchanges)
+    with bounded_transaction():
+        order = lock_with_paid_order(order_id)
+        if earlier := order.returns.filter(request_id=return_.request_id).first():
+            return _repeated(earlier, return_)
+        _open(order, return_, price_return(order, lines, exchanges, in_window=False), actor)
+    return return_, True
+
+
+def staff_request_id(request_id: str) -> str:
+    """So that it clashes with none of the buyer's."""
+    return f"staff:{fingerprint(request_id)}"
+
+
+def find_return(customer: User, request_id: str) -> Return | None:
+    return Return.objects.filter(order__customer=customer, request_id=request_id).first()
+
+
+def returnable_units(order: Order, *, in_window: bool = True) -> dict[int, int]:
+    """Shipped units by line id that were not lost, and are in no requested or approved return."""
+    left = {line.pk: units for line, units in units_with_buyer(order).items()}
+    if not (in_window and settings.SHOP_RETURN_DAYS):
+        return left
+    recent = _recent_units(order)
+    return {pk: min(units, recent[pk]) for pk, units in left.items()}
+
+
+def _recent_units(order: Order) -> Counter[int]:
+    """Each return is taken to have been of the oldest parcels whose window was open then."""
+    returned = ReturnLine.objects.filter(returned_in__order=order)
+    returned = returned.exclude(returned_in__status=Return.Status.REJECTED)
+    asked = list(returned.values_list("line", "quantity", "returned_in__created_at"))
+    unmatched = [quantity for _line_id, quantity, _asked_at in asked]
+    recent: Counter[int] = Counter()
+    for sent in ShipmentLine.objects.filter(shipment__order=order).select_related("shipment"):
+        units, deadline = sent.quantity, return_deadline(sent.shipment.created_at)
+        for index, (line_id, _quantity, asked_at) in enumerate(asked):
+            if line_id == sent.line_id and sent.shipment.created_at <= asked_at < deadline:
+                matched = min(units, unmatched[index])
+                units, unmatched[index] = units - matched, unmatched[index] - matched
+        if timezone.now() < deadline:
+            recent[sent.line_id] += units
+    return recent
+
+
+def left_for_returns(order: Order) -> int:
+    """The most that one more return would refund, if those that wait are approved."""
+    waiting = order.paid_order.all_returns.filter(status=Return.Status.REQUESTED)
+    return max(left_to_refund(order.paid_order) - sum(each.amount for each in waiting), 0)
+
+
+def return_deadline(shipped_at: datetime) -> datetime:
+    return shipped_at + timedelta(days=settings.SHOP_RETURN_DAYS)
+
+
+def price_return(
+    order: Order,
+    lines: Sequence[ReturnedUnits],
+    exchanges: Exchanges | None = None,
+    *,
+    in_window: bool = True,
+) -> list[ReturnLine]:
+    """The unsaved lines of such a return, each with what was paid for it. Writes nothing."""
+    if not order.has_shipped_units:
+        raise WrongState(_("Only a shipped order can be returned."))
+    too_many = _("%(left)d of %(line)s can be returned.")
+    units = choose_units(order, lines, units_with_buyer(order), too_many)
+    if in_window and settings.SHOP_RETURN_DAYS:
+        left = returnable_units(order)
+        if late := [line for line, count in units.items() if count > left[line.pk]]:
+            raise WrongState(_("The time to return %(line)s has run out.") % {"line": late[0]})
+    exchanges = exchanges or {}
+    _validate_exchanges(lines, units, exchanges)
+    shares = shares_of(order, units)
+    return [
+        ReturnLine(line=line, quantity=count, exchange_for_id=exchanges[line.pk], amount=0, tax=0)
+        if line.pk in exchanges
+        else ReturnLine(line=line, quantity=count, **shares[line]._asdict())
+        for line, count in units.items()
+    ]
+
+
+def _validate_exchanges(lines: Sequence[ReturnedUnits], units: Units, exchanges: Exchanges) -> None:
+    if not exchanges:
+        return
+    chosen: dict[int, OrderLine] = {line.pk: line for line in units}
+    if exchanges.keys() - chosen.keys():
+        raise Invalid.field("lines", _("Only a line that is returned can be exchanged."))
+    offers = read_offers([*exchanges.values(), *(line.variant_id for line in units)])
+    for index, (line_id, _quantity) in enumerate(lines):
+        if line_id in exchanges:
+            field = f"lines.{index}.exchange_for"
+            sibling_of(chosen[line_id], exchanges[line_id], offers, field=field)
+
+
+def _draft(
+    order_id: int,
+    request_id: str,
+    lines: Sequence[ReturnedUnits],
+    reason: str,
+    exchanges: Exchanges | None,
+) -> Return:
+    require_text("reason", reason)
+    # Exchanges count only when given, so that a retry survives an upgrade.
+    newer = [sorted(exchanges.items())] if exchanges else []
+    digest = fingerprint(order_id, lines, reason, *newer)
+    return Return(request_id=request_id, request_digest=digest, reason=reason)
+
+
+def _repeated(earlier: Return, draft: Return) -> tuple[Return, bool]:
+    if earlier.request_digest != draft.request_digest:
+        raise IdempotencyKeyReused
+    return earlier, False
+
+
+def _open(order: Order, return_: Return, lines: list[ReturnLine], actor: str) -> None:
+    return_.order, return_.paid_order = order, order.paid_order
+    return_.amount = sum(line.amount for line in lines)
+    refundable = min(return_.amount, left_for_returns(order))
+    return_.save()
+    for line in lines:
+        line.returned_in = return_
+    ReturnLine.objects.bulk_create(lines)
+    announce_return(order, return_, actor, refundable=refundable)

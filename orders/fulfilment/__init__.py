@@ -1,0 +1,1 @@
+"""Packing and shipping what was paid for."""

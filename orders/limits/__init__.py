@@ -1,0 +1,1 @@
+"""Who may order how much. Each count is true only under its lock."""

@@ -1,0 +1,1 @@
+"""Taking the money for an order, and finding out what became of each attempt."""

@@ -1,0 +1,183 @@
+"""Step 3 of a payment. The pay route, return URL, webhook and reconciliation all end here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from core.db import bounded_transaction, violated_constraint
+from core.errors import NotFound
+from core.languages import in_default_language
+from core.phrases import Phrase, money, phrase, wording
+from inventory import services as inventory
+from inventory.errors import OutOfStock
+from inventory.locks import queue_for_stock
+from orders import events
+from orders.errors import LimitReached
+from orders.limits.early_access import exceeds_early_cap, lock_early_caps
+from orders.limits.one_per_person import lock_shared_limits, require_within_shared_limits
+from orders.limits.per_customer import require_within_limits
+from orders.limits.turns import turn_was_spent_again, turns_of
+from orders.locks import lock_customers, lock_order
+from orders.models import Order, OrderLine
+from orders.models.lines import units_by_stock
+from orders.order_items import read_offers
+from orders.refunds.send import send_refund
+from orders.selectors import get_order
+from payments import services as payments
+from payments.gateways.base import Outcome
+from payments.models import Payment, Refund, Status
+from waiting_room.services import use_turns
+
+
+class _CannotApply(Exception):
+    """Why money that arrived does not pay for its order."""
+
+    def __init__(self, reason: Phrase) -> None:
+        self.reason = reason
+
+
+class Settled(NamedTuple):
+    order: Order
+    payment: Payment
+
+
+def settle_payment(
+    *, order_id: int, payment_id: UUID, outcome: Outcome, items: list[OrderLine] | None = None
+) -> Settled:
+    """Record what the gateway said. Money ends as a paid order or a refund, and only once.
+
+    A buyer's request passes the order's `items`, to queue with the others at their stock rows.
+    """
+    with queue_for_stock(units_by_stock(items or [])), order_locked_for_money(order_id) as order:
+        if items:
+            order.items = items
+        payment = next((each for each in order.payments if each.pk == payment_id), None)
+        if payment is None:  # The gateway turned it away while a worker was asking about it.
+            raise NotFound(_("There is no such payment."))
+        status_before, refunds = payment.status, order.refunds
+        payments.record_charge(payment, outcome)
+        if payment.status == status_before:
+            return Settled(order, payment)
+        if payment.status == Status.FAILED:
+            order.save_changes()
+            events.record(
+                order,
+                phrase("Payment failed: %(reason)s", reason=phrase(payment.failure_reason)),
+                actor=events.GATEWAY,
+            )
+            return Settled(order, payment)
+        others = [each for each in order.payments if each is not payment]
+        refund = apply_or_give_back(order, payment, others=others)
+    if refund:
+        send_refund(refund)
+        return Settled(get_order(order_id), payment)
+    order.refunds = refunds  # Money that has just been applied has none.
+    return Settled(order, payment)
+
+
+@contextmanager
+def order_locked_for_money(order_id: int) -> Iterator[Order]:
+    """A transaction in which money may pay for the order, even if that brings it back to life."""
+    lapsed: Order | None = None
+    while True:
+        with bounded_transaction(defer_foreign_keys=False):
+            if lapsed:
+                lock_customers([lapsed.customer_id] if lapsed.customer_id else [])
+                lock_shared_limits(lapsed)
+                lock_early_caps(lapsed)
+            order = lock_order(order_id)
+            is_guarded = lapsed and _buyer_of(lapsed) == _buyer_of(order)
+            if order.status != Order.Status.EXPIRED or is_guarded:
+                yield order
+                return
+            # Reviving it counts against limits, and their locks come first.
+            transaction.set_rollback(True)
+            lapsed = order
+
+
+def _buyer_of(order: Order) -> tuple[object, ...]:
+    return order.customer_id, order.email, order.address
+
+
+@in_default_language()
+def apply_or_give_back(order: Order, payment: Payment, *, others: list[Payment]) -> Refund | None:
+    """Under the order's lock, for a payment that has just succeeded. Send the refund afterwards."""
+    try:
+        _apply(order, payment, others=others)
+    except _CannotApply as refusal:
+        return _give_back(lock_order(order.pk), payment, refusal.reason)
+    return None
+
+
+def _mark_paid(order: Order, text: Phrase) -> None:
+    order.save_changes(status=Order.Status.PAID, paid_at=timezone.now())
+    events.record(order, text, actor=events.GATEWAY, topic="order.paid")
+    use_turns(turns_of([order]))
+
+
+def _apply(order: Order, payment: Payment, *, others: list[Payment]) -> None:
+    if (payment.amount, payment.currency) != (order.total, order.currency):
+        raise _CannotApply(
+            phrase("the order costs %(amount)s", amount=money(order.total, order.currency))
+        )
+    if order.status == Order.Status.CANCELLED:
+        raise _CannotApply(phrase("the order was cancelled"))
+    if order.is_erased:
+        raise _CannotApply(phrase("the customer's data was erased"))
+    if order.is_paid:
+        raise _CannotApply(phrase("the order was already paid"))
+    if any(other.status == Status.PROCESSING for other in others):
+        raise _CannotApply(phrase("another payment was under way"))
+    if order.status == Order.Status.EXPIRED:
+        _revive(order, payment)
+        return
+    _mark_paid(order, phrase("Paid %(amount)s.", amount=money(order.total, order.currency)))
+    payments.apply_payment(payment)
+    inventory.confirm(units_by_stock(order.items), cause=order.cause, actor=events.GATEWAY)
+
+
+def _revive(order: Order, payment: Payment) -> None:
+    """Take coupon, limit and stock again, or none of them."""
+    if turn_was_spent_again(order):
+        raise _CannotApply(phrase("the hold had lapsed and the turn was spent on another order"))
+    units, cause = units_by_stock(order.items), f"{order.cause}:late"
+    try:
+        with transaction.atomic():
+            # The status retakes the coupon, and makes the order count against the limit.
+            _mark_paid(order, phrase("Paid after the hold had lapsed."))
+            payments.apply_payment(payment)
+            if order.customer_id:
+                offers = read_offers([line.variant_id for line in order.items])
+                require_within_limits(order.customer_id, offers.values())
+            require_within_shared_limits(order)
+            if exceeds_early_cap(order):
+                raise _CannotApply(phrase("the hold had lapsed and early access was used up"))
+            inventory.reserve(units, cause=cause, actor=events.GATEWAY)
+            inventory.confirm(units, cause=cause, actor=events.GATEWAY)
+    except OutOfStock:
+        raise _CannotApply(phrase("the hold had lapsed and the stock was gone")) from None
+    except LimitReached:
+        raise _CannotApply(
+            phrase("the hold had lapsed and the purchase limit was used up")
+        ) from None
+    except IntegrityError as error:
+        if violated_constraint(error) != "one_live_order_per_claim":
+            raise
+        raise _CannotApply(phrase("the hold had lapsed and the coupon was spent")) from None
+
+
+def _give_back(order: Order, payment: Payment, reason: Phrase) -> Refund:
+    text = phrase(
+        "%(amount)s arrived, but %(reason)s. Refunding it.",
+        amount=money(payment.amount, payment.currency),
+        reason=reason,
+    )
+    payments.set_attention(payment, wording(text))
+    order.save_changes()
+    events.record(order, text, actor=events.GATEWAY)
+    return payments.start_refund(payment=payment, amount=payment.amount, tax=0, cause="unapplied")

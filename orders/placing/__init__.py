@@ -1,0 +1,1 @@
+"""From a request to an unpaid order that holds its stock, and the end of that hold."""

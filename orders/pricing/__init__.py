@@ -1,0 +1,1 @@
+"""What an order costs: its goods, shipping and tax."""

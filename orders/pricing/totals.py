@@ -1,0 +1,181 @@
+"""What an order costs. A quote, an order and a change of address are priced by the same code."""
+
+from collections.abc import Sequence
+from copy import copy
+from datetime import datetime
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from addresses import Address, require_usable_address
+from catalog.models import option_label
+from core.errors import Invalid
+from core.money import MAX_AMOUNT, split
+from coupons.models import Claim
+from coupons.selectors import claims_by_code, require_usable
+from orders.calculators import Taxes, calculate_tax
+from orders.models import Order, OrderLine
+from orders.order_items import Item, Terms
+from orders.pricing.address_needs import AddressNeeds, require_priceable
+from orders.pricing.shipping import ShippingOption, ShippingRates
+from orders.pricing.tax import TaxRates, tax_at
+
+
+class PriceList:
+    """Shipping, tax and coupons for some customers' orders, each read once and only if needed."""
+
+    def __init__(self, wanted: Sequence[tuple[int, Terms]], now: datetime) -> None:
+        self._wanted, self._now = wanted, now
+        addresses = [terms.address for _id, terms in wanted if terms.address]
+        self._shipping, self._tax = ShippingRates(), TaxRates(addresses)
+        self.needs = AddressNeeds()
+
+    def price_order(self, customer_id: int, items: Sequence[Item], terms: Terms) -> Order:
+        """An unsaved order with its `items`. The parts of discount and tax add up exactly."""
+        order = self.price_goods(customer_id, items, terms)
+        _add_shipping_and_tax(order, terms.shipping_method, self._shipping, self._tax, self.needs)
+        return order
+
+    def price_incomplete(self, customer_id: int, items: Sequence[Item], terms: Terms) -> Order:
+        """For an offer whose buyer has yet to say where it goes. `reprice_order` completes it."""
+        order = self.price_goods(customer_id, items, terms)
+        order.total, order.needs_address = order.subtotal - order.discount, True
+        order.shipping_method_id = terms.shipping_method
+        for line in order.items:
+            line.total = line.net
+        return order
+
+    def price_goods(self, customer_id: int, items: Sequence[Item], terms: Terms) -> Order:
+        """The same, but with no shipping, tax or totals yet."""
+        order = Order(
+            currency=settings.SHOP_CURRENCY,
+            subtotal=sum(item.subtotal for item in items),
+            address=dict(terms.address) if terms.address else None,
+            note=terms.note,
+            metadata=dict(terms.metadata or {}),
+        )
+        if terms.coupon:
+            claim = self._claims.get((customer_id, terms.coupon.upper()))
+            claim = require_usable(claim, subtotal=order.subtotal, now=self._now)
+            order.coupon_claim, order.coupon_code = claim, claim.coupon.code
+            order.discount = claim.coupon.discount_on(order.subtotal)
+        discounts = split(order.discount, [item.subtotal for item in items])
+        order.items = [line_for(*each) for each in zip(items, discounts, strict=True)]
+        return order
+
+    def shipping_options(self, order: Order) -> list[ShippingOption]:
+        return self._shipping.options_for(order)
+
+    @cached_property
+    def _claims(self) -> dict[tuple[int | None, str], Claim]:
+        return claims_by_code({customer_id for customer_id, terms in self._wanted if terms.coupon})
+
+
+def reprice_order(order: Order, *, address: Address, shipping_method: int | None = None) -> Order:
+    """An unsaved copy of `order` and its `items`, with today's shipping and tax to `address`.
+
+    The goods keep their prices and discount, and the order its method unless another is given. A
+    shop's own calculator may be called, so do this before the transaction that saves the result.
+    """
+    items = [copy(line) for line in order.items]
+    repriced, shipping = copy(order), ShippingRates()
+    repriced.items, repriced.address = items, dict(address)
+    own = shipping.method_of(order)
+    method_id = shipping_method or (own.pk if own else order.shipping_method_id)
+    _add_shipping_and_tax(repriced, method_id, shipping, TaxRates([address]), AddressNeeds())
+    return repriced
+
+
+def require_priceable_address(order: Order) -> None:
+    require_priceable(order, ShippingRates(), TaxRates([order.address or {}]))
+
+
+class Move(NamedTuple):
+    """What a new address alone does to an order's price."""
+
+    total: int
+    changes_price: bool
+
+
+def price_move(order: Order, moved: Order) -> Move:
+    """Both addresses are priced today, so that nothing counts which the shop has changed since."""
+    extra, moved = ShippingRates().extra_for_move(order, moved), copy(moved)
+    moved.shipping += extra
+    rates = TaxRates([each.address for each in (order, moved) if each.address])
+    before, after = (_tax_charged(each, rates) for each in (order, moved))
+    return Move(order.total + extra + after[0] - before[0], bool(extra) or before != after)
+
+
+def _tax_charged(order: Order, rates: TaxRates) -> tuple[int, int]:
+    """The tax that is added to its prices, and that which they include."""
+    taxes, _percent, _basis = _taxes_of(order, rates)
+    tax = sum(taxes.lines) + taxes.shipping
+    return (0, tax) if taxes.included else (tax, 0)
+
+
+def line_for(item: Item, discount: int) -> OrderLine:
+    offer = item.offer
+    return OrderLine(
+        variant_id=offer.variant_id,
+        stock_id=offer.stock_id,
+        title=offer.title,
+        label=option_label(offer.options, offer.option_names),
+        sku=offer.sku,
+        quantity=item.quantity,
+        unit_price=offer.price,
+        discount=discount,
+        weight_grams=offer.weight_grams,
+        taxable=offer.taxable,
+        requires_shipping=offer.requires_shipping,
+        ships_on=offer.pre_order_date,
+    )
+
+
+def _add_shipping_and_tax(
+    order: Order,
+    method_id: int | None,
+    shipping: ShippingRates,
+    rates: TaxRates,
+    needs: AddressNeeds,
+) -> None:
+    if order.address:
+        require_usable_address(order.address)
+        require_priceable(order, shipping, rates)
+    order.shipping = 0
+    # With no address, one light statement tells whether shipping or tax would need one.
+    has_choice = order.address or method_id or (order.requires_shipping and needs.has_methods)
+    option = shipping.choose(order, method_id) if has_choice else None
+    order.shipping_method_id, order.shipping_method_name, order.shipping = option or (None, "", 0)
+
+    taxes, order.tax_percent, order.tax_basis = _taxes_of(order, rates)
+    order.tax, order.tax_included = sum(taxes.lines) + taxes.shipping, taxes.included
+    for line, tax in zip(order.items, taxes.lines, strict=True):
+        line.tax, line.total = tax, line.net if taxes.included else line.net + tax
+    goods = order.subtotal - order.discount
+    order.total = goods + order.shipping + (0 if taxes.included else order.tax)
+    if max(order.subtotal, order.total) > MAX_AMOUNT:
+        raise Invalid.field("lines", _("The total is too large."))
+
+
+def _taxes_of(order: Order, rates: TaxRates) -> tuple[Taxes, Decimal, str]:
+    """The tax, with the percent and the basis that the audit checks it by."""
+    if order.address and settings.SHOP_TAX_CALCULATOR:
+        return calculate_tax(order), Decimal(0), Order.TaxBasis.CALCULATOR
+    if order.address and (rate := rates.rate_for(order.address)):
+        basis = Order.TaxBasis.GOODS_AND_SHIPPING if rate.on_shipping else Order.TaxBasis.GOODS
+        return tax_at(rate, order), rate.percent, basis
+    return Taxes([0] * len(order.items)), Decimal(0), Order.TaxBasis.GOODS_AND_SHIPPING
+
+
+def part_for_units(amount: int, units: int, *, count: int, taken: int, taken_units: int) -> int:
+    """What `count` more of a line's units carry of `amount`, when others have `taken` theirs.
+
+    Units carry equal parts, and the first to come back carry the odd minor units: 20.00 over
+    three is 6.67, 6.67 and 6.66.
+    """
+    each, odd = divmod(amount, units)
+    odd_left = odd - (taken - each * taken_units)
+    return each * count + min(count, odd_left)

@@ -1,1 +1,0 @@
-"""Money that moves outside the shop: refunds made at the gateway, and disputes."""
