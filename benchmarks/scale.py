@@ -24,7 +24,7 @@ print("; ".join(f"{c.key}={c.value}" for c in browser.cookies.values()))
 """
 _SWEEP = """
 import time
-from orders.services.expiry import expire_reservations
+from orders.placing.expiry import expire_reservations
 began = time.perf_counter()
 done = expire_reservations().done
 print(1000 * (time.perf_counter() - began) / done)

@@ -15,7 +15,7 @@ from coupons.models import Claim
 from drops.models import Reminder
 from likes.models import Like
 from orders.models import CartLine, Order, SavedAddress
-from orders.tax import written_percent
+from orders.pricing.tax import written_percent
 from payments.models import Dispute, Payment, Refund
 from privacy.subjects import Subject
 from waiting_room.models import Turn

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet, Sum
 
 from core.money import to_major
 from orders.models import Order
-from orders.tax import written_percent
+from orders.pricing.tax import written_percent
 from payments.selectors import revenue_entries
 from spreadsheets.orders.lines import (
     ADDRESS,

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux is t
 # In a process of its own, which lives until its input is closed.
 WORKER = """
 import json, os, sys, threading
-from operations.server.scheduling import schedule_as_one
+from server.scheduling import schedule_as_one
 os.sched_setaffinity(0, json.loads(sys.argv[1]))
 schedule_as_one(among=int(sys.argv[2]))
 def report():

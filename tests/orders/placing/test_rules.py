@@ -25,7 +25,7 @@ def ask_a_service_that_is_down(draft):
 
 @pytest.fixture
 def the_manuals_rule(settings, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs" / "extending.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs" / "extending.md").read_text()
     [code] = [each for each in re.findall(r"```python\n(.*?)```", manual, re.S) if "PO box" in each]
     module = ModuleType("rules")
     exec(code, vars(module))
