@@ -1,6 +1,8 @@
+import gc
 from pathlib import Path
 
 import pytest
+from django.conf import settings as django_settings
 from django.db import connection
 from django_redis import get_redis_connection
 from hypothesis import HealthCheck
@@ -27,11 +29,23 @@ hypothesis_settings.load_profile("seeded")
 REAL_FILES = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+def pytest_collection_finish():
+    """Spares the collector all that was imported, which will never be freed."""
+    gc.freeze()
+    gc.set_threshold(*django_settings.GC_THRESHOLDS)
+
+
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
-    """Starts this process's own PostgreSQL and Valkey before the test database is made."""
+def django_db_setup(request, django_test_environment, django_db_blocker):
+    """This process's own services come migrated. On an outside server, Django makes a database."""
     with own_services():
+        if not django_settings.SHOP_EMBEDDED_POSTGRES:
+            request.getfixturevalue("django_db_setup")
+        with django_db_blocker.unblock():
+            empty_database()
         yield
+        if django_settings.SHOP_EMBEDDED_POSTGRES:
+            connection.close_pool()
 
 
 @pytest.fixture(autouse=True)

@@ -3,12 +3,17 @@
 TEST_DATABASE_URL and TEST_REDIS_URL name outside services instead. The tests flush that Redis.
 """
 
+import gc
 import os
 import tempfile
 import uuid
 
 from operations.runtime.programs import WEB_POOL_SIZE
 from operations.runtime.scratch import environment_without_settings
+
+# With Python's own thresholds, the collector keeps going through what start-up has just made.
+GC_THRESHOLDS = (50_000, 20, 100)
+gc.set_threshold(*GC_THRESHOLDS)
 
 _clean = environment_without_settings()
 os.environ.clear()
@@ -28,6 +33,9 @@ from shop.settings import *  # noqa: E402, F403
 
 # A real hash would take most of a sign-in test's time.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+# Or each test client would list every static file anew.
+WHITENOISE_AUTOREFRESH = True
 
 # No test can reach a real gateway: the fixtures that start the fakes fill these in.
 STRIPE_API_URL = TOSS_API_URL = ""

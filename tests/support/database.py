@@ -10,9 +10,9 @@ FILLED_BY_MIGRATIONS = {"auth_permission", "django_content_type"}
 def empty_database():
     """DELETE, because TRUNCATE costs far more on tables this small."""
     tables = set(connection.introspection.django_table_names()) - FILLED_BY_MIGRATIONS
-    with transaction.atomic(), connection.cursor() as cursor:
-        for table in sorted(tables):
-            cursor.execute(f'DELETE FROM "{table}"')
+    # Statements that are sent together are one transaction, and foreign keys wait for its end.
+    with connection.cursor() as cursor:
+        cursor.execute(";".join(f'DELETE FROM "{table}"' for table in sorted(tables)))
 
 
 def all_rows():

@@ -5,6 +5,7 @@ from django.conf import settings
 
 from operations.runtime import embedded
 from operations.runtime.folders import DataFolder
+from tests.support.migrated import copy_migrated_database
 
 
 @contextmanager
@@ -14,6 +15,7 @@ def own_services():
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, folder.path)
         if settings.SHOP_EMBEDDED_POSTGRES:
+            copy_migrated_database(folder)
             server = embedded.postgres(folder, durable=False)
             stack.enter_context(embedded.running(server, folder, embedded.postgres_answers))
         if settings.SHOP_EMBEDDED_VALKEY:
