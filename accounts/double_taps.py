@@ -5,7 +5,6 @@ may also have dropped the first answer, and with it the cookie of the session th
 """
 
 import json
-import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,13 +20,10 @@ from accounts.encryption import decrypt, encrypt
 from core import expiring_values
 from core.db import as_refusal, release_connection
 from core.refusals import refusal_response
+from core.routes import works_only_once
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
-_FORMS = re.compile(
-    r"/accounts/((login|reauthenticate)/code/confirm|2fa/(re)?authenticate|confirm-email"
-    r"|password/(change|set|reset/key))/|/admin/(password_change|accounts/user/\d+/password)/"
-)
 _SECONDS = 30
 _AT_WORK = ""
 
@@ -58,7 +54,7 @@ def repeat_first_answer(get_response: Handler) -> Handler:
 
 def _key_of(request: HttpRequest) -> str | None:
     """The CSRF token is masked afresh for each page, so only that page can send the same."""
-    if not _FORMS.match(request.path_info) or not request.POST.get("csrfmiddlewaretoken"):
+    if not works_only_once(request.path_info) or not request.POST.get("csrfmiddlewaretoken"):
         return None
     content = repr([request.get_full_path(), sorted(request.POST.lists())])
     return salted_hmac(__name__, content, algorithm="sha256").hexdigest()

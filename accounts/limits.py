@@ -1,7 +1,6 @@
 """Limits on signing in: wide for an address, which neighbours share, and narrow for an account."""
 
 import hashlib
-import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -11,23 +10,13 @@ from django.http import HttpRequest
 from accounts.models import User
 from core.errors import Throttled
 from core.rate_limits import RateLimit, address_limit
-
-_HEADLESS = r"/_allauth/\w+/v1/auth"
-_ROUTES = {
-    "code": rf"/accounts/login/code/$|{_HEADLESS}/code/request",
-    "sign_in": rf"/(accounts|admin)/(\w+/)?login/|{_HEADLESS}/(login|code/confirm|provider/token)",
-    "sign_up": rf"/accounts/(3rdparty/)?signup/|{_HEADLESS}/(provider/)?signup",
-    "password_reset": rf"/accounts/password/reset/|{_HEADLESS}/password/",
-}
-_ROUTER = re.compile("|".join(f"(?P<{scope}>{route})" for scope, route in _ROUTES.items()))
+from core.routes import address_rate_name
 
 
 def count_address(request: HttpRequest) -> None:
     """Raises `Throttled` if this is one account form too many from its address."""
-    if request.method == "GET":
-        return
-    if (route := _ROUTER.match(request.path_info)) and route.lastgroup:
-        address_limit(request, route.lastgroup).add()
+    if request.method != "GET" and (scope := address_rate_name(request.path_info)):
+        address_limit(request, scope).add()
 
 
 def try_password(request: HttpRequest, email: str, check: Callable[[], User | None]) -> User | None:

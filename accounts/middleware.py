@@ -1,5 +1,4 @@
 import json
-import re
 from typing import Any
 
 from allauth.account.utils import get_next_redirect_url
@@ -19,8 +18,8 @@ from accounts.models import User
 from core.errors import Throttled
 from core.proof_of_work import ProofRequired, is_guarded, require_proof
 from core.refusals import refusal_response
+from core.routes import is_headless_sign_up
 
-_HEADLESS_SIGN_UP = re.compile(r"/_allauth/\w+/v1/auth/signup")
 _ADMIN_DOORS = {"login", "logout"}
 _WORDED_HERE = (EmailTaken, MailNotSent, SecondStepRequired, SignInRefused, SignInTooOld)
 
@@ -35,7 +34,7 @@ class AccountRefusals(MiddlewareMixin):
         try:
             limits.count_address(request)
             is_asked = is_guarded("signup") and request.method == "POST"
-            if is_asked and _HEADLESS_SIGN_UP.match(request.path_info):
+            if is_asked and is_headless_sign_up(request.path_info):
                 require_proof(request, "signup")
             if settings.SHOP_REQUIRE_STAFF_TWO_STEP:
                 _guard_admin(request)

@@ -12,6 +12,7 @@ from branding.models import Page, TermsVersion
 from catalog import cache as catalog_cache
 from core.db import bounded_transaction
 from core.errors import NotFound
+from core.validation import searchable
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ def read_pages() -> ShopPages:
 
 
 def get_page(slug: str) -> Page:
-    slug = slug.replace("\0", " ")
+    slug = searchable(slug)
     page = catalog_cache.cached(f"text:{slug}", published_pages().filter(slug=slug).first)
     if page is None:
         raise NotFound(_("There is no such page."))

@@ -48,9 +48,7 @@ def cached(name: str, read: Callable[[], T]) -> T:
 def cached_in_process(name: str, read: Callable[[], T]) -> T:
     """The same, but not unpickled each time. Threads share the value, so do not change it."""
     kept = _in_process.get(name)
-    # While one thread renews an ageing entry, the others make do with it.
-    lifetimes = 2 if name in _renewing else 1
-    if kept and _is_younger(kept, lifetimes) and kept.edition == _edition.read():
+    if kept and _will_do(kept, lambda: name in _renewing) and kept.edition == _edition.read():
         return cast(T, kept.value)
     _renewing.add(name)
     try:
@@ -58,7 +56,7 @@ def cached_in_process(name: str, read: Callable[[], T]) -> T:
     finally:
         _renewing.discard(name)
     for other_name, other in _in_process.copy().items():
-        if not _is_younger(other, 2):
+        if not _will_do(other, lambda: True):
             _in_process.pop(other_name, None)
     if entry.edition:
         _in_process[name] = entry
@@ -72,19 +70,23 @@ def _entry(name: str, read: Callable[[], Any]) -> _Entry:
     found = cache.get_many([_EDITION, key]) or {}
     edition = found.get(_EDITION)
     seconds, now = settings.SHOP_CATALOG_CACHE_SECONDS, time.time()
-    if key in found and (entry := _Entry(*found[key])).edition == edition:
-        # One reader renews an ageing entry. The crowd makes do with it meanwhile.
-        age = now - entry.read_at
-        if age < seconds or (age < 2 * seconds and not cache.add(f"{key}:renewing", 1, seconds)):
-            return entry
+    entry = _Entry(*found[key]) if key in found else None
+    if (
+        entry
+        and entry.edition == edition
+        and _will_do(entry, lambda: not cache.add(f"{key}:renewing", 1, seconds))
+    ):
+        return entry
     # Filed under the edition from before the read, so a slow reader cannot undo an edit.
     entry = _Entry(edition, now, read())
     cache.set(key, tuple(entry), 2 * seconds)
     return entry
 
 
-def _is_younger(entry: _Entry, lifetimes: int) -> bool:
-    return bool(time.time() - entry.read_at < lifetimes * settings.SHOP_CATALOG_CACHE_SECONDS)
+def _will_do(entry: _Entry, is_being_renewed: Callable[[], bool]) -> bool:
+    """While one reader renews an ageing entry, the crowd makes do with it for as long again."""
+    age, seconds = time.time() - entry.read_at, settings.SHOP_CATALOG_CACHE_SECONDS
+    return bool(age < seconds or (age < 2 * seconds and is_being_renewed()))
 
 
 def forget_on_commit() -> None:

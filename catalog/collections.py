@@ -11,7 +11,7 @@ from catalog.cache import cached, forget_on_commit
 from catalog.models import Collection, CollectionItem, Product
 from core.db import bounded_transaction
 from core.errors import Busy, Invalid, NotFound
-from core.validation import clean_fields, require_valid
+from core.validation import clean_fields, require_valid, searchable
 
 MAX_PRODUCTS = 1000
 
@@ -21,7 +21,7 @@ def published_collections() -> QuerySet[Collection]:
 
 
 def get_published_collection(slug: str) -> Collection:
-    slug = slug.replace("\0", " ")
+    slug = searchable(slug)
     return _found(cached(f"collection:{slug}", published_collections().filter(slug=slug).first))
 
 

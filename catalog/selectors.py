@@ -8,6 +8,7 @@ from catalog.models import IS_DROP, Product, Variant
 from catalog.search import Fold, TagList
 from catalog.supply import Supply, supply_of
 from core.errors import NotFound
+from core.validation import searchable
 
 ORDERINGS = {
     "-created_at": "-created_at",
@@ -78,7 +79,7 @@ def narrow(
 def matching(products: QuerySet[Product], search: str) -> QuerySet[Product]:
     """Those that have every word, in any order."""
     # A phone ends a word with a full stop when the space bar is tapped twice.
-    words = [word.strip(".,;!?") for word in search.replace("\x00", " ").split()[:20]]
+    words = [word.strip(".,;!?") for word in searchable(search).split()[:20]]
     return products.filter(*(Q(search_text__contains=Fold(Value(word))) for word in words))
 
 

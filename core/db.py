@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any
+from zlib import crc32
 
 import psycopg.errors
 from django.conf import settings
@@ -136,6 +137,21 @@ def violates_foreign_key(error: BaseException) -> bool:
 def require_transaction() -> None:
     if not connection.in_atomic_block:
         raise TransactionManagementError("A lock outside a transaction protects nothing.")
+
+
+def advisory_lock(*names: str, kind: int | None = None) -> None:
+    """Until the transaction ends, for what has no row to lock. Each `kind` has keys of its own."""
+    require_transaction()
+    keys = {crc32(name.encode()) for name in names}
+    params: list[Any]
+    if kind is None:
+        lock, params = "(key) FROM unnest(%s::bigint[])", [sorted(keys)]
+    else:  # Beside a kind, a key is a signed 32-bit number.
+        lock, params = (
+            "(%s, key) FROM unnest(%s::integer[])",
+            [kind, sorted({k >> 1 for k in keys})],
+        )
+    _execute(f"SELECT pg_advisory_xact_lock{lock} AS key", params)
 
 
 def check_foreign_keys_now() -> None:

@@ -13,7 +13,6 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
-from rest_framework.throttling import BaseThrottle
 
 from core import expiring_values
 from core.batching import Batcher
@@ -108,29 +107,28 @@ def count_request(*, scope: str, client: str) -> None:
 
 def address_limit(request: HttpRequest, scope: str) -> RateLimit:
     """The rate that `SHOP_ADDRESS_RATES` names `scope`, for everyone at this network address."""
-    network = _network_of(client_address(request))
-    return RateLimit(scope, f"address:{network}", settings.SHOP_ADDRESS_RATES[scope])
+    return RateLimit(
+        scope, f"address:{client_network(request)}", settings.SHOP_ADDRESS_RATES[scope]
+    )
 
 
 def network_digest(request: HttpRequest) -> str:
     """What is stored in place of the client's network address. Only the key can test a guess."""
-    network = _network_of(client_address(request))
+    network = client_network(request)
     return network and salted_hmac("network", network, algorithm="sha256").hexdigest()[:16]
 
 
-def _network_of(address: str) -> str:
-    """One IPv6 subscriber can send from any address of their /64."""
-    if ":" in address:
-        with suppress(ValueError):
+def client_network(request: HttpRequest) -> str:
+    """Whom a limit by address counts. One IPv6 subscriber can send from any of their /64."""
+    address: str = request.META.get("REMOTE_ADDR", "")
+    if settings.SHOP_PROXY_COUNT and (forwarded := request.META.get("HTTP_X_FORWARDED_FOR")):
+        # The client could have written anything before what the shop's own proxies added.
+        address = forwarded.split(",")[-settings.SHOP_PROXY_COUNT :][0].strip()
+    with suppress(ValueError):
+        # Some proxies add the client's port, which is different for each connection.
+        if address.startswith("[") or address.count(":") == 1:
+            address = urlsplit(f"//{address}").hostname or address
+        if ":" in address:
             parsed = IPv6Address(address)
             return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
-    return address
-
-
-def client_address(request: HttpRequest) -> str:
-    """Some proxies add the client's port, which is different for each connection."""
-    address = BaseThrottle().get_ident(request) or ""  # type: ignore[arg-type]
-    if address.startswith("[") or address.count(":") == 1:
-        with suppress(ValueError):
-            return urlsplit(f"//{address}").hostname or address
     return address

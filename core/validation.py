@@ -67,6 +67,11 @@ def is_text(value: object) -> bool:
     return isinstance(value, str) and not _UNSTORABLE.search(value)
 
 
+def searchable(typed: str) -> str:
+    """For a look-up. PostgreSQL refuses even to compare what `is_text` refuses."""
+    return _UNSTORABLE.sub(" ", typed)
+
+
 def _clean(field: models.Field, given: Any) -> Any:
     if isinstance(given, Combinable):
         return given  # Such as F("price") + 100, which only the database can judge.

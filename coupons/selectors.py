@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from core.errors import NotFound
 from core.money import format_money
+from core.validation import is_text
 from coupons.errors import CouponNotClaimed, CouponNotUsable
 from coupons.models import Claim, Coupon
 
@@ -35,7 +36,7 @@ def require_in_date(coupon: Coupon, now: datetime) -> None:
 
 
 def get_coupon(code: str) -> Coupon:
-    for coupon in [] if "\x00" in code else Coupon.objects.filter(code__iexact=code):
+    for coupon in Coupon.objects.filter(code__iexact=code) if is_text(code) else []:
         return coupon
     raise NotFound(_("There is no such coupon."))
 

@@ -1,15 +1,12 @@
 """The locks that `orders` takes, in the order that docs/locking.md gives."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Collection
 from enum import IntEnum
 
-from django.db import connection
-
 from accounts.models import User
 from accounts.open_accounts import OpenAccount, open_accounts
-from core.db import require_transaction
+from core.db import advisory_lock, require_transaction
 from orders.models import CartLine, Order, Replacement
 from orders.order_items import Line
 from orders.selectors import get_order, one_order
@@ -47,13 +44,7 @@ def lock_customer_of(order_id: int) -> None:
 
 def lock_keys(kind: KeyKind, names: Collection[str]) -> None:
     """Advisory locks, such as one for all the guests who gave the same e-mail address."""
-    require_transaction()
-    keys = sorted({zlib.crc32(name.encode()) >> 1 for name in names})
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT pg_advisory_xact_lock(%s, key) FROM unnest(%s::integer[]) AS key",
-            [kind.value, keys],
-        )
+    advisory_lock(*names, kind=kind.value)
 
 
 def lock_order(order_id: int, *, customer_id: int | None = None) -> Order:

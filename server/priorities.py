@@ -1,8 +1,8 @@
 """Which requests give way to which when the shop is overloaded."""
 
-import re
 from enum import Enum
 
+from core.routes import priority_name
 from core.shared_pages import TURN_COOKIE
 
 
@@ -34,27 +34,9 @@ class Priority(Enum):
 CROWD = frozenset({Priority.BROWSING, Priority.SIGNING_IN, Priority.JOINING})
 BUYING = frozenset({Priority.ORDERING, Priority.PAYING, Priority.GATEWAY})
 
-_ROUTES = {
-    Priority.HEALTH: r"\w+ /(healthz|metrics)$",
-    Priority.GATEWAY: r"\w+ /(webhooks|payments)/",
-    # An order's own page is where it is paid, and where its payment is watched.
-    Priority.PAYING: r"\w+ (/api/v1)?/orders/\d+/",
-    Priority.UPLOADS: (
-        r"POST /admin/(catalog/product/photos|branding/branding)/"
-        r"|POST /api/v1/staff/products/\d+/images/"
-    ),
-    Priority.STAFF: r"\w+ /(admin/(?!login/)|api/v1/staff/)",
-    Priority.ORDERING: r"POST /api/v1/orders/|\w+ (/api/v1)?/(cart|checkout)/",
-    Priority.SIGNING_IN: r"(?!GET /accounts/(login|signup)/$)\w+ /(accounts|_allauth|admin)/",
-    # With the queue go all other writes, such as likes and coupon claims.
-    Priority.JOINING: r"\w+ /(queue|api/v1/(waiting-room|proof-of-work))/|POST|PUT|PATCH|DELETE",
-}
-_ROUTER = re.compile("|".join(f"(?P<{each.name}>{route})" for each, route in _ROUTES.items()))
-
 
 def priority_of(method: str, path: str, cookies: str = "") -> Priority:
-    match = _ROUTER.match(f"{method} {path}")
-    priority = Priority[match.lastgroup] if match and match.lastgroup else Priority.BROWSING
+    priority = Priority[priority_name(f"{method} {path}") or "BROWSING"]
     # Someone whose turn it is orders from the product's page, and their time is running.
     is_on_the_way = priority in {Priority.BROWSING, Priority.JOINING}
     return Priority.ORDERING if is_on_the_way and f"{TURN_COOKIE}=" in cookies else priority

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 
 from core.errors import Invalid
 from core.idempotency import MAX_REQUEST_ID_LENGTH
+from core.validation import is_text
 
 HEADER = "Idempotency-Key"
 
@@ -26,7 +27,7 @@ def idempotency_key(request: Request) -> str:
         key = re.sub(r'\\(["\\])', r"\1", key[1:-1])
     if not key:
         raise Invalid.field(HEADER, _("This header is required."))
-    if len(key) > MAX_REQUEST_ID_LENGTH or "\x00" in key:
+    if len(key) > MAX_REQUEST_ID_LENGTH or not is_text(key):
         raise Invalid.field(
             HEADER, _("Use up to %(most)s printable characters.") % {"most": MAX_REQUEST_ID_LENGTH}
         )

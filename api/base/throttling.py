@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 from core.errors import Throttled
-from core.rate_limits import client_address, count_request
+from core.rate_limits import client_network, count_request
 
 
 class RequestRate(BaseThrottle):
@@ -21,15 +21,12 @@ class RequestRate(BaseThrottle):
         try:
             count_request(
                 scope=scope,
-                client=f"user:{user.pk}" if user.pk else f"address:{self.get_ident(request)}",
+                client=f"user:{user.pk}" if user.pk else f"address:{client_network(request)}",
             )
         except Throttled:
             if not _is_staff(user):  # Asked only now, because it may take a query.
                 raise
         return True
-
-    def get_ident(self, request: Request) -> str:
-        return client_address(request)
 
 
 def _is_staff(user: Any) -> bool:

@@ -5,16 +5,12 @@ Where both edited the same field, the later save is held back once, with a warni
 """
 
 from typing import Any
-from zlib import crc32
 
 from django import forms
-from django.db import connection
 from django.forms.models import InlineForeignKeyField
 from django.utils.safestring import SafeString
 from django.utils.text import normalize_newlines
 from django.utils.translation import gettext as _
-
-from core.db import require_transaction
 
 _ONE_LINE_INPUTS = (forms.TextInput, forms.NumberInput, forms.EmailInput, forms.URLInput)
 
@@ -89,17 +85,6 @@ class _TrackedForm(forms.ModelForm):
             field: Any = self[name]
             if name not in merged and name not in self.errors and field.was_changed_meanwhile():
                 field.warn()
-
-
-def lock_record(model_label: str, object_id: str) -> None:
-    """Makes saves of one record's form take turns, so that each reads what the last one wrote.
-
-    It is advisory, because locking the row this early would break the lock order.
-    """
-    require_transaction()
-    key = crc32(f"admin {model_label} {object_id}".encode())
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [key])
 
 
 def tracking_edits(form: type[forms.ModelForm], *, refused: bool = False) -> Any:

@@ -20,10 +20,10 @@ from unfold.admin import ModelAdmin
 from unfold.forms import PaginationInlineFormSet
 from unfold.paginator import InfinitePaginator
 
-from backoffice.base.edits import edited_fields, lock_record, merge_many_to_many, tracking_edits
+from backoffice.base.edits import edited_fields, merge_many_to_many, tracking_edits
 from backoffice.base.fields import MoneyField
 from core.currency import fix_currency
-from core.db import bounded_transaction
+from core.db import advisory_lock, bounded_transaction
 from core.errors import ShopError
 from core.money import format_money
 from core.submissions import claim_submission, form_token
@@ -156,7 +156,8 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
         self, request: HttpRequest, object_id: str | None, view: Callable[[], HttpResponse]
     ) -> HttpResponse:
         if object_id is not None:
-            lock_record(self.opts.label, object_id)
+            # Saves of one record take turns. Locking its row this early would break the lock order.
+            advisory_lock(f"admin {self.opts.label} {object_id}")
         if (token := form_token(request)) is None:
             return view()
         submission, first = claim_submission(request, token)

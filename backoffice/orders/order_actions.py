@@ -11,7 +11,7 @@ from backoffice.base.model_admin import NothingToDo, act_on_each
 from backoffice.orders.already_refunded import answer_in
 from backoffice.payments.refund_failures import report_failed_refund
 from backoffice.rates.warnings import shipping_warnings
-from core.errors import Invalid, WrongState
+from core.errors import WrongState
 from core.money import format_money
 from orders import services
 from orders.after_sale import unshipped_units
@@ -39,8 +39,6 @@ def ship(request: HttpRequest, orders: Iterable[Order]) -> None:
     carrier = request.POST.get("carrier", "").strip()
 
     def ship_one(order: Order) -> None:
-        if "\x00" in number:
-            raise Invalid.field("tracking_number", _("Use printable characters."))
         if order.status == Order.Status.SHIPPED:
             _require_correction(order, number, shown=request.POST.get("tracking_shown"))
         elif order.is_paid and (warnings := shipping_warnings(order, unshipped_units(order))):

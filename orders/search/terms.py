@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from django.db import connection
 
+from core.validation import searchable
+
 MAX_LENGTH = 254
 _MOST_WORDS = 10
 _SHORTEST = 3
@@ -28,7 +30,7 @@ class Term(NamedTuple):
 
 
 def read_term(typed: str) -> Term:
-    words = _folded(typed[:MAX_LENGTH].replace("\x00", " ").split()[:_MOST_WORDS])
+    words = _folded(searchable(typed[:MAX_LENGTH]).split()[:_MOST_WORDS])
     joined = "".join(words)
     number = int(named[1]) if (named := _ORDER_NUMBER.fullmatch(joined)) else None
     is_numeric = _DIGITS_AND_PUNCTUATION.fullmatch(joined)

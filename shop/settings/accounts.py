@@ -1,4 +1,5 @@
 from shop.settings.environment import switch, whole_number
+from shop.settings.security import SHOP_PROXY_COUNT
 from shop.settings.selling import SHOP_NAME, SHOP_RATE_LIMITS
 from shop.settings.storefront import SHOP_STOREFRONT
 
@@ -74,7 +75,7 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_SIGNUP_FORM_CLASS = "branding.signup.ConsentForm"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ALLAUTH_TRUSTED_PROXY_COUNT = whole_number("SHOP_PROXY_COUNT", 0, minimum=0)
+ALLAUTH_TRUSTED_PROXY_COUNT = SHOP_PROXY_COUNT
 
 SHOP_REQUIRE_STAFF_TWO_STEP = switch("SHOP_REQUIRE_STAFF_TWO_STEP", default=False)
 MFA_ADAPTER = "accounts.two_step.TwoStepAdapter"

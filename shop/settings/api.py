@@ -1,4 +1,5 @@
 from shop.settings.environment import whole_number
+from shop.settings.security import SHOP_PROXY_COUNT
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.BearerAuthentication"],
@@ -10,7 +11,7 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_THROTTLE_CLASSES": ["api.base.throttling.RequestRate"],
     "EXCEPTION_HANDLER": "core.problems.handle_exception",
-    "NUM_PROXIES": whole_number("SHOP_PROXY_COUNT", 0, minimum=0),
+    "NUM_PROXIES": SHOP_PROXY_COUNT,
     "PAGE_SIZE": 50,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
     "URL_FORMAT_OVERRIDE": None,

@@ -22,7 +22,8 @@ if public_hosts and not env.str("SHOP_GATEWAY", ""):
         f"The shop answers as {public_hosts[0]}, so set SHOP_GATEWAY. The sandbox gives goods away."
     )
 
-if whole_number("SHOP_PROXY_COUNT", 0, minimum=0):
+SHOP_PROXY_COUNT = whole_number("SHOP_PROXY_COUNT", 0, minimum=0)
+if SHOP_PROXY_COUNT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 
 if _site.scheme == "https":

@@ -1,16 +1,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from zlib import crc32
 
-from django.db import OperationalError, connection
+from django.db import OperationalError
 from django.utils.translation import gettext as _
 from psycopg.errors import LockNotAvailable
 
-from core.db import bounded_transaction
+from core.db import advisory_lock, bounded_transaction
 from core.errors import Busy
 
 IMPORT_SECONDS = 1800
-_LOCK = crc32(b"rushcart catalogue import")
 
 
 @contextmanager
@@ -24,8 +22,7 @@ def import_transaction(*, dry_run: bool) -> Iterator[None]:
 
 def _lock_imports() -> None:
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
+        advisory_lock("rushcart catalogue import")
     except OperationalError as error:
         if isinstance(error.__cause__, LockNotAvailable):
             raise Busy(_("Another import is running. Try again when it has finished.")) from error

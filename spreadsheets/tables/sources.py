@@ -10,6 +10,7 @@ from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from core.validation import is_text
 from spreadsheets.tables.options import ReadOptions
 from spreadsheets.tables.reports import BadFile, quoted
 
@@ -20,7 +21,6 @@ Source = str | PathLike[str] | IO[bytes]
 
 _DELIMITERS = ",;\t|"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 csv.field_size_limit(MAX_BYTES)
 
@@ -79,7 +79,7 @@ def _decode(data: bytes, options: ReadOptions) -> str:
         raise BadFile(
             _("%(encoding)s is not a text encoding.") % {"encoding": quoted(encoding)}
         ) from None
-    if _NOT_TEXT.search(text):
+    if not is_text(text):
         problem = _("The file is not %(encoding)s text.") % {"encoding": encoding}
         raise BadFile(f"{problem} {hint}")
     return text.removeprefix("\ufeff")

@@ -8,6 +8,7 @@ from branding.pages import get_page, get_terms
 from branding.selectors import current_pages
 from core.errors import NotFound
 from core.permissions import has_any_perm
+from core.validation import searchable
 from storefront.pages import page, shared_page
 
 
@@ -18,7 +19,7 @@ def written_page(request: HttpRequest, slug: str) -> HttpResponse:
     except NotFound:
         if not has_any_perm(request.user, ["branding.view_page", "branding.change_page"]):
             raise
-        shown = get_object_or_404(Page, slug=slug.replace("\0", " "))
+        shown = get_object_or_404(Page, slug=searchable(slug))
     is_terms = shown.is_published and shown.role == Page.Role.TERMS
     versions = TermsVersion.objects.defer("body") if is_terms else []
     return render(request, "storefront/page.html", {"page": shown, "versions": versions})

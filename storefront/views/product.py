@@ -12,6 +12,7 @@ from accounts.guests import shopper_id
 from catalog.sale_rules import SaleState
 from catalog.supply import Supply
 from core.errors import NotFound
+from core.validation import searchable
 from storefront.fragments import may_reuse_fragments
 from storefront.pages import shared_page
 from storefront.sharing import is_shared
@@ -28,7 +29,7 @@ _LONGEST_WAIT_IN_A_DROP, _LONGEST_WAIT = 3, 15
 
 @shared_page
 def product_detail(request: HttpRequest, handle: str) -> HttpResponse:
-    shown = get_published(handle=handle.replace("\0", " "))
+    shown = get_published(handle=searchable(handle))
     viewer = read_viewer(request, shown.product)
     context = _sale_context(request, shown)
     context |= vars(viewer) if viewer else {"like_count": shown.product.like_count}

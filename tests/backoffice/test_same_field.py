@@ -104,7 +104,7 @@ def test_of_two_prices_saved_at_once_the_second_is_held_back(
     product = make_variant().product
     url = page_of(product)
     if not guarded:
-        monkeypatch.setattr(model_admin, "lock_record", lambda *args: None)
+        monkeypatch.setattr(model_admin, "advisory_lock", lambda *args: None)
     forms = [open_form(admin_client, url) | {PRICE: typed} for typed in ["12", "15"]]
     answers = queue_behind(product, *in_two_tabs(staff, url, *forms))
     assert [WARNING in answer.text for answer in answers] == [False, guarded]

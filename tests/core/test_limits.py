@@ -50,12 +50,17 @@ def test_a_forwarded_address_is_not_believed_without_a_proxy(five_a_minute, clie
 
 @pytest.mark.parametrize(
     ("address", "neighbour"),
-    [("203.0.113.7:{}", "203.0.113.8:1"), ("[2001:db8::7]:{}", "2001:db8::8")],
+    [
+        ("203.0.113.7:{}", "203.0.113.8:1"),
+        ("[2001:db8::7]:{}", "2001:db8:0:1::7"),
+        ("2001:db8::{:x}", "2001:db8:0:1::7"),
+        ("10.0.0.1:{0}, ::{0:x}, 203.0.113.7", "203.0.113.8"),
+    ],
 )
-def test_a_port_in_the_forwarded_address_makes_no_new_client(
+def test_a_client_cannot_become_a_new_one_by_port_subnet_or_header(
     five_a_minute, client, settings, address, neighbour
 ):
-    settings.REST_FRAMEWORK = {**settings.REST_FRAMEWORK, "NUM_PROXIES": 1}
+    settings.SHOP_PROXY_COUNT = 1
     senders = [*(address.format(port) for port in range(50000, 50006)), neighbour, "[unknown"]
     answers = [client.get("/api/v1/products/", headers={"X-Forwarded-For": s}) for s in senders]
     assert [answer.status_code for answer in answers] == [200] * 5 + [429, 200, 200]
