@@ -13,7 +13,7 @@ from catalog.models import Buyers, Product
 from core.errors import NotFound
 
 
-class BuyerTerms(Protocol):
+class HasBuyerRules(Protocol):
     """A product, or any copy of these of its fields."""
 
     @property
@@ -30,7 +30,7 @@ class BuyerTerms(Protocol):
     def waitlist(self) -> bool: ...
 
 
-def buyers_of(product: BuyerTerms) -> str:
+def buyers_of(product: HasBuyerRules) -> str:
     if product.buyers:
         return product.buyers
     if settings.ACCOUNT_EMAIL_VERIFICATION == "mandatory":
@@ -41,7 +41,7 @@ def buyers_of(product: BuyerTerms) -> str:
 
 
 def require_may_buy(
-    customer: User, product: BuyerTerms, verified: Callable[[User], bool] = is_verified
+    customer: User, product: HasBuyerRules, verified: Callable[[User], bool] = is_verified
 ) -> None:
     """`verified` lets a caller with many customers look them all up at once."""
     buyers, facts = buyers_of(product), {"title": product.title}

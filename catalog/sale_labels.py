@@ -4,11 +4,11 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from catalog.sale_rules import SaleState, SaleTerms, sale_state
+from catalog.sale_rules import HasSaleRules, SaleState, sale_state
 from catalog.supply import Supply
 
 
-def state_for_staff(product: SaleTerms, now: datetime) -> SaleState:
+def state_for_staff(product: HasSaleRules, now: datetime) -> SaleState:
     """Buyers see a countdown, but staff must know that a paused drop will not open at its end."""
     state = sale_state(product, now)
     is_ahead = state in {SaleState.UPCOMING, SaleState.RAFFLE}

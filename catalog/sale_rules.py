@@ -10,7 +10,7 @@ from catalog.errors import NotOnSale
 from catalog.models import Product
 
 
-class SaleTerms(Protocol):
+class HasSaleRules(Protocol):
     """A product, or any copy of these of its fields."""
 
     @property
@@ -45,7 +45,7 @@ _REFUSALS = {
 }
 
 
-def sale_state(product: SaleTerms, now: datetime) -> SaleState:
+def sale_state(product: HasSaleRules, now: datetime) -> SaleState:
     if product.status != Product.Status.PUBLISHED:
         return SaleState.UNPUBLISHED
     if product.sale_ends_at and now >= product.sale_ends_at:
@@ -57,12 +57,12 @@ def sale_state(product: SaleTerms, now: datetime) -> SaleState:
     return SaleState.PAUSED if product.paused else SaleState.OPEN
 
 
-def is_over(product: SaleTerms, now: datetime) -> bool:
+def is_over(product: HasSaleRules, now: datetime) -> bool:
     """Unlike a draft or a pause, this is not meant to change."""
     has_ended = product.sale_ends_at is not None and now >= product.sale_ends_at
     return has_ended or product.status == Product.Status.ARCHIVED
 
 
-def require_on_sale(product: SaleTerms, now: datetime) -> None:
+def require_on_sale(product: HasSaleRules, now: datetime) -> None:
     if (state := sale_state(product, now)) != SaleState.OPEN:
         raise NotOnSale(_REFUSALS[state] % {"title": product.title}, sale_state=state)

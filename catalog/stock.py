@@ -11,8 +11,8 @@ from catalog.selectors import get_variant
 from catalog.services import lock_product
 from catalog.validation import check_ledger_note
 from core.db import bounded_transaction
-from core.errors import IdempotencyKeyReused, Invalid, NotFound, ShopError, Unavailable, WrongState
-from core.idempotency import fingerprint
+from core.errors import Invalid, NotFound, ShopError, Unavailable, WrongState
+from core.idempotency import fingerprint, require_same_request
 from core.validation import clean_id
 from inventory import services as inventory
 from inventory.errors import OutOfStock, Shortage
@@ -73,6 +73,7 @@ def _cause(actor: str, request_id: str | int | UUID) -> str:
 
 def _was_applied(cause: str, stock: Stock, delta: int, reason: str) -> bool:
     entry = LedgerEntry.objects.filter(operation=Operation.ADJUST, cause=cause).first()
-    if entry and (entry.stock_id, entry.quantity, entry.reason) != (stock.pk, delta, reason):
-        raise IdempotencyKeyReused
+    if entry:
+        asked = (entry.stock_id, entry.quantity, entry.reason)
+        require_same_request(asked, (stock.pk, delta, reason))
     return entry is not None

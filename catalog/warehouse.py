@@ -12,8 +12,8 @@ from catalog.cache import forget_on_commit
 from catalog.models import Variant
 from catalog.validation import check_ledger_note
 from core.db import bounded_transaction
-from core.errors import IdempotencyKeyReused, Invalid
-from core.idempotency import fingerprint
+from core.errors import Invalid
+from core.idempotency import fingerprint, require_same_request
 from inventory import services as inventory
 from inventory.errors import OutOfStock, Shortage
 from inventory.locks import lock_stock
@@ -62,8 +62,7 @@ def adjust_in_bulk(
         request, is_new = BulkAdjustment.objects.get_or_create(
             cause=cause, defaults={"request_digest": digest}
         )
-        if request.request_digest != digest:
-            raise IdempotencyKeyReused
+        require_same_request(request.request_digest, digest)
         if is_new:
             _apply(_by_stock(changes), cause, actor, reason)
     return is_new

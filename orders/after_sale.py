@@ -3,25 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from django.db.models import Manager
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from core.errors import IdempotencyKeyReused, Invalid, WrongState
+from core.errors import Invalid, WrongState
 from core.phrases import money, phrase
 from core.validation import is_text
 from orders import events
 from orders.models import CancellationLine, Order, OrderLine, Return, ReturnLine
-from orders.models.changes import MAX_REASON_LENGTH, OrderChange
+from orders.models.changes import MAX_REASON_LENGTH
 from orders.pricing.tax_free import RefundedLines
 from orders.pricing.totals import part_for_units
 from orders.refunds.flags import flag_if_refunded_in_full
 from orders.refunds.send import owe_refund
 from payments.models import Refund
-
-Change = TypeVar("Change", bound=OrderChange)
 
 # How many units of each line.
 Units = dict[OrderLine, int]
@@ -37,15 +34,6 @@ class Share(NamedTuple):
 
     amount: int
     tax: int
-
-
-def made_before(changes: Manager[Change], request_id: str, digest: str) -> Change | None:
-    """The change that an earlier request with this id made."""
-    require_text("request_id", request_id, most=255, required=True)
-    earlier = changes.filter(request_id=request_id).first()
-    if earlier and earlier.request_digest != digest:
-        raise IdempotencyKeyReused
-    return earlier
 
 
 def given(**answers: bool | None) -> list[tuple[str, bool]]:

@@ -1,4 +1,4 @@
-"""What a customer asks for, beside what the catalogue offers. Nothing here takes a lock."""
+"""What a customer asks for, beside what the catalogue lists. Nothing here takes a lock."""
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -72,7 +72,7 @@ def _is_small_json_object(value: object) -> bool:
     return isinstance(value, dict) and len(compact) <= MAX_METADATA_BYTES and not has_null
 
 
-class Offer(NamedTuple):
+class Listing(NamedTuple):
     """A variant with what ordering needs of its product and stock."""
 
     variant_id: int
@@ -116,47 +116,47 @@ class Offer(NamedTuple):
 
 
 class Item(NamedTuple):
-    offer: Offer
+    listing: Listing
     quantity: int
 
     @property
     def stock_id(self) -> int | None:
-        return self.offer.stock_id
+        return self.listing.stock_id
 
     @property
     def subtotal(self) -> int:
-        return self.offer.price * self.quantity
+        return self.listing.price * self.quantity
 
 
-def items_for(lines: Sequence[Line], offers: Mapping[int, Offer]) -> list[Item]:
+def items_for(lines: Sequence[Line], listings: Mapping[int, Listing]) -> list[Item]:
     _validate(lines)
-    if unknown := [index for index, line in enumerate(lines) if line.variant not in offers]:
+    if unknown := [index for index, line in enumerate(lines) if line.variant not in listings]:
         message = _("There is no such variant.")
         raise Invalid.fields({f"lines.{index}.variant": [message] for index in unknown})
-    return [Item(offers[line.variant], line.quantity) for line in lines]
+    return [Item(listings[line.variant], line.quantity) for line in lines]
 
 
-def offers_for(orders: Iterable[Sequence[Line]]) -> dict[int, Offer]:
-    return read_offers({line.variant for lines in orders for line in lines[:MAX_LINES]})
+def listings_for(orders: Iterable[Sequence[Line]]) -> dict[int, Listing]:
+    return read_listings({line.variant for lines in orders for line in lines[:MAX_LINES]})
 
 
-def read_offers(variant_ids: Collection[int]) -> dict[int, Offer]:
-    return {row[0]: _offer_from(row) for row in _offers().filter(pk__in=variant_ids)}
+def read_listings(variant_ids: Collection[int]) -> dict[int, Listing]:
+    return {row[0]: _listing_from(row) for row in _listings().filter(pk__in=variant_ids)}
 
 
-def _offer_from(row: tuple[Any, ...]) -> Offer:
-    offer = Offer(*row)
-    if not offer.kept:  # So far this is how many people wait, who may outnumber the free units.
-        return offer
-    kept = min(offer.kept, offer.available or 0)
-    return offer._replace(available=(offer.available or 0) - kept, kept=kept)
+def _listing_from(row: tuple[Any, ...]) -> Listing:
+    listing = Listing(*row)
+    if not listing.kept:  # So far this is how many people wait, who may outnumber the free units.
+        return listing
+    kept = min(listing.kept, listing.available or 0)
+    return listing._replace(available=(listing.available or 0) - kept, kept=kept)
 
 
 @cache
-def _offers() -> QuerySet[Variant, Any]:
+def _listings() -> QuerySet[Variant, Any]:
     """Built once, because naming its columns and joins costs more than running it."""
     available = F("stock__total") - F("stock__reserved") - F("stock__sold")
-    of_product = [f"product__{name}" for name in Offer._fields[Offer._fields.index("title") :]]
+    of_product = [f"product__{name}" for name in Listing._fields[Listing._fields.index("title") :]]
     own = ["pk", "sku", "options", "price", "weight_grams", "taxable", "requires_shipping"]
     return Variant.objects.order_by().values_list(
         *own,
@@ -186,11 +186,11 @@ def short_stock(items: Sequence[Item]) -> dict[int, int]:
     """What is available of each stock row that cannot cover the items, as last read."""
     wanted = units_by_stock(items)
     return {
-        offer.stock_id: offer.available
-        for offer, _quantity in items
-        if offer.stock_id
-        and offer.available is not None
-        and offer.available < wanted[offer.stock_id]
+        listing.stock_id: listing.available
+        for listing, _quantity in items
+        if listing.stock_id
+        and listing.available is not None
+        and listing.available < wanted[listing.stock_id]
     }
 
 
@@ -198,22 +198,22 @@ def out_of_stock(items: Sequence[Item], short: Mapping[int, int]) -> OutOfStock:
     """The refusal for these short stock rows, naming each variant that draws on one."""
     lines: dict[int, dict[str, int]] = {}
     reasons = []
-    for offer, quantity in items:
-        if offer.stock_id and (left := short.get(offer.stock_id)) is not None:
-            blank = {"variant": offer.variant_id, "requested": 0, "available": left}
-            lines.setdefault(offer.variant_id, blank)["requested"] += quantity
-            reasons.append(_why_short(offer, left))
+    for listing, quantity in items:
+        if listing.stock_id and (left := short.get(listing.stock_id)) is not None:
+            blank = {"variant": listing.variant_id, "requested": 0, "available": left}
+            lines.setdefault(listing.variant_id, blank)["requested"] += quantity
+            reasons.append(_why_short(listing, left))
     return OutOfStock(reasons[0], lines=list(lines.values()))
 
 
-def _why_short(offer: Offer, left: int) -> str:
+def _why_short(listing: Listing, left: int) -> str:
     """Names the size, since others may be left, and does not call a held unit sold."""
-    facts = {"title": offer.name, "left": left}
+    facts = {"title": listing.name, "left": left}
     if left:
         return _("%(title)s: only %(left)d left.") % facts
-    if offer.kept:
+    if listing.kept:
         return _("%(title)s is kept for those on its waitlist.") % facts
-    # Units that were free when the offer was read have been taken this very moment.
-    if offer.held or offer.available:
+    # Units that were free when the listing was read have been taken this very moment.
+    if listing.held or listing.available:
         return _("%(title)s is held in unpaid orders. It comes back if one is not paid.") % facts
     return _("%(title)s is sold out.") % facts

@@ -41,7 +41,7 @@ def apply_rules(customer: User, order: Order, items: Sequence[Item]) -> None:
         email=customer.email or order.email,
         address=MappingProxyType(order.address) if order.address else None,
         total=order.total,
-        lines=tuple(DraftLine(offer.variant_id, offer.product_id, units) for offer, units in items),
+        lines=tuple(DraftLine(each.variant_id, each.product_id, units) for each, units in items),
     )
     if not connection.in_atomic_block:
         release_connection()  # Rules that wait for another service must not empty the pool.

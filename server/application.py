@@ -10,7 +10,7 @@ from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope
 from core.errors import Crowded, ShopError
 from core.languages import in_language, language_of
 from core.refusals import refusal_response
-from core.request_ids import HEADER, request_id_for
+from core.trace_ids import HEADER, trace_id_for
 from core.uploads.pictures import PATH as UPLOADS_PATH
 from server.answers import Answer, WSGIApplication, call_django
 from server.bodies import receive_body
@@ -31,7 +31,7 @@ class Application:
         environ = environ_of(scope)
         copies = self._uploads if environ["PATH_INFO"].startswith(UPLOADS_PATH) else self._pages
         if answer := await copies.get(environ) or await self._take_shortcut(environ):
-            answer.headers.append((HEADER, request_id_for(environ)))
+            answer.headers.append((HEADER, trace_id_for(environ)))
             protocol.response_bytes(*answer)
             return
         try:
@@ -70,5 +70,5 @@ def _refuse(environ: Environ, refusal: ShopError) -> Answer:
         if has_default_words:  # It was raised where no request's language is active.
             refusal.detail = str(refusal.default_detail)
         response = refusal_response(WSGIRequest(environ), refusal)
-    response[HEADER] = request_id_for(environ)
+    response[HEADER] = trace_id_for(environ)
     return Answer(response.status_code, list(response.items()), response.content)

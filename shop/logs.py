@@ -8,13 +8,13 @@ from contextvars import ContextVar
 
 from django.http import HttpRequest, HttpResponseBase
 
-from core.request_ids import HEADER, request_id_for
+from core.trace_ids import HEADER, trace_id_for
 
 logger = logging.getLogger("shop.requests")
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
-_request_id = ContextVar("request_id", default="")
+_trace_id = ContextVar("request_id", default="")
 # Paths whose last part lets its holder in. docs/nginx.conf has the same list.
 _SECRET_PATH = re.compile(
     r"(/accounts/(?:confirm-email|password/reset/key)|/queue/position|/unsubscribe"
@@ -25,11 +25,11 @@ _ORDER_KEY = re.compile(r"(?<=key=rco_)[\w-]+")
 
 def with_request_id(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        request_id = request_id_for(request.META)
-        _request_id.set(request_id)  # Left set, as Django logs a 5xx after the middleware ends.
+        trace_id = trace_id_for(request.META)
+        _trace_id.set(trace_id)  # Left set, as Django logs a 5xx after the middleware ends.
         began = time.perf_counter()
         response = get_response(request)
-        response[HEADER] = request_id
+        response[HEADER] = trace_id
         if logger.isEnabledFor(logging.INFO):
             milliseconds = round(1000 * (time.perf_counter() - began))
             facts = {"status": response.status_code, "milliseconds": milliseconds}
@@ -41,7 +41,7 @@ def with_request_id(get_response: Handler) -> Handler:
 
 class RequestContext(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
-        record.request_id = _request_id.get()
+        record.request_id = _trace_id.get()
         message = _ORDER_KEY.sub("…", record.getMessage())
         record.msg, record.args = _SECRET_PATH.sub(r"\1/…", message), None
         # Django attaches the request, with its query string, and Celery a task's arguments.

@@ -6,6 +6,6 @@ class StorefrontConfig(AppConfig):
     name = "storefront"
 
     def ready(self) -> None:
-        from storefront.drafts import drop_strangers_draft
+        from storefront.typed_checkout import drop_what_a_stranger_typed
 
-        user_logged_in.connect(drop_strangers_draft)
+        user_logged_in.connect(drop_what_a_stranger_typed)

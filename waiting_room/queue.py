@@ -14,7 +14,7 @@ from redis.commands.core import Script
 
 from catalog.sale_rules import SaleState
 from core.redis import try_pipeline, try_redis
-from waiting_room.rooms import Terms, no_room
+from waiting_room.rooms import RoomRules, no_room
 
 _SCRIPT = Script(None, Path(__file__).with_name("queue.lua").read_bytes())  # type: ignore[arg-type]
 _PARTS = ("state", "queue", "admitted", "turn_ids", "used", "restored")
@@ -25,7 +25,7 @@ class RedisSilent(Exception):
 
 
 class Question(TypedDict, total=False):
-    terms: Terms  # The product as it has just been read.
+    terms: RoomRules  # The product as it has just been read.
     turns: list[dict[str, Any]]  # Recorded turns, of which Redis may not know.
     founding: bool  # The terms and turns are all that a new room needs.
     lot: float  # Join, with this place if the sale has yet to open.
@@ -62,7 +62,7 @@ class Answer:
     others_wait: bool = False
 
     @classmethod
-    def from_terms(cls, terms: Terms) -> Self:
+    def from_terms(cls, terms: RoomRules) -> Self:
         """All that can be said without Redis."""
         return cls(
             now=str(time.time()),

@@ -14,7 +14,7 @@ from catalog.models import Product
 from catalog.supply import Supply, supply_of
 
 
-class Terms(TypedDict):
+class RoomRules(TypedDict):
     """Flags are 0 or 1, times are Unix times, and 0 stands for an empty field."""
 
     rate: int
@@ -29,13 +29,13 @@ class Terms(TypedDict):
     fresh_seconds: int
 
 
-def read_terms(product_id: int) -> Terms:
+def read_terms(product_id: int) -> RoomRules:
     for row in _products().filter(pk=product_id):
         return _terms(*row)
     return no_room()
 
 
-def no_room() -> Terms:
+def no_room() -> RoomRules:
     """The terms of a product that does not exist."""
     terms = _terms(None, None, None, False, Product.Status.ARCHIVED, Supply.SOLD_OUT, None, None)
     return {**terms, "read_at": time.time()}
@@ -63,8 +63,8 @@ def _terms(
     supply: str,
     read_at: datetime | None,
     early_at: datetime | None,
-) -> Terms:
-    return Terms(
+) -> RoomRules:
+    return RoomRules(
         rate=rate or 0,
         opens_at=_unix_time(opens_at),
         early_at=_unix_time(early_at) if early_at and opens_at and early_at < opens_at else 0,

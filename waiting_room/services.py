@@ -16,7 +16,7 @@ from waiting_room import outages, turns
 from waiting_room.errors import NotAdmitted, QueueUnavailable
 from waiting_room.models import Turn
 from waiting_room.queue import Answer, Question, RedisSilent, ask_queues
-from waiting_room.rooms import Terms, read_terms
+from waiting_room.rooms import RoomRules, read_terms
 from waiting_room.standings import Standing, standing_from
 from waiting_room.states import State
 from waiting_room.syncing import ask_room, report_used
@@ -119,7 +119,7 @@ def _showing(ticket: Ticket | None) -> Question:
     return {}
 
 
-def _without_redis(customer_id: int, product_id: int, terms: Terms) -> Answer:
+def _without_redis(customer_id: int, product_id: int, terms: RoomRules) -> Answer:
     """Those who have a turn go on. Others must wait, until the outage has lasted too long."""
     answer = Answer.from_terms(terms)
     if not answer.rate or not answer.published:

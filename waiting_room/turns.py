@@ -13,7 +13,7 @@ from django.utils import timezone
 from catalog.sale_rules import SaleState
 from waiting_room.models import Turn
 from waiting_room.queue import Answer
-from waiting_room.rooms import Terms
+from waiting_room.rooms import RoomRules
 
 _KEPT_FOR = timedelta(days=30)
 
@@ -68,7 +68,7 @@ def seconds_left(turn: Turn) -> float:
     return (turn.ends_at - (turn.stopped_at or timezone.now())).total_seconds()
 
 
-def stop_or_restart_turns(product_id: int, terms: Terms) -> None:
+def stop_or_restart_turns(product_id: int, terms: RoomRules) -> None:
     """Do for the recorded turns what the room's clock does for those in Redis."""
     now, turns = timezone.now(), Turn.objects.filter(product=product_id)
     is_halted = terms["paused"] or not terms["published"] or not terms["rate"]

@@ -16,13 +16,13 @@ from core.languages import current_language
 from core.validation import clean_fields
 from drops.models import Entry
 from orders.limits.identities import required_identities
-from orders.order_items import Item, Offer, Terms, read_offers
+from orders.order_items import Item, Listing, Terms, read_listings
 from orders.pricing.totals import PriceList, require_priceable_address
 
 
-def published_variant(variant_id: int) -> Offer | None:
-    offer = read_offers([variant_id]).get(variant_id)
-    return offer if offer and offer.status == Product.Status.PUBLISHED else None
+def published_variant(variant_id: int) -> Listing | None:
+    listing = read_listings([variant_id]).get(variant_id)
+    return listing if listing and listing.status == Product.Status.PUBLISHED else None
 
 
 def require_account(customer: User) -> None:
@@ -31,24 +31,24 @@ def require_account(customer: User) -> None:
 
 
 def candidate_fields(
-    customer: User, offer: Offer, address: Address | None, shipping_method: int | None
+    customer: User, listing: Listing, address: Address | None, shipping_method: int | None
 ) -> dict[str, Any]:
     """Refuses now what would otherwise cost them their unit when it is offered."""
     require_account(customer)
-    require_may_buy(customer, offer)
+    require_may_buy(customer, listing)
     if address:
         require_storable_address(address)
         require_usable_address(address)
-    required_identities(offer.limit_by, customer.email, address)
+    required_identities(listing.limit_by, customer.email, address)
     if address:
-        items, terms = [Item(offer, 1)], Terms(address=address, shipping_method=shipping_method)
+        items, terms = [Item(listing, 1)], Terms(address=address, shipping_method=shipping_method)
         prices = PriceList([(customer.pk, terms)], timezone.now())
         if shipping_method:
             prices.price_order(customer.pk, items, terms)
         else:
             require_priceable_address(prices.price_goods(customer.pk, items, terms))
     return {
-        "variant_id": offer.variant_id,
+        "variant_id": listing.variant_id,
         "address": dict(address) if address else None,
         "shipping_method_id": shipping_method,
         "wants_mail": True,

@@ -22,7 +22,7 @@ from drops.services.locks import share_raffle
 from orders.errors import LimitReached
 from orders.limits.identities import identities_of
 from orders.locks import KeyKind, lock_keys
-from orders.order_items import Offer
+from orders.order_items import Listing
 
 
 def enter_raffle(
@@ -35,14 +35,14 @@ def enter_raffle(
 ) -> Entry:
     """One entry a person. Entering again replaces its size and address, and keeps its ticket."""
     customer_id = customer_id_of(customer)
-    if (offer := published_variant(variant_id)) is None:
+    if (listing := published_variant(variant_id)) is None:
         _require_taking_entries(one_raffle(public_raffles(), raffle_id))
         raise _wrong_variant()
-    fields = candidate_fields(customer, offer, address, shipping_method)
+    fields = candidate_fields(customer, listing, address, shipping_method)
     fields |= {f"{kind}_key": key for kind, key in identities_of(customer.email, address).items()}
     try:
         with bounded_transaction():
-            _admit(customer_id, raffle_id, offer, fields)
+            _admit(customer_id, raffle_id, listing, fields)
             return Entry.objects.create(raffle_id=raffle_id, customer_id=customer_id, **fields)
     except IntegrityError as error:
         if violates_foreign_key(error):
@@ -50,7 +50,7 @@ def enter_raffle(
         if violated_constraint(error) != "one_entry_per_customer":
             raise
     with bounded_transaction():
-        _admit(customer_id, raffle_id, offer, fields)
+        _admit(customer_id, raffle_id, listing, fields)
         own = Entry.objects.filter(raffle=raffle_id, customer=customer_id)
         if not own.exclude(stage=Stage.REMOVED).update(stage=Stage.WAITING, **fields):
             raise Forbidden(_("The shop has removed your entry from this raffle."))
@@ -78,19 +78,19 @@ def remove_entry(*, entry_id: int, reason: str, actor: str) -> bool:
         return bool(entries.exclude(stage=Stage.REMOVED).update(stage=Stage.REMOVED, **note))
 
 
-def _admit(customer_id: int, raffle_id: int, offer: Offer, fields: Mapping[str, Any]) -> None:
-    shared = {f"{kind}_key": fields[f"{kind}_key"] for kind in offer.limit_by}
+def _admit(customer_id: int, raffle_id: int, listing: Listing, fields: Mapping[str, Any]) -> None:
+    shared = {f"{kind}_key": fields[f"{kind}_key"] for kind in listing.limit_by}
     if shared:
         lock_keys(KeyKind.PERSON, [f"raffle {raffle_id} {key}" for key in shared.values()])
     raffle = share_raffle(raffle_id)
     _require_taking_entries(raffle)
-    if raffle.product_id != offer.product_id:
+    if raffle.product_id != listing.product_id:
         raise _wrong_variant()
     if shared:
         others = raffle.entries.filter(COUNTED).exclude(customer=customer_id)
         if others.filter(reduce(or_, map(Q, shared.items()))).exists():
             message = _("There is one entry a person, and another account has these details.")
-            raise LimitReached(message, product=offer.product_id, limit=1)
+            raise LimitReached(message, product=listing.product_id, limit=1)
 
 
 def _require_taking_entries(raffle: Raffle) -> None:

@@ -28,7 +28,7 @@ from orders.changes.cancel_order import cancel_unpaid_order
 from orders.limits.hoarding import lately_ended
 from orders.locks import lock_customers
 from orders.models import Order
-from orders.order_items import Offer
+from orders.order_items import Listing
 from orders.sweeping import Sweep
 
 
@@ -42,9 +42,9 @@ def join_waitlist(
 ) -> Place:
     """Joining again keeps the place, or the open offer. After a lapse it is at the back."""
     customer_id = customer_id_of(customer)
-    if (offer := published_variant(variant_id)) is None:
+    if (listing := published_variant(variant_id)) is None:
         raise NotFound(_("There is no such variant."))
-    fields = candidate_fields(customer, offer, address, shipping_method)
+    fields = candidate_fields(customer, listing, address, shipping_method)
     if network and (not settings.SHOP_CAP_UNPAID_ORDERS or is_verified(customer)):
         network = ""
     with bounded_transaction():
@@ -56,14 +56,14 @@ def join_waitlist(
             Place.objects.filter(pk=place.pk).update(**fields)
             place.refresh_from_db()
             return place
-        _require_open_waitlist(offer)
-        if offer.stock_id:
+        _require_open_waitlist(listing)
+        if listing.stock_id:
             place = Place.objects.create(
-                customer_id=customer_id, stock_id=offer.stock_id, network=network, **fields
+                customer_id=customer_id, stock_id=listing.stock_id, network=network, **fields
             )
-            if inventory.start_waiting(offer.stock_id):
+            if inventory.start_waiting(listing.stock_id):
                 return place
-        raise WrongState(_("%(title)s can be bought now.") % {"title": offer.name})
+        raise WrongState(_("%(title)s can be bought now.") % {"title": listing.name})
 
 
 def leave_waitlist(*, customer: User, variant_id: int, keep_offer: bool = False) -> None:
@@ -106,13 +106,13 @@ def serve_waitlists() -> Sweep:
     return sweep
 
 
-def _require_open_waitlist(offer: Offer) -> None:
+def _require_open_waitlist(listing: Listing) -> None:
     now = timezone.now()
-    if not offer.waitlist:
-        raise WrongState(_("%(title)s has no waitlist.") % {"title": offer.title})
+    if not listing.waitlist:
+        raise WrongState(_("%(title)s has no waitlist.") % {"title": listing.title})
     # Ahead of a drop or a raffle, a place would be a way round it.
-    if sale_state(offer, now) != SaleState.PAUSED:
-        require_on_sale(offer, now)
+    if sale_state(listing, now) != SaleState.PAUSED:
+        require_on_sale(listing, now)
 
 
 def _close(places: QuerySet[Place]) -> bool:

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from addresses import Address
-from orders.order_items import Line, Terms, items_for, offers_for
+from orders.order_items import Line, Terms, items_for, listings_for
 from orders.placing.drafts import published_items
 from orders.pricing.address_needs import AddressNeeds, DeliveryNeeds
 from orders.pricing.shipping import ShippingOption
@@ -14,7 +14,7 @@ from orders.pricing.totals import PriceList
 
 
 def delivery_needs(*, lines: Sequence[Line]) -> DeliveryNeeds:
-    return AddressNeeds().of([item.offer for item in items_for(lines, offers_for([lines]))])
+    return AddressNeeds().of([item.listing for item in items_for(lines, listings_for([lines]))])
 
 
 def countries_served() -> frozenset[str] | None:

@@ -19,7 +19,7 @@ from orders.locks import lock_carts
 from orders.models import CartLine
 from orders.order_items import (
     Line,
-    Offer,
+    Listing,
     Terms,
 )
 from orders.order_requests import OrderRequest, Placed
@@ -41,7 +41,7 @@ def set_cart_line(*, customer: User, variant_id: int, quantity: int) -> Cart:
     return cart
 
 
-def choose_variant(*, customer: User, variant_id: int, quantity: int) -> list[Offer]:
+def choose_variant(*, customer: User, variant_id: int, quantity: int) -> list[Listing]:
     """Set a line, in place of other sizes that the limit leaves no room for. Returns those."""
     rules = _read(customer, variant_id)
     replaced = rules.make_room(variant_id, quantity)
@@ -52,7 +52,9 @@ def choose_variant(*, customer: User, variant_id: int, quantity: int) -> list[Of
     return replaced
 
 
-def add_to_cart(*, customer: User, variant_id: int, quantity: int, press: str = "") -> list[Offer]:
+def add_to_cart(
+    *, customer: User, variant_id: int, quantity: int, press: str = ""
+) -> list[Listing]:
     """Add to a line, once for each `press` of the button. Returns the sizes that it replaced."""
     require_quantity(quantity)
     now, addition = timezone.now(), fingerprint(press, quantity)
@@ -62,7 +64,7 @@ def add_to_cart(*, customer: User, variant_id: int, quantity: int, press: str = 
     # Asked after the cart was read, so that a first tap which was counted there is seen here.
     if variant_id in rules.quantities and line.filter(is_repeat).exists():
         return []
-    is_only_one = rules.offer(variant_id).limit_per_customer == 1
+    is_only_one = rules.listing(variant_id).limit_per_customer == 1
     replaced = rules.make_room(variant_id, quantity) if is_only_one else []
     rules.add(variant_id, quantity)
     with _changing_cart():
@@ -131,10 +133,10 @@ def _changing_cart() -> Iterator[None]:
         raise Invalid.field("variant", _("This variant has just been deleted.")) from None
 
 
-def _remove(customer: User, offers: Sequence[Offer]) -> None:
-    if offers:
+def _remove(customer: User, listings: Sequence[Listing]) -> None:
+    if listings:
         lock_carts([customer.pk])  # More than one line changes, so they are locked in order.
-        _lines_of(customer).filter(variant__in=[offer.variant_id for offer in offers]).delete()
+        _lines_of(customer).filter(variant__in=[each.variant_id for each in listings]).delete()
 
 
 def _read(customer: User, *wanted: int) -> CartRules:

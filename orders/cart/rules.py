@@ -25,15 +25,15 @@ from orders.order_items import (
     MAX_QUANTITY,
     Item,
     Line,
-    Offer,
+    Listing,
     out_of_stock,
-    read_offers,
+    read_listings,
     short_stock,
 )
 
 
 class CartItem(NamedTuple):
-    offer: Offer
+    offer: Listing  # Shops' programs and templates know it by this name.
     quantity: int
     problem: ShopError | None
 
@@ -66,27 +66,27 @@ class CartRules:
     def __init__(self, customer: User, quantities: Mapping[int, int], *wanted: int) -> None:
         self._customer, self._eligibility = customer, Eligibility([customer.pk])
         self._invitations = Invitations([customer.pk])
-        self._offers = read_offers([*quantities, *wanted])
-        self.quantities = {pk: units for pk, units in quantities.items() if pk in self._offers}
-        limited = {each.product_id for each in self._offers.values() if each.limit_per_customer}
+        self._listings = read_listings([*quantities, *wanted])
+        self.quantities = {pk: units for pk, units in quantities.items() if pk in self._listings}
+        limited = {each.product_id for each in self._listings.values() if each.limit_per_customer}
         self._ordered = units_ordered([customer.pk], limited if customer.pk else [])
 
-    def offer(self, variant_id: int) -> Offer:
-        if variant_id not in self._offers:
+    def listing(self, variant_id: int) -> Listing:
+        if variant_id not in self._listings:
             raise Invalid.field("variant", _("There is no such variant."))
-        return self._offers[variant_id]
+        return self._listings[variant_id]
 
     def review(self) -> Cart:
-        items = [Item(self._offers[pk], quantity) for pk, quantity in self.quantities.items()]
+        items = [Item(self._listings[pk], quantity) for pk, quantity in self.quantities.items()]
         short, units = short_stock(items), self._units()
         return Cart([CartItem(*item, self._problem(item, short, units)) for item in items])
 
     def put(self, variant_id: int, quantity: int) -> Cart:
         require_quantity(quantity)
-        offer = self.offer(variant_id)
+        listing = self.listing(variant_id)
         self.quantities[variant_id] = quantity
         cart = self.review()
-        if problem := next(item.problem for item in cart.items if item.offer is offer):
+        if problem := next(item.problem for item in cart.items if item.offer is listing):
             raise problem
         if len(cart.items) > MAX_LINES:
             raise Invalid.field("variant", _("The cart is full."))
@@ -95,7 +95,7 @@ class CartRules:
         return cart
 
     def add(self, variant_id: int, quantity: int) -> None:
-        in_cart = self._units()[self.offer(variant_id).product_id]
+        in_cart = self._units()[self.listing(variant_id).product_id]
         try:
             self.put(variant_id, self.quantities.get(variant_id, 0) + quantity)
         except LimitReached as refusal:
@@ -105,37 +105,38 @@ class CartRules:
             facts = {"refusal": refusal.detail, "count": in_cart}
             raise LimitReached(why % facts, **refusal.extra) from None
 
-    def make_room(self, variant_id: int, quantity: int) -> list[Offer]:
+    def make_room(self, variant_id: int, quantity: int) -> list[Listing]:
         """Take out the product's other lines, oldest first, until these units fit its limit."""
-        offer, removed = self.offer(variant_id), []
+        listing, removed = self.listing(variant_id), []
         others = [
             pk
             for pk in self.quantities
-            if pk != variant_id and self._offers[pk].product_id == offer.product_id
+            if pk != variant_id and self._listings[pk].product_id == listing.product_id
         ]
-        units = quantity + self._ordered[self._customer.pk, offer.product_id]
+        units = quantity + self._ordered[self._customer.pk, listing.product_id]
         units += sum(self.quantities[pk] for pk in others)
         for pk in others:
-            if offer.limit_per_customer and units > offer.limit_per_customer:
+            if listing.limit_per_customer and units > listing.limit_per_customer:
                 units -= self.quantities.pop(pk)
-                removed.append(self._offers[pk])
+                removed.append(self._listings[pk])
         return removed
 
     def _units(self) -> Counter[int]:
         units: Counter[int] = Counter()
         for pk, quantity in self.quantities.items():
-            units[self._offers[pk].product_id] += quantity
+            units[self._listings[pk].product_id] += quantity
         return units
 
     def _problem(self, item: Item, short: dict[int, int], units: Counter[int]) -> ShopError | None:
-        offer = item.offer
-        ordered = self._ordered[self._customer.pk, offer.product_id]
+        listing = item.listing
+        ordered = self._ordered[self._customer.pk, listing.product_id]
         try:
             self._eligibility.require(self._customer, [item])
-            if self._invitations.require_on_sale(self._customer, offer, timezone.now()):
-                require_within_cap(offer, units[offer.product_id], units_left([offer.product_id]))
-            require_within_order_limit(offer, units[offer.product_id])
-            require_within_limit(offer, ordered + units[offer.product_id])
+            if self._invitations.require_on_sale(self._customer, listing, timezone.now()):
+                left = units_left([listing.product_id])
+                require_within_cap(listing, units[listing.product_id], left)
+            require_within_order_limit(listing, units[listing.product_id])
+            require_within_limit(listing, ordered + units[listing.product_id])
         except ShopError as refusal:
             return refusal
         return out_of_stock([item], short) if item.stock_id in short else None

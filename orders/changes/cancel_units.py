@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
-from core.idempotency import fingerprint
+from core.idempotency import fingerprint, made_before
 from core.phrases import phrase
 from inventory import services as inventory
 from orders import events
@@ -17,7 +17,6 @@ from orders.after_sale import (
     count_units,
     given,
     in_words,
-    made_before,
     refund_goods,
     require_text,
     require_unshipped_units,

@@ -2,11 +2,11 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import Invalid, WrongState
-from core.idempotency import fingerprint
+from core.idempotency import fingerprint, made_before
 from core.money import format_money
 from core.phrases import money, phrase
 from orders import events
-from orders.after_sale import given, made_before, require_text
+from orders.after_sale import given, require_text
 from orders.locks import lock_order
 from orders.models import GoodwillRefund, Order
 from orders.refunds.balances import balance_of

@@ -22,7 +22,7 @@ from orders.limits.turns import turns_of
 from orders.locks import lock_customers, lock_order
 from orders.models import Order, OrderLine
 from orders.models.lines import units_by_stock
-from orders.order_items import Item, read_offers
+from orders.order_items import Item, read_listings
 from orders.pricing.shipping import ShippingOption, ShippingRates
 from orders.pricing.totals import price_move, reprice_order, require_priceable_address
 from orders.rules import apply_rules
@@ -139,12 +139,12 @@ def shipping_options_for(order: Order, address: Address) -> list[ShippingOption]
 
 
 def limit_by_of(order: Order) -> set[str]:
-    return {kind for item in _items_of(order) for kind in item.offer.limit_by}
+    return {kind for item in _items_of(order) for kind in item.listing.limit_by}
 
 
 def _items_of(order: Order) -> list[Item]:
-    offers = read_offers([line.variant_id for line in order.items])
-    return [Item(offers[line.variant_id], line.quantity) for line in order.items]
+    listings = read_listings([line.variant_id for line in order.items])
+    return [Item(listings[line.variant_id], line.quantity) for line in order.items]
 
 
 def _require_usable(address: Address) -> None:

@@ -1,6 +1,6 @@
 from core.db import bounded_transaction
-from core.idempotency import fingerprint
-from orders.after_sale import made_before, require_text
+from core.idempotency import fingerprint, made_before
+from orders.after_sale import require_text
 from orders.locks import lock_order
 from orders.models import StaffNote
 from orders.models.notes import MAX_NOTE_LENGTH

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import Invalid, WrongState
-from core.idempotency import fingerprint
+from core.idempotency import fingerprint, made_before
 from core.phrases import phrase
 from inventory import services as inventory
 from inventory.counters import Quantities
@@ -22,7 +22,6 @@ from orders import events
 from orders.after_sale import (
     count_units,
     in_words,
-    made_before,
     require_paid,
     require_text,
     units_with_buyer,
@@ -30,7 +29,7 @@ from orders.after_sale import (
 from orders.locks import lock_customer_of, lock_with_paid_order
 from orders.models import Order, OrderLine, Replacement
 from orders.models.lines import units_by_stock
-from orders.order_items import Item, Line, items_for, offers_for, out_of_stock, read_offers
+from orders.order_items import Item, Line, items_for, listings_for, out_of_stock, read_listings
 from orders.placing.batch import insert_orders
 from orders.pricing.totals import line_for
 from orders.refunds.flags import flag_if_refunded_in_full
@@ -62,7 +61,7 @@ def replace_units(
         require_paid(order)
         if not order.has_shipped_units:
             raise WrongState(_("This order has no shipped units to replace."))
-        substitutes = _match_with_lost(order, items_for(lines, offers_for([lines])))
+        substitutes = _match_with_lost(order, items_for(lines, listings_for([lines])))
         for line, item in substitutes:
             count_units({line: item.quantity}, "lost_quantity")
         replacement = Replacement(
@@ -115,19 +114,19 @@ def place_replacement(
 def _match_with_lost(order: Order, items: Sequence[Item]) -> list[Substitute]:
     """Each replaces shipped units of its own variant, or else of another one of its product."""
     left, unmatched = units_with_buyer(order), Counter(dict(enumerate(n for _offer, n in items)))
-    shipped = read_offers([line.variant_id for line in left])
+    shipped = read_listings([line.variant_id for line in left])
     substitutes = []
     for alike_in in (attrgetter("variant_id"), attrgetter("product_id")):
-        for (index, (offer, _quantity)), line in product(enumerate(items), order.items):
-            is_alike = alike_in(shipped[line.variant_id]) == alike_in(offer)
+        for (index, (listing, _quantity)), line in product(enumerate(items), order.items):
+            is_alike = alike_in(shipped[line.variant_id]) == alike_in(listing)
             if is_alike and (units := min(unmatched[index], left[line])):
-                substitutes.append(Substitute(line, Item(offer, units)))
+                substitutes.append(Substitute(line, Item(listing, units)))
                 unmatched[index] -= units
                 left[line] -= units
     for index, missing in (+unmatched).items():
-        offer, quantity = items[index]
+        listing, quantity = items[index]
         text = _("%(left)d of %(line)s can be reshipped.")
-        facts = {"left": quantity - missing, "line": offer.name}
+        facts = {"left": quantity - missing, "line": listing.name}
         raise Invalid.field(f"lines.{index}.quantity", text % facts)
     return substitutes
 

@@ -12,15 +12,15 @@ from django.utils.translation import gettext as _
 from accounts.customers import customer_id_of
 from accounts.models import User
 from core.db import bounded_transaction
-from core.errors import IdempotencyKeyReused, Invalid, WrongState
-from core.idempotency import fingerprint
+from core.errors import Invalid, WrongState
+from core.idempotency import fingerprint, made_before, require_request_id, require_same_request
 from orders import events
 from orders.after_sale import Units, choose_units, require_text, shares_of, units_with_buyer
 from orders.changes.returns import announce_return
 from orders.changes.swaps import sibling_of
 from orders.locks import lock_with_paid_order
 from orders.models import Order, OrderLine, Return, ReturnLine, ShipmentLine
-from orders.order_items import read_offers
+from orders.order_items import read_listings
 from orders.refunds.send import left_to_refund
 
 # The variant that is wanted instead of a refund, by line id.
@@ -42,11 +42,13 @@ def request_return(
     exchanges: Exchanges | None = None,
 ) -> tuple[Return, bool]:
     """The return, and whether this call made it."""
-    return_ = _draft(order_id, request_id, lines, reason, exchanges)
+    digest = _digest(order_id, lines, reason, exchanges)
     with bounded_transaction():
         order = lock_with_paid_order(order_id, customer_id=customer_id_of(customer))
         if earlier := find_return(customer, request_id):
-            return _repeated(earlier, return_)
+            require_same_request(earlier.request_digest, digest)
+            return earlier, False
+        return_ = Return(request_id=request_id, request_digest=digest, reason=reason)
         _open(order, return_, price_return(order, lines, exchanges), events.CUSTOMER)
     return return_, True
 
@@ -61,12 +63,13 @@ def open_return(
     exchanges: Exchanges | None = None,
 ) -> tuple[Return, bool]:
     """The same for staff, whom the return window does not bind."""
-    require_text("request_id", request_id, most=255, required=True)
-    return_ = _draft(order_id, staff_request_id(request_id), lines, reason, exchanges)
+    require_request_id(request_id)
+    request_id, digest = staff_request_id(request_id), _digest(order_id, lines, reason, exchanges)
     with bounded_transaction():
         order = lock_with_paid_order(order_id)
-        if earlier := order.returns.filter(request_id=return_.request_id).first():
-            return _repeated(earlier, return_)
+        if earlier := made_before(order.returns, request_id, digest):
+            return earlier, False
+        return_ = Return(request_id=request_id, request_digest=digest, reason=reason)
         _open(order, return_, price_return(order, lines, exchanges, in_window=False), actor)
     return return_, True
 
@@ -150,31 +153,20 @@ def _validate_exchanges(lines: Sequence[ReturnedUnits], units: Units, exchanges:
     chosen: dict[int, OrderLine] = {line.pk: line for line in units}
     if exchanges.keys() - chosen.keys():
         raise Invalid.field("lines", _("Only a line that is returned can be exchanged."))
-    offers = read_offers([*exchanges.values(), *(line.variant_id for line in units)])
+    listings = read_listings([*exchanges.values(), *(line.variant_id for line in units)])
     for index, (line_id, _quantity) in enumerate(lines):
         if line_id in exchanges:
             field = f"lines.{index}.exchange_for"
-            sibling_of(chosen[line_id], exchanges[line_id], offers, field=field)
+            sibling_of(chosen[line_id], exchanges[line_id], listings, field=field)
 
 
-def _draft(
-    order_id: int,
-    request_id: str,
-    lines: Sequence[ReturnedUnits],
-    reason: str,
-    exchanges: Exchanges | None,
-) -> Return:
+def _digest(
+    order_id: int, lines: Sequence[ReturnedUnits], reason: str, exchanges: Exchanges | None
+) -> str:
     require_text("reason", reason)
     # Exchanges count only when given, so that a retry survives an upgrade.
     newer = [sorted(exchanges.items())] if exchanges else []
-    digest = fingerprint(order_id, lines, reason, *newer)
-    return Return(request_id=request_id, request_digest=digest, reason=reason)
-
-
-def _repeated(earlier: Return, draft: Return) -> tuple[Return, bool]:
-    if earlier.request_digest != draft.request_digest:
-        raise IdempotencyKeyReused
-    return earlier, False
+    return fingerprint(order_id, lines, reason, *newer)
 
 
 def _open(order: Order, return_: Return, lines: list[ReturnLine], actor: str) -> None:

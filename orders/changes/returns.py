@@ -14,7 +14,7 @@ from orders.changes.replacements import Substitute, place_replacement
 from orders.locks import lock_customer_of, lock_order, lock_with_paid_order
 from orders.models import Order, Replacement, Return, ReturnLine
 from orders.models.lines import units_by_stock
-from orders.order_items import Line, items_for, offers_for
+from orders.order_items import Line, items_for, listings_for
 from orders.refunds.questions import credit_for
 from orders.refunds.send import look_for_outside_refunds, send_refund
 
@@ -123,4 +123,4 @@ def _wanted_instead(lines: list[ReturnLine]) -> list[Substitute]:
         if each.exchange_for_id
     }
     asked = list(wanted.values())
-    return list(map(Substitute, wanted, items_for(asked, offers_for([asked])))) if wanted else []
+    return list(map(Substitute, wanted, items_for(asked, listings_for([asked])))) if wanted else []

@@ -4,18 +4,18 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import Invalid, WrongState
-from core.idempotency import fingerprint
+from core.idempotency import fingerprint, made_before
 from core.phrases import phrase
 from inventory import services as inventory
 from inventory.errors import Shortage
 from inventory.models import Operation
 from orders import events
-from orders.after_sale import made_before, require_unshipped_units
+from orders.after_sale import require_unshipped_units
 from orders.fulfilment.packing import outdate_pick_list
 from orders.locks import lock_order
 from orders.models import OrderLine, Swap
 from orders.models.lines import units_by_stock
-from orders.order_items import Item, Offer, out_of_stock, read_offers
+from orders.order_items import Item, Listing, out_of_stock, read_listings
 from orders.pricing.totals import line_for
 
 _OF_THE_VARIANT = ["variant_id", "stock_id", "label", "sku", "weight_grams"]
@@ -37,18 +37,18 @@ def swap_variant(
             raise WrongState(_("Only a line that is waiting to be shipped can be swapped."))
         if variant_id == line.variant_id:
             raise Invalid.field("variant", _("The line has this variant already."))
-        offers = read_offers([line.variant_id, variant_id])
+        listings = read_listings([line.variant_id, variant_id])
         old = Item(
-            offers[line.variant_id]._replace(stock_id=line.stock_id), line.unshipped_quantity
+            listings[line.variant_id]._replace(stock_id=line.stock_id), line.unshipped_quantity
         )
-        new = Item(sibling_of(line, variant_id, offers, field="variant"), old.quantity)
+        new = Item(sibling_of(line, variant_id, listings, field="variant"), old.quantity)
         swap = Swap(order=order, request_id=request_id, request_digest=digest, line=line)
         swap.quantity, swap.old_variant_id, swap.old_label = (
             old.quantity,
             line.variant_id,
             line.label,
         )
-        words = {"old": str(line), "new": new.offer.name}
+        words = {"old": str(line), "new": new.listing.name}
         _point_at(line, new)
         swap.new_label = line.label
         swap.save()
@@ -64,14 +64,16 @@ def swap_variant(
     return swap, True
 
 
-def sibling_of(line: OrderLine, variant_id: int, offers: dict[int, Offer], *, field: str) -> Offer:
-    """`offers` has the line's own variant, and the wanted one if it exists."""
-    offer = offers.get(variant_id)
-    if offer is None or offer.product_id != offers[line.variant_id].product_id:
+def sibling_of(
+    line: OrderLine, variant_id: int, listings: dict[int, Listing], *, field: str
+) -> Listing:
+    """`listings` has the line's own variant, and the wanted one if it exists."""
+    listing = listings.get(variant_id)
+    if listing is None or listing.product_id != listings[line.variant_id].product_id:
         raise Invalid.field(field, _("Choose a variant of the same product."))
-    if offer.requires_shipping != line.requires_shipping:
+    if listing.requires_shipping != line.requires_shipping:
         raise Invalid.field(field, _("One of the two needs shipping, and the other does not."))
-    return offer
+    return listing
 
 
 def _point_at(line: OrderLine, item: Item) -> None:

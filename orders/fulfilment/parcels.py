@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import NotFound, WrongState
-from core.idempotency import fingerprint
+from core.idempotency import fingerprint, made_before
 from core.phrases import Phrase, joined, phrase
 from inventory import services as inventory
 from orders import events
@@ -17,7 +17,6 @@ from orders.after_sale import (
     choose_units,
     count_units,
     in_words,
-    made_before,
     require_text,
     require_unshipped_units,
     unshipped_units,

@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 
 from catalog.services import lock_product, update_product
 from core.db import bounded_transaction
-from core.errors import Busy, IdempotencyKeyReused, Invalid
-from core.idempotency import fingerprint
+from core.errors import Busy, Invalid
+from core.idempotency import fingerprint, made_before, require_request_id
 from core.models import Delivery, Event
 from core.outbox import room_for_bulk_mail
 from core.phrases import day, phrase
@@ -39,7 +39,7 @@ def move_ship_date(
     message: str = "",
 ) -> tuple[ShipDateChange, bool]:
     """The change, and whether this call made it. With `notify`, those who have paid are mailed."""
-    require_text("request_id", request_id, most=255, required=True)
+    require_request_id(request_id)
     require_text("message", message, most=MAX_MESSAGE_LENGTH)
     if message and not notify:
         raise Invalid.field("message", _("A message is sent only if the buyers are mailed."))
@@ -65,9 +65,7 @@ def _begin(change: ShipDateChange, product_id: int) -> tuple[ShipDateChange, boo
     with bounded_transaction():
         product = lock_product(product_id)
         changes = ShipDateChange.objects.filter(product=product)
-        if earlier := changes.filter(request_id=change.request_id).first():
-            if earlier.request_digest != change.request_digest:
-                raise IdempotencyKeyReused
+        if earlier := made_before(changes, change.request_id, change.request_digest):
             return earlier, False
         if change.ships_on < timezone.localdate():
             raise Invalid.field("ships_on", _("Use today or a later day."))

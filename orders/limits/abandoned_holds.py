@@ -29,21 +29,21 @@ class AbandonedHolds:
         self._now = now
         self._ended: defaultdict[tuple[int | None, int], list[datetime]] = defaultdict(list)
         asked = [request for request in requests if not request.allocation]
-        offers = (item.offer for request in asked for item in request.draft.items)
-        if product_ids := {offer.product_id for offer in offers if offer.max_abandoned_holds}:
+        listings = (item.listing for request in asked for item in request.draft.items)
+        if product_ids := {each.product_id for each in listings if each.max_abandoned_holds}:
             self._read({request.customer_id for request in asked}, product_ids)
 
     def require_no_wait(self, request: OrderRequest) -> None:
         if request.allocation:
             return
         waits = []
-        for offer, _quantity in request.draft.items:
-            since = self._now - _REMEMBERED_FOR - timedelta(seconds=offer.abandoned_wait_seconds)
-            ever = self._ended.get((request.customer_id, offer.product_id), [])
+        for listing, _quantity in request.draft.items:
+            since = self._now - _REMEMBERED_FOR - timedelta(seconds=listing.abandoned_wait_seconds)
+            ever = self._ended.get((request.customer_id, listing.product_id), [])
             ended = [moment for moment in ever if moment > since]
-            if offer.max_abandoned_holds and len(ended) >= offer.max_abandoned_holds:
+            if listing.max_abandoned_holds and len(ended) >= listing.max_abandoned_holds:
                 waited = (self._now - max(ended)).total_seconds()
-                waits.append((ceil(offer.abandoned_wait_seconds - waited), offer.title))
+                waits.append((ceil(listing.abandoned_wait_seconds - waited), listing.title))
         seconds, title = max(waits, default=(0, ""))
         if seconds > 0:
             minutes = ceil(seconds / 60)

@@ -24,7 +24,7 @@ from orders.locks import KeyKind, lock_keys
 from orders.models import Order, OrderLine
 from orders.models.choices import PAID_STATUSES
 from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
-from orders.order_items import Offer
+from orders.order_items import Listing
 from orders.order_requests import OrderRequest
 
 
@@ -42,15 +42,15 @@ class Invitations:
             self._invited[product_id] = _invited_among(self._customer_ids, product_id)
         return customer.pk in self._invited[product_id]
 
-    def require_on_sale(self, customer: User, offer: Offer, now: datetime) -> bool:
+    def require_on_sale(self, customer: User, listing: Listing, now: datetime) -> bool:
         """True if it is on sale to this customer only because they are invited."""
         is_early = bool(
-            offer.early_access_at
-            and offer.early_access_at <= now
-            and sale_state(offer, now) == SaleState.UPCOMING
-            and self.include(customer, offer.product_id)
+            listing.early_access_at
+            and listing.early_access_at <= now
+            and sale_state(listing, now) == SaleState.UPCOMING
+            and self.include(customer, listing.product_id)
         )
-        require_on_sale(offer._replace(sale_starts_at=None) if is_early else offer, now)
+        require_on_sale(listing._replace(sale_starts_at=None) if is_early else listing, now)
         return is_early
 
 
@@ -87,24 +87,24 @@ class EarlyCaps:
 
     def __init__(self, requests: Sequence[OrderRequest], now: datetime) -> None:
         early = {
-            offer.product_id
+            listing.product_id
             for request in requests
-            for offer, _quantity in request.draft.items
-            if offer.early_access_at and offer.sale_starts_at and now < offer.sale_starts_at
+            for listing, _quantity in request.draft.items
+            if listing.early_access_at and listing.sale_starts_at and now < listing.sale_starts_at
         }
         self._left = units_left(early, lock=True) if early else {}
 
     def require_room_for(self, request: OrderRequest) -> None:
         if self._left and not request.allocation:
             units: Counter[int] = Counter()
-            for offer, quantity in request.draft.items:
-                units[offer.product_id] += quantity
-                require_within_cap(offer, units[offer.product_id], self._left)
+            for listing, quantity in request.draft.items:
+                units[listing.product_id] += quantity
+                require_within_cap(listing, units[listing.product_id], self._left)
 
     def add(self, request: OrderRequest) -> None:
-        for offer, quantity in request.draft.items:
-            if offer.product_id in self._left:
-                self._left[offer.product_id] -= quantity
+        for listing, quantity in request.draft.items:
+            if listing.product_id in self._left:
+                self._left[listing.product_id] -= quantity
 
 
 def units_left(product_ids: Collection[int], *, lock: bool = False) -> dict[int, int]:
@@ -128,14 +128,14 @@ def is_used_up(product_id: int) -> bool:
     return units_left([product_id]).get(product_id, 1) <= 0
 
 
-def require_within_cap(offer: Offer, units: int, left_by_product: dict[int, int]) -> None:
-    if (left := left_by_product.get(offer.product_id)) is None or units <= left:
+def require_within_cap(listing: Listing, units: int, left_by_product: dict[int, int]) -> None:
+    if (left := left_by_product.get(listing.product_id)) is None or units <= left:
         return
     if left > 0:
         message = _("Early access to %(title)s has only %(left)d left.")
     else:
         message = _("Early access to %(title)s is used up. Come back when the sale opens.")
-    raise NotOnSale(message % {"title": offer.title, "left": left}, sale_state=SaleState.UPCOMING)
+    raise NotOnSale(message % {"title": listing.title, "left": left}, sale_state=SaleState.UPCOMING)
 
 
 def lock_early_caps(order: Order) -> None:

@@ -32,7 +32,7 @@ class Eligibility:
 
     def require(self, customer: User, items: Sequence[Item]) -> None:
         for item in items:
-            require_may_buy(customer, item.offer, lambda user: user.pk in self._verified)
+            require_may_buy(customer, item.listing, lambda user: user.pk in self._verified)
 
     @cached_property
     def _verified(self) -> set[int]:

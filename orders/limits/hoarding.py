@@ -165,7 +165,7 @@ class HoldAllowances:
     def _refusal(
         self, request: OrderRequest, stock_id: int, record: _Record, *, is_network: bool
     ) -> HeldTooLong:
-        title = next(item.offer.name for item in request.draft.items if item.stock_id == stock_id)
+        title = next(item.listing.name for item in request.draft.items if item.stock_id == stock_id)
         over_at = max(hold.ended for hold in record.let_go) + one_hold()
         seconds = max(ceil((over_at - self._now).total_seconds()), 1)
         minutes = ceil(seconds / 60)

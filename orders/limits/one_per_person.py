@@ -23,7 +23,7 @@ from orders.locks import KeyKind, lock_keys
 from orders.models import Order, OrderIdentity, OrderLine
 from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
 from orders.models.order import ERASED
-from orders.order_items import Item, read_offers
+from orders.order_items import Item, read_listings
 from orders.order_requests import OrderRequest
 
 _RECORDED_AT_ONCE = 1000
@@ -39,11 +39,11 @@ class _Purchase(NamedTuple):
 
     @property
     def limited(self) -> list[Item]:
-        return [item for item in self.items if item.offer.limit_per_customer]
+        return [item for item in self.items if item.listing.limit_per_customer]
 
     @property
     def counted_keys(self) -> set[str]:
-        return {self.keys[kind] for item in self.limited for kind in item.offer.limit_by} - {""}
+        return {self.keys[kind] for item in self.limited for kind in item.listing.limit_by} - {""}
 
 
 class _Held(NamedTuple):
@@ -58,7 +58,7 @@ class SharedLimits:
     def __init__(self, requests: Sequence[OrderRequest]) -> None:
         self._purchases: dict[OrderRequest, _Purchase] = {}
         for request in requests:
-            if items := [item for item in request.draft.items if item.offer.limit_by]:
+            if items := [item for item in request.draft.items if item.listing.limit_by]:
                 order = request.draft.order
                 keys = _keys(request.customer.email or order.email, order.address)
                 self._purchases[request] = _Purchase(request.customer_id, keys, items)
@@ -71,9 +71,9 @@ class SharedLimits:
 
     def add(self, request: OrderRequest) -> None:
         if purchase := self._purchases.get(request):
-            for offer, units in purchase.limited:
+            for listing, units in purchase.limited:
                 held = _Held(purchase.customer_id, purchase.keys.values(), units)
-                self._held[offer.product_id].append(held)
+                self._held[listing.product_id].append(held)
 
     def record(self, placed: Iterable[OrderRequest]) -> None:
         OrderIdentity.objects.bulk_create(
@@ -93,7 +93,7 @@ def require_within_shared_limits(order: Order, *, needs_details: bool = False) -
     purchase = _purchase_of(order)
     # Money is not turned away over a missing detail.
     if needs_details or order.status == Order.Status.PENDING:
-        limit_by = {kind for item in purchase.items for kind in item.offer.limit_by}
+        limit_by = {kind for item in purchase.items for kind in item.listing.limit_by}
         required_identities(limit_by, order.email, order.address)
     _require_room(purchase, _read_held([purchase], but_for=order.pk))
 
@@ -127,9 +127,9 @@ def _keys(email: str | None, address: Address | None) -> dict[str, str]:
 
 
 def _purchase_of(order: Order) -> _Purchase:
-    offers = read_offers([line.variant_id for line in order.items])
-    items = [Item(offers[line.variant_id], line.kept_quantity) for line in order.items]
-    items = [item for item in items if item.offer.limit_by]
+    listings = read_listings([line.variant_id for line in order.items])
+    items = [Item(listings[line.variant_id], line.kept_quantity) for line in order.items]
+    items = [item for item in items if item.listing.limit_by]
     return _Purchase(order.customer_id, _keys(order.email, order.address) if items else {}, items)
 
 
@@ -153,7 +153,9 @@ def _read_held(
         USES_UP_LIMITS,
         # A union lets each half use its index, which an OR over the join would not.
         order__in=alike.values("pk").union(own.values("pk")),
-        variant__product__in={item.offer.product_id for each in purchases for item in each.limited},
+        variant__product__in={
+            item.listing.product_id for each in purchases for item in each.limited
+        },
     )
     columns = [f"order__identity__{kind}" for kind in LimitBy.values]
     rows = lines.values_list("order", "variant__product", "order__customer", KEPT_UNITS, *columns)
@@ -164,22 +166,22 @@ def _read_held(
 
 
 def _require_room(purchase: _Purchase, held: defaultdict[int, list[_Held]]) -> None:
-    for offer in {item.offer.product_id: item.offer for item in purchase.limited}.values():
-        keys = {purchase.keys[kind] for kind in offer.limit_by} - {""}
-        own = sum(units for each, units in purchase.items if each.product_id == offer.product_id)
+    for listing in {item.listing.product_id: item.listing for item in purchase.limited}.values():
+        keys = {purchase.keys[kind] for kind in listing.limit_by} - {""}
+        own = sum(units for each, units in purchase.items if each.product_id == listing.product_id)
         others = 0
-        for line in held[offer.product_id]:
+        for line in held[listing.product_id]:
             if purchase.customer_id and line.customer_id == purchase.customer_id:
                 own += line.units
             elif not keys.isdisjoint(line.keys):
                 others += line.units
-        if others and own + others > (offer.limit_per_customer or 0):
+        if others and own + others > (listing.limit_per_customer or 0):
             # Which detail matched is not said, because it is somebody else's order.
             message = _(
                 "%(title)s is limited to %(limit)d a person, and someone with the same details "
                 "has ordered it."
             )
-            facts = {"title": offer.title, "limit": offer.limit_per_customer}
+            facts = {"title": listing.title, "limit": listing.limit_per_customer}
             raise LimitReached(
-                message % facts, product=offer.product_id, limit=offer.limit_per_customer
+                message % facts, product=listing.product_id, limit=listing.limit_per_customer
             )

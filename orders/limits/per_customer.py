@@ -17,7 +17,7 @@ from orders.limits.turns import SpentTurns
 from orders.models import Order, OrderLine
 from orders.models.choices import LIVE_STATUSES
 from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
-from orders.order_items import Item, Offer
+from orders.order_items import Item, Listing
 from orders.order_requests import OrderRequest
 
 
@@ -35,8 +35,8 @@ class Holdings:
         self.lately_let_go: set[Client] = set()
         customer_ids = {request.customer_id for request in requests}
         self._read_orders(customer_ids, requests)
-        offers = (item.offer for request in requests for item in request.draft.items)
-        self._units = units_ordered(customer_ids, _limited(offers))
+        listings = (item.listing for request in requests for item in request.draft.items)
+        self._units = units_ordered(customer_ids, _limited(listings))
         self._spent_claims = _spent({request.draft.order.coupon_claim_id for request in requests})
         self._spent_turns = SpentTurns(requests)
 
@@ -47,8 +47,10 @@ class Holdings:
             self._require_few_unpaid_orders(request.customer_id)
         if request.draft.order.coupon_claim_id in self._spent_claims:
             raise CouponInUse
-        for offer, units in _limited_units(request.draft.items):
-            require_within_limit(offer, self._units[request.customer_id, offer.product_id] + units)
+        for listing, units in _limited_units(request.draft.items):
+            require_within_limit(
+                listing, self._units[request.customer_id, listing.product_id] + units
+            )
         self._spent_turns.require_unspent(request)
 
     def add(self, request: OrderRequest) -> None:
@@ -59,8 +61,8 @@ class Holdings:
             self._unpaid_until[request.customer_id].append(order.expires_at)
         if order.coupon_claim_id:
             self._spent_claims.add(order.coupon_claim_id)
-        for offer, units in _limited_units(request.draft.items):
-            self._units[request.customer_id, offer.product_id] += units
+        for listing, units in _limited_units(request.draft.items):
+            self._units[request.customer_id, listing.product_id] += units
 
     def _read_orders(self, customer_ids: set[int], requests: Sequence[OrderRequest]) -> None:
         own = Q(customer__in=customer_ids)
@@ -89,37 +91,37 @@ class Holdings:
             )
 
 
-def require_within_limits(customer_id: int, offers: Collection[Offer]) -> None:
+def require_within_limits(customer_id: int, listings: Collection[Listing]) -> None:
     """For an order that is live already, so that the count includes it."""
-    units = units_ordered([customer_id], _limited(offers))
-    for offer in offers:
-        require_within_limit(offer, units[customer_id, offer.product_id])
+    units = units_ordered([customer_id], _limited(listings))
+    for listing in listings:
+        require_within_limit(listing, units[customer_id, listing.product_id])
 
 
-def require_within_limit(offer: Offer, units: int) -> None:
-    if offer.limit_per_customer and units > offer.limit_per_customer:
-        facts = {"title": offer.title, "limit": offer.limit_per_customer}
+def require_within_limit(listing: Listing, units: int) -> None:
+    if listing.limit_per_customer and units > listing.limit_per_customer:
+        facts = {"title": listing.title, "limit": listing.limit_per_customer}
         raise LimitReached(
             _("%(title)s is limited to %(limit)d a customer.") % facts,
-            product=offer.product_id,
-            limit=offer.limit_per_customer,
+            product=listing.product_id,
+            limit=listing.limit_per_customer,
         )
 
 
 def require_within_order_limits(items: Iterable[Item]) -> None:
     units: Counter[int] = Counter()
-    for offer, quantity in items:
-        units[offer.product_id] += quantity
-        require_within_order_limit(offer, units[offer.product_id])
+    for listing, quantity in items:
+        units[listing.product_id] += quantity
+        require_within_order_limit(listing, units[listing.product_id])
 
 
-def require_within_order_limit(offer: Offer, units: int) -> None:
-    if offer.limit_per_order and units > offer.limit_per_order:
-        facts = {"title": offer.title, "limit": offer.limit_per_order}
+def require_within_order_limit(listing: Listing, units: int) -> None:
+    if listing.limit_per_order and units > listing.limit_per_order:
+        facts = {"title": listing.title, "limit": listing.limit_per_order}
         raise LimitReached(
             _("%(title)s is limited to %(limit)d an order.") % facts,
-            product=offer.product_id,
-            limit=offer.limit_per_order,
+            product=listing.product_id,
+            limit=listing.limit_per_order,
         )
 
 
@@ -138,17 +140,17 @@ def units_ordered(
     return Counter({(who, what): units for who, what, units in sums.annotate(n=Sum(KEPT_UNITS))})
 
 
-def _limited(offers: Iterable[Offer]) -> set[int]:
-    return {offer.product_id for offer in offers if offer.limit_per_customer}
+def _limited(listings: Iterable[Listing]) -> set[int]:
+    return {listing.product_id for listing in listings if listing.limit_per_customer}
 
 
-def _limited_units(items: Iterable[Item]) -> Iterable[tuple[Offer, int]]:
-    """An offer of each limited product, with the units of all its variants."""
-    by_product: dict[int, tuple[Offer, int]] = {}
-    for offer, quantity in items:
-        if offer.limit_per_customer:
-            units = by_product.get(offer.product_id, (offer, 0))[1]
-            by_product[offer.product_id] = offer, units + quantity
+def _limited_units(items: Iterable[Item]) -> Iterable[tuple[Listing, int]]:
+    """A listing of each limited product, with the units of all its variants."""
+    by_product: dict[int, tuple[Listing, int]] = {}
+    for listing, quantity in items:
+        if listing.limit_per_customer:
+            units = by_product.get(listing.product_id, (listing, 0))[1]
+            by_product[listing.product_id] = listing, units + quantity
     return by_product.values()
 
 

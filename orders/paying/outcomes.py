@@ -25,7 +25,7 @@ from orders.limits.turns import turn_was_spent_again, turns_of
 from orders.locks import lock_customers, lock_order
 from orders.models import Order, OrderLine
 from orders.models.lines import units_by_stock
-from orders.order_items import read_offers
+from orders.order_items import read_listings
 from orders.refunds.send import send_refund
 from orders.selectors import get_order
 from payments import services as payments
@@ -152,8 +152,8 @@ def _revive(order: Order, payment: Payment) -> None:
             _mark_paid(order, phrase("Paid after the hold had lapsed."))
             payments.apply_payment(payment)
             if order.customer_id:
-                offers = read_offers([line.variant_id for line in order.items])
-                require_within_limits(order.customer_id, offers.values())
+                listings = read_listings([line.variant_id for line in order.items])
+                require_within_limits(order.customer_id, listings.values())
             require_within_shared_limits(order)
             if exceeds_early_cap(order):
                 raise _CannotApply(phrase("the hold had lapsed and early access was used up"))

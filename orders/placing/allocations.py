@@ -16,21 +16,21 @@ from orders.pricing.totals import PriceList
 def items_to_offer(items: Sequence[Item], origin: str, now: datetime) -> list[Item]:
     """A raffle goes ahead of the public opening, and a waitlist has the units kept for it."""
     offered = []
-    for offer, quantity in items:
-        offer = offer._replace(in_raffle=False)
+    for listing, quantity in items:
+        listing = listing._replace(in_raffle=False)
         if origin == Order.Origin.RAFFLE:
-            offer = offer._replace(sale_starts_at=None)
-        elif offer.kept:
-            offer = offer._replace(available=(offer.available or 0) + offer.kept, kept=0)
-        require_on_sale(offer, now)
-        offered.append(Item(offer, quantity))
+            listing = listing._replace(sale_starts_at=None)
+        elif listing.kept:
+            listing = listing._replace(available=(listing.available or 0) + listing.kept, kept=0)
+        require_on_sale(listing, now)
+        offered.append(Item(listing, quantity))
     return offered
 
 
 def price_offer(request: OrderRequest, items: Sequence[Item], prices: PriceList) -> Order:
     """Without a usable address the unit is still held, and its buyer completes the order."""
     customer_id, terms = request.customer_id, request.terms
-    if terms.address or not prices.needs.of([item.offer for item in items]).address:
+    if terms.address or not prices.needs.of([item.listing for item in items]).address:
         with suppress(Invalid):
             if terms.address and not terms.shipping_method:
                 options = prices.shipping_options(prices.price_goods(customer_id, items, terms))

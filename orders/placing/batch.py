@@ -63,7 +63,7 @@ def _place_batch(requests: Sequence[OrderRequest], shared: bool) -> Refusals:
     for item in (item for request in drafted for item in request.draft.items):
         if item.stock_id:  # Drafts differ in age. Too high a figure is put right under the lock.
             available[item.stock_id] = max(
-                available.get(item.stock_id, 0), item.offer.available or 0
+                available.get(item.stock_id, 0), item.listing.available or 0
             )
     while drafted:
         try:
@@ -140,12 +140,12 @@ def _complete(request: OrderRequest, email: str | None, now: datetime, seconds: 
         order.origin = request.allocation.origin
     order.expires_at = now + timedelta(seconds=seconds)
     order.payments = []
-    offers = {item.offer.variant_id: item.offer for item in request.draft.items}
+    listings = {item.listing.variant_id: item.listing for item in request.draft.items}
     for line in order.items:
-        offer = offers[line.variant_id]
-        line.limit_per_customer = offer.limit_per_customer
-        line.limit_per_order = offer.limit_per_order
-        if admission := request.draft.admissions.get(offer.product_id):
+        listing = listings[line.variant_id]
+        line.limit_per_customer = listing.limit_per_customer
+        line.limit_per_order = listing.limit_per_order
+        if admission := request.draft.admissions.get(listing.product_id):
             line.turn_id = admission.turn_id
     if order.total == 0 and not order.needs_address:
         order.status, order.paid_at = Order.Status.PAID, now

@@ -19,7 +19,7 @@ from orders.limits.identities import required_identities
 from orders.limits.per_customer import require_within_order_limits
 from orders.models import Order
 from orders.models.choices import LIVE_STATUSES
-from orders.order_items import Item, Line, Terms, items_for, offers_for, out_of_stock, short_stock
+from orders.order_items import Item, Line, Terms, items_for, listings_for, out_of_stock, short_stock
 from orders.order_requests import Draft, OrderRequest, Refusals, refusals_of
 from orders.placing.allocations import items_to_offer, price_offer
 from orders.pricing.totals import PriceList
@@ -33,7 +33,7 @@ def draft_orders(requests: Sequence[OrderRequest]) -> Refusals:
     if not requests:
         return {}
     now = timezone.now()
-    offers = offers_for(request.lines for request in requests)
+    listings = listings_for(request.lines for request in requests)
     prices = PriceList([(request.customer_id, request.terms) for request in requests], now)
     eligibility = Eligibility({request.customer_id for request in requests})
     invitations = Invitations({request.customer_id for request in requests})
@@ -41,7 +41,7 @@ def draft_orders(requests: Sequence[OrderRequest]) -> Refusals:
     def draft(request: OrderRequest) -> None:
         if request.from_cart and not request.lines:
             raise Invalid.field("cart", _("The cart is empty."))
-        items = items_for(request.lines, offers)
+        items = items_for(request.lines, listings)
         eligibility.require(request.customer, items)
         email = guest_email(request)
         if request.allocation:
@@ -52,7 +52,7 @@ def draft_orders(requests: Sequence[OrderRequest]) -> Refusals:
             admissions = _require_open_to(request, items, invitations, now)
             require_within_order_limits(items)
             _require_in_stock(items)
-            if limit_by := {kind for item in items for kind in item.offer.limit_by}:
+            if limit_by := {kind for item in items for kind in item.listing.limit_by}:
                 mailbox = email or request.customer.email  # Reading it costs a statement.
                 required_identities(limit_by, mailbox, request.terms.address)
             order = prices.price_order(request.customer_id, items, request.terms)
@@ -84,10 +84,10 @@ def require_unspent(order: Order) -> None:
 
 
 def published_items(lines: Sequence[Line], now: datetime) -> list[Item]:
-    items = items_for(lines, offers_for([lines]))
+    items = items_for(lines, listings_for([lines]))
     for item in items:
-        if item.offer.status != Product.Status.PUBLISHED:
-            require_on_sale(item.offer, now)
+        if item.listing.status != Product.Status.PUBLISHED:
+            require_on_sale(item.listing, now)
     return items
 
 
@@ -95,14 +95,14 @@ def _require_open_to(
     request: OrderRequest, items: Sequence[Item], invitations: Invitations, now: datetime
 ) -> dict[int, Admission]:
     admissions = {}
-    for offer in {item.offer.product_id: item.offer for item in items}.values():
-        invitations.require_on_sale(request.customer, offer, now)
-        if offer.admit_per_minute and (
+    for listing in {item.listing.product_id: item.listing for item in items}.values():
+        invitations.require_on_sale(request.customer, listing, now)
+        if listing.admit_per_minute and (
             admission := require_admission(
-                customer_id=request.customer_id, product_id=offer.product_id
+                customer_id=request.customer_id, product_id=listing.product_id
             )
         ):
-            admissions[offer.product_id] = admission
+            admissions[listing.product_id] = admission
     return admissions
 
 

@@ -12,7 +12,7 @@ from addresses.checks import unusable_parts
 from catalog.models import LimitBy
 from core.errors import Invalid
 from orders.models import Order
-from orders.order_items import Offer
+from orders.order_items import Listing
 from orders.pricing.shipping import ShippingRates
 from orders.pricing.tax import TaxRates
 
@@ -32,13 +32,13 @@ class DeliveryNeeds(NamedTuple):
 class AddressNeeds:
     """Reads what the shop charges for once, and only if it is needed."""
 
-    def of(self, offers: Sequence[Offer]) -> DeliveryNeeds:
+    def of(self, listings: Sequence[Listing]) -> DeliveryNeeds:
         """An address is asked for to ship the goods, to tax them, or to tell who their buyer is."""
-        ships = any(offer.requires_shipping for offer in offers)
+        ships = any(listing.requires_shipping for listing in listings)
         if ships and self.has_methods:
             return DeliveryNeeds(address=True, shipping_method=True, countries=self.countries)
-        identifies = any({LimitBy.PHONE, LimitBy.ADDRESS} & set(offer.limit_by) for offer in offers)
-        taxed = (ships or any(offer.taxable for offer in offers)) and self._charges_tax
+        identifies = any({LimitBy.PHONE, LimitBy.ADDRESS} & set(each.limit_by) for each in listings)
+        taxed = (ships or any(each.taxable for each in listings)) and self._charges_tax
         return DeliveryNeeds(address=identifies or taxed, shipping_method=False, countries=None)
 
     def require_address_for_tax(self, order: Order) -> None:

@@ -117,20 +117,20 @@ def _tax_charged(order: Order, rates: TaxRates) -> tuple[int, int]:
 
 
 def line_for(item: Item, discount: int) -> OrderLine:
-    offer = item.offer
+    listing = item.listing
     return OrderLine(
-        variant_id=offer.variant_id,
-        stock_id=offer.stock_id,
-        title=offer.title,
-        label=option_label(offer.options, offer.option_names),
-        sku=offer.sku,
+        variant_id=listing.variant_id,
+        stock_id=listing.stock_id,
+        title=listing.title,
+        label=option_label(listing.options, listing.option_names),
+        sku=listing.sku,
         quantity=item.quantity,
-        unit_price=offer.price,
+        unit_price=listing.price,
         discount=discount,
-        weight_grams=offer.weight_grams,
-        taxable=offer.taxable,
-        requires_shipping=offer.requires_shipping,
-        ships_on=offer.pre_order_date,
+        weight_grams=listing.weight_grams,
+        taxable=listing.taxable,
+        requires_shipping=listing.requires_shipping,
+        ships_on=listing.pre_order_date,
     )
 
 

@@ -9,8 +9,8 @@ from accounts.models import User
 from orders import services
 from orders.cart.delivery import countries_served
 from storefront.checkout_forms import BuyerAddressForm
-from storefront.drafts import Draft
 from storefront.pages import customer_page
+from storefront.typed_checkout import TypedCheckout
 
 _REFUSED_KEY = "refused_address"
 
@@ -27,11 +27,11 @@ def saved_address(request: HttpRequest, customer: User) -> HttpResponse:
         form = BuyerAddressForm(request.POST, countries=countries)
         if form.is_valid():
             services.save_address(customer=customer, address=form.address)
-            Draft.kept_in(request).without_address().keep(request)
+            TypedCheckout.kept_in(request).without_address().keep(request)
             messages.success(request, _("Your address is saved. Checkout will fill it in."))
         else:
             # Shown after a redirect, because Back cannot return to the answer to a POST.
-            request.session[_REFUSED_KEY] = Draft.posted_in(request, customer).values
+            request.session[_REFUSED_KEY] = TypedCheckout.posted_in(request, customer).values
         return redirect("storefront:address")
     refused = request.session.pop(_REFUSED_KEY, None)
     form = BuyerAddressForm(refused, initial=request.POST.dict() or saved, countries=countries)

@@ -59,9 +59,9 @@ def set_line(request: HttpRequest, shopper: User | None) -> HttpResponse:
         replaced = add_to_cart(customer=shopper, press=given["press"], **line)
     else:
         replaced = choose_variant(customer=shopper, **line)
-    for offer in replaced:
+    for listing in replaced:
         text = _("We took %(item)s out of your cart, because of the limit for each customer.")
-        messages.info(request, text % {"item": offer.name})
+        messages.info(request, text % {"item": listing.name})
     return redirect("storefront:checkout" if "buy_now" in request.POST else "storefront:cart")
 
 

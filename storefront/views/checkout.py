@@ -29,9 +29,9 @@ from orders.placing.retries import find_by_request
 from orders.selectors import claims_of
 from storefront.checkout_forms import CheckoutForm, lines_as_text
 from storefront.csrf import same_origin_or_csrf_token
-from storefront.drafts import PRESSED_TOTAL, Draft
 from storefront.pages import in_words, page
 from storefront.shoppers import ask_for_account, count_write, shopper_of
+from storefront.typed_checkout import PRESSED_TOTAL, TypedCheckout
 from storefront.views.orders import gateway_context, start_paying
 from waiting_room.errors import NotAdmitted
 
@@ -45,22 +45,22 @@ def checkout(request: HttpRequest) -> HttpResponse:
             messages.error(request, _("Nothing was ordered, because your session has ended."))
         return redirect("storefront:cart")
     if request.method != "POST":
-        return _show(request, shopper, Draft.kept_in(request))
-    draft = Draft.posted_in(request, shopper)
-    draft.is_finished = not {"update", "use_coupon", "go"} & request.POST.keys()
+        return _show(request, shopper, TypedCheckout.kept_in(request))
+    typed = TypedCheckout.posted_in(request, shopper)
+    typed.is_finished = not {"update", "use_coupon", "go"} & request.POST.keys()
     try:
         count_write(shopper)
-        draft.coupon_problem = _claim(shopper, draft.values.get("coupon", "").strip())
-        is_placing = "place" in request.POST and not draft.coupon_problem
+        typed.coupon_problem = _claim(shopper, typed.values.get("coupon", "").strip())
+        is_placing = "place" in request.POST and not typed.coupon_problem
         response = _place(request, shopper) if is_placing else None
     except ShopError as refusal:
-        response = _explain(request, refusal, draft)
+        response = _explain(request, refusal, typed)
     else:
         if response:
-            Draft.discard(request)
+            TypedCheckout.discard(request)
             return response
-    draft.keep(request)
-    return response or _go_on(request, shopper, draft)
+    typed.keep(request)
+    return response or _go_on(request, shopper, typed)
 
 
 def _claim(shopper: User, code: str) -> str:
@@ -115,7 +115,7 @@ def _pay(
     return redirect("storefront:order", order.pk)
 
 
-def _explain(request: HttpRequest, refusal: ShopError, draft: Draft) -> HttpResponse | None:
+def _explain(request: HttpRequest, refusal: ShopError, typed: TypedCheckout) -> HttpResponse | None:
     """Tell the buyer, and return the way to another page if the remedy is there."""
     match refusal:
         case AccountRequired():
@@ -124,7 +124,7 @@ def _explain(request: HttpRequest, refusal: ShopError, draft: Draft) -> HttpResp
             messages.error(request, refusal.detail)
             return redirect("storefront:queue", refusal.extra["product"])
         case PriceChanged():
-            _tell_of_new_total(request, draft)
+            _tell_of_new_total(request, typed)
         case CouponNotUsable():
             messages.error(request, _("Nothing was ordered, because of the coupon."))
         case Invalid() if "shipping_method" in refusal.extra.get("errors", {}):
@@ -135,36 +135,36 @@ def _explain(request: HttpRequest, refusal: ShopError, draft: Draft) -> HttpResp
     return None
 
 
-def _tell_of_new_total(request: HttpRequest, draft: Draft) -> None:
+def _tell_of_new_total(request: HttpRequest, typed: TypedCheckout) -> None:
     messages.info(request, _("The total has changed. Check it, then place your order."))
-    draft.values.pop(PRESSED_TOTAL, None)
+    typed.values.pop(PRESSED_TOTAL, None)
 
 
-def _go_on(request: HttpRequest, shopper: User, draft: Draft) -> HttpResponse:
+def _go_on(request: HttpRequest, shopper: User, typed: TypedCheckout) -> HttpResponse:
     here = reverse("storefront:checkout")
     if request.headers.get("X-Requested-With") == "fetch":
-        return _show(request, shopper, draft)
+        return _show(request, shopper, typed)
     if request.POST.get("go") == "sign_in":
         return redirect_to_login(here)
     if request.POST.get("go") == "cart":
         return redirect("storefront:cart")
     # On a phone the total is below the form. Messages and marked fields are above it.
     reviews = not {"place", "update"} & request.POST.keys()
-    wants_total = draft.coupon_problem or (
-        reviews and (not draft.is_finished or _posted_form(request, shopper).is_valid())
+    wants_total = typed.coupon_problem or (
+        reviews and (not typed.is_finished or _posted_form(request, shopper).is_valid())
     )
     return redirect(f"{here}#summary" if wants_total else here)
 
 
-def _show(request: HttpRequest, shopper: User, draft: Draft) -> HttpResponse:
+def _show(request: HttpRequest, shopper: User, typed: TypedCheckout) -> HttpResponse:
     cart = services.get_cart(customer=shopper)
-    if not cart.items and draft.values.pop("coupon", ""):
-        draft.keep(request)  # Another tab may have spent it, and it would block the next order.
+    if not cart.items and typed.values.pop("coupon", ""):
+        typed.keep(request)  # Another tab may have spent it, and it would block the next order.
     if not cart.items or any(item.problem for item in cart.items):
         return redirect("storefront:cart")
     reviewer = Reviewer(shopper, cart)
-    needs, values = reviewer.needs, draft.values
-    is_own = draft.typed_by == shopper.pk  # Not so when a guest has signed in since.
+    needs, values = reviewer.needs, typed.values
+    is_own = typed.typed_by == shopper.pk  # Not so when a guest has signed in since.
     if needs.address and not (values.get("line1") or (is_own and "country" in values)):
         values = {**values, **_known_address(shopper)}
     values = {**values, "request_id": uuid4().hex, "lines": lines_as_text(cart.lines)}
@@ -178,12 +178,12 @@ def _show(request: HttpRequest, shopper: User, draft: Draft) -> HttpResponse:
     terms = CheckoutForm.for_checking(values, **shape).terms_so_far()
     review = reviewer.review(terms)
     # An order that was refused for another reason never had its total compared.
-    if review.quote and draft.values.get(PRESSED_TOTAL) not in {None, str(review.quote.total)}:
-        _tell_of_new_total(request, draft)
-        draft.keep(request)
+    if review.quote and typed.values.get(PRESSED_TOTAL) not in {None, str(review.quote.total)}:
+        _tell_of_new_total(request, typed)
+        typed.keep(request)
     method = review.quote.shipping_method_id if review.quote else terms.shipping_method
     values["shipping_method"] = str(method or "")
-    marks_errors = draft.is_finished and is_own
+    marks_errors = typed.is_finished and is_own
     form = CheckoutForm(values if marks_errors else None, initial=values, **shape)
     form.offer(review.options)
     context: dict[str, Any] = {
@@ -196,7 +196,7 @@ def _show(request: HttpRequest, shopper: User, draft: Draft) -> HttpResponse:
         "address": terms.address,
         "options": review.options,
         "quote": review.quote,
-        "problem": (is_own and draft.coupon_problem) or _problem_in(review),
+        "problem": (is_own and typed.coupon_problem) or _problem_in(review),
         "claims": claims_of(shopper).filter(status="available")[:5],
     }
     return render(request, "storefront/checkout.html", context)

@@ -26,7 +26,6 @@ from orders.refunds.send import left_to_refund
 from orders.selectors import load_details
 from payments.errors import PaymentDeclined, PaymentInProgress
 from payments.models import Status
-from storefront.drafts import Draft
 from storefront.forms import PayForm, cleaned
 from storefront.order_access import OpenedOrder, order_action, order_page, orders_in_reach
 from storefront.order_history import history_context
@@ -34,6 +33,7 @@ from storefront.order_standing import standings_of
 from storefront.pages import page
 from storefront.return_form import return_context
 from storefront.shoppers import new_guest, shopper_of
+from storefront.typed_checkout import TypedCheckout
 
 _GATEWAY_NAMES = {"stripe": "Stripe", "toss": gettext_lazy("Toss Payments")}
 
@@ -115,7 +115,7 @@ def order_again(request: HttpRequest, opened: OpenedOrder) -> HttpResponse:
     require_over(opened.order)
     shopper = shopper_of(request) or new_guest(request)
     refill_cart(customer=shopper, order=opened.order)
-    Draft.like(opened.order, shopper).keep(request)
+    TypedCheckout.like(opened.order, shopper).keep(request)
     return redirect("storefront:checkout")
 
 

@@ -24,7 +24,7 @@ _LONGEST = 2 * MAX_NOTE_LENGTH
 
 
 @dataclass
-class Draft:
+class TypedCheckout:
     typed_by: int | None = None
     values: dict[str, str] = field(default_factory=dict)
     # Missing fields are marked only once the buyer has said that they have finished.
@@ -71,6 +71,6 @@ class Draft:
         request.session.pop(_SESSION_KEY, None)
 
 
-def drop_strangers_draft(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    if not Draft.kept_in(request).is_for(user):
-        Draft.discard(request)
+def drop_what_a_stranger_typed(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    if not TypedCheckout.kept_in(request).is_for(user):
+        TypedCheckout.discard(request)
