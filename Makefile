@@ -1,18 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 BENCHMARKS := bench compare crowd drill opening pressure raffle scale search
 
 # A shop is many processes, and each would otherwise compile Django anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-compatibility test-wheel lint schema messages check-messages $(BENCHMARKS)
+.PHONY: run test test-slow test-compatibility test-wheel lint schema messages check-messages $(BENCHMARKS)
 
 run: $(INSTALLED)
 	@exec $(BIN)/python manage.py up --demo
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
+	$(PYTEST) -m "not slow" $(ARGS)
+
+# Drills, fuzzers, and the tests that need Chromium, nginx, PgBouncer or SeaweedFS.
+test-slow: $(INSTALLED)
+	$(PYTEST) -m slow $(ARGS)
 
 # Needs PostgreSQL 15, redis-server and pgbouncer from the system's packages.
 test-compatibility: $(INSTALLED)

@@ -1,5 +1,4 @@
 import gc
-from pathlib import Path
 
 import pytest
 from django.conf import settings as django_settings
@@ -16,7 +15,12 @@ from tests.support.database import empty_database
 from tests.support.factories import api_client, make_customer, make_staff
 from tests.support.services import own_services
 
-pytest_plugins = ["tests.support.batching", "tests.support.gateway_fixtures"]
+pytest_plugins = [
+    "pytester",
+    "tests.support.batching",
+    "tests.support.gateway_fixtures",
+    "tests.support.skips",
+]
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -26,7 +30,10 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
-REAL_FILES = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+def pytest_configure(config):
+    meaning = "a drill, a fuzzer, or a test of a program that has to be installed by hand"
+    config.addinivalue_line("markers", f"slow: {meaning}")
 
 
 def pytest_collection_finish():
@@ -81,13 +88,6 @@ def redis_down(settings):
 def strategy(request, settings):
     settings.SHOP_STOCK_STRATEGY = request.param
     return request.param
-
-
-@pytest.fixture
-def real_files():
-    if not REAL_FILES.is_dir():
-        pytest.skip("The real sample files are not beside this checkout.")
-    return REAL_FILES
 
 
 @pytest.fixture

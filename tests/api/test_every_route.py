@@ -111,6 +111,7 @@ def test_every_api_route_is_in_the_schema():
     assert sum(len(app.url_patterns) for app in urlpatterns) == len(PATHS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ["customer", "staff"])
 def test_generated_requests_get_no_5xx_and_no_answer_outside_the_schema(request, role, real_ids):
     application = get_wsgi_application()

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from operations.runtime.scratch import scratch_shop
 from tests.browser.backstage import Backstage
 from tests.browser.visitors import MERCHANT, PASSWORD, PATIENCE_MS, Visitors, press, sign_up
 from tests.support.chromium import chromium
+from tests.support.migrated import cloned_shop
 
 _OPEN_SHOP = f"""
 from datetime import timedelta
@@ -25,6 +25,10 @@ TaxRate.objects.create(country="DE", percent=10)
 """
 
 
+def pytest_itemcollected(item):
+    item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True)
 def db():
     """These tests reach their shop from outside."""
@@ -41,7 +45,7 @@ def browser():
 @pytest.fixture(scope="package")
 def backstage(browser):
     """Asks for the browser first, so that no shop is started only to be skipped."""
-    with scratch_shop(durable=False, SHOP_TIME_ZONE="Europe/Berlin") as shop:
+    with cloned_shop(SHOP_TIME_ZONE="Europe/Berlin") as shop:
         shop.manage("shell", "--command", _OPEN_SHOP)
         yield Backstage(shop)
         assert shop.audit() == []

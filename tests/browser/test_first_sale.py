@@ -7,8 +7,8 @@ from django.utils import translation
 from playwright.sync_api import expect
 
 from operations.runtime.network import LOOPBACK
-from operations.runtime.scratch import scratch_shop
 from tests.browser.visitors import MERCHANT, PASSWORD, PHONE, Visitors, link, press, shows
+from tests.support.migrated import cloned_shop
 from tests.support.pictures import picture_file
 
 KOREAN_PHONE = {"viewport": PHONE, "is_mobile": True, "has_touch": True, "locale": "ko-KR"}
@@ -22,7 +22,7 @@ create_administrator(email={MERCHANT!r}, password={PASSWORD!r})
 @pytest.fixture
 def visitors(browser):
     settings = {"SHOP_LANGUAGES": "ko,en", "SHOP_CURRENCY": "KRW", "SHOP_TIME_ZONE": "Asia/Seoul"}
-    with scratch_shop(durable=False, **settings) as shop:
+    with cloned_shop(**settings) as shop:
         shop.manage("shell", "--command", _FIRST_START)
         visitors = Visitors(browser, f"http://{LOOPBACK}:{shop.start_web(workers=1)}")
         yield visitors

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from operations.runtime.scratch import scratch_shop
 from tests.browser.backstage import Backstage
 from tests.browser.visitors import Visitors, button, press, sign_up
+from tests.support.migrated import cloned_shop
 
 _OPEN_SHOP = """
 from tests.support.candidates import open_raffle
@@ -16,7 +16,7 @@ open_raffle(make_variant(stock=5))
 
 
 def test_a_buyer_signs_up_joins_and_enters(browser):
-    with scratch_shop(durable=False, SHOP_PROOF_OF_WORK="join,enter,signup") as shop:
+    with cloned_shop(SHOP_PROOF_OF_WORK="join,enter,signup") as shop:
         shop.manage("shell", "--command", _OPEN_SHOP)
         visitors = Visitors(browser, Backstage(shop).url)
         page = visitors.arrive("/accounts/signup/")

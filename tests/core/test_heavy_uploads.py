@@ -42,7 +42,6 @@ def test_a_picture_of_absurd_shape_is_refused(size):
         store(encoded(Image.new("1", size), "PNG"))
 
 
-@pytest.mark.django_db(transaction=True)
 def test_no_connection_is_held_while_a_picture_is_converted_or_stored(monkeypatch):
     held = []
 

@@ -82,7 +82,6 @@ def test_a_stored_player_follows_the_hosts_that_are_named_now(settings):
     assert 'src="https://player.example/1"' in Product.objects.get().safe_description
 
 
-@pytest.mark.django_db(transaction=True)
 def test_stored_texts_are_sanitised_by_the_upgrade(forbid_parsing):
     before = ("catalog", "0012_translated_names"), ("branding", "0002_pages")
     with migrated_back_to(*before) as apps:

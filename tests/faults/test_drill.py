@@ -18,6 +18,7 @@ def db():
     """The drill has a database of its own."""
 
 
+@pytest.mark.slow
 def test_a_drill_breaks_no_promise():
     with running_cluster(["row_lock", "redis_lock"]) as cluster:
         result = run_drill(cluster, seed=1, buyers=8)

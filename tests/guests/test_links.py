@@ -68,9 +68,8 @@ def test_a_link_ends_with_the_address_that_it_was_sent_to():
     assert Client().get(link_to(order)).url == f"/accounts/login/?next=/orders/{order.pk}/"
 
 
+@pytest.mark.parametrize("gateway", ["stripe", "toss"], indirect=True)  # The sandbox has no page.
 def test_the_buyer_comes_back_from_a_gateway_that_never_learns_the_key(gateway):
-    if gateway.name == "sandbox":
-        pytest.skip("The sandbox has no page.")
     order = place_as_guest(make_variant(price=5000))
     tab = Tab().open(link_to(order))
     away = tab.send("Pay")

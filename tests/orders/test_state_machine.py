@@ -1,5 +1,6 @@
 """Any sequence of steps leaves the shop agreeing with a plain model of it."""
 
+import pytest
 from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test as run
 
@@ -22,6 +23,7 @@ class Shop(Drawing, Changing):
     pass
 
 
+@pytest.mark.slow
 def test_sales_draws_offers_and_later_changes_keep_the_invariants():
     Shop.seen.clear()
     run(Shop, settings=settings(max_examples=12, stateful_step_count=40, phases=[Phase.generate]))
@@ -34,6 +36,7 @@ class AfterTheSale(Changing):
     """With no buyers but the first, every step falls on one order and its replacements."""
 
 
+@pytest.mark.slow
 def test_a_buyer_pays_for_what_they_keep_through_chains_of_replacements_and_refunds():
     run(
         AfterTheSale,

@@ -1,7 +1,7 @@
 import pytest
 
-from operations.runtime.scratch import scratch_shop
 from tests.processes.support import Till, refusing_channel
+from tests.support.migrated import cloned_shop
 
 
 @pytest.fixture(autouse=True)
@@ -12,7 +12,7 @@ def db():
 @pytest.fixture(scope="package")
 def shop():
     # Its one customer buys more than any rate limit allows.
-    with scratch_shop(durable=False, SHOP_RATE_LIMITS="off") as shop:
+    with cloned_shop(SHOP_RATE_LIMITS="off") as shop:
         yield shop
 
 

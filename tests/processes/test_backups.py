@@ -11,6 +11,7 @@ from operations.runtime.scratch import scratch_shop
 from tests.processes.proxies import pgbouncer, proxy_with_own_process_ids
 from tests.processes.support import manage, refusal
 from tests.releases import RECORDS, RELEASES
+from tests.support.migrated import cloned_shop
 from tests.support.racing import wait_until
 
 
@@ -58,7 +59,7 @@ def test_a_backup_taken_in_a_rush_restores_into_an_empty_shop_and_passes_the_aud
 
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_backup_that_a_release_made_restores_over_a_newer_shop_and_is_migrated(release):
-    with scratch_shop(durable=False) as newer:
+    with cloned_shop() as newer:
         newer.manage("restore", str(RECORDS / release / "backup.dump"), "--noinput")
         assert newer.manage("migrate", "--check", check=False).returncode == 0
         statuses = {status for [status] in sql(newer, "SELECT status FROM orders_order")}
@@ -91,6 +92,7 @@ def test_a_proxy_that_makes_up_process_ids_is_no_pooler(shop, tmp_path):
     assert (tmp_path / "shop.dump").read_bytes().startswith(b"PGDMP")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("round_robin", [0, 1])
 def test_a_backup_through_a_transaction_pooler_is_refused(shop, tmp_path, round_robin):
     with pgbouncer(shop.folder, round_robin=round_robin) as url:

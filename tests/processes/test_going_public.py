@@ -4,8 +4,8 @@ import secrets
 
 import pytest
 
-from operations.runtime.scratch import scratch_shop
 from tests.processes.support import manage
+from tests.support.migrated import cloned_shop
 
 PUBLIC = {
     "SECRET_KEY": secrets.token_urlsafe(50),
@@ -40,7 +40,7 @@ def test_the_deployment_check_names_what_is_missing(tmp_path, setting, value):
 
 @pytest.fixture(scope="module")
 def empty_shop():
-    with scratch_shop(durable=False) as shop:
+    with cloned_shop() as shop:
         yield shop
 
 

@@ -5,7 +5,7 @@ import shutil
 import psycopg
 import pytest
 
-from operations.runtime.scratch import scratch_shop
+from tests.support.migrated import cloned_shop
 
 BUY = """
 from tests.privacy.people import *
@@ -45,7 +45,7 @@ def lose_the_database(shop):
 def erased(tmp_path_factory):
     """A shop, and its backup from before the erasures."""
     backup = str(tmp_path_factory.mktemp("backups") / "shop.dump")
-    with scratch_shop(durable=False, SHOP_RATE_LIMITS="off") as shop:
+    with cloned_shop(SHOP_RATE_LIMITS="off") as shop:
         run(shop, BUY)
         shop.manage("backup", backup)
         run(shop, ERASE)
@@ -70,7 +70,7 @@ def test_whoever_was_erased_since_the_backup_is_erased_again(erased, lost):
 
 
 def test_another_shops_customers_with_the_same_numbers_stay(erased, tmp_path):
-    with scratch_shop(durable=False, SHOP_RATE_LIMITS="off") as other:
+    with cloned_shop(SHOP_RATE_LIMITS="off") as other:
         run(other, BUY)
         other.manage("backup", backup := str(tmp_path / "other.dump"))
         shutil.copy(erased[0].folder.path / "erasures.jsonl", other.folder.path)

@@ -48,6 +48,7 @@ def faults_in(page, html):
     return faults_on(page)
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(300)  # It reads about 90 pages twice.
 def test_no_page_has_a_serious_fault_or_scrolls_sideways(settings):
     pages = list(with_new_markup(take_tour(settings).pages))

@@ -7,10 +7,10 @@ import pytest
 from aiosmtpd.controller import Controller
 
 from operations.runtime.network import LOOPBACK, free_port
-from operations.runtime.scratch import scratch_shop
 from tests.accounts.buyers import PASSWORD
 from tests.accounts.mailbox import Mailbox
 from tests.accounts.social.stand_in import KEYS, StandIn
+from tests.support.migrated import cloned_shop
 
 STAFF = "staff@example.com"
 
@@ -33,7 +33,7 @@ def shop_with_providers():
     threading.Thread(target=stand_in.serve_forever, daemon=True).start()
     smtp.start()
     try:
-        with scratch_shop(durable=False, **KEYS, **settings) as shop:
+        with cloned_shop(migrate=True, **KEYS, **settings) as shop:
             owner = f"create_administrator(email={STAFF!r}, password={PASSWORD!r})"
             shop.manage("shell", "--command", f"from accounts.services import *; {owner}")
             shop.url = f"http://{LOOPBACK}:{shop.start_web(workers=1)}"

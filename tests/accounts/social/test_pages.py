@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.support.chromium import chromium, faults_on
 from tests.translations.reading import english_in_html
 
@@ -25,6 +27,7 @@ def visit_every_page(page):
     yield
 
 
+@pytest.mark.slow
 def test_they_have_no_english_and_no_serious_fault(shop):
     shop.stand_in.person, found = PERSON, []
     with chromium() as browser:

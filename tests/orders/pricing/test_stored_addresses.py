@@ -14,7 +14,7 @@ from tests.support.factories import make_variant
 from tests.support.migrating import migrated_back_to
 from tests.support.shopping import place
 
-pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.direct_connection]
+pytestmark = pytest.mark.direct_connection
 
 FLAT = NEW_YORK | {"line1": "1/23 Test Street", "postal_code": "10001-2062"}
 OLD_KEY = "US 100012062 123teststreet"
