@@ -64,7 +64,7 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
 
 def _file_pages(request: HttpRequest) -> list[dict[str, Any]]:
     pages = [
-        (_("Import"), "upload", _list_of("shop.fileimport"), kinds_open_to(request)),
+        (_("Import"), "upload", _list_of("spreadsheets.fileimport"), kinds_open_to(request)),
         (_("Export"), "download", reverse("admin:shop_exports"), downloads_open_to(request)),
     ]
     # The exports' address starts with the imports', so the theme would light both.

@@ -94,9 +94,6 @@ class CircuitBreakerRedis(redis.Redis):
             raise
 
 
-ImpatientRedis = CircuitBreakerRedis  # Users' settings may name the client by this path.
-
-
 @contextmanager
 def collect_failures() -> Iterator[list[redis.RedisError]]:
     """Gathers the errors that Redis gives inside the block, even those that callers ignore."""

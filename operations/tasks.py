@@ -16,7 +16,7 @@ from waiting_room.turns import prune_turns
 logger = logging.getLogger(__name__)
 
 
-@shared_task(name="shop.tasks.prune")
+@shared_task
 @sweep(at_most=1)
 def prune() -> None:
     prune_events()
@@ -29,7 +29,7 @@ def prune() -> None:
     prune_photos()  # Last, because a storage that is down ends the task.
 
 
-@shared_task(name="shop.tasks.audit")
+@shared_task
 @sweep(at_most=1)
 def audit() -> None:
     differences = find_differences()

@@ -100,13 +100,8 @@ def _is_still_to_send(refund: Refund) -> bool:
 
 
 def find_reversals(payment: Payment) -> Reversals | None:
-    def ask(gateway: Gateway) -> Reversals:
-        # An older gateway may have the same methods as `Gateway` without being its subclass.
-        knows_how = hasattr(gateway, "find_reversals")
-        return gateway.find_reversals(_as_charge(payment)) if knows_how else Reversals()
-
     asked_at = timezone.now()
-    answer = _call(payment, ask)
+    answer = _call(payment, lambda gateway: gateway.find_reversals(_as_charge(payment)))
     return replace(answer, asked_at=asked_at) if isinstance(answer, Reversals) else None
 
 

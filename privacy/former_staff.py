@@ -49,7 +49,7 @@ def rename_actor(user: User) -> None:
         (Entry, "removed_by"),
         (LedgerEntry, "actor"),
         (Erasure, "actor"),
-        (apps.get_model("shop", "FileImport"), "actor"),  # Its package stands above this one.
+        (apps.get_model("spreadsheets", "FileImport"), "actor"),  # That app stands above this one.
     ]
     for model, column in columns:
         model.objects.filter(**{f"{column}__in": addresses}).update(**{column: name})

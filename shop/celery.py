@@ -24,14 +24,14 @@ _SWEEPS = [
     "drops.tasks.send_notices",
     "core.tasks.deliver_to_handlers",
     "core.tasks.deliver_to_endpoints",
-    "waiting_room.tasks.post_rooms",
-    "shop.files.tasks.run_imports",
+    "waiting_room.tasks.cache_rooms",
+    "spreadsheets.tasks.run_imports",
 ]
 _SCHEDULES = {
     **dict.fromkeys(_SWEEPS, settings.SHOP_SWEEP_SECONDS),
     "privacy.tasks.finish_erasures": 60,
-    "shop.tasks.prune": crontab(hour="3", minute="0"),
-    "shop.tasks.audit": crontab(hour="3", minute="30"),
+    "operations.tasks.prune": crontab(hour="3", minute="0"),
+    "operations.tasks.audit": crontab(hour="3", minute="30"),
 }
 app.conf.beat_schedule = {
     # A task that waited long for a worker is dropped: the next one does its work.

@@ -46,7 +46,7 @@ class FileImport(models.Model):
     class Meta:
         verbose_name = _("import")
         verbose_name_plural = _("imports")
-        app_label = "shop"  # As released, like its table and its admin pages' paths.
+        db_table = "shop_fileimport"
         # Each kind of file needs the permissions of what it changes.
         default_permissions = ()
 

@@ -4,7 +4,7 @@ from core.sweeps import sweep
 from spreadsheets.jobs import run_waiting
 
 
-@shared_task(name="shop.files.tasks.run_imports")
+@shared_task
 @sweep(at_most=1)
 def run_imports() -> None:
     run_waiting()

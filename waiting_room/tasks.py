@@ -5,7 +5,7 @@ from waiting_room.rooms import current_rooms
 from waiting_room.syncing import refresh_rooms
 
 
-@shared_task(name="waiting_room.tasks.post_rooms")
+@shared_task
 @sweep(at_most=1)
 def cache_rooms() -> None:
     refresh_rooms(current_rooms())

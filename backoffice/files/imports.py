@@ -71,7 +71,7 @@ class FileImportAdmin(ShopAdmin):
             options=reading.options(),
             user=cast(User, request.user),
         )
-        return redirect("admin:shop_fileimport_change", job.pk)
+        return redirect("admin:spreadsheets_fileimport_change", job.pk)
 
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any

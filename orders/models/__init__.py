@@ -12,7 +12,7 @@ from orders.models.changes import (
 from orders.models.identities import OrderIdentity
 from orders.models.lines import OrderLine
 from orders.models.notes import StaffNote
-from orders.models.order import Order, PurchaseLimit, TimelineEntry
+from orders.models.order import Order, TimelineEntry
 from orders.models.picking import PickBatch, PickedLine
 from orders.models.pre_orders import MovedOrder, ShipDateChange
 from orders.models.returns import Return, ReturnLine
@@ -29,7 +29,6 @@ __all__ = [
     "OrderLine",
     "PickBatch",
     "PickedLine",
-    "PurchaseLimit",
     "Replacement",
     "Return",
     "ReturnLine",

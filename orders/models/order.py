@@ -8,7 +8,6 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from catalog.models import Product
 from core.idempotency import fingerprint
 from core.languages import in_default_language
 from core.phrases import Phrase, wording
@@ -251,25 +250,6 @@ class Order(models.Model):
         """The gateway's page, while the buyer has something to do there."""
         waiting = (payment.redirect_url for payment in self.payments if payment.awaits_buyer)
         return next(waiting, None) if self.is_payable else None
-
-
-class PurchaseLimit(models.Model):
-    """Unused: the customer's own row is the lock. A released model keeps its table and name."""
-
-    customer = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
-    )
-    product = models.ForeignKey(Product, models.CASCADE, related_name="+")
-    checked_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        default_permissions = ()
-        constraints = [
-            models.UniqueConstraint(name="one_limit_row", fields=["customer", "product"]),
-        ]
-
-    def __str__(self) -> str:
-        return f"Limit of customer {self.customer_id} on product {self.product_id}"
 
 
 class TimelineEntry(models.Model):

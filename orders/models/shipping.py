@@ -47,10 +47,6 @@ class ShippingMethod(models.Model):
     def is_free_for(self, goods: int) -> bool:
         return self.free_above is not None and goods >= self.free_above
 
-    def price_for(self, goods: int) -> int:
-        """The flat price. `orders.pricing.shipping` also applies weight bands and surcharges."""
-        return 0 if self.is_free_for(goods) else self.price
-
 
 class WeightBand(models.Model):
     method = models.ForeignKey(

@@ -13,14 +13,17 @@ BUILT_IN = {
 
 def buyer_poll_interval(name: str) -> timedelta:
     """Read from the class, as this is asked under a lock and a gateway may be slow to set up."""
-    gateway = import_string(BUILT_IN.get(name, name))
-    return getattr(gateway, "buyer_poll_interval", Gateway.buyer_poll_interval)
+    return _gateway_class(name).buyer_poll_interval
 
 
 def reports_tax(name: str) -> bool:
-    return getattr(import_string(BUILT_IN.get(name, name)), "reports_tax", False)
+    return _gateway_class(name).reports_tax
 
 
 def load_gateway(name: str) -> Gateway:
-    gateway: Gateway = import_string(BUILT_IN.get(name, name))()
+    return _gateway_class(name)()
+
+
+def _gateway_class(name: str) -> type[Gateway]:
+    gateway: type[Gateway] = import_string(BUILT_IN.get(name, name))
     return gateway

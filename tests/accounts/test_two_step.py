@@ -114,7 +114,12 @@ def test_each_code_works_once(owner, required):
 
 def test_staff_without_an_authenticator_can_only_set_one_up_or_leave(owner, required):
     client = at_the_admins_form()
-    for path in ["/admin/", ORDERS, "/admin/autocomplete/", "/admin/shop/fileimport/exports/"]:
+    for path in [
+        "/admin/",
+        ORDERS,
+        "/admin/autocomplete/",
+        "/admin/spreadsheets/fileimport/exports/",
+    ]:
         assert client.get(path).url == "/accounts/2fa/"
     assert client.get("/metrics").status_code == 403
     refused = client.post("/admin/catalog/brand/add/", {"name": "Ember"}, follow=True)

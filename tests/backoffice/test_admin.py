@@ -116,7 +116,7 @@ def test_the_ledger_names_each_item_even_after_it_is_deleted(admin_client):
 
 @pytest.mark.parametrize(("path", "lit"), [("add/", "Import"), ("exports/", "Export")])
 def test_the_menu_lights_one_entry(admin_client, path, lit):
-    menu = admin_client.get(f"/admin/shop/fileimport/{path}").context["sidebar_navigation"]
+    menu = admin_client.get(f"/admin/spreadsheets/fileimport/{path}").context["sidebar_navigation"]
     assert [item["title"] for part in menu for item in part["items"] if item["active"]] == [lit]
 
 

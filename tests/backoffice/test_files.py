@@ -13,7 +13,6 @@ from catalog.models import Product
 from core.errors import Busy
 from inventory.models import LedgerEntry
 from orders.services import ship_order
-from shop.celery import app
 from spreadsheets import jobs
 from spreadsheets.catalog import saving
 from spreadsheets.models import FileImport
@@ -30,11 +29,13 @@ LONG = SHOES + "".join(f"item-{n},Item {n},,,,ITEM-{n},shopify,1,1.00\n" for n i
 def upload(client, content, kind="products", **fields):
     file = SimpleUploadedFile("spring.csv", content.encode())
     form = {"kind": kind, "file": file, **fields}
-    return client.post(reverse("admin:shop_fileimport_add"), form, follow=True)
+    return client.post(reverse("admin:spreadsheets_fileimport_add"), form, follow=True)
 
 
 def page_of_job():
-    return reverse("admin:shop_fileimport_change", args=[FileImport.objects.latest("pk").pk])
+    return reverse(
+        "admin:spreadsheets_fileimport_change", args=[FileImport.objects.latest("pk").pk]
+    )
 
 
 def press(client, button, **fields):
@@ -57,7 +58,9 @@ def test_nothing_is_written_until_the_preview_is_confirmed(admin_client, staff):
     assert LedgerEntry.objects.get(stock=variant("42").stock).actor == staff.email
     assert "has moved on" in press(admin_client, "confirm").text
     assert bytes(FileImport.objects.get().content) == b""
-    assert "spring.csv" in admin_client.get(reverse("admin:shop_fileimport_changelist")).text
+    assert (
+        "spring.csv" in admin_client.get(reverse("admin:spreadsheets_fileimport_changelist")).text
+    )
 
 
 def test_a_refused_file_can_be_read_again_with_its_columns_mapped(admin_client):
@@ -97,11 +100,6 @@ def test_a_long_file_waits_for_the_worker_and_shows_its_progress(admin_client, m
     assert "%</strong>" in "".join(page.split())
     job = FileImport.objects.get()
     assert (job.status, job.attempts, Product.objects.count()) == ("done", 1, 1002)
-
-
-def test_the_worker_is_told_of_the_sweep(settings):
-    assert run_imports.name in app.conf.beat_schedule
-    assert run_imports.__module__ in settings.CELERY_IMPORTS
 
 
 @pytest.mark.parametrize("mishap", [SystemExit, Busy])

@@ -18,7 +18,7 @@ from tests.support.factories import counters, make_variant
 from tests.support.racing import in_background, race
 from tests.support.shopping import fresh, pay, place, ship
 
-EXPORTS = "/admin/shop/fileimport/exports/"
+EXPORTS = "/admin/spreadsheets/fileimport/exports/"
 
 
 def ask_to_cancel(client, *orders, **extra):

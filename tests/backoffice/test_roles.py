@@ -23,7 +23,7 @@ from tests.support.admin import act
 from tests.support.factories import api_client, make_staff, make_variant
 from tests.support.shopping import fresh, pay, place, post
 
-EXPORTS = "/admin/shop/fileimport/exports/"
+EXPORTS = "/admin/spreadsheets/fileimport/exports/"
 PICK_LISTS = {"pick-list", "pick-list-preview", "pick-list-reprint"}
 
 # By model: the actions of each list that the role can open. A + stands for its add page.
@@ -172,7 +172,9 @@ def test_a_stuck_payment_tells_a_role_that_cannot_settle_it_who_can(client, admi
 @pytest.mark.parametrize(("role", "asked"), [("Packer", False), ("Merchandiser", True)])
 def test_only_those_who_import_count_sheets_are_asked_when_they_counted(client, role, asked):
     client.force_login(member_of(role))
-    assert ("When did you count?" in client.get("/admin/shop/fileimport/add/").text) == asked
+    assert (
+        "When did you count?" in client.get("/admin/spreadsheets/fileimport/add/").text
+    ) == asked
 
 
 def test_a_variant_without_a_sku_is_not_called_uncounted(client):

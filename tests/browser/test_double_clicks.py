@@ -39,7 +39,7 @@ def test_a_size_is_added_once(clicker, backstage):
 
 def test_the_pick_list_has_the_orders(clicker, backstage):
     order = backstage.rival_buys(backstage.new_product()["variants"][0])
-    clicker.goto("/admin/shop/fileimport/exports/")
+    clicker.goto("/admin/spreadsheets/fileimport/exports/")
     with clicker.expect_download() as download:
         double_click(clicker, "Start packing and download")
     rows = records(Path(download.value.path()).read_text())

@@ -33,8 +33,8 @@ ADMIN = [
     "auth/group/add/",
     "catalog/earlyaccess/add/",
     "orders/shippingmethod/add/",
-    "shop/fileimport/add/",
-    "shop/fileimport/exports/",
+    "spreadsheets/fileimport/add/",
+    "spreadsheets/fileimport/exports/",
 ]
 
 

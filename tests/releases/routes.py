@@ -13,14 +13,9 @@ SAMPLES = ["1", str(UUID(int=1)), "orders", "product", "14532d"]
 
 
 def describe_routes():
-    routes = {}
-    for regex, name in _walk(get_resolver().url_patterns):
-        path, arguments = _example(regex)
-        if path and (name or not path.startswith("/admin/")):  # The admin's are catch-alls.
-            # An admin action that declares no method may be narrowed to POST.
-            methods = methods_at(path) or ([] if path.startswith("/admin/") else ["GET"])
-            routes.setdefault(path, {"name": name, "arguments": arguments, "methods": methods})
-    return routes
+    """The methods of each. Of the admin, the manual shows only the first page."""
+    paths = {_example(regex) for regex in _walk(get_resolver().url_patterns)}
+    return {p: methods_at(p) or ["GET"] for p in paths if not re.match("/admin/.", p)}
 
 
 def methods_at(path):
@@ -38,14 +33,13 @@ def methods_at(path):
     return None
 
 
-def _walk(patterns, prefix="", namespace=""):
+def _walk(patterns, prefix=""):
     for each in patterns:
         regex = prefix + each.pattern.regex.pattern.removeprefix("^")
         if isinstance(each, URLResolver):
-            inner = f"{namespace}{each.namespace}:" if each.namespace else namespace
-            yield from _walk(each.url_patterns, regex, inner)
+            yield from _walk(each.url_patterns, regex)
         else:
-            yield regex, each.name and namespace + each.name
+            yield regex
 
 
 def _example(regex):
@@ -53,5 +47,5 @@ def _example(regex):
     for arguments in product(SAMPLES, repeat=len(names)):
         path = template % dict(zip(names, arguments, strict=True))
         if re.match(regex, path):
-            return f"/{path}", arguments
+            return f"/{path}"
     raise ValueError(f"No sample fits {regex}.")

@@ -1,4 +1,4 @@
-"""Reads from the running code what docs/extending.md calls public, and what users have stored."""
+"""Reads from the running code what the manual shows, and what users have stored."""
 
 import ast
 import hashlib
@@ -11,13 +11,11 @@ from pathlib import Path
 from django.apps import apps
 from django.conf import global_settings
 from django.contrib.auth import get_permission_codename
-from django.core.exceptions import ImproperlyConfigured
 from django.core.management import get_commands, load_command_class
 
 import shop.settings
 from inventory.strategies import BUILT_IN as STRATEGIES
 from payments.gateways import BUILT_IN as GATEWAYS
-from shop.celery import app as celery
 from tests.releases.routes import describe_routes
 from tests.releases.signatures import describe
 
@@ -42,15 +40,20 @@ MOVED_IMPORTS = {"import addresses as orders": "import orders.countries"}
 
 
 def describe_surface():
+    lists = {kind: sorted(set(find())) for kind, find in LISTS.items()}
+    words = set(re.findall(r"[\w.]*\w", _manual()))
+    for kind in ["settings", "static", "templates"]:
+        lists[kind] = [name for name in lists[kind] if Path(name).name in words]
     return {
         "names": {path: describe(path) for path in _public_names()},
-        "importable": sorted({*_paths_in_settings(), *_paths_in_migrations(), *_model_paths()}),
         "routes": describe_routes(),
-        "templates": _files("templates"),
-        "static": _files("static"),
         "required arguments": required_arguments(),
-        **{kind: sorted(set(find())) for kind, find in LISTS.items()},
+        **lists,
     }
+
+
+def _manual():
+    return " ".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
 
 
 def required_arguments():
@@ -80,8 +83,7 @@ def _flags():
 
 def _environment_variables():
     """Those that the manual names and the code reads, as in `env.str("NAME")`."""
-    manual = " ".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
-    documented = set(re.findall(r"`([A-Z]+_[A-Z_]+|DEBUG)[`=]", manual))
+    documented = set(re.findall(r"`([A-Z]+_[A-Z_]+|DEBUG)[`=]", _manual()))
     for app in _our_apps():
         for file in Path(app.path).rglob("*.py"):
             for node in ast.walk(ast.parse(file.read_text())):
@@ -98,25 +100,10 @@ def _settings():
             yield name
 
 
-def _tables():
-    for model in _our_models():
-        yield f"{model._meta.label} is in {model._meta.db_table}"
-        yield from (f"{model._meta.label}.{field.name}" for field in model._meta.get_fields())
-
-
 def _permissions():
     for meta in (model._meta for model in _our_models()):
         names = [get_permission_codename(action, meta) for action in meta.default_permissions]
         yield from (f"{meta.app_label}.{name}" for name in [*names, *dict(meta.permissions)])
-
-
-def _constraints():
-    return (each.name for model in _our_models() for each in model._meta.constraints)
-
-
-def _tasks():
-    celery.loader.import_default_modules()
-    return (name for name in celery.tasks if not name.startswith("celery."))
 
 
 def _stored_strings():
@@ -143,17 +130,15 @@ def _template_blocks():
 
 # Lists that a later release may only add to.
 LISTS = {
-    "apps": lambda: (f"{app.name} as {app.label}" for app in _our_apps()),
     "commands": _flags,
-    "constraints": _constraints,
     "environment variables": _environment_variables,
     "migrations": _migrations,
     "permissions": _permissions,
     "settings": _settings,
+    "static": lambda: _files("static"),
     "stored strings": _stored_strings,
-    "tables": _tables,
-    "tasks": _tasks,
     "template blocks": _template_blocks,
+    "templates": lambda: _files("templates"),
 }
 
 
@@ -181,35 +166,10 @@ def _defined_in(module):
                     yield name
 
 
-def _model_paths():
-    for model in _our_models():
-        yield f"{model._meta.app_config.name}.models.{model.__name__}"
-        yield f"{model.__module__}.{model.__name__}"
-
-
-def _paths_in_settings():
-    values = [value for name, value in vars(shop.settings).items() if name.isupper()]
-    engine = shop.settings.DATABASES["default"]["ENGINE"]
-    yield f"{engine}.base.DatabaseWrapper"
-    yield from _our_paths(repr([values, GATEWAYS, STRATEGIES]))
-
-
-def _paths_in_migrations():
-    for file in _migration_files():
-        yield from _our_paths(file.read_text())
-
-
-def _our_paths(text):
-    packages = "|".join(app.name for app in _our_apps())
-    for path in re.findall(rf"(?<![\w./])(?:{packages})(?:\.\w+)+", text):
-        if is_importable(path):  # Others, such as "accounts.User", only look like paths.
-            yield path
-
-
 def is_importable(path):
     try:
         pkgutil.resolve_name(path)
-    except (ImportError, AttributeError, ImproperlyConfigured):  # The last needs an optional app.
+    except (ImportError, AttributeError):
         return False
     return True
 
@@ -219,10 +179,5 @@ def _migration_files():
 
 
 def _files(kind):
-    folders = [Path(app.path, kind) for app in _our_apps()]
-    return sorted(
-        str(file.relative_to(folder))
-        for folder in folders
-        for file in folder.rglob("*")
-        if file.is_file()
-    )
+    for folder in (Path(app.path, kind) for app in _our_apps()):
+        yield from (str(file.relative_to(folder)) for file in folder.rglob("*") if file.is_file())

@@ -64,7 +64,7 @@ def test_staff_sign_in_with_the_second_step_that_they_set_up(secrets, settings, 
 
 def test_stored_imports_raffles_and_photos_can_be_shown(client):
     client.force_login(shop.user(shop.OWNER))
-    pages = [f"/admin/shop/fileimport/{job.pk}/change/" for job in FileImport.objects.all()]
+    pages = [f"/admin/spreadsheets/fileimport/{job.pk}/change/" for job in FileImport.objects.all()]
     pages += [f"/admin/drops/raffle/{raffle.pk}/change/" for raffle in Raffle.objects.all()]
     for page in [*pages, "/collections/winter/", "/pages/about/"]:
         assert client.get(page).status_code == 200, page

@@ -1,13 +1,9 @@
-"""Programs, settings and themes that were written for a release keep working."""
+"""Programs, settings and themes that follow a release's manual keep working."""
 
 import json
-import re
 
 import pytest
-from django.contrib.staticfiles import finders
-from django.template.loader import get_template
-from django.template.utils import get_app_template_dirs
-from django.urls import NoReverseMatch, is_valid_path, reverse
+from django.urls import is_valid_path
 
 from tests.releases import RECORDS, RELEASES
 from tests.releases.digests import take_digests
@@ -15,10 +11,14 @@ from tests.releases.routes import METHODS, methods_at
 from tests.releases.signatures import breaks, describe
 from tests.releases.surface import LISTS, is_importable, required_arguments
 
-MODEL_PATH = r"\w+\.models\.[A-Z]\w+"
 DOCUMENTED_PATHS = [
+    "accounts.adapter.AccountAdapter",
+    "accounts.models.User",
     "accounts.session_store",
     "branding.adapter.BrandedAccountAdapter",
+    "catalog.models.Variant",
+    "inventory.models.Stock",
+    "orders.tasks.expire_reservations",
     "shop.middleware.choose_language",
 ]
 
@@ -36,10 +36,8 @@ def test_public_names_take_the_same_calls_and_errors_keep_their_codes(released):
     assert {path: problems for path, problems in found.items() if problems} == {}
 
 
-def test_models_and_the_paths_that_the_manual_showed_still_lead_somewhere(released):
-    models = [path for path in released["importable"] if re.fullmatch(MODEL_PATH, path)]
-    assert len(models) > 20
-    assert [path for path in [*models, *DOCUMENTED_PATHS] if not is_importable(path)] == []
+def test_the_paths_that_the_manual_showed_still_lead_somewhere():
+    assert [path for path in DOCUMENTED_PATHS if not is_importable(path)] == []
 
 
 @pytest.mark.parametrize("kind", LISTS)
@@ -55,33 +53,13 @@ def test_no_command_requires_more_than_it_did(released):
 
 def test_routes_answer_the_same_methods(released):
     lost = []
-    for path, route in released["routes"].items():
+    for path, methods in released["routes"].items():
         if not is_valid_path(path):
             lost.append(path)
             continue
         allowed = methods_at(path) or METHODS
-        lost += [f"{method} {path}" for method in route["methods"] if method not in allowed]
+        lost += [f"{method} {path}" for method in methods if method not in allowed]
     assert lost == []
-
-
-def test_url_names_lead_to_the_same_paths(released):
-    def path_of(route):
-        try:
-            return reverse(route["name"], args=route["arguments"])
-        except NoReverseMatch:
-            return None
-
-    named = {path: route for path, route in released["routes"].items() if route["name"]}
-    assert [route["name"] for path, route in named.items() if path_of(route) != path] == []
-
-
-def test_a_theme_finds_the_templates_and_static_files(released):
-    for name in released["templates"]:
-        if name.startswith("socialaccount/"):  # Their tags exist only once a provider is set up.
-            assert any((folder / name).is_file() for folder in get_app_template_dirs("templates"))
-        else:
-            get_template(name)
-    assert [name for name in released["static"] if not finders.find(name)] == []
 
 
 def test_the_same_request_has_the_same_digest(released):

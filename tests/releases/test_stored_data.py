@@ -36,6 +36,11 @@ DERIVED = {
     "orders_orderidentity": {"address"},
 }
 
+# What a migration rewrites, which `test_rewritten_rows.py` checks.
+REWRITTEN = {"django_content_type": {"app_label"}}
+# Its rows were locks, and held nothing but the time when each was last taken.
+DROPPED = {"orders_purchaselimit"}
+
 
 def available(sku):
     return Variant.objects.get(sku=sku).stock.available
@@ -43,9 +48,10 @@ def available(sku):
 
 def test_every_row_is_as_it_was(upgraded_shop):
     after = all_rows()
-    for table, rows in upgraded_shop.rows_before.items():
-        for row in rows:
-            kept = {name: row[name] for name in row.keys() - DERIVED.get(table, set())}
+    for table in upgraded_shop.rows_before.keys() - DROPPED:
+        changing = DERIVED.get(table, set()) | REWRITTEN.get(table, set())
+        for row in upgraded_shop.rows_before[table]:
+            kept = {name: row[name] for name in row.keys() - changing}
             assert any(kept.items() <= now.items() for now in after[table]), (table, row)
     statuses = {"pending", "paid", "packing", "shipped", "cancelled", "expired"}
     assert set(Order.objects.values_list("status", flat=True)) >= statuses

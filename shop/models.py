@@ -1,5 +1,0 @@
-"""A released import path."""
-
-from spreadsheets.models import FileImport
-
-__all__ = ["FileImport"]
