@@ -1,4 +1,4 @@
-"""Payment gateways. These settings are described in docs/gateways.md."""
+"""Payment gateways. These settings are described in docs/settings.md."""
 
 from shop.settings.environment import env, whole_number
 

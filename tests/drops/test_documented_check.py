@@ -12,7 +12,7 @@ from drops import services
 from drops.models import Entry, Raffle
 from tests.support.factories import make_customers, make_variant
 
-MANUAL = Path(__file__).parents[2] / "docs" / "raffles-and-waitlists.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "choosing-who-buys.md"
 
 
 def test_it_accepts_a_true_draw_and_no_other(client, monkeypatch, capsys):
