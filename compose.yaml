@@ -1,4 +1,4 @@
-# Settings go in .env, which needs at least POSTGRES_PASSWORD. See docs/operations.md.
+# Settings go in .env, which needs at least POSTGRES_PASSWORD. See docs/deploying.md.
 name: rushcart
 
 x-shop: &shop

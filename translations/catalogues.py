@@ -25,7 +25,7 @@ def start(root: Path, language: str) -> None:
             Locale.parse(locale),
             project="Rushcart",
             version="1",
-            header_comment="# Rushcart's text. docs/languages.md says how to work on this file.",
+            header_comment="# Rushcart's text. docs/contributing.md says how to work on it.",
             msgid_bugs_address=" ",
             last_translator=" ",
             language_team=" ",

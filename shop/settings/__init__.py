@@ -1,4 +1,4 @@
-"""Settings, one module a topic. Environment variables are described in docs/configuration.md."""
+"""Settings, one module a topic. Environment variables are described in docs/settings.md."""
 
 import django_stubs_ext
 

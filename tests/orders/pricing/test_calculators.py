@@ -21,7 +21,7 @@ from tests.support.factories import counters, make_variant
 from tests.support.racing import in_background
 from tests.support.shopping import audit, place, post, post_order
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "shipping-and-tax.md").read_text()
+MANUAL = (Path(__file__).parents[3] / "docs" / "extending.md").read_text()
 
 
 @pytest.fixture
