@@ -51,8 +51,10 @@ def export_stock(only: Collection[int] | None = None) -> Iterator[list[object]]:
     if only is None:
         variants = variants.exclude(Exists(sharers.filter(pk__lt=OuterRef("pk"))))
         # A sheet that loses its time is known by its figures, and this one shows them again.
+        # So earlier rows with these figures get a time, which tells them from this sheet's.
         shelf = F("stock__total") - F("stock__shipped")
-        AppliedCount.objects.filter(exported_at=None, expected=shelf).delete()
+        timeless = AppliedCount.objects.filter(exported_at=None, expected=shelf)
+        timeless.update(exported_at=F("applied_at"))
     else:
         variants = variants.filter(pk__in=only)
     now = timezone.localtime().isoformat()  # With its offset, a spreadsheet leaves it as text.

@@ -61,7 +61,9 @@ def _take_off_sale(
         changes.mark(variant, "stock_id")
         if variant.pk:
             changes.note(variant, draft.row, _("taken off sale"))
-    changes.set(variant, {"imported_quantity": None}, draft.row, tell=False)
+    # Once some have gone, the same figure again would bring them back.
+    if stock and stock.available == variant.imported_quantity:
+        changes.set(variant, {"imported_quantity": None}, draft.row, tell=False)
 
 
 def _pool(draft: VariantDraft, variant: Variant) -> object:

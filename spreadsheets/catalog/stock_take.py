@@ -26,7 +26,7 @@ from spreadsheets.tables import (
     no_progress,
     read_table,
 )
-from spreadsheets.tables.options import BEFORE
+from spreadsheets.tables.options import AFTER, BEFORE
 
 
 def import_stock(
@@ -97,9 +97,13 @@ def _was_applied(count: Count, applied: list[AppliedCount]) -> bool:
     since = count.exported_at
     return any(
         each.exported_at == since or (since and each.applied_at > since)
-        for each in applied
-        if (each.expected, each.counted) == (count.expected, count.counted)
+        for each in _alike(count, applied)
     )
+
+
+def _alike(count: Count, applied: list[AppliedCount]) -> list[AppliedCount]:
+    figures = (count.expected, count.counted)
+    return [each for each in applied if (each.expected, each.counted) == figures]
 
 
 def _difference(count: Count, span: Span, shelf: Shelf, applied: list[AppliedCount]) -> int:
@@ -109,7 +113,7 @@ def _difference(count: Count, span: Span, shelf: Shelf, applied: list[AppliedCou
     # Unless it is said to be of a later time, another figure on an applied row is a correction.
     if earlier and not (options.counted_from and span.start and span.start > earlier.applied_at):
         _require_no_count_after(earlier.applied_at, applied)
-        return _correction(count, earlier, shelf)
+        return _correction(count, earlier, span, shelf)
     start = span.start or count.exported_at
     _require_no_count_after(start, applied)
     if options.when_counted == BEFORE:
@@ -117,15 +121,19 @@ def _difference(count: Count, span: Span, shelf: Shelf, applied: list[AppliedCou
     if start and start > span.end:
         text = _("The sheet was exported after the counting ended. Say when it began (%(option)s).")
         raise BadFile(text % {"option": options.name_of("counted_from")})
+    may_be_old = options.when_counted == AFTER and not count.exported_at and _alike(count, applied)
     # The figures tell of a move too, which is all there is to go by on a sheet without its time.
-    if shelf.moved_after(start) or (span.start is None and shelf.units != count.expected):
+    differs = (span.start is None or may_be_old) and shelf.units != count.expected
+    if shelf.moved_after(start) or differs:
         raise _moved()
     return count.counted - shelf.units
 
 
-def _correction(count: Count, earlier: AppliedCount, shelf: Shelf) -> int:
+def _correction(count: Count, earlier: AppliedCount, span: Span, shelf: Shelf) -> int:
     when, delta = count.row.table.options.when_counted, count.counted - earlier.counted
-    if when != BEFORE and shelf.moved_after(earlier.applied_at):
+    # It may also have moved between the earlier count and its upload.
+    differs = span.end > earlier.applied_at and shelf.units != earlier.counted
+    if when != BEFORE and (differs or shelf.moved_after(earlier.applied_at)):
         # It may be a count of today's shelf, written over the old figure.
         if not when or shelf.units == count.counted or shelf.units + delta > count.counted:
             raise _moved()

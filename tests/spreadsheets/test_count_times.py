@@ -111,13 +111,15 @@ def test_a_row_that_changed_nothing_is_not_applied_again(first, second):
     assert (on_shelf(coat), audit()) == (7, [])
 
 
-def test_a_new_export_does_not_let_an_old_sheet_apply_again():
+@pytest.mark.parametrize("first", [str, without_time])
+@pytest.mark.parametrize("second", [str, without_time])
+def test_a_new_export_does_not_let_an_old_sheet_apply_again(first, second):
     coat = make_variant(stock=11)
     sheet = counted(11)
-    count(sheet)
+    count(first(sheet))
     run("export_stock")
     send_out(coat, 4)
-    count(sheet, when_counted="after")
+    count(second(sheet), when_counted="after")
     assert on_shelf(coat) == 7
 
 
@@ -145,6 +147,35 @@ def test_a_later_count_written_over_an_applied_one_does_not_repeat_the_move(move
     move(coat, 4)
     report = count(sheet.replace(",11,11", f",11,{found}"), when_counted="after")
     assert (on_shelf(coat), report.variants_to_count_again) == (left, [coat.pk])
+
+
+@pytest.mark.parametrize("again", [{}, {"when_counted": "after"}])
+@pytest.mark.parametrize(("move", "left"), [(deliver, 15), (send_out, 7)])
+def test_nor_does_it_repeat_a_move_between_the_first_count_and_its_upload(at, move, left, again):
+    coat = make_variant(stock=11)
+    sheet = counted(11)
+    at(11)
+    move(coat, 4)
+    at(12)
+    count(sheet, **MORNING)
+    at(13)
+    count(sheet.replace(",11,11", f",11,{left}"), **again)
+    assert on_shelf(coat) == left
+
+
+def test_a_figure_is_corrected_with_the_times_that_it_was_sent_with(busy_morning):
+    coat, _hat, sheet = busy_morning
+    count(sheet.replace(",35,33", ",35,23"), **MORNING)
+    count(sheet.replace(",35,33", ",35,32"), **MORNING)
+    assert on_shelf(coat) == 29
+
+
+def test_a_sheet_without_its_time_counts_afresh_after_a_new_export():
+    coat = make_variant(stock=11)
+    count(without_time(counted(9)))
+    deliver(coat, 2)
+    count(without_time(counted(9)))
+    assert on_shelf(coat) == 9
 
 
 @pytest.mark.parametrize("times", [{}, {"when_counted": "before"}, MORNING])

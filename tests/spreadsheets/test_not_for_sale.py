@@ -5,7 +5,7 @@ import pytest
 from catalog.models import Product, Variant
 from core.errors import ShopError
 from tests.spreadsheets.samples import send, variant
-from tests.support.shopping import audit, cancel, place
+from tests.support.shopping import audit, cancel, pay, place
 
 
 def tees(enabled=1, *, stock="", shared="", parent=1, kind="variation"):
@@ -19,7 +19,7 @@ def tees(enabled=1, *, stock="", shared="", parent=1, kind="variation"):
 
 @pytest.mark.parametrize(
     ("stock", "others", "again"),
-    [({}, None, None), ({"stock": 5}, None, 5), ({"shared": 9}, 9, 9)],
+    [({}, None, None), ({"stock": 5}, None, 6), ({"shared": 9}, 9, 9)],
     ids=["not counted", "its own", "shared"],
 )
 def test_a_variation_that_a_later_file_disables_stops_selling(stock, others, again):
@@ -32,8 +32,19 @@ def test_a_variation_that_a_later_file_disables_stops_selling(stock, others, aga
     assert (variant("T-S").available, variant("T-M").available) == (0, others)
     assert send(tees(0, **stock)).changes == []
     kept = variant("T-M").stock_id
-    send(tees(**stock))
+    send(tees(**stock).replace(",5,", ",6,"))
     assert (variant("T-S").available, variant("T-M").stock_id, audit()) == (again, kept, [])
+
+
+@pytest.mark.parametrize(("sold", "left"), [(0, 5), (5, 0)])
+def test_enabling_it_with_the_old_quantity_brings_no_sold_unit_back(sold, left):
+    send(tees(stock=5))
+    for _ in range(sold):
+        pay(place(variant("T-S")))
+    for _ in range(2):
+        send(tees(0, stock=5))
+    warnings = send(tees(stock=5)).warnings
+    assert (variant("T-S").available, "stays at 0" in str(warnings)) == (left, bool(sold))
 
 
 def test_a_variation_is_disabled_without_its_parents_row():
