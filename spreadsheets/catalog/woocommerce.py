@@ -63,6 +63,7 @@ def read_products(table: Table) -> list[ProductDraft]:
                 % {"kind": quoted(kind)},
                 "Type",
             )
+    _warn_of_unkept(by_type["simple"] + by_type["variable"], by_type["variation"])
     # Rows are in order of ID, so a variation may come before its parent.
     by_reference = _references(table)
     children: defaultdict[Row | None, list[Row]] = defaultdict(list)
@@ -77,6 +78,18 @@ def read_products(table: Table) -> list[ProductDraft]:
         if "status" in draft.fields and draft.row[VISIBILITY].casefold() == "hidden":
             warn_of_hidden(draft.row, VISIBILITY)
     return drafts
+
+
+def _warn_of_unkept(products: list[Row], variations: list[Row]) -> None:
+    """Once for the file, since most of its rows may be alike."""
+    for row in products:
+        if row["Description"] and row["Short description"]:
+            row.table.warn(_("Where a product has a Description, its Short description is unused."))
+        for column in (each for each in ("Categories", "Brands") if len(_items(row[each])) > 1):
+            text = _("Of a product's %(column)s, only the first is kept.")
+            row.table.warn(text % {"column": row.table.headers[column]})
+    if row_with_text := next((row for row in variations if row["Description"]), None):
+        row_with_text.table.warn(_("The Description of a variation is unused."))
 
 
 def _type(row: Row) -> str:
@@ -245,6 +258,9 @@ def _prices(row: Row) -> dict[str, Any]:
     if sale is not None and (regular is None or sale < regular) and _sale_in_force(row):
         return {"price": sale, **present(row, {"compare_at_price": (PRICE, regular)})}
     if PRICE not in row.table:
+        if SALE_PRICE in row.table:
+            text = _("There is no %(column)s column, so a row with no sale on keeps its price.")
+            row.table.warn(text % {"column": PRICE})
         return {}
     return {"price": regular, **present(row, {"compare_at_price": (SALE_PRICE, None)})}
 

@@ -84,6 +84,9 @@ def _parcels_of(order_id: int, rows: list[tuple[Row, str]]) -> list[Parcel]:
         for own in others:
             own[0].refuse(text % {"row": first[0].number}, TRACKING)
         return []
+    if not is_itemised and any(row["quantity"] for row in named):
+        text = _("Without %(column)s, one number ships its whole order, and quantity is not read.")
+        first[0].table.warn(text % {"column": LINE})
     return [
         Parcel(
             own[0],

@@ -100,3 +100,8 @@ def test_a_row_like_a_parcel_that_was_shipped_by_hand_is_not_guessed_at(order, r
 def test_a_column_that_the_pick_list_did_not_have_is_named(order):
     [warning] = upload(filled(picked(), "A", "A", Spediteur="DHL")).warnings
     assert warning.startswith('These columns are not read: "Spediteur". ')
+
+
+def test_a_quantity_that_does_not_decide_what_ships_is_named(order):
+    report = upload(f"order,sku,quantity,tracking_number\n{order.pk},SHOE,1,A\n", dry_run=True)
+    assert ["quantity is not read" in each for each in report.warnings] == [True]

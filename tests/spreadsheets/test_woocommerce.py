@@ -143,3 +143,28 @@ def test_paragraphs_stay_apart(cell, html):
 def test_a_parents_stock_that_no_variation_draws_on_is_warned_of():
     report = send(TEES.replace("1,,1,,,20", "1,,1,1,,20").replace("parent,15", "2,15"))
     assert any(warning.startswith("Row 3, Stock: ") for warning in report.warnings)
+
+
+@pytest.mark.parametrize("sale", [",", "15,2020-01-01"])
+def test_a_sale_that_cannot_end_for_want_of_a_regular_price_is_named(sale):
+    send("Name,SKU,Regular price,Sale price\nTee,T,20,15\n")
+    [warning] = send(f"SKU,Sale price,Date sale price ends\nT,{sale}\n").warnings
+    assert ("no Regular price column" in warning, variant("T").price) == (True, 1500)
+
+
+@pytest.mark.parametrize(
+    ("column", "parent", "variation"),
+    [
+        ("Short description", "Soft", ""),
+        ("Categories", '"Tops, Sale"', ""),
+        ("Brands", '"Acme, Zenith"', ""),
+        ("Description", "Long", "Runs small"),
+    ],
+)
+def test_what_a_known_column_holds_and_the_shop_cannot_keep_is_named(column, parent, variation):
+    other = "Tags" if column == "Description" else "Description"
+    [warning] = send(
+        f"Type,SKU,Name,Parent,Regular price,{other},{column}\n"
+        f"variable,T,Tee,,,Long,{parent}\nvariation,T-S,,T,5,,{variation}\n"
+    ).warnings
+    assert column in warning
