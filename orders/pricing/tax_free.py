@@ -21,7 +21,7 @@ def tax_free_within(order: Order, payment: Payment, amount: int, lines: Refunded
     """What `amount` has beyond its `lines` is shipping. With no lines, it takes its share."""
     if not lines or payment.tax_free in {0, payment.amount}:
         return payment.tax_free * amount // payment.amount
-    goods = sum(each.amount for each in lines if not each.line.taxable)
+    goods = sum(each.amount for each in lines if not (each.line.paid_line or each.line).taxable)
     shipping = amount - sum(each.amount for each in lines)
     return goods + (0 if _is_shipping_taxed(order) else shipping)
 

@@ -59,6 +59,13 @@ def test_each_cancellation_names_the_part_of_its_own_units(buy):
     assert cancelled(sale) == [(15000, 15000), (10000, 0), (15000, 15000)]
 
 
+def test_an_exchanged_unit_is_as_tax_free_as_the_one_that_was_paid_for(buy):
+    sale = buy()
+    taxable = make_variant(product=ship(sale.order).items[0].variant.product)
+    send_back(ship(send_back(sale.order, exchange_for=taxable).exchange.new_order))
+    assert cancelled(sale) == [(15000, 15000)]
+
+
 def test_goodwill_takes_its_share_and_the_last_refund_what_is_left(buy):
     sale = buy()
     sale.goodwill(5000)
