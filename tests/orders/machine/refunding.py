@@ -120,6 +120,9 @@ class Refunding(Model):
     @rule(pick=picks)
     def dispute(self, pick):
         money = one_of(self.with_money, pick)
+        # It ends the refunds that failed, so what went back at the gateway counts against those.
+        failed = sum(each.net_amount for each in failed_refunds(money.order.pk))
+        money.unexplained = max(money.unexplained - failed, 0)
         reversals.dispute(money.order, money.in_the_books)
         money.dispute = "open"
         self.saw("dispute")
