@@ -17,6 +17,7 @@ from orders.models.changes import MAX_REASON_LENGTH
 from orders.pricing.tax_free import RefundedLines
 from orders.pricing.totals import part_for_units
 from orders.refunds.flags import flag_if_refunded_in_full
+from orders.refunds.questions import Received
 from orders.refunds.send import owe_refund
 from payments.models import Refund
 
@@ -131,13 +132,11 @@ def shares_of(order: Order, units: Units) -> dict[OrderLine, Share]:
 
 
 def refund_goods(
-    order: Order, worth: Share, lines: RefundedLines, *, cause: str, credit: int, actor: str
+    order: Order, worth: Share, lines: RefundedLines, *, cause: str, had: Received, actor: str
 ) -> Refund | None:
     """Owe a refund on the order that paid for them. Lock with `lock_with_paid_order`."""
     paid_order = order.paid_order
-    refund = owe_refund(
-        paid_order, amount=worth.amount, tax=worth.tax, cause=cause, credit=credit, lines=lines
-    )
+    refund = owe_refund(paid_order, **worth._asdict(), **had._asdict(), cause=cause, lines=lines)
     if refund is None:
         return None
     if order.is_replacement:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from orders import history
 from orders.changes.cancel_order import why_only_staff_cancel
 from orders.models import Order, Return
-from orders.refunds.send import left_to_refund
+from orders.refunds.send import left_to_refund, refundable_on
 from payments.models import Refund
 
 # By the kind of a refund's cause.
@@ -64,9 +64,9 @@ def _returns(order: Order) -> Iterator[ShownReturn]:
     """Those of an order and of its replacements draw on one payment, the oldest first."""
     paid_order = order.paid_order
     amounts = {refund.cause: refund.amount for refund in _refunds(paid_order)}
-    left = left_to_refund(paid_order)
+    left = refundable_on(order)
     for waiting in paid_order.all_returns.filter(status=Return.Status.REQUESTED):
-        amounts[waiting.cause] = min(waiting.amount, left)
-        left -= amounts[waiting.cause]
+        amounts[waiting.cause] = left.for_goods(waiting.amount)
+        left = left.after(waiting.amount)
     for return_ in history.returns_of(order):
         yield ShownReturn(return_, amounts.get(return_.cause, 0))

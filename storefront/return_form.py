@@ -13,6 +13,7 @@ from core.errors import Invalid, ShopError
 from orders.after_sale import shares_of
 from orders.changes.return_requests import left_for_returns, price_return, return_deadline
 from orders.models import Order, OrderLine
+from orders.refunds.send import Refundable
 from orders.services import ReturnedUnits, returnable_units
 from storefront.forms import ReturnForm, cleaned
 from storefront.pages import in_words
@@ -76,13 +77,13 @@ def return_context(order: Order, typed: Mapping[str, str]) -> dict[str, Any]:
         "return_rows": _rows(order, units, most, typed),
         "return_deadlines": _deadlines(order),
         "return_needs_parcel": any(line.requires_shipping for line in units),
-        "refundable": most,
+        "refundable": most.left,
         "return_quote": _quote(order, typed, most) if typed else None,
     }
 
 
 def _rows(
-    order: Order, units: dict[OrderLine, int], most: int, typed: Mapping[str, str]
+    order: Order, units: dict[OrderLine, int], most: Refundable, typed: Mapping[str, str]
 ) -> list[Row]:
     for_one, for_all = shares_of(order, dict.fromkeys(units, 1)), shares_of(order, units)
     sizes = _sizes_for(list(units))
@@ -90,8 +91,8 @@ def _rows(
         Row(
             line,
             left,
-            refund_for_one=min(for_one[line].amount, most),
-            refund_for_all=min(for_all[line].amount, most),
+            refund_for_one=most.for_goods(for_one[line].amount),
+            refund_for_all=most.for_goods(for_all[line].amount),
             sizes=sizes[line.pk],
             typed_quantity=typed.get(f"line{line.pk}", "0"),
             typed_exchange=typed.get(f"exchange{line.pk}", ""),
@@ -100,13 +101,14 @@ def _rows(
     ]
 
 
-def _quote(order: Order, typed: Mapping[str, str], most: int) -> dict[str, Any]:
+def _quote(order: Order, typed: Mapping[str, str], most: Refundable) -> dict[str, Any]:
     try:
         wanted = read_wanted(order, typed)
         paid = paid_for(order, wanted)
     except ShopError as refusal:
         return {"problem": in_words(refusal)}
-    return {"refund": min(paid, most), "is_capped": paid > most, "exchanges": wanted.exchanges}
+    refund = most.for_goods(paid)
+    return {"refund": refund, "is_capped": refund < paid, "exchanges": wanted.exchanges}
 
 
 def _sizes_for(lines: list[OrderLine]) -> dict[int, list[Variant]]:

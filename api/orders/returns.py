@@ -57,7 +57,7 @@ def _quote(request: Request, order: Order, *, in_window: bool) -> Response:
     units, exchanges = inputs.returned_in(data), inputs.exchanges_in(data)
     lines = price_return(order, units, exchanges, in_window=in_window)
     amount = sum(line.amount for line in lines)
-    refund = min(amount, left_for_returns(order))
+    refund = left_for_returns(order).for_goods(amount)
     quote = {"lines": lines, "amount": amount, "refund": refund, "currency": order.currency}
     return Response(represent(ReturnQuoteSerializer, quote))
 

@@ -13,6 +13,7 @@ from backoffice.payments.refund_failures import report_failed_refund
 from core.money import format_money
 from orders import services
 from orders.models import Replacement, Return
+from orders.refunds.balances import balance_of
 
 
 def approve(request: HttpRequest, returns: Iterable[Return], *, restock: bool) -> None:
@@ -45,7 +46,7 @@ def _report_outcome(request: HttpRequest, return_: Return) -> None:
     refund = report_failed_refund(request, order_id=return_.order_id, cause=return_.cause)
     if (amount := refund.amount if refund else 0) < return_.amount:
         text = _("Only %(amount)s of the payment was left to refund for %(return)s.")
-        if answer_in(request):
+        if answer_in(request) or balance_of(return_.order).disputed:
             text = _("%(amount)s was sent for %(return)s, since the rest was refunded already.")
         if with_refunds_held_back([return_.order_id]):
             text = _(

@@ -27,8 +27,8 @@ from orders.fulfilment.packing import outdate_pick_list
 from orders.locks import lock_with_paid_order
 from orders.models import Cancellation, CancellationLine, Order, OrderLine
 from orders.models.lines import units_by_stock
-from orders.refunds.questions import credit_for
-from orders.refunds.send import left_to_refund, look_for_outside_refunds, send_refund
+from orders.refunds.questions import received_for_goods
+from orders.refunds.send import look_for_outside_refunds, refundable_on, send_refund
 from payments.models import Refund
 
 
@@ -65,9 +65,7 @@ def cancel_units(
 def price_cancellation(order: Order, units: Units, *, credit: int = 0) -> int:
     """What cancelling these units would refund now. Writes nothing."""
     worth = _worth(order, units, shares_of(order, units))
-    return min(
-        max(_to_refund(order, units, worth).amount - credit, 0), left_to_refund(order.paid_order)
-    )
+    return refundable_on(order).for_goods(_to_refund(order, units, worth).amount - credit)
 
 
 def take_off(
@@ -78,7 +76,7 @@ def take_off(
     already_refunded: bool | None,
 ) -> Refund | None:
     """Saves the cancellation. Lock with `lock_with_paid_order`."""
-    credit = credit_for(order, already_refunded)
+    had = received_for_goods(order, already_refunded)
     shares = shares_of(order, units)
     worth = _worth(order, units, shares)
     owed = _to_refund(order, units, worth)
@@ -95,7 +93,7 @@ def take_off(
     outdate_pick_list(order)
     if not unshipped_units(order):
         order.status = Order.Status.SHIPPED if order.has_shipped_units else Order.Status.CANCELLED
-    refund = refund_goods(order, owed, lines, cause=cancellation.cause, credit=credit, actor=actor)
+    refund = refund_goods(order, owed, lines, cause=cancellation.cause, had=had, actor=actor)
     _announce(order, cancellation, units, refund.amount if refund else 0, actor)
     inventory.unsell(units_by_stock(lines), cause=cancellation.cause, actor=actor)
     return refund

@@ -21,7 +21,7 @@ from orders.changes.swaps import sibling_of
 from orders.locks import lock_with_paid_order
 from orders.models import Order, OrderLine, Return, ReturnLine, ShipmentLine
 from orders.order_items import read_listings
-from orders.refunds.send import left_to_refund
+from orders.refunds.send import Refundable, refundable_on
 
 # The variant that is wanted instead of a refund, by line id.
 Exchanges = Mapping[int, int]
@@ -110,10 +110,10 @@ def _recent_units(order: Order) -> Counter[int]:
     return recent
 
 
-def left_for_returns(order: Order) -> int:
-    """The most that one more return would refund, if those that wait are approved."""
+def left_for_returns(order: Order) -> Refundable:
+    """What one more return can get, if those that wait are approved."""
     waiting = order.paid_order.all_returns.filter(status=Return.Status.REQUESTED)
-    return max(left_to_refund(order.paid_order) - sum(each.amount for each in waiting), 0)
+    return refundable_on(order).after(sum(each.amount for each in waiting))
 
 
 def return_deadline(shipped_at: datetime) -> datetime:
@@ -172,7 +172,7 @@ def _digest(
 def _open(order: Order, return_: Return, lines: list[ReturnLine], actor: str) -> None:
     return_.order, return_.paid_order = order, order.paid_order
     return_.amount = sum(line.amount for line in lines)
-    refundable = min(return_.amount, left_for_returns(order))
+    refundable = left_for_returns(order).for_goods(return_.amount)
     return_.save()
     for line in lines:
         line.returned_in = return_

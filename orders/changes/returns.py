@@ -15,7 +15,7 @@ from orders.locks import lock_customer_of, lock_order, lock_with_paid_order
 from orders.models import Order, Replacement, Return, ReturnLine
 from orders.models.lines import units_by_stock
 from orders.order_items import Line, items_for, listings_for
-from orders.refunds.questions import credit_for
+from orders.refunds.questions import received_for_goods
 from orders.refunds.send import look_for_outside_refunds, send_refund
 
 
@@ -34,12 +34,12 @@ def approve_return(
         order = lock_with_paid_order(return_.order_id)
         if _is_decided(return_, Return.Status.APPROVED):
             return return_
-        credit = credit_for(order, already_refunded)
+        had = received_for_goods(order, already_refunded)
         _decide(return_, Return.Status.APPROVED, restock=restock)
         lines = list(return_.lines.select_related("line"))
         count_units({each.line: each.quantity for each in lines}, "returned_quantity")
         worth = Share(return_.amount, sum(line.tax for line in lines))
-        refund = refund_goods(order, worth, lines, cause=return_.cause, credit=credit, actor=actor)
+        refund = refund_goods(order, worth, lines, cause=return_.cause, had=had, actor=actor)
         announce_return(order, return_, actor, refunded=refund.amount if refund else 0)
         restocked = units_by_stock(lines if restock else [])
         if wanted := _wanted_instead(lines):

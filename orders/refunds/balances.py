@@ -42,6 +42,11 @@ class Balance:
         return max(self.promised - self.own - self.outside - self.disputed, 0)
 
     @property
+    def disputed_ahead(self) -> int:
+        """What disputes have taken beyond all that was promised. The next goods count it."""
+        return max(self.disputed - max(self.promised - self.own - self.outside, 0), 0)
+
+    @property
     def unexplained(self) -> int:
         """What was refunded at the gateway beyond all that was promised."""
         beyond = min(self.own + self.outside, self.amount) - self.promised

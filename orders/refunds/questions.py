@@ -4,6 +4,7 @@ The questions are about money that went back at the gateway, and about refunds t
 it runs under the lock of the order that was paid.
 """
 
+from typing import NamedTuple
 from uuid import uuid4
 
 from django.utils.translation import gettext as _
@@ -27,6 +28,16 @@ def credit_for(order: Order, already_refunded: bool | None) -> int:
         request_id = f"{OUTSIDE_CAUSE}{uuid4()}"
         order.paid_order.goodwillrefunds.create(request_id=request_id, amount=balance.unexplained)
     return _answered(order, balance.unexplained, already_refunded)
+
+
+class Received(NamedTuple):
+    credit: int
+    disputed: int
+
+
+def received_for_goods(order: Order, already_refunded: bool | None) -> Received:
+    """The same for a return or a cancellation, which a dispute of a part may have paid for too."""
+    return Received(credit_for(order, already_refunded), balance_of(order).disputed_ahead)
 
 
 def credit_for_failed(order: Order, failed: Refund, already_refunded: bool | None) -> int:

@@ -1,6 +1,7 @@
 """Refunds take the same three steps as payments."""
 
 import logging
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import Error
@@ -13,7 +14,7 @@ from orders import events
 from orders.locks import lock_order
 from orders.models import Order
 from orders.pricing.tax_free import RefundedLines, tax_free_within
-from orders.refunds.balances import balances_of
+from orders.refunds.balances import balance_of, balances_of
 from orders.refunds.disputes import book_dispute
 from orders.refunds.outcomes import record_and_announce
 from orders.refunds.outside import book_refunds
@@ -31,19 +32,28 @@ logger = logging.getLogger(__name__)
 
 
 def owe_refund(
-    order: Order, *, amount: int, tax: int, cause: str, credit: int = 0, lines: RefundedLines = ()
+    order: Order,
+    *,
+    amount: int,
+    tax: int,
+    cause: str,
+    credit: int = 0,
+    disputed: int = 0,
+    lines: RefundedLines = (),
 ) -> Refund | None:
     """Step 1, under the order's lock. Capped by what is left of the payment, and None for 0.
 
-    `credit` is what the customer has had at the gateway, and `lines` are the goods, if any.
+    The customer has had `credit` at the gateway, and `disputed` from their bank. `lines` are the
+    goods, if any.
     """
     if not amount or not (payment := applied_payment(order.pk)):
         return None
     tax_free = tax_free_within(order, payment, amount, lines)
     if credit := min(credit, amount):
         _note_credit(order, credit, actor=events.SYSTEM)
-        tax_free -= tax_free * credit // amount
-        amount, tax = amount - credit, tax - tax_within(order, credit)
+    if had := min(credit + disputed, amount):
+        tax_free -= tax_free * had // amount
+        amount, tax = amount - had, tax - tax_within(order, had)
     return _start_capped(order, payment, amount=amount, tax=tax, tax_free=tax_free, cause=cause)
 
 
@@ -71,6 +81,23 @@ def _note_credit(order: Order, credit: int, *, actor: str) -> None:
 def left_to_refund(order: Order) -> int:
     payment = applied_payment(order.pk)
     return max(refundable_amount(payment), 0) if payment else 0
+
+
+class Refundable(NamedTuple):
+    """What goods that go back can still get from a payment."""
+
+    left: int
+    disputed: int
+
+    def for_goods(self, worth: int) -> int:
+        return min(max(worth - self.disputed, 0), self.left)
+
+    def after(self, worth: int) -> "Refundable":
+        return Refundable(self.left - self.for_goods(worth), max(self.disputed - worth, 0))
+
+
+def refundable_on(order: Order) -> Refundable:
+    return Refundable(left_to_refund(order.paid_order), balance_of(order).disputed_ahead)
 
 
 def send_refund(refund: Refund) -> None:

@@ -63,5 +63,5 @@ def _ask(request: HttpRequest, opened: OpenedOrder, wanted: Wanted) -> None:
 
 def _require_as_shown(order: Order, wanted: Wanted) -> None:
     paid, shown = paid_for(order, wanted), wanted.given["refundable"]
-    if shown is not None and left_for_returns(order) < min(paid, shown):
+    if shown is not None and left_for_returns(order).left < min(paid, shown):
         raise WrongState(_("The refund would now be less than was shown. Check it, and ask again."))

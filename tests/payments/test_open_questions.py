@@ -122,10 +122,12 @@ def test_neither_clearing_the_flag_nor_paying_another_return_explains_it(sale, w
 def test_it_counts_against_one_of_two_cancellations_made_at_once(sale, monkeypatch, guarded):
     sale.refund_outside(UNIT)
     if not guarded:
-        both_have_asked, ask = threading.Barrier(2), cancel_units.credit_for
+        both_have_asked, ask = threading.Barrier(2), cancel_units.received_for_goods
         monkeypatch.setattr(cancel_units, "lock_with_paid_order", get_order)
         monkeypatch.setattr(
-            cancel_units, "credit_for", lambda *args: (ask(*args), both_have_asked.wait(20))[0]
+            cancel_units,
+            "received_for_goods",
+            lambda *args: (ask(*args), both_have_asked.wait(20))[0],
         )
     outcomes = race([partial(cancel_some, sale.order, already_refunded=True)] * 2)
     assert tally(outcomes) == ({"ok": 1, "wrong_state": 1} if guarded else {"ok": 2})
