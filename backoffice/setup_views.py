@@ -11,11 +11,10 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
 
+from backoffice.base.submissions import save_once
 from backoffice.dashboard import checklist
 from backoffice.mail_check import failure_in_words, send_test_mail
-from core.db import bounded_transaction
 from core.mail import mail_leaves_the_server
-from core.submissions import claim_submission, form_token
 
 logger = logging.getLogger(__name__)
 
@@ -45,20 +44,14 @@ def gateway(request: HttpRequest) -> HttpResponse:
 def mail(request: HttpRequest) -> HttpResponse:
     _require_superuser(request)
     if request.method == "POST":
-        if _is_first_press(request):
+        _location, is_first = save_once(request, lambda: "")
+        if is_first:
             _send(request)
         else:
             messages.info(request, _("That button was pressed before, so no second mail was sent."))
         return redirect("setup:mail")
     context = {"leaves": mail_leaves_the_server(), "sender": settings.DEFAULT_FROM_EMAIL}
     return _page(request, "mail", context)
-
-
-def _is_first_press(request: HttpRequest) -> bool:
-    if (token := form_token(request)) is None:
-        return True
-    with bounded_transaction():
-        return claim_submission(request, token)[1]
 
 
 def _send(request: Any) -> None:

@@ -1,11 +1,13 @@
 import logging
+from datetime import timedelta
 
 from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
+from django.utils import timezone
 
 from core.expiring_values import prune_expired_values
+from core.models import FormSubmission
 from core.outbox.dispatching import prune_events
-from core.submissions import prune_submissions
 from core.sweeps import sweep
 from likes.services import prune_likes
 from operations.audit import find_differences, remember
@@ -23,7 +25,7 @@ def prune() -> None:
     prune_expired_values()
     prune_guests()
     prune_likes()
-    prune_submissions()
+    FormSubmission.objects.filter(created_at__lt=timezone.now() - timedelta(days=30)).delete()
     prune_turns()
     SessionStore.clear_expired()
     prune_photos()  # Last, because a storage that is down ends the task.

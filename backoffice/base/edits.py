@@ -34,10 +34,8 @@ class _ShownBoundField(forms.BoundField):
 
     def was_changed_meanwhile(self) -> bool:
         """Whether the stored value is neither what the page showed nor what was typed."""
-        shown = self.shown()
-        if not self.field.show_hidden_initial or shown in (None, [None, None]):
-            return False  # The request does not say what was shown.
-        return self._is_not_stored(shown) and self._is_not_stored(self.data)
+        is_tracked = self.field.show_hidden_initial
+        return is_tracked and self._is_not_stored(self.shown()) and self._is_not_stored(self.data)
 
     def warn(self) -> None:
         self.warned = True

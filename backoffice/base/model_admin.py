@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.models import LogEntry
 from django.core.paginator import Paginator
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.db.models import Field, QuerySet
 from django.forms import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -22,11 +22,11 @@ from unfold.paginator import InfinitePaginator
 
 from backoffice.base.edits import edited_fields, merge_many_to_many, tracking_edits
 from backoffice.base.fields import MoneyField
+from backoffice.base.submissions import save_once
 from core.currency import fix_currency
 from core.db import advisory_lock, bounded_transaction
 from core.errors import ShopError
 from core.money import format_money
-from core.submissions import claim_submission, form_token
 
 
 def _as_money(shown: str) -> str:
@@ -158,20 +158,18 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
         if object_id is not None:
             # Saves of one record take turns. Locking its row this early would break the lock order.
             advisory_lock(f"admin {self.opts.label} {object_id}")
-        if (token := form_token(request)) is None:
-            return view()
-        submission, first = claim_submission(request, token)
-        if not first:
-            messages.info(request, self.already_saved_message)
-            listing = reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
-            return HttpResponseRedirect(submission.location or listing)
-        response = view()
-        if getattr(request, "form_saved", False):
-            submission.location = response.get("Location", "")
-            submission.save(update_fields=["location"])
-        else:
-            transaction.set_rollback(True)  # Frees the token for the corrected form.
-        return response
+        responses = []
+
+        def save() -> str | None:
+            responses.append(response := view())
+            return response.get("Location", "") if getattr(request, "form_saved", False) else None
+
+        location, first = save_once(request, save)
+        if first:
+            return responses[0]
+        messages.info(request, self.already_saved_message)
+        listing = reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
+        return HttpResponseRedirect(location or listing)
 
 
 def _errors_apart(rows: Iterable[Any], errors: Container[str]) -> list[Any]:

@@ -1,6 +1,5 @@
 import re
 from typing import Any
-from uuid import uuid4
 
 from django import forms
 from django.utils.translation import gettext as _
@@ -135,11 +134,8 @@ class AdjustmentForm(forms.ModelForm):
     reason = forms.CharField(
         label=gettext_lazy("Reason"), max_length=500, widget=UnfoldAdminTextInputWidget
     )
-    # So that a double click or a reload adjusts once.
-    request_id = forms.CharField(max_length=255, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["request_id"] = str(uuid4())
-        # Back loads a new request id, beside which the browser would put the change already made.
+        # Back loads a new token, beside which the browser would put the change already made.
         self.fields["delta"].widget.attrs["autocomplete"] = "off"

@@ -14,11 +14,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from backoffice.base.model_admin import ShopAdmin
+from backoffice.base.submissions import save_once
 from catalog.duplicating import duplicate_product
 from catalog.models import Product
-from core.db import bounded_transaction
 from core.errors import ShopError
-from core.submissions import claim_submission, form_token
 
 
 class _CopyForm(forms.Form):
@@ -66,22 +65,18 @@ class ProductToolsMixin(ShopAdmin):
 
     def _copy_once(self, request: HttpRequest, product: Product, title: str) -> str:
         """The address of the copy."""
-        if (token := form_token(request)) is None:
-            raise PermissionDenied
-        with bounded_transaction():
-            submission, first = claim_submission(request, token)
-            if first:
-                copy = duplicate_product(
-                    product_id=product.pk, title=title, actor=str(request.user)
-                )
-                self.log_addition(request, copy, [{"added": {}}])
-                submission.location = reverse("admin:catalog_product_change", args=[copy.pk])
-                submission.save(update_fields=["location"])
+
+        def save() -> str:
+            copy = duplicate_product(product_id=product.pk, title=title, actor=str(request.user))
+            self.log_addition(request, copy, [{"added": {}}])
+            return reverse("admin:catalog_product_change", args=[copy.pk])
+
+        location, first = save_once(request, save)
         if first:
             messages.success(request, _("This is the copy. It is a draft, and has no stock yet."))
         else:
             messages.info(request, self.already_saved_message)
-        return submission.location
+        return location
 
 
 def _to_preview(request: HttpRequest, product: Product) -> HttpResponse | None:

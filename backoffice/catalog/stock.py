@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from backoffice.base.model_admin import LongListMixin, ReadOnlyMixin, ShopAdmin
+from backoffice.base.submissions import form_token
 from backoffice.catalog.forms import AdjustmentForm
 from catalog import selectors
 from catalog.models import Product, Variant
@@ -45,7 +46,7 @@ class StockAdmin(LongListMixin, ShopAdmin):
     list_display = ["__str__", "sku", *_COUNTERS]
     search_fields = ["sku"]
     ordering = ["-product_id", "position"]
-    fields = ["delta", "reason", "request_id"]
+    fields = ["delta", "reason"]
     actions = None
     change_form_before_template = "admin/catalog/counters.html"
     change_form_after_template = "admin/catalog/adjustments.html"
@@ -82,7 +83,10 @@ class StockAdmin(LongListMixin, ShopAdmin):
 
     def save_model(self, request: HttpRequest, obj: Any, form: ModelForm, change: bool) -> None:
         apply = adjust_stock if obj.stock_id else start_counting
-        apply(variant_id=obj.pk, actor=str(request.user), **form.cleaned_data)
+        request_id = str(form_token(request))
+        apply(
+            variant_id=obj.pk, request_id=request_id, actor=str(request.user), **form.cleaned_data
+        )
 
     def delete_view(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise PermissionDenied  # Variants are deleted on their product's page, which relists it.

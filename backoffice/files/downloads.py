@@ -14,10 +14,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
+from backoffice.base.submissions import form_token
 from core.db import release_connection
 from core.errors import Invalid, WrongState
 from core.permissions import has_any_perm
-from core.submissions import form_token
 from spreadsheets.catalog import export_products, export_stock
 from spreadsheets.orders import export_money, export_orders, pick_list
 from spreadsheets.tables import Rows, csv_chunks

@@ -1,7 +1,5 @@
 """Adding a staff note from an order's page."""
 
-from uuid import uuid4
-
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -11,10 +9,10 @@ from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext as _
 
 from backoffice.base.model_admin import ShopAdmin
+from backoffice.base.submissions import form_token
 from core.errors import ShopError
 from core.idempotency import fingerprint
 from core.permissions import has_any_perm
-from core.submissions import form_token
 from orders import services
 from orders.models import Order
 from orders.permissions import WRITE_NOTES
@@ -33,9 +31,9 @@ class StaffNotesAdmin(ShopAdmin):
         if request.method != "POST":
             return back
         text = request.POST.get("staff_note", "")
-        # With the text in the key, a page reached by Back can still add a different note.
-        key = fingerprint(str(form_token(request) or uuid4()), text)
         try:
+            # With the text in the key, a page reached by Back can still add a different note.
+            key = fingerprint(str(form_token(request)), text)
             _note, added = services.add_staff_note(
                 order_id=order.pk, request_id=key, text=text, actor=str(request.user)
             )

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from backoffice.base.model_admin import NothingToDo, act_on_each
+from backoffice.base.submissions import was_shown
 from backoffice.orders.already_refunded import answer_in
 from backoffice.payments.refund_failures import report_failed_refund
 from backoffice.rates.warnings import shipping_warnings
@@ -40,7 +41,7 @@ def ship(request: HttpRequest, orders: Iterable[Order]) -> None:
 
     def ship_one(order: Order) -> None:
         if order.status == Order.Status.SHIPPED:
-            _require_correction(order, number, shown=request.POST.get("tracking_shown"))
+            _require_correction(request, order, number)
         elif order.is_paid and (warnings := shipping_warnings(order, unshipped_units(order))):
             text = _("%(order)s was not shipped. %(warning)s Open it to ship it anyway.")
             raise NothingToDo(text % {"order": order, "warning": warnings[0]})
@@ -55,13 +56,13 @@ def ship(request: HttpRequest, orders: Iterable[Order]) -> None:
     act_on_each(request, orders, ship_one, done=done)
 
 
-def _require_correction(order: Order, number: str, *, shown: str | None) -> None:
-    """`shown` is the number that the order's page had when it was opened."""
-    if not number and shown and order.tracking_number:
+def _require_correction(request: HttpRequest, order: Order, number: str) -> None:
+    is_as_shown = was_shown(request, order.tracking_number)
+    if not number and is_as_shown and order.tracking_number:
         raise NothingToDo(_("A tracking number can be corrected, but not removed."))
     if number in {"", order.tracking_number}:
         raise NothingToDo(_("%(order)s has been shipped already.") % {"order": order})
-    if shown not in {None, order.tracking_number}:
+    if not is_as_shown:
         message = _(
             "%(order)s was given the tracking number %(theirs)s after you opened the page, "
             "so %(yours)s was not saved."
@@ -72,21 +73,18 @@ def _require_correction(order: Order, number: str, *, shown: str | None) -> None
 
 def cancel(request: HttpRequest, orders: Iterable[Order]) -> None:
     """`refunding` has an "order:amount" for each refund that the page announced."""
-    announced = None
-    if "refunding" in request.POST:
-        announced = dict(each.partition(":")[::2] for each in request.POST["refunding"].split())
+    announced = dict(each.partition(":")[::2] for each in request.POST.get("refunding", "").split())
     act_on_each(request, orders, partial(_cancel_one, request, announced), done=_("Cancelled"))
 
 
-def _cancel_one(request: HttpRequest, announced: dict[str, str] | None, order: Order) -> None:
+def _cancel_one(request: HttpRequest, announced: dict[str, str], order: Order) -> None:
     order = get_order(order.pk)  # The refunds before it may have taken a while.
     of_the_rest = order.cancellations.filter(request_id="")
     if order.status == Order.Status.CANCELLED:
         raise NothingToDo(_("%(order)s has been cancelled already.") % {"order": order})
     if of_the_rest.exists():
         raise NothingToDo(_("The rest of %(order)s has been cancelled already.") % {"order": order})
-    if announced is not None:
-        _require_as_announced(order, announced.get(str(order.pk)))
+    _require_as_announced(order, announced.get(str(order.pk)))
     services.cancel_order_as_staff(
         order_id=order.pk, actor=str(request.user), already_refunded=answer_in(request)
     )
@@ -100,7 +98,7 @@ def _require_as_announced(order: Order, announced: str | None) -> None:
     if announced is None:
         message = _("%(order)s has been paid since you looked, so it was not cancelled.")
         raise WrongState(message % {"order": order})
-    if announced not in {"", str(refund)}:
+    if announced != str(refund):
         message = _(
             "%(order)s has changed since you looked, so it was not cancelled. "
             "Cancelling it now would refund %(amount)s."

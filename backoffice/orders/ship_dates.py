@@ -1,7 +1,6 @@
 """The page on which staff move a product's ship date."""
 
 from typing import Any
-from uuid import uuid4
 
 from django import forms
 from django.contrib import admin, messages
@@ -18,6 +17,7 @@ from unfold.widgets import (
     UnfoldBooleanWidget,
 )
 
+from backoffice.base.submissions import form_token, spend_token, was_shown
 from catalog.models import Product
 from core.errors import IdempotencyKeyReused, Invalid, ShopError, WrongState
 from core.permissions import has_any_perm
@@ -46,7 +46,6 @@ class ShipDateForm(forms.Form):
         required=False,
         widget=UnfoldAdminTextareaWidget({"rows": 5}),
     )
-    request_id = forms.CharField(max_length=255, widget=forms.HiddenInput)
 
 
 def ship_date_view(request: HttpRequest, product_id: int) -> HttpResponse:
@@ -55,8 +54,9 @@ def ship_date_view(request: HttpRequest, product_id: int) -> HttpResponse:
     product = get_object_or_404(Product, pk=product_id)
     latest = ShipDateChange.objects.filter(product=product).last()
     # With no date filled in, pressing the button once more mails nobody again.
-    initial = {"notify": True, "request_id": uuid4().hex}
-    form = ShipDateForm(request.POST.copy() if request.method == "POST" else None, initial=initial)
+    form = ShipDateForm(
+        request.POST if request.method == "POST" else None, initial={"notify": True}
+    )
     if form.is_valid() and _move(request, form, product, latest):
         return HttpResponseRedirect(request.path)
     waiting = waiting_lines(product.pk, due_on=product.ships_on).order_by("ships_on")
@@ -67,17 +67,17 @@ def ship_date_view(request: HttpRequest, product_id: int) -> HttpResponse:
         "form": form,
         "waiting": waiting.values("ships_on").annotate(orders=Count("order", distinct=True)),
         "latest": latest,
+        "latest_id": latest and latest.pk,
         "unsent": latest.moved.filter(announced=False).count() if latest and latest.notify else 0,
     }
     return TemplateResponse(request, "admin/orders/ship_date.html", context)
 
 
 def _move(request: HttpRequest, form: Any, product: Product, latest: ShipDateChange | None) -> bool:
-    given = form.cleaned_data
     try:
-        is_seen = not latest or request.POST.get("latest") == str(latest.pk)
+        given = form.cleaned_data | {"request_id": form_token(request).hex}
         earlier = ShipDateChange.objects.filter(product=product, request_id=given["request_id"])
-        if not is_seen and not earlier.exists():
+        if not was_shown(request, latest and latest.pk) and not earlier.exists():
             raise WrongState(
                 _("The date has been moved since you opened the page. Look, then send it again.")
             )
@@ -85,7 +85,7 @@ def _move(request: HttpRequest, form: Any, product: Product, latest: ShipDateCha
             product_id=product.pk, actor=str(request.user), **given
         )
     except IdempotencyKeyReused:
-        form.data["request_id"] = uuid4().hex
+        spend_token(request)
         form.add_error(None, _("This page has been sent once already. Look, then send it again."))
     except Invalid as refusal:
         form.add_error(None, refusal.extra["errors"])

@@ -134,6 +134,8 @@ def in_the_admin(client, owner, verb, path, body):
         opened, answer = client.get(url), client.post(url, body, follow=True)
         assert opened.status_code == answer.status_code
         return answer
+    if order_page := re.match(r"orders/order/\d+/", path):
+        body = form_on(owner.get(f"/admin/{order_page[0]}change/")) | body
     return client.post(url, body, follow=True)
 
 

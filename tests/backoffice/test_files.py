@@ -1,6 +1,7 @@
 import re
 from contextlib import suppress
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 import time_machine
@@ -43,7 +44,9 @@ def press(client, button, **fields):
 
 
 def download(client, name, month="2027-06"):
-    return client.post(reverse("admin:shop_exports"), {"download": name, "month": month})
+    return client.post(
+        reverse("admin:shop_exports"), {"download": name, "month": month, "form_token": uuid4()}
+    )
 
 
 def later(**time):

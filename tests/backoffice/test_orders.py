@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from backoffice.files import downloads
 from orders import services
-from orders.models import Order, Return
+from orders.models import Order, Return, StaffNote
 from payments.models import Refund, SandboxCharge
 from spreadsheets.orders import picking
 from tests.backoffice.test_admin import ORDERS, page, trade
 from tests.spreadsheets.samples import records
-from tests.support.admin import act, form_on, in_two_tabs, open_form, said
+from tests.support.admin import act, form_on, in_two_tabs, open_form, said, submit
 from tests.support.factories import counters, make_variant
 from tests.support.racing import in_background, race
 from tests.support.shopping import fresh, pay, place, ship
@@ -27,7 +27,7 @@ def ask_to_cancel(client, *orders, **extra):
 
 
 def press(client, order, button, **fields):
-    return said(client.post(page(Order, "change", order.pk), {"act": button, **fields}))[-1]
+    return said(submit(client, page(Order, "change", order.pk), **fields | {"act": button}))[-1]
 
 
 def test_cancelling_names_the_orders_and_the_sum_first(admin_client, staff):
@@ -54,6 +54,23 @@ def test_a_confirmation_covers_only_the_orders_and_refunds_that_it_showed(admin_
     assert "has been paid since" in press(admin_client, unpaid, "cancel", **own_page)
     statuses = [fresh(order).status for order in [paid, unpaid, newer]]
     assert statuses == ["cancelled", "paid", "pending"]
+
+
+def test_a_post_without_its_pages_hidden_fields_is_refused_as_stale(admin_client):
+    variant = make_variant()
+    order, before = pay(place(variant)), counters(variant)
+    own_page, stock = page(Order, "change", order.pk), page(type(variant), "change", variant.pk)
+    for url, body, told in [
+        (own_page, {"act": "ship"}, "the order has changed"),
+        (own_page, {"act": "cancel"}, "was not cancelled"),
+        (own_page, {"act": "cancel", "refunding": order.pk}, "was not cancelled"),
+        (f"{ORDERS}{order.pk}/notes/", {"staff_note": "Rang"}, "out of date"),
+        (EXPORTS, {"download": "pick-list"}, "out of date"),
+        (stock, {"delta": 1, "reason": "Found"}, "out of date"),
+    ]:
+        assert told in admin_client.post(url, body, follow=True).text, body
+    assert (fresh(order).status, counters(variant)) == ("paid", before)
+    assert not StaffNote.objects.exists()
 
 
 def test_a_button_that_changed_nothing_says_so(admin_client):
@@ -124,7 +141,9 @@ def test_a_refund_that_the_gateway_refuses_is_reported_by_the_button_that_sent_i
         return [f"The refund of {amount} for {order} {owed}"]
 
     own_page, returns = page(Order, "change", cancelled.pk), page(Return, "changelist")
-    assert errors(own_page, act="cancel") == failure(cancelled, "$10.00")
+    assert errors(own_page, **open_form(admin_client, own_page), act="cancel") == failure(
+        cancelled, "$10.00"
+    )
     again = {"action": "send_again", "_selected_action": Refund.objects.get(status="failed").pk}
     assert errors(refunds, **again) == failure(cancelled, "$10.00")
     approve = {"action": "approve", "_selected_action": Return.objects.get().pk}

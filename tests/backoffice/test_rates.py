@@ -101,7 +101,7 @@ def test_an_order_with_nothing_to_ship_is_marked_as_delivered(client):
     url = f"{ORDERS}{order.pk}/change/"
     page = client.get(url).text
     assert ("Mark as delivered" in page, "Tracking number" in page) == (True, False)
-    assert said(client.post(url, {"act": "ship"})) == ["Delivered: 1."]
+    assert said(submit(client, url, act="ship")) == ["Delivered: 1."]
     assert (fresh(order).status, fresh(order).status_label, audit()) == ("shipped", "Delivered", [])
     tasks.deliver_to_handlers()
     [last] = [each for each in mail.outbox if "confirmed" not in each.subject]

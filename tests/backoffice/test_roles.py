@@ -19,7 +19,7 @@ from payments.models import Payment, Refund
 from spreadsheets.kinds import kinds_open_to
 from tests.api.test_every_route import ROUTES
 from tests.backoffice.test_admin import ORDERS, page, trade
-from tests.support.admin import act
+from tests.support.admin import act, submit
 from tests.support.factories import api_client, make_staff, make_variant
 from tests.support.shopping import fresh, pay, place, post
 
@@ -205,8 +205,9 @@ def test_only_the_right_roles_change_anything(client, role):
     client.force_login(member_of(role))
     refunds = Refund.objects.count()
     client.post(page(Order, "change", packed.pk), {"act": "pack"})
-    client.post(page(Order, "change", cancelled.pk), {"act": "cancel"})
-    confirmed = {"action": "cancel", "_selected_action": cancelled.pk, "refunding": cancelled.pk}
+    refunding = {"refunding": f"{cancelled.pk}:{cancelled.total}"}
+    client.post(page(Order, "change", cancelled.pk), {"act": "cancel", **refunding})
+    confirmed = {"action": "cancel", "_selected_action": cancelled.pk, **refunding}
     client.post(ORDERS, confirmed)
     act(client, page(Return, "changelist"), "approve", Return.objects.get())
     act(client, page(Product, "changelist"), "pause", variant.product)
@@ -222,7 +223,7 @@ def test_a_packer_packs_and_ships_and_sees_no_money(client):
     pages = ["/admin/", ORDERS, *(page(Order, "change", each.pk) for each in Order.objects.all())]
     seen = [client.get(url).text for url in pages]
     for name in sorted(DOWNLOADS["Packer"]):
-        seen.append(client.post(EXPORTS, {"download": name}).getvalue().decode())
+        seen.append(submit(client, EXPORTS, download=name).getvalue().decode())
     assert not re.search(r"\$\d|432\.19|Revenue|Cancel this", "".join(seen))
     assert client.get(ORDERS, {"total__gt": 1}).status_code == 400
     api = api_client(packer)

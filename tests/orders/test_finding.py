@@ -1,6 +1,7 @@
 """The list's filters and badges, staff notes, and the customer's page."""
 
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.core import mail
@@ -95,7 +96,7 @@ def test_a_note_sent_twice_is_added_once(admin_client, staff, at_once):
 @pytest.mark.parametrize(("text", "why"), [("x" * 2001, "up to 2000"), ("  ", "required")])
 def test_a_refused_note_keeps_what_was_typed(admin_client, text, why):
     order = place(make_variant())
-    refused = admin_client.post(notes_of(order), {"staff_note": text})
+    refused = admin_client.post(notes_of(order), {"staff_note": text, "form_token": uuid4()})
     assert why in refused.text
     assert form_on(refused)["staff_note"] == text
     admin_client.post(notes_of(order), form_on(refused) | {"staff_note": "Short"})
@@ -128,7 +129,7 @@ def test_who_reads_and_writes_notes(client, role, reads, writes):
     client.force_login(user := member_of(role))
     assert ("Owed $5" in client.get(page(Order, "change", order.pk)).text) == reads
     assert ("Owed $5" in api_client(user).get(f"{API}{order.pk}/notes/").text) == reads
-    client.post(notes_of(order), {"staff_note": "Admin"})
+    client.post(notes_of(order), {"staff_note": "Admin", "form_token": uuid4()})
     post(api_client(user), f"staff/orders/{order.pk}/notes/", {"text": "API"}, key="new")
     assert StaffNote.objects.count() == 1 + 2 * writes
 

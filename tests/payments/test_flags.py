@@ -10,7 +10,7 @@ from django.urls import reverse
 from backoffice.orders.order_actions import refund_on_cancelling
 from backoffice.roles import create_roles
 from orders import services
-from tests.support.admin import act, form_on, said
+from tests.support.admin import act, form_on, said, submit
 from tests.support.factories import api_client, make_staff, make_variant
 from tests.support.shopping import ADDRESS, fresh, lapse, pay, place, post
 
@@ -104,7 +104,7 @@ def test_staff_can_ask_about_a_payment_whose_webhook_was_missed(sale, admin_clie
 def test_cancelling_neither_promises_nor_owes_what_a_dispute_took(sale, admin_client):
     sale.dispute(told=False)
     url = reverse("admin:orders_order_change", args=[sale.order.pk])
-    messages = " ".join(said(admin_client.post(url, {"act": "cancel"})))
+    messages = " ".join(said(submit(admin_client, url, act="cancel")))
     assert ("Nothing was refunded" in messages, "still owed" in messages) == (True, False)
     assert "still owed" not in page_of(admin_client, sale).text
 

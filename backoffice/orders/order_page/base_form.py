@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
-from uuid import uuid4
 
 from django import forms
 from django.contrib import messages
@@ -11,9 +10,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
+from backoffice.base.submissions import form_token, next_token, spend_token, was_shown
 from core.errors import IdempotencyKeyReused, ShopError
 from core.idempotency import fingerprint
-from core.submissions import form_token
 from orders.after_sale import Units, require_unshipped_units, unshipped_units
 from orders.models import Order, OrderLine
 from orders.models.changes import MAX_REASON_LENGTH
@@ -40,10 +39,11 @@ class OrderForm(forms.Form):
         kwargs.setdefault("data", request.POST if request.method == "POST" else None)
         super().__init__(label_suffix="", **kwargs)
         self.request, self.order, self.actor = request, order, str(request.user)
-        self.request_id = str(form_token(request) or uuid4())
+        self.request_id = str(next_token(request))
         self.notices: list[str] = []
         # In this order, so that what a double click has just changed is known to be its own.
-        self.shown = fingerprint(self.state())
+        self._state = self.state()
+        self.shown = fingerprint(self._state)
         self.is_repeat = self.is_bound and self.was_sent()
 
     @classmethod
@@ -71,7 +71,7 @@ class OrderForm(forms.Form):
                 raise IdempotencyKeyReused
             return self.is_valid() and self.save()
         except IdempotencyKeyReused:
-            self.request_id = str(uuid4())
+            spend_token(self.request)
             text = _(
                 "This form was sent before with other values, and that change stands. "
                 "Nothing more was done. To make this change as well, send the form again."
@@ -99,7 +99,8 @@ class OrderForm(forms.Form):
         messages.info(self.request, _("This form was sent twice, and carried out once."))
 
     def _refuse_if_stale(self) -> None:
-        if self.data.get("shown") != self.shown or not form_token(self.request):
+        form_token(self.request)
+        if not was_shown(self.request, self._state):
             text = _(
                 "The order has changed since you opened this page, so nothing was done. "
                 "Check it as it is now, and send the form again if you still want to."

@@ -12,6 +12,7 @@ from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext as _
 
 from backoffice.base.model_admin import ShopAdmin
+from backoffice.base.submissions import was_shown
 from backoffice.orders import order_actions, return_actions
 from backoffice.orders.held_back import with_refunds_held_back
 from backoffice.orders.order_page.address_form import ChangeAddressForm
@@ -168,7 +169,7 @@ def _press(request: HttpRequest, order: Order) -> HttpResponse:
 def _reason_to_look_first(request: HttpRequest, order: Order) -> str:
     if _obstacle(ShipForm, order):
         return ""
-    if request.POST.get("parcel_shown") not in {None, parcel_state(order)}:
+    if not was_shown(request, parcel_state(order)):
         return _("Nothing was shipped, because the order has changed since you opened its page.")
     if shipping_warnings(order, unshipped_units(order)):
         return _("Nothing has been shipped yet. Read the warning first.")

@@ -199,13 +199,13 @@ def test_the_api_sets_the_date_for_new_orders_or_for_all(tee, staff):
 
 
 @pytest.mark.parametrize("role", ["Packer", "Support", "Merchandiser", "Accountant"])
-def test_only_those_who_edit_products_move_the_date(client, tee, role):
+def test_only_those_who_edit_products_move_the_date(admin_client, tee, role):
+    client, body = admin_client, {"ships_on": "2040-05-01"}
+    form = open_form(client, page_of(tee)) | body
     create_roles()
     user, allowed = make_staff([]), role == "Merchandiser"
     user.groups.add(Group.objects.get(name=role))
     client.force_login(user)
-    body = {"ships_on": "2040-05-01"}
-    form = body | {"request_id": "k"}
     assert client.post(page_of(tee), form).status_code == (302 if allowed else 403)
     answer = post(api_client(user), f"staff/products/{tee.product_id}/ship-date/", body, key="j")
     assert answer.status_code == (201 if allowed else 403)
