@@ -1,5 +1,7 @@
 """The entry point behind both `manage.py` and `rushcart`."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -10,6 +12,8 @@ from typing import Any
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")
     interruption = _Interruption()
+    # Collecting all of Django's objects on the way out would be a fifth of a short command's time.
+    atexit.register(gc.freeze)
     try:
         # Imported this late so that Ctrl-C is already quiet while Django loads.
         from operations.runtime.commands import run_command

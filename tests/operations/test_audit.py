@@ -65,7 +65,9 @@ def plant(damage):
 )
 def test_planted_damage_is_named(damage, check):
     plant(damage)
-    assert check in {difference.check for difference in find_differences()}
+    found = find_differences()
+    assert check in {difference.check for difference in found}
+    assert sorted(audit()) == sorted(map(str, found))  # The tests' quicker audit misses nothing.
 
 
 @pytest.mark.parametrize(

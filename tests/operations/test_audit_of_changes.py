@@ -58,4 +58,6 @@ def test_planted_damage_is_named(check, damage):
     assert audit() == []
     with connection.cursor() as cursor:
         cursor.execute(damage)
-    assert check in {difference.check for difference in find_differences()}
+    found = find_differences()
+    assert check in {difference.check for difference in found}
+    assert sorted(audit()) == sorted(map(str, found))  # The tests' quicker audit misses nothing.

@@ -17,7 +17,7 @@ class Upgrade(NamedTuple):
     rows_before: dict[str, list[dict]]
 
 
-@pytest.fixture(scope="module", params=RELEASES)
+@pytest.fixture(scope="package", params=RELEASES)
 def upgrade(request, django_db_setup, django_db_blocker):
     """A release's database, loaded and migrated once."""
     with django_db_blocker.unblock(), _new_database("released") as name:

@@ -10,7 +10,12 @@ def migrated_back_to(*targets):
     executor = MigrationExecutor(connection)
     newest = executor.loader.graph.leaf_nodes()
     try:
-        executor.migrate(targets)
+        # `migrate` would first build the models as they were before each of all the migrations.
+        for migration, _backwards in executor.migration_plan(targets):
+            before = executor.loader.project_state(
+                (migration.app_label, migration.name), at_end=False
+            )
+            executor.unapply_migration(before, migration)
         loader = MigrationExecutor(connection).loader
         yield loader.project_state(list(loader.applied_migrations)).apps
     finally:

@@ -8,6 +8,7 @@ from django.utils import timezone
 from operations.audit import find_differences
 from orders import services
 from orders.models import Order
+from tests.support.auditing import remembered_checks
 from tests.support.factories import make_customer
 
 ADDRESS = {"name": "A Buyer", "line1": "1 High Street", "city": "Berlin", "country": "DE"}
@@ -62,7 +63,8 @@ def post(client, route, body=None, *, key=None):
 
 
 def audit():
-    return [str(difference) for difference in find_differences()]
+    with remembered_checks():
+        return [str(difference) for difference in find_differences()]
 
 
 def _pairs(wanted):
