@@ -21,9 +21,7 @@ class EndpointForm(forms.ModelForm):
     topics = forms.MultipleChoiceField(
         label=gettext_lazy("Topics"),
         choices=[(topic, topic) for topic in settings.SHOP_EVENT_HANDLERS],
-        required=False,
         widget=UnfoldAdminCheckboxSelectMultipleWidget,
-        help_text=gettext_lazy("Tick none to get those of orders and returns."),
     )
 
 

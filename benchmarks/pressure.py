@@ -90,7 +90,7 @@ def main() -> None:
     parser.add_argument("--orders", type=int, default=20_000)
     parser.add_argument("--flood", type=int, default=2000)
     options = parser.parse_args()
-    with scratch_shop(SHOP_RATE_LIMITS="off") as shop:
+    with scratch_shop(SHOP_RATE_LIMITS="off", SHOP_CAP_UNPAID_ORDERS="off") as shop:
         pressure = Pressure(shop)
         rows = [
             *pressure.memory(options.orders),

@@ -125,7 +125,13 @@ def main() -> None:
     times: dict[tuple[str, SizedShop], list[float]] = defaultdict(list)
     with ExitStack() as stack:
         usual, large = (
-            SizedShop(stack.enter_context(scratch_shop(SHOP_RATE_LIMITS="off")), n) for n in (1, 10)
+            SizedShop(
+                stack.enter_context(
+                    scratch_shop(SHOP_RATE_LIMITS="off", SHOP_CAP_UNPAID_ORDERS="off")
+                ),
+                n,
+            )
+            for n in (1, 10)
         )
         for _ in range(rounds):
             for name, measure in MEASURES.items():

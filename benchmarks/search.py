@@ -96,7 +96,7 @@ def kinds_of_search(shop: ScratchShop) -> dict[str, list[str]]:
 def plan_in_words(plans: str) -> str:
     if table := re.search(r"Seq Scan on (\w+)", plans):
         return f"Reads all of {table[1]}"
-    return "Index" if all(name in plans for name in SEARCH_INDEXES[:3]) else "No search index"
+    return "Index" if all(name in plans for name in SEARCH_INDEXES) else "No search index"
 
 
 def main() -> None:
@@ -107,7 +107,10 @@ def main() -> None:
     sizes = options.orders, 10 * options.orders
     answers: dict[tuple[str, SizedShop], list[tuple[float, int]]] = defaultdict(list)
     with ExitStack() as stack:
-        scratch = (scratch_shop(durable=False, SHOP_RATE_LIMITS="off") for _ in sizes)
+        scratch = (
+            scratch_shop(durable=False, SHOP_RATE_LIMITS="off", SHOP_CAP_UNPAID_ORDERS="off")
+            for _ in sizes
+        )
         small, large = map(SizedShop, map(stack.enter_context, scratch), sizes)
         kinds = kinds_of_search(small.shop)
         plans = large.plans(kinds)

@@ -6,7 +6,7 @@ from benchmarks.support import multiply, sql
 from operations.runtime.scratch import ScratchShop
 
 HOT_SKU, PAST_SKU = "AJ1-CHICAGO-270", "DUNK-PANDA-265"
-SEARCH_INDEXES = ["order_search", "line_search", "parcel_search", "account_search"]
+SEARCH_INDEXES = ["order_search", "line_search", "parcel_search"]
 PENDING_ORDERS = 200
 
 _FAMILY = "kim kim kim kim lee lee lee park park choi jung kang smith müller garcía weber rossi"

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -43,9 +42,7 @@ def ticked_in(posted: Mapping[str, Any]) -> int | None:
     elif (terms := current_pages().terms) is None:
         return None
     elif "terms_version" not in posted:
-        # A shop's own template may have no box to tick. Ours has none only if it is older.
-        if settings.TEMPLATES[0]["DIRS"]:
-            return None
+        # The page was made before there were terms, or its template lacks the box.
         raise TermsChanged(terms_version=terms.number)
     raise Invalid.field("accept_terms", _("Accept the terms to go on."))
 

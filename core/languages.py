@@ -38,8 +38,6 @@ def language_of(meta: Mapping[str, Any]) -> str:
 
 
 def in_language(language: str) -> AbstractContextManager[Any]:
-    """An empty language, as on an order from before there were several, is the default one."""
-    language = language or settings.LANGUAGE_CODE
     # Switching costs more than asking, and most shops never have to.
     is_active = language == translation.get_language()
     return nullcontext() if is_active else translation.override(language)

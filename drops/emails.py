@@ -47,7 +47,7 @@ def remind_of_opening(event: Event) -> None:
     if product := products.filter(pk=event.payload["product"]).first():
         opens_at = opening_of(product)
         is_ahead = opens_at and opens_at > timezone.now()
-        with in_language(event.payload.get("language", "")):
+        with in_language(event.payload["language"]):
             _send(event.topic, customer, product, {"opens_at": opens_at if is_ahead else None})
 
 

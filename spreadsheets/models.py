@@ -27,7 +27,7 @@ class FileImport(models.Model):
     options = models.JSONField(default=dict)
     status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.CHECKING)
     result = models.JSONField(default=dict)
-    # That of whoever last had it checked. Empty for the shop's default.
+    # That of whoever last had it checked.
     language = models.CharField(max_length=15, blank=True, default="", db_default="")
     uploaded_by = models.ForeignKey(
         settings.AUTH_USER_MODEL,

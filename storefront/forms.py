@@ -34,7 +34,7 @@ class CartLineForm(forms.Form):
         max_value=MAX_ID,
         error_messages={"required": gettext_lazy("Choose an option first.")},
     )
-    quantity = forms.IntegerField(min_value=0, max_value=MAX_QUANTITY)
+    quantity = forms.IntegerField(min_value=1, max_value=MAX_QUANTITY)
     press = forms.CharField(max_length=64, required=False)
 
 

@@ -90,6 +90,13 @@ def action(view: Callable[..., HttpResponse | None]) -> View:
     return require_POST(act)
 
 
+def require_field(request: HttpRequest, name: str) -> None:
+    """A shop's own template that lacks it may promise something else than its button would do."""
+    if name not in request.POST:
+        text = _("Nothing was done, because the shop's form lacks the field “%(name)s”.")
+        raise Invalid(text % {"name": name})
+
+
 def in_words(refusal: ShopError) -> str:
     """Without the field's name, which is for programs."""
     if isinstance(refusal, Invalid) and (errors := refusal.extra.get("errors")):

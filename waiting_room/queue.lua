@@ -89,7 +89,7 @@ local function store_terms()
   store('refresh_at', now + room.fresh_seconds)
 end
 
--- The room is new, or Redis has lost it, or it was kept by a release that stored no terms.
+-- The room is new, or Redis has lost it.
 local function found_room()
   store_terms()
   store('founded_at', now)

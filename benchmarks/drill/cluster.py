@@ -30,6 +30,7 @@ _SETTINGS = {
     # On but out of reach, so that every request asks Redis, as it does in production.
     "SHOP_RATE_LIMITS": "on",
     "SHOP_READS_PER_MINUTE": _PLENTY,
+    "SHOP_ANONYMOUS_READS_PER_MINUTE": _PLENTY,
     "SHOP_WRITES_PER_MINUTE": _PLENTY,
     "SHOP_MAX_UNPAID_ORDERS": _PLENTY,
 }

@@ -92,7 +92,7 @@ class Visitor(Browser):
             await asyncio.sleep(seconds)
             sent = time.monotonic()
             progress = (await self._ask("Queue polls", url)).json
-            if progress["go_in"]:
+            if progress["done"]:
                 self.admitted_by = time.monotonic()
                 return True
             if progress["state"] == "waiting":

@@ -12,8 +12,8 @@ class Theme(models.TextChoices):
 
 
 def default_theme() -> str:
-    """A shop's own templates may bring colours that were chosen for a light page."""
-    return Theme.LIGHT if settings.TEMPLATES[0]["DIRS"] else Theme.SYSTEM
+    """A function, because the first migration names it."""
+    return Theme.SYSTEM
 
 
 class Branding(models.Model):

@@ -13,13 +13,7 @@ def new_secret() -> str:
 
 class WebhookEndpoint(models.Model):
     url = models.CharField(_("URL"), max_length=2000, validators=[URLValidator(["https", "http"])])
-    topics = ArrayField(
-        models.CharField(max_length=64),
-        blank=True,
-        default=list,
-        help_text=_("With none, it gets those of orders and returns."),
-        verbose_name=_("topics"),
-    )
+    topics = ArrayField(models.CharField(max_length=64), verbose_name=_("topics"))
     active = models.BooleanField(_("active"), default=True)
     secret = models.CharField(_("secret"), max_length=100, default=new_secret, editable=False)
 
@@ -29,7 +23,3 @@ class WebhookEndpoint(models.Model):
 
     def __str__(self) -> str:
         return self.url
-
-    def wants(self, topic: str) -> bool:
-        """One that names no topics may have been written before there were others than these."""
-        return topic in self.topics if self.topics else topic.startswith(("order.", "return."))

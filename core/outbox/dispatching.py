@@ -27,7 +27,7 @@ def _dispatch_batch() -> int:
             handlers = settings.SHOP_EVENT_HANDLERS.get(event.topic, [])
             deliveries += [Delivery(event=event, handler=handler) for handler in handlers]
             deliveries += [
-                Delivery(event=event, endpoint=to) for to in endpoints if to.wants(event.topic)
+                Delivery(event=event, endpoint=to) for to in endpoints if event.topic in to.topics
             ]
         Delivery.objects.bulk_create(deliveries)
         Event.objects.filter(pk__in=[e.pk for e in events]).update(dispatched_at=timezone.now())

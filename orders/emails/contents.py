@@ -1,7 +1,6 @@
 """Which mail an event calls for, if any.
 
 A worker may send it long after, so what can change is read from the event and not from the order.
-An event that an earlier release stored has fewer facts.
 """
 
 from collections.abc import Callable
@@ -41,8 +40,6 @@ def _paid(event: Event, order: Order) -> Mail | None:
 
 
 def _shipped(event: Event, order: Order) -> Mail | None:
-    if "shipment" not in event.payload:
-        return _whole_order_shipped(order, {})
     # With none, the rest was cancelled and the buyer knows of every parcel.
     return _parcel(event, order) if event.payload["shipment"] else None
 
@@ -50,11 +47,10 @@ def _shipped(event: Event, order: Order) -> Mail | None:
 def _parcel(event: Event, order: Order) -> Mail:
     facts = event.payload
     parcel = history.parcels_of(order).get(pk=facts["shipment"])
-    carrier = facts.get("carrier", parcel.carrier)
     context = {
         "contents": parcel.lines.all(),
-        "carrier": carrier_name(carrier),
-        "tracking_url": tracking_url(carrier, facts["tracking_number"]),
+        "carrier": carrier_name(facts["carrier"]),
+        "tracking_url": tracking_url(facts["carrier"], facts["tracking_number"]),
     }
     if facts.get("corrected"):
         return Mail("tracking_corrected", _("New tracking details for order %(number)s"), context)
@@ -78,7 +74,7 @@ def _whole_order_shipped(order: Order, context: dict[str, Any]) -> Mail:
 
 def _cancelled(event: Event, order: Order) -> Mail:
     context = {
-        "refund": event.payload.get("refunded", order.total if order.paid_at else 0),
+        "refund": event.payload["refunded"],
         "paid_order": history.paid_order_behind(order),
     }
     return Mail("order.cancelled", _("Order %(number)s is cancelled"), context)

@@ -57,7 +57,7 @@ class Order(models.Model):
         verbose_name=gettext_lazy("customer"),
     )
     email = models.EmailField(gettext_lazy("email"))
-    # That of its mails. Empty stands for the shop's default.
+    # That of its mails.
     language = models.CharField(
         max_length=15, blank=True, default="", db_default="", editable=False
     )

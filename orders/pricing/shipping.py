@@ -30,12 +30,6 @@ class ShippingRates:
     def methods(self) -> dict[int | None, ShippingMethod]:
         return {method.pk: method for method in _with_tables().all()}
 
-    def method_of(self, order: Order) -> ShippingMethod | None:
-        if order.shipping_method_id is None:  # An older order has only the method's name.
-            name = order.shipping_method_name
-            return next((each for each in self.methods.values() if each.name == name), None)
-        return self.methods.get(order.shipping_method_id)
-
     def depend_on(self, country: str, part: str) -> bool:
         """Whether this part of an address can change the price of shipping to the country."""
         if part != "postal_code" or settings.SHOP_SHIPPING_CALCULATOR:
@@ -80,9 +74,10 @@ class ShippingRates:
         """
         if not order.requires_shipping:
             return 0
-        old, new, own = order.address or {}, moved.address or {}, self.method_of(order)
+        old, new = order.address or {}, moved.address or {}
+        own = self.methods.get(order.shipping_method_id)
         if old.get("country") != new["country"]:
-            self.choose(moved, own.pk if own else order.shipping_method_id)
+            self.choose(moved, order.shipping_method_id)
         methods = [own] if own else [m for m in self.methods.values() if m.serves(new["country"])]
         if settings.SHOP_SHIPPING_CALCULATOR:
             before = {option.id: option.price for option in _priced_where_served(order, methods)}

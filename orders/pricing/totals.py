@@ -81,11 +81,10 @@ def reprice_order(order: Order, *, address: Address, shipping_method: int | None
     shop's own calculator may be called, so do this before the transaction that saves the result.
     """
     items = [copy(line) for line in order.items]
-    repriced, shipping = copy(order), ShippingRates()
+    repriced = copy(order)
     repriced.items, repriced.address = items, dict(address)
-    own = shipping.method_of(order)
-    method_id = shipping_method or (own.pk if own else order.shipping_method_id)
-    _add_shipping_and_tax(repriced, method_id, shipping, TaxRates([address]), AddressNeeds())
+    method_id = shipping_method or order.shipping_method_id
+    _add_shipping_and_tax(repriced, method_id, ShippingRates(), TaxRates([address]), AddressNeeds())
     return repriced
 
 

@@ -68,7 +68,7 @@ class OrderSearch:
         exact = Order.objects.filter(pk=self._term.number or 0).values_list("pk")
         if not self._term.texts:
             return orders.filter(pk__in=exact)
-        candidates = exact.union(*self._indexed(), self._pending(), self._of_accounts())
+        candidates = exact.union(*self._indexed(), self._pending())
         return orders.filter(self._matches(), pk__in=candidates)
 
     def first(self, orders: QuerySet[Order], count: int) -> QuerySet[Order]:
@@ -77,7 +77,7 @@ class OrderSearch:
             return self.all(orders)
         matching = orders.filter(self._matches()).order_by().values_list("pk", flat=True)
         exact = [] if self._term.number is None else [self._term.number]
-        candidates = chain(exact, self._newest_first(), self._of_accounts_when_asked())
+        candidates = chain(exact, self._newest_first())
         found: set[int] = set()
         at_once = count + len(exact)
         while len(found) < count and (some := list(islice(candidates, at_once))):
@@ -119,24 +119,11 @@ class OrderSearch:
         fits = Regex(keys.ORDER_TEXT, self._term.pattern)
         return Order.objects.filter(_PENDING, fits).values_list("pk")
 
-    def _of_accounts(self) -> QuerySet[Any, Any]:
-        """An order's address follows its account's, but in version 0.1.0 it stayed behind."""
-        wanted = keys.Fragments(Value(self._term.texts[0]))
-        accounts = User.objects.alias(keys=keys.ACCOUNT_KEYS).filter(keys__contains=wanted)
-        theirs = Order.objects.filter(customer__in=accounts.exclude(email=None))
-        return theirs.exclude(email=F("customer__email")).values_list("pk")
-
-    def _of_accounts_when_asked(self) -> Iterator[int]:
-        """Accounts have no ranges, so only a term that is rare among orders gets as far as this."""
-        yield from self._of_accounts().order_by("-id").values_list("pk", flat=True)
-
     def _matches(self) -> Q:
         pattern, of_order = self._term.pattern, Q(order=OuterRef("pk"))
-        account = User.objects.filter(Regex(keys.Fold("email"), pattern), pk=OuterRef("customer"))
         return (
             Q(pk=self._term.number or 0)
             | Q(Regex(keys.ORDER_TEXT, pattern))
             | Q(Exists(OrderLine.objects.filter(of_order, Regex(keys.LINE_TEXT, pattern))))
             | Q(Exists(Shipment.objects.filter(of_order, Regex(keys.PARCEL_TEXT, pattern))))
-            | Q(Exists(account))
         )

@@ -61,7 +61,6 @@ PARCEL_TEXT = Spellings("tracking_number")
 ORDER_KEYS = Keys(ORDER_TEXT, "id")
 LINE_KEYS = Keys(LINE_TEXT, "order_id")
 PARCEL_KEYS = Keys(PARCEL_TEXT, "order_id")
-ACCOUNT_KEYS = Fragments(Fold("email"))
 
 
 def range_key(number: int, level: int) -> int:

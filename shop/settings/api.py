@@ -21,9 +21,7 @@ REST_FRAMEWORK = {
 SHOP_REQUEST_RATES = {
     "read": whole_number("SHOP_READS_PER_MINUTE", 600),
     # A mobile carrier puts thousands of people behind one address.
-    "anonymous_read": whole_number(
-        "SHOP_ANONYMOUS_READS_PER_MINUTE", whole_number("SHOP_READS_PER_MINUTE", 30_000)
-    ),
+    "anonymous_read": whole_number("SHOP_ANONYMOUS_READS_PER_MINUTE", 30_000),
     "write": whole_number("SHOP_WRITES_PER_MINUTE", 120),
 }
 

@@ -220,8 +220,4 @@ def _repeat(parcel: Parcel, sent: Shipment) -> Step:
         return Step(UNCHANGED, {}, warning=text % {"number": sent.tracking_number})
     if not parcel.carrier or is_same_carrier(parcel.carrier, sent.carrier):
         return Step(UNCHANGED, {})
-    if sent.carrier or sent.request_id:
-        return Step(CORRECTED, {}, sent)
-    # It may be from before there were carriers, and an old file must not mail its buyers again.
-    text = _("This parcel has gone without a carrier. You can add one on its order's page.")
-    return Step(UNCHANGED, {}, warning=text)
+    return Step(CORRECTED, {}, sent)

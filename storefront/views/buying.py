@@ -14,7 +14,7 @@ from orders.cart.lines import add_to_cart, choose_variant, require_open_to_guest
 from orders.models import Order
 from storefront.forms import CartForm, CartLineForm, cleaned
 from storefront.order_access import orders_in_reach
-from storefront.pages import in_words, page
+from storefront.pages import in_words, page, require_field
 from storefront.shoppers import (
     new_guest,
     shopper_action,
@@ -45,20 +45,18 @@ def cart_detail(request: HttpRequest) -> HttpResponse:
 
 @shopper_action
 def set_line(request: HttpRequest, shopper: User | None) -> HttpResponse:
-    """The product page's buttons. A form without a `press` sets the quantity instead of adding."""
+    """The product page's buttons. Buy now sets the quantity, and the other adds to it."""
+    if "buy_now" not in request.POST:
+        require_field(request, "press")
     given = cleaned(CartLineForm(request.POST))
     line = {"variant_id": given["variant"], "quantity": given["quantity"]}
-    if not given["quantity"] or "remove" in request.POST:
-        if shopper:
-            services.remove_cart_line(customer=shopper, variant_id=given["variant"])
-        return redirect("storefront:cart")
     if shopper is None:
         require_open_to_guests(**line)
         shopper = new_guest(request)
-    if "press" in request.POST and "buy_now" not in request.POST:
-        replaced = add_to_cart(customer=shopper, press=given["press"], **line)
-    else:
+    if "buy_now" in request.POST:
         replaced = choose_variant(customer=shopper, **line)
+    else:
+        replaced = add_to_cart(customer=shopper, press=given["press"], **line)
     for listing in replaced:
         text = _("We took %(item)s out of your cart, because of the limit for each customer.")
         messages.info(request, text % {"item": listing.name})

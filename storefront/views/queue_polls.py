@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 
 from catalog.sale_rules import SaleState
-from catalog.supply import Supply
 from core.db import as_refusal
 from core.errors import NotFound, ShopError
 from core.problems import problem_response
@@ -23,10 +22,9 @@ _RENEW_TICKET_SECONDS = 3600
 _WITHDRAWN = {
     "state": State.NONE,
     "sale": SaleState.UNPUBLISHED,
-    "go_in": False,
+    "done": False,
     "parts": WITHDRAWN,
     "poll_seconds": 10,
-    "done": True,
 }
 
 
@@ -75,17 +73,12 @@ def _progress(ticket: Ticket, standing: Standing) -> dict[str, Any]:
     progress = {
         "state": standing["state"],
         "sale": standing["sale"],
-        "go_in": may_go_in(standing),
+        "done": may_go_in(standing),
         "parts": true_parts(standing),
         "wait_seconds": standing["wait_seconds"],
         "opens_in_seconds": standing["opens_in_seconds"],
         "poll_seconds": standing["poll_seconds"],
-        # What `shop.js` reads, for a shop's own template that does not load `queue.js`.
-        "done": not standing["position"],
-        "shown": {
-            "position": standing["position"],
-            "supply": str(Supply(standing["supply"]).label),
-        },
+        "position": standing["position"],
     }
     if (new := standing["ticket"]) and (
         new.place != ticket.place or new.issued_at > ticket.issued_at + _RENEW_TICKET_SECONDS

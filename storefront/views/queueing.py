@@ -13,7 +13,6 @@ from accounts.models import User
 from catalog.buyers import require_may_buy
 from catalog.sale_rules import SaleState
 from catalog.selectors import all_products, one_of
-from catalog.supply import Supply
 from core.errors import NotFound
 from core.proof_of_work import require_proof
 from core.shared_pages import TURN_COOKIE
@@ -107,7 +106,6 @@ def _queue_page(
         "shown": shown,
         "product": product,
         "standing": standing,
-        "supply": standing and Supply(standing["supply"]).label,
         "ticket": (signed := ticket.signed()),
         "part_groups": PART_GROUPS,
         "parts": tuple(true_parts(standing) if standing else WITHDRAWN),
@@ -116,9 +114,7 @@ def _queue_page(
         "early_at": _early_start(shown, standing),
         "chosen": _choice(request.GET).get("variant", ""),
     }
-    # A shop's own `queue.html` expects a place in the queue.
-    name = "queue" if standing and standing["position"] else "queue_no_place"
-    response = render(request, f"storefront/{name}.html", context)
+    response = render(request, "storefront/queue.html", context)
     if ticket.place:
         response.set_cookie(
             _COOKIE,

@@ -42,7 +42,7 @@ def test_every_page_opens_and_no_list_costs_more_for_being_longer(admin_client):
         return {url: statements_of(lambda url=url: admin_client.get(url)) for url in lists}
 
     trade()
-    WebhookEndpoint.objects.create(url="https://example.com/", active=False)
+    WebhookEndpoint.objects.create(url="https://example.com/", topics=["order.paid"], active=False)
     ContentType.objects.get_for_model(Branding)  # Its form reads this once in each process.
     before = costs()
     for _ in range(2):

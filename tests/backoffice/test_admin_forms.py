@@ -44,7 +44,7 @@ NEW = {
     ShippingMethod: {"name": "Post", "price": "5"},
     TaxRate: {"country": "DE", "percent": "19"},
     User: {"email": "new@example.com", "password1": PASSWORD, "password2": PASSWORD},
-    WebhookEndpoint: {"url": "https://example.com/"},
+    WebhookEndpoint: {"url": "https://example.com/", "topics": ["order.placed"]},
 }
 
 

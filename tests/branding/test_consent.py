@@ -102,12 +102,12 @@ def test_a_tick_that_names_no_version_orders_nothing(ticked):
     assert (tab.path, Order.objects.count()) == ("/checkout/", 0)
 
 
-def test_a_shops_own_checkout_without_the_box_still_sells(settings, tmp_path):
+def test_a_shops_own_checkout_without_the_box_orders_nothing(settings, tmp_path):
     settings.TEMPLATES = [{**settings.TEMPLATES[0], "DIRS": [tmp_path]}]
     tab = at_checkout(ticket())
     write_terms()
-    tab.press("Place order", email=EMAIL)
-    assert Order.objects.get(status="paid").terms_version is None
+    assert "accept them to go on" in tab.press("Place order", email=EMAIL).text
+    assert not Order.objects.exists()
 
 
 def test_the_winner_of_a_raffle_accepts_when_paying():

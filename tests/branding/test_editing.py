@@ -143,12 +143,3 @@ def test_one_permission_covers_the_menu_too(admin_client, permission, status):
     assert clerk.get(URL).status_code == 200
     assert submit(clerk, URL, form, **LOOKBOOK).status_code == status
     assert MenuLink.objects.count() == (permission == "change")
-
-
-def test_a_shop_with_its_own_templates_stays_light_until_it_chooses(settings, tmp_path, save):
-    assert 'data-theme="system"' in home()
-    settings.TEMPLATES = [{**settings.TEMPLATES[0], "DIRS": [tmp_path]}]
-    cache.forget()
-    assert 'data-theme="light"' in home()
-    save(theme="system")
-    assert 'data-theme="system"' in home()

@@ -85,7 +85,7 @@ def test_pages_offer_copies_and_the_cart_shows_the_variants_photo(client, produc
     assert f"https://cdn.example/{FRONT.copy_name(480)} 480w" in client.get("/").text
     assert f'data-variants="{variant.pk}"' in client.get(f"/products/{product.handle}/").text
     client.force_login(make_customer())
-    client.post("/cart/line/", {"variant": variant.pk, "quantity": 1})
+    client.post("/cart/line/", {"variant": variant.pk, "quantity": 1, "press": ""})
     cart = client.get("/cart/").text
     assert (BACK.srcset in cart, FRONT.srcset in cart) == (True, False)
 

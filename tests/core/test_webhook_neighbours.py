@@ -18,7 +18,9 @@ def new_receiver(settings):
 
     def start():
         receiver = running.enter_context(Receiver())
-        receiver.endpoint = WebhookEndpoint.objects.create(url=receiver.url)
+        receiver.endpoint = WebhookEndpoint.objects.create(
+            url=receiver.url, topics=["order.placed"]
+        )
         return receiver
 
     with ExitStack() as running:

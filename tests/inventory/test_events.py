@@ -118,8 +118,8 @@ def test_units_kept_for_a_waitlist_are_not_announced():
     assert told() == [(AVAILABLE, 2)]
 
 
-def test_an_endpoint_that_names_no_topics_gets_only_orders_and_returns(settings):
-    plain = WebhookEndpoint.objects.create(url="https://plain.example/")
+def test_an_endpoint_gets_only_the_topics_that_it_names(settings):
+    plain = WebhookEndpoint.objects.create(url="https://plain.example/", topics=["order.paid"])
     asking = WebhookEndpoint.objects.create(url="https://erp.example/", topics=[SOLD_OUT])
     with transaction.atomic():
         for topic in settings.SHOP_EVENT_HANDLERS:
@@ -130,6 +130,5 @@ def test_an_endpoint_that_names_no_topics_gets_only_orders_and_returns(settings)
     def topics_for(endpoint):
         return {each.event.topic for each in Delivery.objects.filter(endpoint=endpoint)}
 
-    assert {topic.partition(".")[0] for topic in topics_for(plain)} == {"order", "return"}
-    assert topics_for(plain) >= {"order.updated", "order.disputed"}
+    assert topics_for(plain) == {"order.paid"}
     assert topics_for(asking) == {SOLD_OUT}

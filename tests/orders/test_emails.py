@@ -1,7 +1,5 @@
 import pytest
 
-from core.db import bounded_transaction
-from core.outbox import publish
 from orders import services
 from orders.links import private_url
 from orders.models import Order
@@ -123,21 +121,6 @@ def test_a_return_says_where_to_send_it_and_what_can_be_refunded(shipped, settin
     assert "you get back $15.00" in requested
     assert settings.SHOP_RETURN_ADDRESS in requested
     assert "$15.00 will be refunded" in approved
-
-
-def test_events_of_the_earlier_release_are_mailed(shipped):
-    return_ = staff_do(services.open_return, shipped, lines=units(shipped, 1))
-    new_mails()
-    facts = {"order": shipped.pk, "status": "shipped", "total": 3000, "currency": "USD"}
-    with bounded_transaction():
-        publish("order.shipped", facts | {"tracking_number": "OLD-1"})
-        publish("order.updated", facts)
-        publish("order.cancelled", facts)
-        publish("return.approved", facts | {"return": return_.pk, "amount": 1000})
-    sent, cancelled, approved = bodies()
-    assert "Tracking number: OLD-1" in sent
-    assert "We will refund $30.00" in cancelled
-    assert "$10.00 will be refunded" in approved
 
 
 def test_an_erased_order_gets_no_mail_and_leaves_no_failure(order):

@@ -6,7 +6,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.models import User
 from accounts.services import change_email
 from backoffice.orders.orders import OrderAdmin
 from orders import services
@@ -132,13 +131,6 @@ def test_new_details_are_found_at_once_and_the_old_are_not():
     address = ADDRESS | {"name": "Ada Byron"}
     services.change_order_address(customer=account, order_id=order.pk, address=address)
     assert finds(order, [*old, "VED@EX", "byron"]) == ["VED@EX", "byron"]
-
-
-def test_an_order_is_found_by_its_own_address_and_its_accounts(customer):
-    order = pay(place(make_variant(), customer=customer))
-    User.objects.update(email="later@example.org")
-    terms = [order.email, "later@", "later@example.org"]
-    assert finds(order, [*terms, "later@example.net"]) == terms
 
 
 def test_the_exact_number_comes_first_and_then_the_newest(numbered):

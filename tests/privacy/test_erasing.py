@@ -199,7 +199,7 @@ def test_a_guest_keeps_what_they_ordered_under_another_address():
 
 
 def test_what_a_guest_typed_at_checkout_goes_with_them(client):
-    client.post("/cart/line/", {"variant": make_variant().pk, "quantity": 1})
+    client.post("/cart/line/", {"variant": make_variant().pk, "quantity": 1, "press": ""})
     client.post("/checkout/", {"email": EMAIL, **HOME, "update": ""})
     place_as_guest(make_variant(), guest=User.objects.get(), email=EMAIL)
     erase_by_email(email=EMAIL, actor=STAFF)

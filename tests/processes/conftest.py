@@ -12,7 +12,7 @@ def db():
 @pytest.fixture(scope="package")
 def shop():
     # Its one customer buys more than any rate limit allows.
-    with cloned_shop(SHOP_RATE_LIMITS="off") as shop:
+    with cloned_shop(SHOP_RATE_LIMITS="off", SHOP_CAP_UNPAID_ORDERS="off") as shop:
         yield shop
 
 

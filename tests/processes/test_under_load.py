@@ -22,6 +22,7 @@ def small_server(shop):
         SHOP_POOL_WAIT_SECONDS="600",
         SHOP_RATE_LIMITS="on",
         SHOP_READS_PER_MINUTE=str(READS_A_MINUTE),
+        SHOP_ANONYMOUS_READS_PER_MINUTE=str(READS_A_MINUTE),
     )
     shop.stop("small")
 

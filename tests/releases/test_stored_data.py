@@ -37,7 +37,11 @@ DERIVED = {
 }
 
 # What a migration rewrites, which `test_rewritten_rows.py` checks.
-REWRITTEN = {"django_content_type": {"app_label"}}
+REWRITTEN = {
+    "core_event": {"payload"},
+    "django_content_type": {"app_label"},
+    "orders_order": {"language", "shipping_method_id"},
+}
 # Its rows were locks, and held nothing but the time when each was last taken.
 DROPPED = {"orders_purchaselimit"}
 

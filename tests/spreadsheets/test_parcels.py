@@ -127,12 +127,12 @@ def test_a_bad_row_is_named_and_nothing_ships(order, cells, cause):
     assert ("Row 3, " in message, cause in message, parcels()) == (True, True, [])
 
 
-def test_a_forgotten_carrier_is_added_but_an_older_parcel_is_not_announced_again(order):
-    older = ship(pay(place(make_variant())), "B")
+def test_a_forgotten_carrier_is_added_once(order):
+    by_hand = ship(pay(place(make_variant())), "B")
     upload(f"order,tracking_number\n{order.pk},A\n")
-    file = f"order,tracking_number,Courier\n{order.pk},A,DHL\n{older.pk},B,DHL\n"
-    assert outcome(file) == {"corrected": 1, "unchanged": 1}
-    assert "without a carrier" in upload(file).warnings[0]
+    file = f"order,tracking_number,Courier\n{order.pk},A,DHL\n{by_hand.pk},B,DHL\n"
+    assert outcome(file) == {"corrected": 2}
+    assert outcome(file) == {"unchanged": 2}
 
 
 @pytest.mark.parametrize("is_plain", [True, False])

@@ -62,7 +62,7 @@ def test_an_error_names_the_commands_flag_or_the_pages_field(
     admin_client, tmp_path, content, flag, label
 ):
     form = {"kind": "products", "file": SimpleUploadedFile("a.csv", content)}
-    admin_client.post(reverse("admin:shop_fileimport_add"), form)
+    admin_client.post(reverse("admin:spreadsheets_fileimport_add"), form)
     errors = " ".join(FileImport.objects.get().result["errors"])
     assert (flag in errors, f"“{label}”" in errors) == (False, True)
     (path := tmp_path / "a.csv").write_bytes(content)

@@ -6,7 +6,7 @@ from django.test import Client
 
 from catalog.services import update_product
 from orders import services
-from orders.models import Order, ShippingMethod, TaxRate
+from orders.models import CartLine, Order, ShippingMethod, TaxRate
 from tests.support.admin import open_form, said
 from tests.support.database import statements, statements_of
 from tests.support.factories import make_coupon, make_product, make_variant
@@ -87,9 +87,16 @@ def test_nobody_orders_at_a_total_that_they_have_not_seen(shopper, customer):
     assert Order.objects.values_list("total", "address").get() == (1650, address)
 
 
+@pytest.mark.parametrize("button", [{}, {"remove": ""}])
+def test_a_form_without_a_press_is_refused_and_not_taken_for_an_addition(shopper, button):
+    answer = shopper.post("/cart/line/", {"variant": make_variant().pk, "quantity": 1, **button})
+    assert said(answer) == ["Nothing was done, because the shop's form lacks the field “press”."]
+    assert not CartLine.objects.exists()
+
+
 def test_a_refusal_is_shown_on_the_page_it_came_from(shopper):
     variant = make_variant(stock=1)
-    line = {"variant": variant.pk, "quantity": 2}
+    line = {"variant": variant.pk, "quantity": 2, "press": ""}
     answer = shopper.post("/cart/line/", line, headers={"Referer": "http://testserver/here/"})
     assert answer.url == "http://testserver/here/"
     assert said(answer) == [f"{variant.product.title}: only 1 left."]

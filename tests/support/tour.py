@@ -74,7 +74,7 @@ def browse(walk):
     make_coupon(claimed_by=[walk.customer], code="가을", min_subtotal=500)
     walk.open("/likes/", "/coupons/", "/address/")
     walk.send("/address/", country="KR")
-    walk.client.post("/cart/line/", {"variant": small.pk, "quantity": 1})
+    walk.client.post("/cart/line/", {"variant": small.pk, "quantity": 1, "press": ""})
     walk.open("/cart/", "/checkout/")
     walk.send("/checkout/", country="KR")
 

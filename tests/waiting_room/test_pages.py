@@ -4,7 +4,6 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.core import signing
 from django.utils import timezone
 
 from core.redis import CircuitBreakerRedis
@@ -60,14 +59,8 @@ def test_a_poll_is_one_call_to_redis_and_is_never_cached(page, client, monkeypat
         answer = client.get(page.poll_url)
     assert (sql, commands) == ([], ["EVALSHA"])
     assert (answer["Cache-Control"], answer.cookies) == ("private, no-store", {})
-    assert answer.json().items() >= {"state": "waiting", "wait_seconds": 60}.items()
+    assert answer.json().items() >= {"state": "waiting", "position": 1, "wait_seconds": 60}.items()
     assert client.get(page.poll_url[:-1] + "x/").status_code == 404
-
-
-def test_a_page_left_open_by_the_first_release_goes_on_polling(page, client, customer, drop):
-    ticket = signing.dumps([customer.pk, drop.id], salt="waiting-room")
-    seen = client.get(f"/queue/position/{ticket}/").json()
-    assert (seen["done"], seen["shown"]) == (False, {"position": 1, "supply": "In stock"})
 
 
 def test_a_poll_renews_a_ticket_that_has_no_place_or_is_growing_old(clock, page, customer, drop):
@@ -104,7 +97,7 @@ def test_nobody_is_sent_in_to_a_product_that_is_sold_out(clock, page, drop, riva
     assert page.parts() == {"sold-out", "restock", "shop"}
     clock.run(60)
     assert page.parts() == {"sold-out", "shop"}
-    assert not page.client.get(page.poll_url).json()["go_in"]
+    assert not page.client.get(page.poll_url).json()["done"]
 
 
 def test_a_queue_that_has_sold_out_leads_to_the_waitlist_if_there_is_one(page, drop, rival):
@@ -120,7 +113,7 @@ def test_a_turn_leads_to_the_product_but_not_during_a_pause(clock, page, drop):
     drop.change(paused=True)
     assert page.parts() == {"paused", "turn-kept"}
     drop.change(paused=False)
-    assert page.client.get(page.poll_url).json()["go_in"]
+    assert page.client.get(page.poll_url).json()["done"]
     assert page.client.get(f"{page.path}?variant=7").url.endswith("/?variant=7")
 
 

@@ -225,19 +225,6 @@ def test_a_product_without_a_room_admits_and_an_unknown_one_is_not_found(api):
     assert get_redis_connection().keys("*room:9999*") == []
 
 
-def test_a_queue_left_in_redis_by_the_first_release_goes_on(clock, drop):
-    inside, early, first, second = crowd = make_customers(4)
-    redis, key, now = get_redis_connection(), partial(_key, drop.id), time.time()
-    redis.zadd(key("admitted"), {inside.pk: now + 290})
-    redis.zadd(key("queue"), {early.pk: 0.5, first.pk: 1, second.pk: 2})
-    redis.hset(key("state"), mapping={"last_turn": now - 10, "idle_until": now - 99, "arrivals": 2})
-    assert drop.positions([*crowd, *drop.line_up(1)]) == [0, 1, 2, 3, 4]
-    assert seconds_left(drop, inside) == 290
-    assert drop.outcome(inside) == "ok"
-    clock.skip(51)
-    assert drop.positions(crowd) == [0, 0, 1, 2]
-
-
 def test_everything_that_a_room_keeps_in_redis_expires(drop):
     first, _ = drop.line_up(2)
     pay(drop.order(first))

@@ -47,7 +47,7 @@ function showCountdown() {
 function show(progress) {
   trueParts = progress.parts;
   showParts(trueParts);
-  if (progress.shown?.position) write('[data-shown="position"]', String(progress.shown.position));
+  if (progress.position) write('[data-shown="position"]', String(progress.position));
   if (progress.wait_seconds) write("[data-wait]", spellWait(progress.wait_seconds));
   opensAt = performance.now() + 1000 * (progress.opens_in_seconds ?? 0);
   showCountdown();
@@ -70,7 +70,7 @@ async function poll() {
     if (!response.ok) throw new Error(response.statusText);
     const progress = await response.json();
     // The shop leads on to the product, with the size that was picked.
-    if (progress.go_in) return location.reload();
+    if (progress.done) return location.reload();
     show(progress);
     address = progress.poll_url ?? address;
     seconds = progress.poll_seconds;

@@ -60,14 +60,8 @@ async function checkClock(address) {
 async function poll(panel) {
   let seconds = 2;
   try {
-    const { done, shown = {} } = await (await fetch(panel.dataset.poll)).json();
+    const { done } = await (await fetch(panel.dataset.poll)).json();
     if (done) return location.reload();
-    for (const part of panel.querySelectorAll("[data-shown]")) {
-      const text = String(shown[part.dataset.shown]);
-      if (part.textContent !== text) part.textContent = text;
-    }
-    // Those far back ask less often.
-    seconds = Math.min(20, 2 + (shown.position ?? 0) / 100);
   } catch {
     seconds = 5;
   }

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from orders import services
-from orders.models import Order, ShippingMethod, TaxRate
+from orders.models import ShippingMethod, TaxRate
 from orders.order_requests import OrderRequest
 from orders.placing.batch import place_orders
 from orders.pricing.totals import reprice_order
@@ -231,9 +231,6 @@ def test_an_order_can_be_priced_again_for_another_address(add_method, add_rate):
     assert (moved.tax, moved.total, moved.items[0].total) == (150, 1650, 1100)
     assert (order.total, order.items[0].total, fresh(order).address) == (1500, 1000, OREGON)
     assert reprice_order(moved, address=OREGON, shipping_method=add_method(price=1)).total == 1001
-    ShippingMethod.objects.exclude(pk=method).delete()
-    Order.objects.update(shipping_method_id=None)
-    assert reprice_order(fresh(order), address=NEW_YORK).total == 1650
 
 
 def test_staff_change_and_delete_methods_and_rates(staff_api, add_method, add_rate):
