@@ -71,3 +71,15 @@ def test_every_step_can_fire():
         shop.closed_months_stay_as_they_were()
     shop.teardown()
     assert set(Shop.seen) == STEPS
+
+
+def test_a_refund_at_the_gateway_counts_against_a_failed_one_that_a_dispute_has_ended():
+    shop = Shop()
+    shop.sell_something()
+    shop.refund_at_the_gateway(0, 700)
+    shop.refund(0, 333, "fails")
+    shop.dispute(0)
+    shop.end_a_dispute(0, "won")
+    shop.each_buyer_has_paid_for_what_they_keep()
+    assert shop.paid[0].unexplained == 367
+    shop.teardown()
