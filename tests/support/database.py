@@ -1,6 +1,7 @@
 from contextlib import contextmanager
 
 import psycopg
+from django.conf import settings
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
@@ -10,9 +11,13 @@ FILLED_BY_MIGRATIONS = {"auth_permission", "django_content_type"}
 def empty_database():
     """DELETE, because TRUNCATE costs far more on tables this small."""
     tables = set(connection.introspection.django_table_names()) - FILLED_BY_MIGRATIONS
-    # Statements that are sent together are one transaction, and foreign keys wait for its end.
+    steps = [f'DELETE FROM "{table}"' for table in sorted(tables)]
+    if settings.SHOP_EMBEDDED_POSTGRES:
+        # A superuser may skip the foreign keys' checks of each row, which are most of the work.
+        steps.insert(0, "SET LOCAL session_replication_role = replica")
+    # Statements that are sent together are one transaction.
     with connection.cursor() as cursor:
-        cursor.execute(";".join(f'DELETE FROM "{table}"' for table in sorted(tables)))
+        cursor.execute(";".join(steps))
 
 
 def all_rows():
