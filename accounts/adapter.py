@@ -19,8 +19,8 @@ from django.utils.translation import gettext as _
 
 from accounts import limits, two_step
 from accounts.errors import EmailTaken, MailNotSent, SignInTooOld, TwoStepIsForStaff
-from accounts.freshness import SIGNED_IN_AT
 from accounts.models import User
+from accounts.reauthentication import SIGNED_IN_AT
 from accounts.selectors import is_staff_address
 from accounts.services import change_email
 from accounts.verification import finish_confirming, note_confirmed_elsewhere

@@ -5,8 +5,7 @@ google-i18n-address and phonenumbers, and are loaded when a country is first ask
 """
 
 from addresses.checks import address_problems, problems_in_words, require_usable_address
-from addresses.formats import FIELDS, Address, AddressField, address_fields
-from addresses.phones import international_phone
+from addresses.formats import FIELDS, Address, AddressField, address_fields, international_phone
 from addresses.printing import address_lines
 
 __all__ = [

@@ -6,9 +6,14 @@ from django.utils.translation import gettext as _
 
 from addresses.checks import address_doubts, confirmation_of, unconfirmed_problems, unusable_parts
 from addresses.countries import country_names
-from addresses.formats import FIELDS, AddressField, address_field, address_fields
+from addresses.formats import (
+    FIELDS,
+    AddressField,
+    address_field,
+    address_fields,
+    international_phone,
+)
 from addresses.library import rules_for
-from addresses.phones import international_phone
 from addresses.places import tidy_postal_code
 
 _PLACE = ("region", "postal_code")

@@ -11,9 +11,9 @@ from rest_framework.views import APIView
 
 from accounts.authentication import signed_in_user
 from accounts.errors import ReauthenticationRequired
-from accounts.freshness import is_freshly_proved
 from accounts.guests import require_account
 from accounts.models import User
+from accounts.reauthentication import is_freshly_proved
 from accounts.tokens import session_behind
 from api.base.fields import validated
 from api.base.staff import StaffView

@@ -18,7 +18,7 @@ from privacy import permissions
 from privacy.erasing import erase_by_email
 from privacy.exporting import as_download, export
 from privacy.models import Erasure
-from privacy.previews import preview
+from privacy.open_business import preview
 from privacy.subjects import Subject
 
 

@@ -1,7 +1,9 @@
 """Public catalogue reads, kept up to 2 s. An edit shows at once; stock and likes may lag."""
 
+import math
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeVar, cast
 from uuid import uuid4
 
@@ -9,10 +11,13 @@ from django.conf import settings
 from django.core.cache import cache
 from django.db import transaction
 
-from core.arrival import ARRIVED_AT
 from core.idempotency import fingerprint
 
 T = TypeVar("T")
+
+# When the request reached the shop, by `time.monotonic()`, which may be long before it got a
+# thread. Only the shop's own server knows it, and elsewhere it is never past.
+ARRIVED_AT = ContextVar("arrived_at", default=math.inf)
 
 _EDITION = "catalog:edition"
 

@@ -2,9 +2,12 @@
 
 import threading
 from collections.abc import Callable
+from datetime import datetime
 from functools import wraps
 
+from django.core.cache import cache
 from django.db import Error
+from django.utils import timezone
 
 from core.db import as_refusal
 from core.errors import Unavailable
@@ -38,3 +41,17 @@ def sweep(*, at_most: int) -> Callable[[Task], Task]:
         return run
 
     return decorate
+
+
+_HEARTBEAT = "worker-heartbeat"
+
+
+def beat() -> None:
+    """Notes that a worker has begun a sweep, so that a silent one is noticed."""
+    cache.set(_HEARTBEAT, timezone.now(), timeout=None)
+
+
+def last_beat() -> datetime | None:
+    """None if there has been none, or Redis is down, which also stops the workers."""
+    heard_at: datetime | None = cache.get(_HEARTBEAT)
+    return heard_at

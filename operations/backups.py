@@ -17,7 +17,7 @@ from django.db import connection
 from core.errors import ShopError
 from operations.backup_archives import dump_in, restore_uploads, with_uploads
 from operations.runtime.binaries import program
-from privacy.repeating import complete_journal, repeat_lost_erasures
+from privacy.after_restore import complete_journal, repeat_lost_erasures
 
 _BEFORE = """
     SET client_min_messages = error;

@@ -22,9 +22,9 @@ from accounts import two_step
 from accounts.authentication import BearerAuthentication
 from accounts.models import User
 from core.errors import Forbidden, NotAuthenticated
-from core.heartbeat import last_beat
 from core.outbox.dispatching import outbox_lag
 from core.problems import problem_response
+from core.sweeps import last_beat
 from operations.audit import differences_last_found
 from operations.redis_health import redis_failure
 from orders.selectors import overdue_orders

@@ -2,8 +2,7 @@
 
 from celery import shared_task
 
-from core.heartbeat import beat
-from core.sweeps import sweep
+from core.sweeps import beat, sweep
 from orders import services
 from orders.fulfilment import ship_dates
 from orders.limits.networks import forget_networks

@@ -1,6 +1,7 @@
 """What the shop still owes or has to decide, and could not do without knowing the customer."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -9,6 +10,7 @@ from core.errors import Conflict
 from orders.models import Order, Return
 from orders.refunds.balances import Balance, with_balances
 from payments.models import Dispute, Payment, Refund, Status
+from privacy.subjects import Subject
 
 
 class OpenBusiness(Conflict):
@@ -43,3 +45,17 @@ def open_business(order_ids: Collection[int]) -> list[str]:
         for rows, order_column, text in found
         for number in sorted(set(rows.values_list(order_column, flat=True)))
     ]
+
+
+class Preview(NamedTuple):
+    """What an erasure would do, for the pages that ask before it."""
+
+    orders: int
+    unpaid_orders: int
+    open_business: list[str]
+
+
+def preview(subject: Subject) -> Preview:
+    statuses = dict(subject.orders().values_list("pk", "status"))
+    unpaid = list(statuses.values()).count(Order.Status.PENDING)
+    return Preview(len(statuses), unpaid, open_business(list(statuses)))

@@ -12,14 +12,13 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from accounts.errors import SignInTooOld
-from accounts.freshness import is_freshly_proved
 from accounts.models import User
+from accounts.reauthentication import is_freshly_proved
 from core.errors import Forbidden
 from core.rate_limits import count_request
 from privacy.erasing import erase_own_account
 from privacy.exporting import as_download, export
-from privacy.open_business import OpenBusiness
-from privacy.previews import preview
+from privacy.open_business import OpenBusiness, preview
 from privacy.subjects import Subject
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from granian.rsgi import HTTPProtocol, ProtocolClosed, ProtocolError
 
-from core.arrival import ARRIVED_AT
+from catalog.cache import ARRIVED_AT
 from server.environ import Environ
 
 WSGIApplication = Callable[[Environ, Any], Any]

@@ -1,13 +1,12 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import Error
-from django.http import HttpRequest, HttpResponseBase
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
 
 from core.db import as_refusal
 from core.errors import Unavailable
 from core.problems import problem_response
-from operations.health import health
 from operations.metrics import metrics
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -32,3 +31,10 @@ def healthz(get_response: Handler) -> Handler:
 def _needs_session(request: HttpRequest) -> bool:
     has_cookie = settings.SESSION_COOKIE_NAME in request.COOKIES
     return has_cookie and "Authorization" not in request.headers
+
+
+def health() -> JsonResponse:
+    """Orders need only PostgreSQL."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return JsonResponse({"status": "ok"})

@@ -6,7 +6,7 @@ from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from core.problems import no_such_route
-from core.uploads.serving import serve_upload
+from core.uploads.views import serve_upload
 from operations.metrics import metrics
 from storefront.csrf import same_origin_or_csrf_token
 from storefront.views.pages import terms_version

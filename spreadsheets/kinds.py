@@ -9,7 +9,7 @@ from orders.permissions import FULFIL
 from spreadsheets.catalog import import_products, import_stock
 from spreadsheets.models import FileImport
 from spreadsheets.orders import import_tracking
-from spreadsheets.tables.importers import Importer
+from spreadsheets.tables.commands import Importer
 
 
 class Kind(NamedTuple):

@@ -2,13 +2,11 @@ from django.urls import path, re_path
 
 from storefront.views import (
     addresses,
-    browsing,
     buying,
+    catalog,
     checkout,
     coupons,
-    crawling,
     early_access,
-    entries,
     likes,
     order_address,
     orders,
@@ -20,18 +18,19 @@ from storefront.views import (
     raffles,
     reminders,
     returns,
+    sitemaps,
     waitlists,
 )
 
 app_name = "storefront"
 
 urlpatterns = [
-    path("", browsing.product_list, name="home"),
+    path("", catalog.product_list, name="home"),
     path("products/<path:handle>/", product.product_detail, name="product"),
     re_path(
         r"^live/products/(?P<product_id>[0-9]{1,18})/$", product.live_product, name="live-product"
     ),
-    path("live/clock/", browsing.clock, name="clock"),
+    path("live/clock/", catalog.clock, name="clock"),
     path("likes/", likes.like_list, name="likes"),
     re_path(
         r"^likes/(?P<target>product|brand)/(?P<target_id>[0-9]{1,18})/$",
@@ -43,7 +42,7 @@ urlpatterns = [
     path("queue/<int:product_id>/", queueing.queue, name="queue"),
     path("queue/<int:product_id>/join/", queueing.join, name="join"),
     path("queue/position/<str:ticket>/", queue_polls.position, name="position"),
-    path("entries/", entries.entry_list, name="entries"),
+    path("entries/", raffles.entry_list, name="entries"),
     path("raffles/<int:raffle_id>/", raffles.raffle_detail, name="raffle"),
     path("raffles/<int:raffle_id>/withdraw/", raffles.withdraw, name="withdraw-entry"),
     path("waitlist/<int:product_id>/", waitlists.waitlist, name="waitlist"),
@@ -64,9 +63,9 @@ urlpatterns = [
     path("orders/<int:order_id>/cancel/", orders.cancel, name="cancel"),
     path("orders/<int:order_id>/return/", returns.request_return, name="return"),
     path("orders/<int:order_id>/again/", orders.order_again, name="order-again"),
-    path("collections/<str:slug>/", browsing.product_list, name="collection"),
+    path("collections/<str:slug>/", catalog.product_list, name="collection"),
     path("pages/<str:slug>/", pages.written_page, name="page"),
-    path("sitemap.xml", crawling.sitemap, name="sitemap"),
-    path("sitemap-<slug:section>.xml", crawling.sitemap, name="sitemap"),
-    path("robots.txt", crawling.robots),
+    path("sitemap.xml", sitemaps.sitemap, name="sitemap"),
+    path("sitemap-<slug:section>.xml", sitemaps.sitemap, name="sitemap"),
+    path("robots.txt", sitemaps.robots),
 ]

@@ -6,6 +6,6 @@ class WaitingRoomConfig(AppConfig):
 
     def ready(self) -> None:
         from catalog.signals import waiting_rooms_changed
-        from waiting_room.syncing import refresh_rooms
+        from waiting_room.sync import refresh_rooms
 
         waiting_rooms_changed.connect(refresh_rooms)

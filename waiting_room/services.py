@@ -19,7 +19,7 @@ from waiting_room.queue import Answer, Question, RedisSilent, ask_queues
 from waiting_room.rooms import RoomRules, read_terms
 from waiting_room.standings import Standing, standing_from
 from waiting_room.states import State
-from waiting_room.syncing import ask_room, report_used
+from waiting_room.sync import ask_room, report_used
 from waiting_room.tickets import Ticket
 
 

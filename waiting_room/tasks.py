@@ -2,7 +2,7 @@ from celery import shared_task
 
 from core.sweeps import sweep
 from waiting_room.rooms import current_rooms
-from waiting_room.syncing import refresh_rooms
+from waiting_room.sync import refresh_rooms
 
 
 @shared_task

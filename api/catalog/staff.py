@@ -3,7 +3,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers
 from rest_framework.generics import ListAPIView
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -14,6 +16,7 @@ from api.catalog import inputs
 from api.catalog.outputs import StaffProductSerializer, StockSerializer, VariantSerializer
 from catalog import selectors, services
 from catalog.models import Product
+from catalog.photos import upload_photo
 from catalog.stock import adjust_stock, stock_of
 from core.errors import Invalid
 
@@ -114,3 +117,25 @@ class StaffStockAdjustments(StaffView):
         key, change = idempotency_key(request), validated(inputs.AdjustmentSerializer, request)
         made = adjust_stock(variant_id=variant, actor=str(request.user), request_id=key, **change)
         return Response(represent(StockSerializer, stock_of(variant)), status=201 if made else 200)
+
+
+class PhotoUploadSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(help_text="A JPEG, PNG, WebP or HEIC picture of up to 25 MB.")
+    alt = serializers.CharField(max_length=512, required=False, allow_blank=True)
+
+
+class UploadedPhotoSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    url = serializers.CharField(source="absolute_url")
+
+
+class StaffProductImages(StaffView):
+    # The second may already replace all of a product's `images`.
+    permissions = {"POST": ("catalog.add_productimage", "catalog.change_product")}
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=PhotoUploadSerializer, responses={201: UploadedPhotoSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Add a photo after the product's others. To reorder or remove, send `images`."""
+        photo = upload_photo(product_id=id, **validated(PhotoUploadSerializer, request))
+        return Response(represent(UploadedPhotoSerializer, photo), status=201)

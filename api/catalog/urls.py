@@ -1,6 +1,6 @@
 from django.urls import path
 
-from api.catalog import collections, early_access, photos, public, staff, warehouse
+from api.catalog import collections, early_access, public, staff, warehouse
 
 urlpatterns = [
     path("products/", public.ProductList.as_view()),
@@ -13,7 +13,7 @@ urlpatterns = [
     path("staff/products/", staff.StaffProductList.as_view()),
     path("staff/products/<int:id>/", staff.StaffProductDetail.as_view()),
     path("staff/products/<int:id>/variants/", staff.StaffProductVariants.as_view()),
-    path("staff/products/<int:id>/images/", photos.StaffProductImages.as_view()),
+    path("staff/products/<int:id>/images/", staff.StaffProductImages.as_view()),
     path("staff/products/<int:id>/early-access/", early_access.StaffEarlyAccess.as_view()),
     path("early-access/<int:product>/", early_access.EarlyAccessCode.as_view()),
     path("staff/variants/<int:id>/", staff.StaffVariantDetail.as_view()),

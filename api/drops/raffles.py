@@ -25,7 +25,7 @@ from core.errors import NotFound, WrongState
 from drops import services
 from drops.demand import set_public_counts
 from drops.models import Entry, Raffle
-from drops.proofs import require_proof_to_enter
+from drops.proof_of_work import require_proof_to_enter
 from drops.selectors import drawn_entries, entries_of, one_raffle, public_raffles
 
 

@@ -11,7 +11,7 @@ from api.proof_of_work import PROOF_HEADER
 from core.errors import NotFound
 from core.rate_limits import network_digest
 from drops import services
-from drops.proofs import require_proof_to_wait
+from drops.proof_of_work import require_proof_to_wait
 from drops.selectors import latest_place
 
 

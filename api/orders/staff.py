@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from api.base.fields import represent, validated
 from api.base.staff import StaffView
 from api.orders import change_inputs
-from api.orders.finding import FilteredOrders, OrderFilterSerializer
+from api.orders.filters import FilteredOrders, OrderFilterSerializer
 from api.orders.outputs import LINE_COUNTERS, OrderLineSerializer, StaffOrderSerializer
 from core.permissions import has_any_perm
 from orders import selectors, services

@@ -11,8 +11,8 @@ from django.utils.html import format_html_join
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from backoffice.base.fields import RichTextWidget
 from backoffice.base.model_admin import ShopAdmin
-from backoffice.base.rich_text import RichTextWidget
 from branding import pages
 from branding.models import Page, TermsVersion
 

@@ -11,8 +11,8 @@ from django.utils.translation import ngettext
 from unfold.admin import TabularInline
 
 from backoffice.base.edits import edited_fields
+from backoffice.base.fields import RichTextWidget
 from backoffice.base.model_admin import ShopAdmin, ShopInlineMixin
-from backoffice.base.rich_text import RichTextWidget
 from catalog.cache import forget_on_commit
 from catalog.collections import MAX_PRODUCTS
 from catalog.models import Collection, CollectionItem, Product

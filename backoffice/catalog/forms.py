@@ -10,7 +10,7 @@ from unfold.widgets import (
     UnfoldAdminTextInputWidget,
 )
 
-from backoffice.base.rich_text import RichTextWidget
+from backoffice.base.fields import RichTextWidget
 from catalog.models import LimitBy, Product, Variant
 from inventory.services import MAX_UNITS
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy
 
 from backoffice.base.model_admin import ShopAdmin
 from backoffice.base.submissions import save_once
-from catalog.duplicating import duplicate_product
+from catalog.copies import duplicate_product
 from catalog.models import Product
 from core.errors import ShopError
 

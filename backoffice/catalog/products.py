@@ -17,11 +17,11 @@ from backoffice.catalog.photos import PhotoInline, PhotoUploadMixin, save_photos
 from backoffice.catalog.product_sections import FIELDSETS, with_summaries
 from backoffice.catalog.product_tools import ProductToolsMixin
 from backoffice.catalog.read_only import ReadableProductMixin, readable_fieldsets
+from backoffice.catalog.sale_labels import sale_label, state_for_staff
 from backoffice.catalog.variants import VariantInline, save_variants, stock_empty_variants
 from catalog import selectors, services
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Product, Variant
-from catalog.sale_labels import sale_label, state_for_staff
 from catalog.supply import supply_of
 from core.money import format_money
 

@@ -8,12 +8,10 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from backoffice.dashboard.attention import backlogs, faults, without_refused_links
+from backoffice.dashboard.attention import backlogs, faults, rates_to_correct, without_refused_links
 from backoffice.dashboard.checklist import checklist_for
 from backoffice.dashboard.live import on_sale
-from backoffice.dashboard.rates import rates_to_correct
-from backoffice.dashboard.sales import PERIODS, sales_over
-from backoffice.dashboard.shipping import orders_to_ship
+from backoffice.dashboard.sales import PERIODS, orders_to_ship, sales_over
 from core.permissions import has_any_perm
 
 _SECONDS = 3

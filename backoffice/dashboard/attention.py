@@ -12,13 +12,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.dates import format_moment
-from core.heartbeat import last_beat
 from core.mail import lacks_mail_server
 from core.models import Delivery
+from core.sweeps import last_beat
 from operations.audit import differences_last_found
 from operations.redis_health import redis_failure
 from orders.changes.hoards import count_hoards
 from orders.models import Order, Return
+from orders.pricing.stray_rates import stray_surcharges, stray_tax_rates
 from orders.search.finding import ANY_FLAG
 from orders.selectors import overdue_orders
 from payments.refusals import standing_refusal
@@ -87,3 +88,16 @@ def faults() -> list[Concern]:
 def _a_while_ago() -> datetime:
     """A few sweeps may be missed before anything is wrong."""
     return timezone.now() - timedelta(seconds=3 * settings.SHOP_SWEEP_SECONDS + 15)
+
+
+def rates_to_correct() -> dict[Concern, str]:
+    """Each with the label of the model whose list says what is wrong."""
+    lists = [
+        (_("Tax rates to correct"), stray_tax_rates(), "taxrate"),
+        (_("Surcharges to correct"), stray_surcharges(), "shippingmethod"),
+    ]
+    return {
+        Concern(f"{label}: {count}", reverse(f"admin:orders_{name}_changelist")): f"orders.{name}"
+        for label, strays, name in lists
+        if (count := len(list(strays)))
+    }

@@ -5,8 +5,8 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from backoffice.catalog.sale_labels import sale_label, state_for_staff
 from catalog.models import IS_DROP, EarlyAccess, Product, Variant
-from catalog.sale_labels import sale_label, state_for_staff
 from coupons.models import Coupon
 from drops.demand import longest_waitlists, with_entry_counts
 from drops.models import Raffle

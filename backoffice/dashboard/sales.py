@@ -1,4 +1,4 @@
-"""Orders and revenue over time."""
+"""Orders and revenue over time, and how much the packers have before them."""
 
 from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
+from orders.fulfilment.pick_list import NOT_FLAGGED, lines_being_packed, lines_to_pick, order_ids_of
 from orders.models import Order
 from orders.models.choices import PAID_STATUSES, REPLACEMENT_ORIGINS
 from orders.refunds.balances import owed_to_customers
@@ -75,3 +76,11 @@ def _step_starts(period: Period) -> list[datetime]:
         current = current.replace(minute=0, hour=0 if period.unit == "day" else current.hour)
     step = timedelta(**{f"{period.unit}s": 1})
     return [current - step * back for back in reversed(range(period.steps))]
+
+
+def orders_to_ship() -> dict[str, int]:
+    """The orders that the next pick lists would take, and those on the reprint."""
+    return {
+        "to_pick": order_ids_of(lines_to_pick().filter(NOT_FLAGGED)).count(),
+        "being_packed": order_ids_of(lines_being_packed().filter(NOT_FLAGGED)).count(),
+    }

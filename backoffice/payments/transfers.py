@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from backoffice.base.model_admin import LongListMixin, NothingToDo, ReadOnlyMixin, act_on_each
 from backoffice.orders.orders import order_link
 from backoffice.payments.refund_failures import report_failed_refund
-from backoffice.payments.settling import SettlePaymentForm, SettleRefundForm, SettlingAdmin
+from backoffice.payments.stuck_payments import SettlePaymentForm, SettleRefundForm, SettlingAdmin
 from core.money import format_money
 from orders import services
 from orders.paying import stuck

@@ -1,4 +1,3 @@
-from catalog.models.brands import Brand
 from catalog.models.collections import Collection, CollectionItem
 from catalog.models.early_access import EarlyAccess, EarlyAccessPass
 from catalog.models.images import URL_LENGTH, ProductImage
@@ -6,6 +5,7 @@ from catalog.models.products import (
     IS_DROP,
     MAX_SECONDS,
     SECONDS,
+    Brand,
     Buyers,
     LimitBy,
     Product,

@@ -9,9 +9,21 @@ from django.db.models.functions import Upper
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from catalog.models.brands import Brand
 from catalog.search import TagList
 from core.safe_html import SanitisedCopy, SanitisedModel, sanitise, validate_html
+
+
+class Brand(models.Model):
+    name = models.CharField(_("name"), max_length=255, unique=True)
+    like_count = models.PositiveIntegerField(_("like count"), default=0, editable=False)
+
+    class Meta:
+        verbose_name = _("brand")
+        verbose_name_plural = _("brands")
+
+    def __str__(self) -> str:
+        return self.name
+
 
 # The longest that an offer may hold a unit, or a customer be made to wait.
 MAX_SECONDS = 30 * 86_400

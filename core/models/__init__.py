@@ -1,7 +1,6 @@
 from core.models.currency import StoredCurrency
-from core.models.deliveries import Delivery, DeliveryAttempt
-from core.models.events import Event
 from core.models.expiring_values import ExpiringValue
+from core.models.outbox import Delivery, DeliveryAttempt, Event
 from core.models.submissions import FormSubmission
 from core.models.uploads import TrackedUpload
 from core.models.webhooks import WebhookEndpoint

@@ -1,8 +1,8 @@
 """Raffles, waitlists and reminders. Import from here; the modules inside are private."""
 
 from drops.services.drawing import run_raffles
-from drops.services.entering import enter_raffle, remove_entry, withdraw_entry
 from drops.services.notices import send_notices, unsubscribe
+from drops.services.raffle_entries import enter_raffle, remove_entry, withdraw_entry
 from drops.services.raffles import call_off_raffle, create_raffle, update_raffle
 from drops.services.reminders import add_reminder, remove_reminder, send_reminders
 from drops.services.waitlists import join_waitlist, leave_waitlist, remove_place, serve_waitlists

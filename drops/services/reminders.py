@@ -18,7 +18,7 @@ from core.languages import current_language
 from core.outbox import publish, room_for_bulk_mail
 from drops.models import Reminder
 from drops.selectors import opening_of
-from drops.services.applying import require_account
+from drops.services.eligibility import require_account
 
 
 def add_reminder(*, customer: User, product_id: int) -> None:

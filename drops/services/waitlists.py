@@ -19,7 +19,7 @@ from core.db import bounded_transaction
 from core.errors import NotFound, WrongState
 from drops.models import Place, Stage, Status
 from drops.selectors import latest_place
-from drops.services.applying import candidate_fields, published_variant, removal_note
+from drops.services.eligibility import candidate_fields, published_variant, removal_note
 from drops.services.locks import lock_waiting
 from drops.services.offers import ROUND, make_offers, pass_over
 from inventory import services as inventory

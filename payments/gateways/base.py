@@ -181,3 +181,11 @@ class Gateway(ABC):
     @abstractmethod
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Notice | None:
         """None for an event of no interest. Raise `core.errors.Invalid` for a forged one."""
+
+
+def own_id(label: object) -> UUID | None:
+    """The shop's id in a gateway's label, or None: other systems may share the account."""
+    try:
+        return UUID(label) if isinstance(label, str) else None
+    except ValueError:
+        return None

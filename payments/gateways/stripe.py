@@ -27,8 +27,8 @@ from payments.gateways.base import (
     Repayment,
     Reversals,
     State,
+    own_id,
 )
-from payments.gateways.ids import own_id
 from payments.gateways.stripe_amounts import InexpressibleAmount, from_stripe, to_stripe
 from payments.gateways.stripe_reversals import (
     REFUND_LABEL,

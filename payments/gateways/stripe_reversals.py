@@ -12,8 +12,8 @@ from payments.gateways.base import (
     ReportedDispute,
     ReportedRefund,
     State,
+    own_id,
 )
-from payments.gateways.ids import own_id
 from payments.gateways.stripe_amounts import from_stripe
 
 REFUND_LABEL = "rushcart_refund"

@@ -31,8 +31,8 @@ from payments.gateways.base import (
     Reversals,
     State,
     TryAgain,
+    own_id,
 )
-from payments.gateways.ids import own_id
 
 _CURRENCY = "KRW"
 

@@ -138,3 +138,12 @@ def warn_of_place(row: Row, column: str, place: int) -> None:
 def present(row: Row, cells: dict[str, tuple[str, Any]]) -> dict[str, Any]:
     """From {field: (column, value)}, the fields whose column the file has."""
     return {name: value for name, (column, value) in cells.items() if column in row.table}
+
+
+def variant_flags(**flags: bool | None) -> dict[str, bool]:
+    """The fields to store. None means that the row does not say, so the variant keeps its own."""
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+def warn_of_hidden(row: Row, column: str) -> None:
+    row.warn(_("This shop lists every published product, so this one is left a draft."), column)

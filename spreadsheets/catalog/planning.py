@@ -11,12 +11,12 @@ from catalog.services import MAX_VARIANTS
 from core.money import to_major
 from core.uploads.pictures import address_to_keep
 from spreadsheets.catalog.changes import Changes
-from spreadsheets.catalog.drafts import ProductDraft, VariantDraft, folded
+from spreadsheets.catalog.drafts import ProductDraft, VariantDraft, folded, warn_of_place
 from spreadsheets.catalog.lookalikes import warn_of_lookalikes
 from spreadsheets.catalog.matching import Options, check_keys, match_variants
-from spreadsheets.catalog.ordering import put_in_order
 from spreadsheets.catalog.sale_rules import SHIPS_ON
-from spreadsheets.catalog.stock_planning import StockPlan, plan_stock
+from spreadsheets.catalog.shopify_columns import POSITION
+from spreadsheets.catalog.stock_planning import Placed, StockPlan, plan_stock
 from spreadsheets.tables import Progress, Report, Row
 from spreadsheets.tables.guards import is_damaged
 
@@ -236,3 +236,21 @@ def _warn_of_free_goods(row: Row, variants: list[Variant]) -> None:
 def _warn_of_leftovers(row: Row, variants: list[Variant], old: list[Variant]) -> None:
     if old and len(variants) > len(old) and len({frozenset(v.options) for v in variants}) > 1:
         row.warn(_("The product keeps its earlier variants, which have other option names."))
+
+
+def put_in_order(variants: list[Variant], placed: list[Placed], changes: Changes) -> None:
+    """Of two rows with one place the upper goes first, so a file sent again changes nothing."""
+    wishes = [(draft.place, draft.row, variant) for draft, variant in placed if draft.place]
+    if not wishes:
+        return
+    rows = {id(variant): row for _place, row, variant in wishes}  # New ones have no key yet.
+    ordered, place = [variant for variant in variants if id(variant) not in rows], 0
+    for wished, row, variant in sorted(wishes, key=lambda wish: wish[0]):
+        place = min(max(wished, place + 1), len(ordered) + 1)
+        ordered.insert(place - 1, variant)
+        if place != wished:
+            warn_of_place(row, POSITION, place)
+    if ordered != variants:
+        first = min(variant.position for variant in variants)
+        for position, variant in enumerate(ordered, first):
+            changes.set(variant, {"position": position}, rows.get(id(variant), wishes[0][1]))

@@ -19,9 +19,9 @@ from spreadsheets.catalog.drafts import (
     folded,
     handle_from,
     image_url,
+    warn_of_hidden,
     warn_of_place,
 )
-from spreadsheets.catalog.selling import warn_of_hidden
 from spreadsheets.catalog.shopify_columns import (
     EXPORTED_STATUS,
     LAYOUT,

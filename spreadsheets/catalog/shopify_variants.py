@@ -12,8 +12,8 @@ from spreadsheets.catalog.drafts import (
     image_url,
     present,
     quantity_in,
+    variant_flags,
 )
-from spreadsheets.catalog.selling import variant_flags
 from spreadsheets.catalog.shopify_columns import (
     EXPORTED,
     EXPORTED_TOTAL,

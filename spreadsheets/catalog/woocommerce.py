@@ -20,9 +20,9 @@ from spreadsheets.catalog.drafts import (
     image_url,
     present,
     quantity_in,
+    variant_flags,
+    warn_of_hidden,
 )
-from spreadsheets.catalog.identifying import identify
-from spreadsheets.catalog.selling import variant_flags, warn_of_hidden
 from spreadsheets.catalog.woocommerce_columns import (
     ATTRIBUTES,
     BARCODE,
@@ -37,6 +37,7 @@ from spreadsheets.catalog.woocommerce_columns import (
     TAX_STATUS,
     VISIBILITY,
 )
+from spreadsheets.catalog.woocommerce_handles import identify
 from spreadsheets.catalog.wordpress import description_html, plain_text
 from spreadsheets.tables import Row, Table
 from spreadsheets.tables.guards import is_damaged

@@ -16,7 +16,7 @@ from spreadsheets.orders.lines import (
     lines_of,
     metadata_cell,
 )
-from spreadsheets.orders.months import within_month
+from spreadsheets.orders.money import within_month
 from spreadsheets.tables import Rows, in_batches
 from spreadsheets.tables.writer import local_time
 

@@ -6,7 +6,7 @@ from argparse import BooleanOptionalAction
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
-from typing import Any
+from typing import Any, Protocol
 
 from django.core.management.base import CommandError, CommandParser
 from rich.console import Console
@@ -15,11 +15,20 @@ from rich.progress import TaskID
 
 from core.commands import ShopCommand
 from spreadsheets.tables.dates import DAY_FIRST, MONTH_FIRST
-from spreadsheets.tables.importers import Importer
 from spreadsheets.tables.numbers import COMMA, POINT
 from spreadsheets.tables.options import Progress, ReadOptions, parse_column_mapping
 from spreadsheets.tables.reports import BadFile, Report
+from spreadsheets.tables.sources import Source
 from spreadsheets.tables.writer import Rows, csv_chunks
+
+
+class Importer(Protocol):
+    """What a command or the admin calls to import a file."""
+
+    def __call__(
+        self, source: Source, *, actor: str, dry_run: bool, options: ReadOptions, progress: Progress
+    ) -> Report: ...
+
 
 ACTOR = "command line"
 

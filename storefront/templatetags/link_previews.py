@@ -11,8 +11,8 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from core.safe_html import plain_text
-from storefront.offers import absolute, product_data
 from storefront.shown import Shown
+from storefront.structured_data import absolute, product_data
 
 register = template.Library()
 

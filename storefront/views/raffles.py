@@ -1,4 +1,4 @@
-"""A raffle's public page, with the buyer's own entry on it."""
+"""A raffle's public page, with the buyer's own entry on it, and the list of their entries."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -13,7 +13,7 @@ from accounts.models import User
 from drops import selectors, services
 from drops.demand import public_count
 from drops.models import Entry, Raffle, Stage
-from drops.proofs import require_proof_to_enter
+from drops.proof_of_work import require_proof_to_enter
 from storefront.candidate_forms import form_to_show, submit
 from storefront.pages import action, customer_page, shared_page
 
@@ -78,3 +78,19 @@ def _next_look(raffle: Raffle, entry: Entry) -> datetime | None:
     now, since = timezone.now(), raffle.drawn_at or raffle.entries_close_at
     is_undecided = entry.stage == Stage.WAITING and since <= now < since + _DRAW_TAKES_AT_MOST
     return now + _LOOK_AGAIN_IN if is_undecided else None
+
+
+# Of each kind. Places that still wait are shown however old they are.
+_NEWEST = 50
+
+
+@customer_page
+def entry_list(request: HttpRequest, customer: User) -> HttpResponse:
+    entries = selectors.entries_of(customer).select_related("raffle", "variant__product")
+    places = selectors.places_of(customer).select_related("variant__product")
+    shown = [*places.filter(stage=Stage.WAITING), *places.exclude(stage=Stage.WAITING)[:_NEWEST]]
+    context = {
+        "entries": entries[:_NEWEST],
+        "places": [(place, selectors.position_of(place)) for place in shown],
+    }
+    return render(request, "storefront/entry_list.html", context)

@@ -15,7 +15,7 @@ from core.errors import NotFound
 from core.rate_limits import network_digest
 from drops import selectors, services
 from drops.models import Status
-from drops.proofs import require_proof_to_wait
+from drops.proof_of_work import require_proof_to_wait
 from storefront.candidate_forms import form_to_show, submit
 from storefront.pages import action, customer_page
 from storefront.shown import Shown

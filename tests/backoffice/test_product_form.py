@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from catalog.duplicating import duplicate_product
+from catalog.copies import duplicate_product
 from catalog.models import LimitBy, Product, Variant
 from catalog.services import update_product
 from inventory.models import LedgerEntry

@@ -1,8 +1,7 @@
 import time
 from contextvars import copy_context
 
-from catalog.cache import cached_in_process, forget_on_commit
-from core.arrival import ARRIVED_AT
+from catalog.cache import ARRIVED_AT, cached_in_process, forget_on_commit
 
 
 def read(value, *, arrived_at):

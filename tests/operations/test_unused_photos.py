@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from branding.models import Branding, Page, TermsVersion
 from catalog import services
-from catalog.duplicating import duplicate_product
+from catalog.copies import duplicate_product
 from catalog.models import Collection, Product, Variant
 from catalog.photos import upload_photo
 from core.models import TrackedUpload

@@ -5,9 +5,9 @@ import pytest
 from accounts.models import User
 from catalog.models import EarlyAccess
 from privacy import journal
+from privacy.after_restore import repeat_lost_erasures
 from privacy.erasing import erase_by_email, erase_own_account
 from privacy.models import Erasure
-from privacy.repeating import repeat_lost_erasures
 from tests.privacy.people import EMAIL, STAFF, account
 from tests.support.early_access import open_early, upcoming_variant
 

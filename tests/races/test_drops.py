@@ -14,7 +14,7 @@ from core.outbox.dispatching import dispatch_events
 from drops import services
 from drops.models import Entry, Raffle
 from drops.selectors import drawn_entries
-from drops.services import drawing, entering, offers
+from drops.services import drawing, offers, raffle_entries
 from inventory import services as inventory
 from orders.models import Order
 from tests.support.candidates import (
@@ -150,9 +150,9 @@ def test_a_worker_that_dies_halfway_leaves_one_result_and_one_mail_for_each_offe
 @with_control
 def test_the_draw_waits_for_an_entry_that_was_let_in_before_the_close(monkeypatch, guarded):
     if not guarded:
-        monkeypatch.setattr(entering, "share_raffle", unlocked_raffle)
+        monkeypatch.setattr(raffle_entries, "share_raffle", unlocked_raffle)
     variant = make_variant()
-    raffle, admit, draws = open_raffle(variant), entering._admit, []
+    raffle, admit, draws = open_raffle(variant), raffle_entries._admit, []
 
     def draw_meanwhile(*args):
         admit(*args)
@@ -160,7 +160,7 @@ def test_the_draw_waits_for_an_entry_that_was_let_in_before_the_close(monkeypatc
         draws.append(in_background(partial(drawing.draw, raffle.pk)))
         wait_until(lambda: draws[0].done() or lock_waiters())
 
-    monkeypatch.setattr(entering, "_admit", draw_meanwhile)
+    monkeypatch.setattr(raffle_entries, "_admit", draw_meanwhile)
     enter(raffle, variant)
     draws[0].result()
     assert Entry.objects.get().rank == (1 if guarded else None)

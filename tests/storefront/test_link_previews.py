@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from catalog.collections import save_collection
 from core.safe_html import plain_text, sanitise
 from shop.settings.environment import host_names
-from storefront.views import crawling
+from storefront.views import sitemaps
 from tests.support.factories import make_product, make_variant
 from tests.support.pages import write_page
 
@@ -56,7 +56,7 @@ def test_the_sitemap_lists_what_is_published_and_splits_when_large(client, setti
 
     expected = ["/", "/products/a/", "/products/b/", "/collections/s/", "/pages/faq/"]
     assert paths("/sitemap.xml") == expected
-    monkeypatch.setattr(crawling._Section, "limit", 1)
+    monkeypatch.setattr(sitemaps._Section, "limit", 1)
     assert [path for part in paths("/sitemap.xml") for path in paths(part)] == expected
     assert f"Sitemap: {settings.SHOP_URL}/sitemap.xml" in client.get("/robots.txt").text
 

@@ -21,7 +21,7 @@ from backoffice.orders.order_page.details import order_details
 from backoffice.orders.order_page.goods_forms import ReshipForm, ReturnForm, SwapForm
 from backoffice.orders.order_page.money_forms import CancelUnitsForm, RefundForm, SendAgainForm
 from backoffice.orders.order_page.parcel_forms import CorrectParcelForm, ShipForm, parcel_state
-from backoffice.rates.warnings import shipping_warnings
+from backoffice.orders.shipping_warnings import shipping_warnings
 from core.errors import ShopError
 from core.permissions import has_any_perm
 from orders.after_sale import unshipped_units

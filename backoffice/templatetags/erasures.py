@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from django import template
 
 from accounts.models import User
-from privacy.previews import Preview, preview
+from privacy.open_business import Preview, preview
 from privacy.subjects import Subject
 
 register = template.Library()

@@ -17,7 +17,7 @@ from core.errors import Forbidden, Invalid, NotFound, WrongState
 from drops.models import Entry, Raffle, Stage
 from drops.models.raffles import COUNTED
 from drops.selectors import one_raffle, public_raffles
-from drops.services.applying import candidate_fields, published_variant, removal_note
+from drops.services.eligibility import candidate_fields, published_variant, removal_note
 from drops.services.locks import share_raffle
 from orders.errors import LimitReached
 from orders.limits.identities import identities_of

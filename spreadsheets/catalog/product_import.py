@@ -1,3 +1,5 @@
+import re
+
 from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
@@ -6,8 +8,17 @@ from spreadsheets.catalog import shopify, stock_list, woocommerce
 from spreadsheets.catalog.locks import import_transaction
 from spreadsheets.catalog.planning import Planner
 from spreadsheets.catalog.saving import CHANGED_MEANWHILE, save_plan
-from spreadsheets.catalog.unread_columns import check_unread_columns
-from spreadsheets.tables import Progress, ReadOptions, Report, Source, no_progress, read_table
+from spreadsheets.tables import (
+    BadFile,
+    Progress,
+    ReadOptions,
+    Report,
+    Source,
+    Table,
+    no_progress,
+    read_table,
+)
+from spreadsheets.tables.layouts import simplified
 
 # Of two that fit a header equally well, the earlier is taken.
 _DIALECTS = [stock_list, shopify, woocommerce]
@@ -40,3 +51,25 @@ def import_products(
         table.warn(_("The file has a header and no rows."))
     report.warnings = table.warnings
     return report
+
+
+_INVENTORY_EXPORT = re.compile(r"(?:location|coo|hscode|available(?:noteditable)?|onhand\w*)")
+
+
+def check_unread_columns(table: Table, *, price: str, quantity: str) -> None:
+    if price not in table and quantity not in table:
+        _refuse_other_kinds(table, set(map(simplified, table.unread)))
+    table.warn_of_unread_columns()
+
+
+def _refuse_other_kinds(table: Table, names: set[str]) -> None:
+    if {"expected", "counted"} <= names:
+        way = "import_stock" if table.options.from_command else f"“{_('Kind')}”"
+        raise BadFile(_("This is a count sheet. Import it as one (%(option)s).") % {"option": way})
+    if table.layout is shopify.LAYOUT and any(map(_INVENTORY_EXPORT.fullmatch, names)):
+        refusal = _(
+            "This is Shopify's inventory export, which has several quantities for a variant. "
+            "Keep the rows of one location, and map the column that holds what can be sold "
+            '(%(option)s) as "Variant Inventory Qty=Available".'
+        )
+        raise BadFile(refusal % {"option": table.options.name_of("columns")})

@@ -6,8 +6,26 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from core.models.events import Event
 from core.models.webhooks import WebhookEndpoint
+
+
+class Event(models.Model):
+    """Something that happened, stored by the transaction that made it happen."""
+
+    topic = models.CharField(max_length=64)
+    payload = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+    dispatched_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                name="event_undispatched", fields=["id"], condition=models.Q(dispatched_at=None)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.topic} #{self.pk}"
 
 
 class Delivery(models.Model):
