@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, Expression, F, OuterRef, Q
 from django.db.models.functions import Coalesce
 
 from core.audit import Difference, sum_of
@@ -46,10 +46,11 @@ def _units() -> Iterator[tuple[int, str]]:
     instead = OrderLine.objects.filter(
         order__replaces__order=OuterRef("order"), replaced_line=OuterRef("pk")
     )
-    for origin, word, gone in [
+    kinds: list[tuple[str, str, F | Expression]] = [
         (Order.Origin.RESHIP, "lost", F("lost_quantity")),
         (Order.Origin.EXCHANGE, "exchanged", sum_of(exchanged, "line", "quantity")),
-    ]:
+    ]
+    for origin, word, gone in kinds:
         sent = sum_of(instead.filter(order__origin=origin), "replaced_line", "quantity")
         for line in OrderLine.objects.annotate(gone=gone, sent=sent).exclude(gone=F("sent")):
             yield line.order_id, f"line {line.pk} has {line.gone} {word}, and {line.sent} replaced"
