@@ -10,7 +10,7 @@ class OrdersConfig(AppConfig):
         import orders.limits.receivers  # noqa: F401
         from orders.calculators import check_calculators
         from orders.limits.early_access import may_queue_early
-        from orders.rules import check_rules
+        from orders.placing.rules import check_rules
         from waiting_room.invitations import invitation_asked
 
         invitation_asked.connect(may_queue_early)

@@ -16,7 +16,7 @@ from core.errors import Invalid, OrderRefused, Unavailable
 from core.money import MAX_AMOUNT
 from orders.errors import ShippingUnavailable, TaxUnavailable
 from orders.models import Order, ShippingMethod
-from orders.rules import problem_with_path
+from orders.placing.rules import problem_with_path
 
 __all__ = ["Basket", "BasketLine", "Taxes"]
 

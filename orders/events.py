@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.utils import timezone
+
 from core.outbox import publish
 from core.phrases import Phrase, phrase
 from orders.models import Order, TimelineEntry
+from waiting_room.services import use_turns
 
 # Actors other than staff, who are named by their e-mail address.
 CUSTOMER = "customer"
@@ -52,8 +55,17 @@ def record_placed(orders: Sequence[Order]) -> None:
     """An order that costs nothing is pending and then paid, like any other."""
     publish("order.placed", *(_summary(each) | {"status": Order.Status.PENDING} for each in orders))
     if free := [order for order in orders if order.is_paid]:
-        record_for_each([order.pk for order in free], phrase("Nothing to pay."), actor=SYSTEM)
-        publish("order.paid", *map(_summary, free))
+        mark_paid(free)
+
+
+def mark_paid(orders: Sequence[Order], text: Phrase | None = None, *, actor: str = SYSTEM) -> None:
+    """How every order becomes paid. Confirm its stock afterwards, because that lock comes last."""
+    for order in orders:
+        if not order.is_paid:  # A new one was inserted as paid, which spares a statement.
+            order.save_changes(status=Order.Status.PAID, paid_at=timezone.now())
+    record_for_each([order.pk for order in orders], text or phrase("Nothing to pay."), actor=actor)
+    publish("order.paid", *map(_summary, orders))
+    use_turns({line.turn_id for order in orders for line in order.items if line.turn_id})
 
 
 def _summary(order: Order) -> dict[str, Any]:

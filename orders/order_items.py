@@ -1,6 +1,7 @@
 """What a customer asks for, beside what the catalogue lists. Nothing here takes a lock."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import date, datetime
@@ -14,6 +15,7 @@ from catalog.models import Variant, if_ahead, option_label
 from core.errors import Invalid
 from core.validation import is_text
 from inventory.errors import OutOfStock
+from orders.models import Order
 from orders.models.lines import units_by_stock
 
 MAX_LINES = 2_000
@@ -134,6 +136,23 @@ def items_for(lines: Sequence[Line], listings: Mapping[int, Listing]) -> list[It
         message = _("There is no such variant.")
         raise Invalid.fields({f"lines.{index}.variant": [message] for index in unknown})
     return [Item(listings[line.variant], line.quantity) for line in lines]
+
+
+def items_of(order: Order) -> list[Item]:
+    """One for each line of a stored order, as the catalogue has it now."""
+    listings = read_listings([line.variant_id for line in order.items])
+    return [Item(listings[line.variant_id], line.quantity) for line in order.items]
+
+
+def by_product(items: Sequence[Item]) -> Sequence[Item]:
+    """A listing of each product, with the units of all its variants."""
+    if len(items) == 1:
+        return items
+    listings, units = {}, Counter[int]()
+    for listing, quantity in items:
+        listings[listing.product_id] = listing
+        units[listing.product_id] += quantity
+    return [Item(listings[pk], units[pk]) for pk in listings]
 
 
 def listings_for(orders: Iterable[Sequence[Line]]) -> dict[int, Listing]:

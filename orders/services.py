@@ -23,11 +23,11 @@ from orders.fulfilment.packing import pack_order
 from orders.fulfilment.parcels import correct_tracking, ship_order, ship_units
 from orders.fulfilment.ship_dates import move_ship_date
 from orders.order_items import Line, Terms
-from orders.order_requests import Placed
 from orders.paying.pay import pay_order, return_from_gateway
 from orders.paying.reconciliation import receive_webhook, reconcile_payments
-from orders.placing.drafts import quote_order
 from orders.placing.expiry import expire_reservations
+from orders.placing.prepare import quote_order
+from orders.placing.requests import Placed
 from orders.placing.submit import place_order
 from orders.refunds.flags import clear_flag
 from orders.refunds.send import retry_refund

@@ -18,7 +18,7 @@ from core.rate_limits import network_digest
 from core.validation import MAX_ID
 from orders import services
 from orders.order_items import MAX_LINES, Line
-from orders.placing.retries import find_by_request
+from orders.placing.request_ids import find_by_request
 
 
 class CartLineSerializer(serializers.Serializer[Any]):

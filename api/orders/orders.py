@@ -21,7 +21,7 @@ from core.rate_limits import network_digest
 from orders import selectors, services
 from orders.cart.guest_accounts import join_guest_orders
 from orders.models import Order
-from orders.placing.retries import find_by_request
+from orders.placing.request_ids import find_by_request
 
 PLACED = {201: OrderSerializer, 200: OrderSerializer}
 

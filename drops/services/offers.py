@@ -15,8 +15,8 @@ from drops.models import Candidate, Place, Stage
 from drops.services.locks import lock_waiting
 from orders.errors import HeldTooLong, LimitReached
 from orders.order_items import Line, Terms
-from orders.order_requests import Allocation, OrderRequest, Placed
 from orders.placing.batch import place_orders
+from orders.placing.requests import Allocation, OrderRequest, Placed
 
 logger = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ def _record(requests: dict[C, OrderRequest]) -> None:
         raise WrongState  # Someone has left. The batch is split, and the others go on.
     events = []
     for candidate, request in requests.items():
-        order = request.draft.order
+        order = request.purchase.order
         candidate.stage, candidate.order = Stage.OFFERED, order
         time_to_pay = order.expires_at - order.created_at
         candidate.notify_at = order.expires_at - time_to_pay * _REMIND_WITH_LEFT

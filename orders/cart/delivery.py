@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.models import User
 from addresses import Address
 from orders.order_items import Line, Terms, items_for, listings_for
-from orders.placing.drafts import published_items
+from orders.placing.prepare import published_items
 from orders.pricing.address_needs import AddressNeeds, DeliveryNeeds
 from orders.pricing.shipping import ShippingOption
 from orders.pricing.totals import PriceList

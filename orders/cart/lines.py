@@ -22,7 +22,7 @@ from orders.order_items import (
     Listing,
     Terms,
 )
-from orders.order_requests import OrderRequest, Placed
+from orders.placing.requests import OrderRequest, Placed
 from orders.placing.submit import submit
 
 # For how long the same addition is taken for a second tap, with an id of its own and without.

@@ -10,7 +10,7 @@ from coupons.errors import CouponNotUsable
 from orders.cart.rules import Cart
 from orders.models import Order
 from orders.order_items import Item, Terms
-from orders.placing.drafts import require_unspent
+from orders.placing.prepare import require_unspent
 from orders.pricing.address_needs import AddressNeeds
 from orders.pricing.shipping import ShippingOption
 from orders.pricing.totals import PriceList

@@ -1,6 +1,5 @@
 """Changing where an order goes. An unpaid one is priced again, and a paid one keeps its total."""
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.customers import customer_id_of
@@ -17,19 +16,18 @@ from inventory import services as inventory
 from orders import events
 from orders.changes.paid_address import at_address, redirect, require_redirectable
 from orders.errors import PriceChanged
-from orders.limits.one_per_person import lock_shared_limits, require_within_shared_limits
-from orders.limits.turns import turns_of
+from orders.limits import lock_limits, require_within_limits
+from orders.limits.base import Occasion
 from orders.locks import lock_customers, lock_order
 from orders.models import Order, OrderLine
 from orders.models.lines import units_by_stock
-from orders.order_items import Item, read_listings
+from orders.order_items import items_of
+from orders.placing.rules import apply_rules
 from orders.pricing.shipping import ShippingOption, ShippingRates
 from orders.pricing.totals import price_move, reprice_order, require_priceable_address
-from orders.rules import apply_rules
 from orders.selectors import get_order
 from payments.errors import PaymentInProgress
 from payments.models import Status
-from waiting_room.services import use_turns
 
 _REPRICED = (
     *("address", "shipping_method_id", "shipping_method_name", "shipping"),
@@ -55,7 +53,7 @@ def change_order_address(
         )
     moved = at_address(order, address)
     _require_same_price(order, moved)
-    apply_rules(customer, moved, _items_of(order))
+    apply_rules(customer, moved, items_of(order))
     return redirect(moved, actor=events.CUSTOMER, customer_id=customer_id_of(customer))
 
 
@@ -99,12 +97,12 @@ def _reprice(order: Order, customer: User, address: Address, shipping_method: in
     # A shop's own calculators and rules may be slow, so they run before any lock is taken.
     method = shipping_method or _default_method(order, address)
     repriced = reprice_order(order, address=address, shipping_method=method)
-    apply_rules(customer, repriced, _items_of(order))
+    apply_rules(customer, repriced, items_of(order))
 
     with bounded_transaction(defer_foreign_keys=False):
         if not lock_customers([customer_id]):
             raise AccountClosed
-        lock_shared_limits(repriced)
+        lock_limits(repriced, Occasion.NEW_ADDRESS)
         order = lock_order(order_id, customer_id=customer_id)
         if order.is_paid:
             raise WrongState(_("This order has just been paid. Change its address again."))
@@ -114,12 +112,14 @@ def _reprice(order: Order, customer: User, address: Address, shipping_method: in
             order.save_changes(**changes, needs_address=False)
             OrderLine.objects.bulk_update(repriced.items, ["tax", "total"])
             order.items = repriced.items
-            require_within_shared_limits(order)
+            require_within_limits(order, Occasion.NEW_ADDRESS)
             total = money(order.total, order.currency)
             text = phrase("Address and delivery saved. The total is %(total)s.", total=total)
             events.record(order, text, actor=events.CUSTOMER, topic="order.updated")
             if order.total == 0:
-                _complete_for_nothing(order)
+                events.mark_paid([order])
+                units = units_by_stock(order.items)
+                inventory.confirm(units, cause=order.cause, actor=events.SYSTEM)
     return order
 
 
@@ -136,15 +136,6 @@ def require_changeable(order: Order) -> None:
 def shipping_options_for(order: Order, address: Address) -> list[ShippingOption]:
     """The methods that could take this order to `address`, the cheapest first."""
     return ShippingRates().options_for(at_address(order, address))
-
-
-def limit_by_of(order: Order) -> set[str]:
-    return {kind for item in _items_of(order) for kind in item.listing.limit_by}
-
-
-def _items_of(order: Order) -> list[Item]:
-    listings = read_listings([line.variant_id for line in order.items])
-    return [Item(listings[line.variant_id], line.quantity) for line in order.items]
 
 
 def _require_usable(address: Address) -> None:
@@ -165,10 +156,3 @@ def _default_method(order: Order, address: Address) -> int | None:
         raise Invalid.field("address", _("We cannot send this order to this address."))
     order.shipping_method_id = None  # What an entrant asked for may have been deleted since.
     return next(iter(usable), None)
-
-
-def _complete_for_nothing(order: Order) -> None:
-    order.save_changes(status=Order.Status.PAID, paid_at=timezone.now())
-    events.record(order, phrase("Nothing to pay."), actor=events.SYSTEM, topic="order.paid")
-    use_turns(turns_of([order]))
-    inventory.confirm(units_by_stock(order.items), cause=order.cause, actor=events.SYSTEM)

@@ -11,7 +11,8 @@ from core.phrases import phrase
 from orders import events
 from orders.after_sale import require_unshipped_units
 from orders.fulfilment.packing import outdate_pick_list
-from orders.limits.one_per_person import lock_shared_limits, require_within_shared_limits
+from orders.limits import lock_limits, require_within_limits
+from orders.limits.base import Occasion
 from orders.locks import lock_customer_of, lock_replacements, lock_with_paid_order
 from orders.models import Order
 from orders.models.choices import UNSHIPPED_STATUSES
@@ -32,7 +33,7 @@ def require_redirectable(order: Order, *, by_customer: bool) -> None:
 def redirect(moved: Order, *, actor: str, customer_id: int | None = None) -> Order:
     with bounded_transaction():
         lock_customer_of(moved.pk)
-        lock_shared_limits(moved)
+        lock_limits(moved, Occasion.NEW_ADDRESS)
         order = lock_with_paid_order(moved.pk, customer_id=customer_id)
         require_redirectable(order, by_customer=customer_id is not None)
         if order.address != moved.address:
@@ -42,7 +43,7 @@ def redirect(moved: Order, *, actor: str, customer_id: int | None = None) -> Ord
                 text = phrase("Changed the address.")
                 events.record_update(each, text, actor=actor, change="address")
             if not order.is_replacement:
-                require_within_shared_limits(order, needs_details=True)
+                require_within_limits(order, Occasion.NEW_ADDRESS)
     return order
 
 

@@ -1,17 +1,12 @@
-"""Ordering before the public opening: who is invited, and the cap that they share.
+"""Ordering before the public opening: who is invited, and the cap that they share."""
 
-The cap is counted from live orders, so units that are cancelled or lapse come back by themselves.
-Those orders share no row, so each product has an advisory lock, which comes after a person's.
-"""
-
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
 from django.db.models import CharField, F, Func, QuerySet, Sum
 from django.db.models.functions import Lower
-from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -20,12 +15,12 @@ from catalog.early_access import code_digest
 from catalog.errors import NotOnSale
 from catalog.models import EarlyAccess
 from catalog.sale_rules import SaleState, require_on_sale, sale_state
-from orders.locks import KeyKind, lock_keys
+from orders.limits.base import Limit, Occasion, Purchase
+from orders.locks import KeyKind
 from orders.models import Order, OrderLine
 from orders.models.choices import PAID_STATUSES
 from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
 from orders.order_items import Listing
-from orders.order_requests import OrderRequest
 
 
 class Invitations:
@@ -82,45 +77,57 @@ def _invited_among(customer_ids: Collection[int], product_id: int) -> set[int]:
     return invited
 
 
-class EarlyCaps:
-    """What is left under the caps of a batch's products. Each accepted request is taken off."""
+class EarlyAccessCap(Limit):
+    """An order that the shop offered counts, but is never refused."""
 
-    def __init__(self, requests: Sequence[OrderRequest], now: datetime) -> None:
-        early = {
-            listing.product_id
-            for request in requests
-            for listing, _quantity in request.draft.items
-            if listing.early_access_at and listing.sale_starts_at and now < listing.sale_starts_at
-        }
-        self._left = units_left(early, lock=True) if early else {}
+    lock_kind = KeyKind.EARLY_ACCESS
 
-    def require_room_for(self, request: OrderRequest) -> None:
-        if self._left and not request.allocation:
-            units: Counter[int] = Counter()
-            for listing, quantity in request.draft.items:
-                units[listing.product_id] += quantity
-                require_within_cap(listing, units[listing.product_id], self._left)
+    def concerns(self, purchase: Purchase) -> bool:
+        return bool(self._early(purchase))
 
-    def add(self, request: OrderRequest) -> None:
-        for listing, quantity in request.draft.items:
+    def lock_names(self) -> list[str]:
+        return [str(product_id) for product_id in self._caps]
+
+    def read(self) -> None:
+        self._left = _left_under(self._caps)
+
+    def require_room(self, purchase: Purchase) -> None:
+        if self.batch.occasion == Occasion.LATE_MONEY or not purchase.is_offer:
+            for listing, units in purchase.products:
+                require_within_cap(listing, units, self._left)
+
+    def add(self, purchase: Purchase) -> None:
+        for listing, units in purchase.products:
             if listing.product_id in self._left:
-                self._left[listing.product_id] -= quantity
+                self._left[listing.product_id] -= units
+
+    def _early(self, purchase: Purchase) -> list[int]:
+        return [
+            each.product_id
+            for each, _units in purchase.products
+            if each.early_access_at and each.sale_starts_at and self.batch.now < each.sale_starts_at
+        ]
+
+    @cached_property
+    def _caps(self) -> dict[int, int | None]:
+        capped = _capped({pk for each in self.purchases for pk in self._early(each)})
+        if self.batch.occasion == Occasion.LATE_MONEY:  # A cap counts no order older than itself.
+            capped = capped.filter(created_at__lte=self.batch.purchases[0].order.created_at)
+        return dict(capped.values_list("product", "units"))
 
 
-def units_left(product_ids: Collection[int], *, lock: bool = False) -> dict[int, int]:
+def units_left(product_ids: Collection[int]) -> dict[int, int]:
     """For those of these products that have a cap."""
-    capped = EarlyAccess.objects.filter(product__in=product_ids, units__isnull=False)
-    if not (caps := dict(capped.values_list("product", "units"))):
-        return {}
-    if lock:
-        _lock(caps)
-    taken = units_taken(caps)
-    return {pk: (units or 0) - taken.get(pk, 0) for pk, units in caps.items()}
+    return _left_under(dict(_capped(product_ids).values_list("product", "units")))
 
 
 def units_taken(product_ids: Collection[int]) -> dict[int, int]:
     """In live orders since each product's early access was added."""
-    lines = _counted_lines().filter(USES_UP_LIMITS, variant__product__in=product_ids)
+    lines = OrderLine.objects.order_by().filter(
+        USES_UP_LIMITS,
+        variant__product__in=product_ids,
+        order__created_at__gte=F("variant__product__early_access__created_at"),
+    )
     return dict(lines.values_list("variant__product").annotate(units=Sum(KEPT_UNITS)))
 
 
@@ -138,27 +145,10 @@ def require_within_cap(listing: Listing, units: int, left_by_product: dict[int, 
     raise NotOnSale(message % {"title": listing.title, "left": left}, sale_state=SaleState.UPCOMING)
 
 
-def lock_early_caps(order: Order) -> None:
-    """For an order that is about to come back to life."""
-    if product_ids := _still_early(order):
-        _lock(product_ids)
+def _capped(product_ids: Collection[int]) -> QuerySet[EarlyAccess]:
+    return EarlyAccess.objects.filter(product__in=product_ids, units__isnull=False)
 
 
-def exceeds_early_cap(order: Order) -> bool:
-    """Under `lock_early_caps`, once the order has been saved as live again."""
-    return any(left < 0 for left in units_left(_still_early(order)).values())
-
-
-def _still_early(order: Order) -> set[int]:
-    lines = _counted_lines().filter(order=order.pk)
-    lines = lines.filter(variant__product__sale_starts_at__gt=timezone.now())
-    return set(lines.values_list("variant__product", flat=True))
-
-
-def _counted_lines() -> QuerySet[OrderLine]:
-    since = F("variant__product__early_access__created_at")
-    return OrderLine.objects.filter(order__created_at__gte=since).order_by()
-
-
-def _lock(product_ids: Collection[int]) -> None:
-    lock_keys(KeyKind.EARLY_ACCESS, [str(pk) for pk in product_ids])
+def _left_under(caps: dict[int, int | None]) -> dict[int, int]:
+    taken = units_taken(caps) if caps else {}
+    return {pk: (units or 0) - taken.get(pk, 0) for pk, units in caps.items()}

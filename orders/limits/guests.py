@@ -6,22 +6,17 @@ from datetime import datetime
 from functools import cached_property
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
-from django.db.models import Q
-from django.forms import EmailField
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from accounts.verification import verified_addresses
 from catalog.buyers import require_may_buy
-from core.errors import IdempotencyKeyReused, Invalid, Throttled
-from orders.locks import KeyKind, lock_keys
+from orders.limits.base import Purchase
+from orders.limits.per_customer import UnpaidOrders
+from orders.locks import KeyKind
 from orders.models import Order
-from orders.models.order import OF_GUESTS, joined_request_id
+from orders.models.order import OF_GUESTS
 from orders.order_items import Item
-from orders.order_requests import OrderRequest
-
-_EMAIL = EmailField(max_length=254)
 
 
 class Eligibility:
@@ -39,55 +34,28 @@ class Eligibility:
         return set(verified_addresses(self._customer_ids).values_list("user", flat=True))
 
 
-def guest_email(request: OrderRequest) -> str:
-    """What a guest has typed. An account's order takes the account's address, under its lock."""
-    if not request.customer.is_guest:
-        return ""
-    try:
-        return str(_EMAIL.clean(request.terms.email)).lower()
-    except ValidationError as error:
-        raise Invalid.fields({"email": error.messages}) from None
-
-
-class GuestHoldings:
-    """The unpaid orders of all guests who gave one address, so that a new guest gains nothing.
+class UnpaidOrdersOfGuests(UnpaidOrders):
+    """Counts over all the guests who gave one address, so that a new guest gains nothing.
 
     Accounts' orders are not counted, or anyone could lock an account out by typing its address.
     """
 
-    def __init__(self, requests: Sequence[OrderRequest], now: datetime) -> None:
-        self._now = now
-        self._unpaid_until: defaultdict[str, list[datetime]] = defaultdict(list)
-        self._request_ids: set[str] = set()
-        if of_guests := [request for request in requests if request.customer.is_guest]:
-            self._lock_and_read(of_guests)
+    lock_kind = KeyKind.GUEST_EMAIL
+    refusal = gettext_lazy("This email address has too many unpaid orders. Pay one, or sign in.")
 
-    def require_room_for(self, request: OrderRequest) -> None:
-        if not request.customer.is_guest:
-            return
-        if joined_request_id(*request.key) in self._request_ids:
-            raise IdempotencyKeyReused(_("This order was placed, and is now in your account."))
-        deadlines = self._unpaid_until[request.draft.order.email]
-        if settings.SHOP_CAP_UNPAID_ORDERS and len(deadlines) >= settings.SHOP_MAX_UNPAID_ORDERS:
-            raise Throttled(
-                _("This email address has too many unpaid orders. Pay one, or sign in."),
-                retry_after=int((min(deadlines) - self._now).total_seconds()) + 1,
-            )
+    def concerns(self, purchase: Purchase) -> bool:
+        customer = purchase.order.customer
+        return bool(settings.SHOP_CAP_UNPAID_ORDERS and customer and customer.is_guest)
 
-    def add(self, request: OrderRequest) -> None:
-        order = request.draft.order
-        if request.customer.is_guest and not order.is_paid:
-            self._unpaid_until[order.email].append(order.expires_at)
+    def lock_names(self) -> set[str]:
+        return {purchase.order.email for purchase in self.purchases}
 
-    def _lock_and_read(self, requests: Sequence[OrderRequest]) -> None:
-        emails = {request.draft.order.email for request in requests}
-        lock_keys(KeyKind.GUEST_EMAIL, emails)
-        joined = {joined_request_id(*request.key) for request in requests}
-        unpaid = Q(status=Order.Status.PENDING, expires_at__gt=self._now) & OF_GUESTS
-        orders = Order.objects.filter(unpaid | Q(request_id__in=joined), email__in=emails)
-        columns = ("email", "request_id", "expires_at", "is_unpaid")
-        rows = orders.annotate(is_unpaid=unpaid).values_list(*columns)
-        for email, request_id, expires_at, is_unpaid in rows:
-            self._request_ids.add(request_id)
-            if is_unpaid:
-                self._unpaid_until[email].append(expires_at)
+    def read(self) -> None:
+        self._deadlines: defaultdict[str, list[datetime]] = defaultdict(list)
+        unpaid = Order.objects.filter(status=Order.Status.PENDING, expires_at__gt=self.batch.now)
+        unpaid = unpaid.filter(OF_GUESTS, email__in={each.order.email for each in self.purchases})
+        for email, expires_at in unpaid.values_list("email", "expires_at"):
+            self._deadlines[email].append(expires_at)
+
+    def deadlines_of(self, order: Order) -> list[datetime]:
+        return self._deadlines[order.email]

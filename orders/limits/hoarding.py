@@ -6,7 +6,7 @@ an order that would keep the row gets only what is left of one hold, and then no
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -21,11 +21,11 @@ from django.utils.translation import ngettext
 
 from accounts.verification import verified_addresses
 from orders.errors import HeldTooLong
+from orders.limits.base import Batch, Limit, Occasion, Purchase
 from orders.limits.networks import anonymised, memory, placed_from
-from orders.locks import KeyKind, lock_keys
+from orders.locks import KeyKind
 from orders.models import Order, OrderLine
 from orders.models.choices import LIVE_STATUSES, PAID_STATUSES
-from orders.order_requests import OrderRequest
 
 # A customer's id, or a `network_digest`.
 Client = int | str
@@ -92,84 +92,83 @@ class _Record:
         return ceil((one_hold() - kept).total_seconds())
 
 
-class HoldAllowances:
-    """How long the clients of a batch may hold, to which each accepted request is added.
+class Hoarding(Limit):
+    """Shortens a hold, and refuses one that would be too short.
 
-    `suspects` are those who have lately let any hold go. Nobody else costs a statement.
+    Only those who have lately let any hold go are judged. Nobody else costs a statement.
     """
 
-    def __init__(
-        self, requests: Sequence[OrderRequest], now: datetime, suspects: Collection[Client]
-    ) -> None:
-        self._now = now
+    occasions = (Occasion.PLACING,)
+    lock_kind = KeyKind.NETWORK
+
+    def __init__(self, batch: Batch) -> None:
+        suspects = set(batch.lately_let_go) - {""}
+        self._judged = {
+            each
+            for each in (batch.purchases if suspects else [])
+            if each.units
+            and each.order.origin != Order.Origin.RAFFLE
+            and suspects & {*_clients_of(each.order), anonymised(each.order.network)}
+        }
+        self._customer_ids = {each.order.customer_id or 0 for each in self._judged}
+        self._networks = {each.order.network for each in self._judged} - {""}
+        super().__init__(batch)
+
+    def concerns(self, purchase: Purchase) -> bool:
+        return bool(self._judged)  # What the others take is no longer free.
+
+    def lock_names(self) -> set[str]:
+        return self._networks
+
+    def read(self) -> None:
         self._records: defaultdict[tuple[Client, int], _Record] = defaultdict(_Record)
         self._free: Counter[int] = Counter()
-        self._judged = {
-            request
-            for request in (requests if suspects else [])
-            if not (request.allocation and request.allocation.origin == Order.Origin.RAFFLE)
-            and any(
-                each and each in suspects
-                for each in (request.customer_id, request.network, anonymised(request.network))
-            )
-        }
-        self._networks = {request.network for request in self._judged} - {""}
-        if stock_ids := {pk for request in self._judged for pk in request.draft.units}:
-            if self._networks:
-                lock_keys(KeyKind.NETWORK, self._networks)
-            self._read(stock_ids)
-
-    def shorten(self, request: OrderRequest, seconds: int) -> int:
-        """How many of these seconds the request's hold may last. Refuses one that is too short."""
-        if request not in self._judged:
-            return seconds
-        for stock_id, units in request.draft.units.items():
-            for client in _clients_of(request):
-                record, is_network = self._records[client, stock_id], client == request.network
-                if is_network and record.looks_like_neighbours(units):
-                    continue
-                left = record.seconds_left(units, self._free[stock_id], self._now)
-                if left is None or left >= seconds:
-                    continue
-                if is_network and request.customer_id in self._verified:
-                    continue
-                if left < settings.SHOP_HOLD_SECONDS * _SHORTEST:
-                    raise self._refusal(request, stock_id, record, is_network=is_network)
-                seconds = left
-        return seconds
-
-    def add(self, request: OrderRequest) -> None:
-        if not self._judged:
-            return
-        self._free.subtract(request.draft.units)
-        for stock_id, units in request.draft.units.items():
-            for client in _clients_of(request):
-                self._records[client, stock_id].hold(units, self._now, self._now)
-
-    @cached_property
-    def _verified(self) -> set[int]:
-        customer_ids = {request.customer_id for request in self._judged}
-        return set(verified_addresses(customer_ids).values_list("user", flat=True))
-
-    def _read(self, stock_ids: Collection[int]) -> None:
         sharing = defaultdict(set)
         for network in self._networks:
             sharing[network].add(network)
             sharing[anonymised(network)].add(network)
-        customer_ids = {request.customer_id for request in self._judged}
-        for row in _history(customer_ids, self._networks, stock_ids, self._now):
+        stock_ids = {pk for each in self._judged for pk in each.units}
+        for row in _history(self._customer_ids, self._networks, stock_ids, self.batch.now):
             self._free[row.stock] = row.free
             for client in [row.customer_id, *sharing[row.network]]:
-                self._records[client, row.stock].enter(row, self._now)
+                self._records[client, row.stock].enter(row, self.batch.now)
+
+    def require_room(self, purchase: Purchase) -> None:
+        if purchase not in self._judged:
+            return
+        order, now = purchase.order, self.batch.now
+        for stock_id, units in purchase.units.items():
+            for client in _clients_of(order):
+                record, is_network = self._records[client, stock_id], client == order.network
+                if is_network and record.looks_like_neighbours(units):
+                    continue
+                left = record.seconds_left(units, self._free[stock_id], now)
+                if left is None or now + timedelta(seconds=left) >= order.expires_at:
+                    continue
+                if is_network and order.customer_id in self._verified:
+                    continue
+                if left < settings.SHOP_HOLD_SECONDS * _SHORTEST:
+                    raise self._refusal(purchase, stock_id, record, is_network=is_network)
+                order.expires_at = now + timedelta(seconds=left)
+
+    def add(self, purchase: Purchase) -> None:
+        self._free.subtract(purchase.units)
+        for stock_id, units in purchase.units.items():
+            for client in _clients_of(purchase.order):
+                self._records[client, stock_id].hold(units, self.batch.now, self.batch.now)
+
+    @cached_property
+    def _verified(self) -> set[int]:
+        return set(verified_addresses(self._customer_ids).values_list("user", flat=True))
 
     def _refusal(
-        self, request: OrderRequest, stock_id: int, record: _Record, *, is_network: bool
+        self, purchase: Purchase, stock_id: int, record: _Record, *, is_network: bool
     ) -> HeldTooLong:
-        title = next(item.listing.name for item in request.draft.items if item.stock_id == stock_id)
+        title = next(item.listing.name for item in purchase.items if item.stock_id == stock_id)
         over_at = max(hold.ended for hold in record.let_go) + one_hold()
-        seconds = max(ceil((over_at - self._now).total_seconds()), 1)
+        seconds = max(ceil((over_at - self.batch.now).total_seconds()), 1)
         minutes = ceil(seconds / 60)
-        if request.allocation:
+        if purchase.is_offer:
             message = _("You, or someone on your network, had just held %(title)s without paying.")
         elif is_network:
             message = ngettext(
@@ -188,8 +187,8 @@ class HoldAllowances:
         return HeldTooLong(message % {"title": title, "count": minutes}, retry_after=seconds)
 
 
-def _clients_of(request: OrderRequest) -> list[Client]:
-    return [request.customer_id, request.network] if request.network else [request.customer_id]
+def _clients_of(order: Order) -> list[Client]:
+    return [client for client in (order.customer_id, order.network) if client]
 
 
 def _history(

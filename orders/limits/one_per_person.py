@@ -1,49 +1,30 @@
-"""One purchase limit for all the accounts that share a mailbox, a phone or an address.
-
-Such accounts share no row, so each of those details has an advisory lock. It comes after the
-customer's lock and before the order's.
-"""
+"""One purchase limit for all the accounts that share a mailbox, a phone or an address."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from addresses import Address
 from catalog.models import LimitBy
 from core.idempotency import fingerprint
 from orders.errors import LimitReached
+from orders.limits.base import Limit, Occasion, Purchase
 from orders.limits.identities import identities_of, required_identities
-from orders.locks import KeyKind, lock_keys
+from orders.locks import KeyKind
 from orders.models import Order, OrderIdentity, OrderLine
 from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
 from orders.models.order import ERASED
-from orders.order_items import Item, read_listings
-from orders.order_requests import OrderRequest
+from orders.order_items import Item, Listing
 
 _RECORDED_AT_ONCE = 1000
 _MISSED_WITHIN = timedelta(minutes=15)
-
-
-class _Purchase(NamedTuple):
-    """Who orders, and those of their items that have a `limit_by`."""
-
-    customer_id: int | None
-    keys: dict[str, str]
-    items: list[Item]
-
-    @property
-    def limited(self) -> list[Item]:
-        return [item for item in self.items if item.listing.limit_per_customer]
-
-    @property
-    def counted_keys(self) -> set[str]:
-        return {self.keys[kind] for item in self.limited for kind in item.listing.limit_by} - {""}
 
 
 class _Held(NamedTuple):
@@ -52,50 +33,91 @@ class _Held(NamedTuple):
     units: int
 
 
-class SharedLimits:
-    """What the people behind a batch have already, to which each accepted request is added."""
+class UnitsPerPerson(Limit):
+    """Such accounts share no row, so each of those details has an advisory lock."""
 
-    def __init__(self, requests: Sequence[OrderRequest]) -> None:
-        self._purchases: dict[OrderRequest, _Purchase] = {}
-        for request in requests:
-            if items := [item for item in request.draft.items if item.listing.limit_by]:
-                order = request.draft.order
-                keys = _keys(request.customer.email or order.email, order.address)
-                self._purchases[request] = _Purchase(request.customer_id, keys, items)
-        _lock(self._purchases.values())
-        self._held = _read_held(self._purchases.values())
+    occasions = tuple(Occasion)
+    lock_kind = KeyKind.PERSON
 
-    def require_room_for(self, request: OrderRequest) -> None:
-        if purchase := self._purchases.get(request):
-            _require_room(purchase, self._held)
+    def concerns(self, purchase: Purchase) -> bool:
+        return any(listing.limit_by for listing, _units in purchase.products)
 
-    def add(self, request: OrderRequest) -> None:
-        if purchase := self._purchases.get(request):
-            for listing, units in purchase.limited:
-                held = _Held(purchase.customer_id, purchase.keys.values(), units)
-                self._held[listing.product_id].append(held)
+    def lock_names(self) -> set[str]:
+        return self._counted_keys
 
-    def record(self, placed: Iterable[OrderRequest]) -> None:
+    def read(self) -> None:
+        """By product, the lines of other live orders that may be these people's."""
+        self._held: defaultdict[int, list[_Held]] = defaultdict(list)
+        if not (keys := self._counted_keys):
+            return
+        alike = OrderIdentity.objects.filter(
+            Q(email__in=keys) | Q(phone__in=keys) | Q(address__in=keys)
+        )
+        own = Order.objects.filter(customer__in=self.customer_ids)
+        product_ids = {
+            item.listing.product_id for each in self.purchases for item in _limited(each)
+        }
+        lines = OrderLine.objects.order_by().filter(
+            USES_UP_LIMITS,
+            # A union lets each half use its index, which an OR over the join would not.
+            order__in=alike.values("pk").union(own.values("pk")),
+            variant__product__in=product_ids,
+        )
+        details = [f"order__identity__{kind}" for kind in LimitBy.values]
+        rows = lines.values_list(
+            "order", "variant__product", "order__customer", KEPT_UNITS, *details
+        )
+        judged = {purchase.order.pk for purchase in self.purchases}
+        for order_id, product_id, customer_id, units, *theirs in rows:
+            if order_id not in judged:
+                self._held[product_id].append(_Held(customer_id, theirs, units))
+
+    def require_room(self, purchase: Purchase) -> None:
+        order = purchase.order
+        # A new order was asked for its details before the locks, and money is not turned away.
+        if self.batch.occasion == Occasion.NEW_ADDRESS:
+            required_identities(limit_by_of(purchase.items), order.email, order.address)
+        for listing, own in _limited(purchase):
+            keys, others = self._keys_for(purchase, listing), 0
+            for line in self._held[listing.product_id]:
+                if order.customer_id and line.customer_id == order.customer_id:
+                    own += line.units
+                elif not keys.isdisjoint(line.keys):
+                    others += line.units
+            if others and own + others > (limit := listing.limit_per_customer or 0):
+                # Which detail matched is not said, because it is somebody else's order.
+                message = _(
+                    "%(title)s is limited to %(limit)d a person, and someone with the same details "
+                    "has ordered it."
+                )
+                facts = {"title": listing.title, "limit": limit}
+                raise LimitReached(message % facts, product=listing.product_id, limit=limit)
+
+    def add(self, purchase: Purchase) -> None:
+        for listing, units in _limited(purchase):
+            held = _Held(purchase.order.customer_id, self._keys[purchase].values(), units)
+            self._held[listing.product_id].append(held)
+
+    def record(self, purchases: Collection[Purchase]) -> None:
         OrderIdentity.objects.bulk_create(
-            OrderIdentity(order_id=request.draft.order.pk, **self._purchases[request].keys)
-            for request in placed
-            if request in self._purchases
+            OrderIdentity(order_id=each.order.pk, **self._keys[each]) for each in purchases
         )
 
+    @cached_property
+    def _keys(self) -> dict[Purchase, dict[str, str]]:
+        return {each: _keys(each.order.email, each.order.address) for each in self.purchases}
 
-def lock_shared_limits(order: Order) -> None:
-    """For an order that is about to come back to life, or that bears a new address."""
-    _lock([_purchase_of(order)])
+    @cached_property
+    def _counted_keys(self) -> set[str]:
+        limited = ((each, item.listing) for each in self.purchases for item in _limited(each))
+        return {key for each, listing in limited for key in self._keys_for(each, listing)}
+
+    def _keys_for(self, purchase: Purchase, listing: Listing) -> set[str]:
+        return {self._keys[purchase][kind] for kind in listing.limit_by} - {""}
 
 
-def require_within_shared_limits(order: Order, *, needs_details: bool = False) -> None:
-    """Under `lock_shared_limits`. The order counts as it is given, whether saved yet or not."""
-    purchase = _purchase_of(order)
-    # Money is not turned away over a missing detail.
-    if needs_details or order.status == Order.Status.PENDING:
-        limit_by = {kind for item in purchase.items for kind in item.listing.limit_by}
-        required_identities(limit_by, order.email, order.address)
-    _require_room(purchase, _read_held([purchase], but_for=order.pk))
+def limit_by_of(items: Iterable[Item]) -> set[str]:
+    return {kind for item in items for kind in item.listing.limit_by}
 
 
 def refresh_identity(order: Order) -> None:
@@ -126,62 +148,6 @@ def _keys(email: str | None, address: Address | None) -> dict[str, str]:
     return {str(kind): key and fingerprint(f"{kind} {key}") for kind, key in known}
 
 
-def _purchase_of(order: Order) -> _Purchase:
-    listings = read_listings([line.variant_id for line in order.items])
-    items = [Item(listings[line.variant_id], line.kept_quantity) for line in order.items]
-    items = [item for item in items if item.listing.limit_by]
-    return _Purchase(order.customer_id, _keys(order.email, order.address) if items else {}, items)
-
-
-def _lock(purchases: Iterable[_Purchase]) -> None:
-    if keys := {key for purchase in purchases for key in purchase.counted_keys}:
-        lock_keys(KeyKind.PERSON, keys)
-
-
-def _read_held(
-    purchases: Collection[_Purchase], *, but_for: int | None = None
-) -> defaultdict[int, list[_Held]]:
-    """By product, the lines of live orders that may be these people's."""
-    held: defaultdict[int, list[_Held]] = defaultdict(list)
-    if not (keys := {key for purchase in purchases for key in purchase.counted_keys}):
-        return held
-    alike = OrderIdentity.objects.filter(
-        Q(email__in=keys) | Q(phone__in=keys) | Q(address__in=keys)
-    )
-    own = Order.objects.filter(customer__in={purchase.customer_id for purchase in purchases})
-    lines = OrderLine.objects.filter(
-        USES_UP_LIMITS,
-        # A union lets each half use its index, which an OR over the join would not.
-        order__in=alike.values("pk").union(own.values("pk")),
-        variant__product__in={
-            item.listing.product_id for each in purchases for item in each.limited
-        },
-    )
-    columns = [f"order__identity__{kind}" for kind in LimitBy.values]
-    rows = lines.values_list("order", "variant__product", "order__customer", KEPT_UNITS, *columns)
-    for order_id, product_id, customer_id, units, *theirs in rows.order_by():
-        if order_id != but_for:
-            held[product_id].append(_Held(customer_id, theirs, units))
-    return held
-
-
-def _require_room(purchase: _Purchase, held: defaultdict[int, list[_Held]]) -> None:
-    for listing in {item.listing.product_id: item.listing for item in purchase.limited}.values():
-        keys = {purchase.keys[kind] for kind in listing.limit_by} - {""}
-        own = sum(units for each, units in purchase.items if each.product_id == listing.product_id)
-        others = 0
-        for line in held[listing.product_id]:
-            if purchase.customer_id and line.customer_id == purchase.customer_id:
-                own += line.units
-            elif not keys.isdisjoint(line.keys):
-                others += line.units
-        if others and own + others > (listing.limit_per_customer or 0):
-            # Which detail matched is not said, because it is somebody else's order.
-            message = _(
-                "%(title)s is limited to %(limit)d a person, and someone with the same details "
-                "has ordered it."
-            )
-            facts = {"title": listing.title, "limit": listing.limit_per_customer}
-            raise LimitReached(
-                message % facts, product=listing.product_id, limit=listing.limit_per_customer
-            )
+def _limited(purchase: Purchase) -> list[Item]:
+    shared = (item for item in purchase.products if item.listing.limit_by)
+    return [item for item in shared if item.listing.limit_per_customer]

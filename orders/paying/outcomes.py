@@ -5,33 +5,31 @@ from contextlib import contextmanager
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db import IntegrityError, transaction
-from django.utils import timezone
+from django.db import transaction
 from django.utils.translation import gettext as _
 
-from core.db import bounded_transaction, violated_constraint
-from core.errors import NotFound
+from catalog.errors import NotOnSale
+from core.db import bounded_transaction
+from core.errors import NotFound, ShopError
 from core.languages import in_default_language
 from core.phrases import Phrase, money, phrase, wording
+from coupons.errors import CouponInUse
 from inventory import services as inventory
 from inventory.errors import OutOfStock
 from inventory.locks import queue_for_stock
 from orders import events
 from orders.errors import LimitReached
-from orders.limits.early_access import exceeds_early_cap, lock_early_caps
-from orders.limits.one_per_person import lock_shared_limits, require_within_shared_limits
-from orders.limits.per_customer import require_within_limits
-from orders.limits.turns import turn_was_spent_again, turns_of
+from orders.limits import lock_limits, require_within_limits
+from orders.limits.base import Occasion
 from orders.locks import lock_customers, lock_order
 from orders.models import Order, OrderLine
 from orders.models.lines import units_by_stock
-from orders.order_items import read_listings
 from orders.refunds.send import send_refund
 from orders.selectors import get_order
 from payments import services as payments
 from payments.gateways.base import Outcome
 from payments.models import Payment, Refund, Status
-from waiting_room.services import use_turns
+from waiting_room.errors import NotAdmitted
 
 
 class _CannotApply(Exception):
@@ -88,8 +86,7 @@ def order_locked_for_money(order_id: int) -> Iterator[Order]:
         with bounded_transaction(defer_foreign_keys=False):
             if lapsed:
                 lock_customers([lapsed.customer_id] if lapsed.customer_id else [])
-                lock_shared_limits(lapsed)
-                lock_early_caps(lapsed)
+                lock_limits(lapsed, Occasion.LATE_MONEY)
             order = lock_order(order_id)
             is_guarded = lapsed and _buyer_of(lapsed) == _buyer_of(order)
             if order.status != Order.Status.EXPIRED or is_guarded:
@@ -114,12 +111,6 @@ def apply_or_give_back(order: Order, payment: Payment, *, others: list[Payment])
     return None
 
 
-def _mark_paid(order: Order, text: Phrase) -> None:
-    order.save_changes(status=Order.Status.PAID, paid_at=timezone.now())
-    events.record(order, text, actor=events.GATEWAY, topic="order.paid")
-    use_turns(turns_of([order]))
-
-
 def _apply(order: Order, payment: Payment, *, others: list[Payment]) -> None:
     if (payment.amount, payment.currency) != (order.total, order.currency):
         raise _CannotApply(
@@ -136,39 +127,38 @@ def _apply(order: Order, payment: Payment, *, others: list[Payment]) -> None:
     if order.status == Order.Status.EXPIRED:
         _revive(order, payment)
         return
-    _mark_paid(order, phrase("Paid %(amount)s.", amount=money(order.total, order.currency)))
+    text = phrase("Paid %(amount)s.", amount=money(order.total, order.currency))
+    events.mark_paid([order], text, actor=events.GATEWAY)
     payments.apply_payment(payment)
     inventory.confirm(units_by_stock(order.items), cause=order.cause, actor=events.GATEWAY)
 
 
 def _revive(order: Order, payment: Payment) -> None:
-    """Take coupon, limit and stock again, or none of them."""
-    if turn_was_spent_again(order):
-        raise _CannotApply(phrase("the hold had lapsed and the turn was spent on another order"))
+    """Take turn, coupon, limit and stock again, or none of them."""
     units, cause = units_by_stock(order.items), f"{order.cause}:late"
     try:
+        require_within_limits(order, Occasion.LATE_MONEY)
         with transaction.atomic():
-            # The status retakes the coupon, and makes the order count against the limit.
-            _mark_paid(order, phrase("Paid after the hold had lapsed."))
+            text = phrase("Paid after the hold had lapsed.")
+            events.mark_paid([order], text, actor=events.GATEWAY)
             payments.apply_payment(payment)
-            if order.customer_id:
-                listings = read_listings([line.variant_id for line in order.items])
-                require_within_limits(order.customer_id, listings.values())
-            require_within_shared_limits(order)
-            if exceeds_early_cap(order):
-                raise _CannotApply(phrase("the hold had lapsed and early access was used up"))
             inventory.reserve(units, cause=cause, actor=events.GATEWAY)
             inventory.confirm(units, cause=cause, actor=events.GATEWAY)
-    except OutOfStock:
-        raise _CannotApply(phrase("the hold had lapsed and the stock was gone")) from None
-    except LimitReached:
-        raise _CannotApply(
-            phrase("the hold had lapsed and the purchase limit was used up")
-        ) from None
-    except IntegrityError as error:
-        if violated_constraint(error) != "one_live_order_per_claim":
-            raise
-        raise _CannotApply(phrase("the hold had lapsed and the coupon was spent")) from None
+    except (NotAdmitted, CouponInUse, LimitReached, NotOnSale, OutOfStock) as refusal:
+        raise _CannotApply(_why_too_late(refusal)) from None
+
+
+def _why_too_late(refusal: ShopError) -> Phrase:
+    match refusal:
+        case NotAdmitted():
+            return phrase("the hold had lapsed and the turn was spent on another order")
+        case CouponInUse():
+            return phrase("the hold had lapsed and the coupon was spent")
+        case LimitReached():
+            return phrase("the hold had lapsed and the purchase limit was used up")
+        case NotOnSale():
+            return phrase("the hold had lapsed and early access was used up")
+    return phrase("the hold had lapsed and the stock was gone")
 
 
 def _give_back(order: Order, payment: Payment, reason: Phrase) -> Refund:

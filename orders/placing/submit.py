@@ -14,10 +14,10 @@ from core.errors import Busy, ShopError
 from core.metrics import ORDERS
 from orders.calculators import has_calculators
 from orders.order_items import Line, Terms
-from orders.order_requests import OrderRequest, Placed, Refusals
 from orders.placing.batch import batch_size, most_in_a_batch, place_orders
-from orders.placing.drafts import draft_orders
-from orders.placing.retries import answer_refused
+from orders.placing.prepare import prepare_orders
+from orders.placing.request_ids import answer_retries_among
+from orders.placing.requests import Answer, Answers, OrderRequest, Placed
 
 
 def place_order(
@@ -42,7 +42,12 @@ def place_order(
 
 def submit(request: OrderRequest) -> Placed:
     try:
-        answer = _answer(request)
+        if most_in_a_batch() == 1:
+            [answer] = place_orders([request])
+        elif refusals := _run_own_code(request):
+            answer = answer_retries_among(refusals)[request]
+        elif isinstance(answer := _everyone.submit(request), Busy):
+            answer = _go_again(request)
         if isinstance(answer, Exception):
             raise answer
     except ShopError as refusal:
@@ -52,38 +57,36 @@ def submit(request: OrderRequest) -> Placed:
     return answer
 
 
-def _answer(request: OrderRequest) -> Placed | Exception:
-    if most_in_a_batch() == 1:
-        return place_orders([request])[0]
-    # A shop's own code may be slow, so it runs in its buyer's thread and holds up no batch.
-    runs_own_code = settings.SHOP_ORDER_RULES or (request.terms.address and has_calculators())
-    if runs_own_code and (refusals := _draft_alone(request)):
-        return answer_refused(refusals)[request]
-    # A batch hardly waits for a lock. Its buyers then go again with those who want the same rows,
-    # and at last alone, so that a stuck row delays only its own buyers.
-    answer = _everyone.submit(request)
-    if isinstance(answer, Busy) and request.is_drafted:
-        answer = _buyers_of(frozenset(request.draft.units)).submit(request)
-    if isinstance(answer, Busy):
-        # Only those two waits count. Time behind other batches was spent in a line that moved.
-        with lock_wait_of(settings.SHOP_LOCK_WAIT_SECONDS - 2 * SHORTEST_LOCK_WAIT):
-            [answer] = place_orders([request])
-    return answer
-
-
-def _draft_alone(request: OrderRequest) -> Refusals:
+def _run_own_code(request: OrderRequest) -> Answers:
+    """A shop's rules and calculators may be slow, so they run here and hold up no batch."""
+    if not (settings.SHOP_ORDER_RULES or (request.terms.address and has_calculators())):
+        return {}
     try:
-        return draft_orders([request])
+        return prepare_orders([request])
     except Error as error:  # It may be a rule's own query, which must not refuse a retry.
         return {request: as_refusal(error) or error}
 
 
-def _place_together(requests: list[OrderRequest]) -> list[Placed | Exception]:
+def _go_again(request: OrderRequest) -> Answer:
+    """A batch hardly waits for a lock, so that a stuck row delays only its own buyers.
+
+    They go again with those who want the same rows, and at last alone.
+    """
+    if request.is_prepared:
+        answer = _buyers_of(frozenset(request.purchase.units)).submit(request)
+        if not isinstance(answer, Busy):
+            return answer
+    # Only those two waits count. Time behind other batches was spent in a line that moved.
+    with lock_wait_of(settings.SHOP_LOCK_WAIT_SECONDS - 2 * SHORTEST_LOCK_WAIT):
+        return place_orders([request])[0]
+
+
+def _place_together(requests: list[OrderRequest]) -> list[Answer]:
     with lock_wait_of(SHORTEST_LOCK_WAIT):
         return place_orders(requests, shared=True)
 
 
-_OrderBatcher = Batcher[OrderRequest, Placed | Exception]
+_OrderBatcher = Batcher[OrderRequest, Answer]
 
 _everyone: _OrderBatcher = Batcher(_place_together, batch_size)
 _by_stock: WeakValueDictionary[frozenset[int], _OrderBatcher] = WeakValueDictionary()

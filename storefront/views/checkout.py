@@ -25,7 +25,7 @@ from orders.cart.review import Review, Reviewer
 from orders.errors import PriceChanged
 from orders.models import Order
 from orders.models.order import JOINED_PREFIX
-from orders.placing.retries import find_by_request
+from orders.placing.request_ids import find_by_request
 from orders.selectors import claims_of
 from storefront.checkout_forms import CheckoutForm, lines_as_text
 from storefront.csrf import same_origin_or_csrf_token

@@ -14,9 +14,11 @@ from core.errors import ShopError, WrongState
 from core.idempotency import fingerprint
 from orders import services
 from orders.cart.delivery import countries_served
-from orders.changes.new_address import limit_by_of, require_changeable, shipping_options_for
+from orders.changes.new_address import require_changeable, shipping_options_for
 from orders.errors import PriceChanged
+from orders.limits.one_per_person import limit_by_of
 from orders.models import Order
+from orders.order_items import items_of
 from storefront.checkout_forms import OrderAddressForm
 from storefront.order_access import OpenedOrder, order_page
 from storefront.pages import in_words
@@ -35,7 +37,7 @@ def order_address(request: HttpRequest, opened: OpenedOrder) -> HttpResponse:
         return redirect(opened.path + opened.query)
     shape = {
         "countries": countries_served() if order.requires_shipping else None,
-        "require_phone": LimitBy.PHONE in limit_by_of(order),
+        "require_phone": LimitBy.PHONE in limit_by_of(items_of(order)),
     }
     # An `update` only asks for another country's fields.
     if request.method != "POST" or "update" in request.POST:

@@ -157,7 +157,7 @@ def test_a_winner_whose_order_keeps_failing_raises_no_alarm(monkeypatch):
     def crash_on_the_best(customer, order, items):
         assert customer != Entry.objects.get(rank=1).customer
 
-    monkeypatch.setattr("orders.placing.drafts.apply_rules", crash_on_the_best)
+    monkeypatch.setattr("orders.placing.prepare.apply_rules", crash_on_the_best)
     best, second = run(raffle)
     assert (best.stage, second.stage, found()) == ("waiting", "offered", set())
     pay(second.order)

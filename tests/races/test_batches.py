@@ -26,14 +26,14 @@ class Gate:
 
     def __init__(self, monkeypatch):
         self.reached, self.opened, self.sizes = threading.Event(), threading.Event(), []
-        self._draft_orders = placing.draft_orders
-        monkeypatch.setattr(placing, "draft_orders", self._pass)
+        self._prepare_orders = placing.prepare_orders
+        monkeypatch.setattr(placing, "prepare_orders", self._pass)
 
     def _pass(self, requests):
         self.sizes.append(len(requests))
         self.reached.set()
         assert self.opened.wait(30)
-        return self._draft_orders(requests)
+        return self._prepare_orders(requests)
 
     def gather(self, calls):
         """Futures of calls that will share the next batch."""

@@ -14,7 +14,7 @@ from coupons.errors import CouponExhausted
 from coupons.models import Claim, Coupon
 from likes import services as likes
 from likes.models import Like
-from orders.limits.per_customer import Holdings
+from orders.limits.per_customer import OneOrderPerCoupon
 from orders.models import Order
 from spreadsheets.catalog import import_products
 from tests.support.admin import open_form
@@ -97,14 +97,14 @@ def test_one_coupon_on_two_orders_discounts_one_and_refuses_the_other(run, eithe
 
 
 def test_the_constraint_alone_keeps_a_coupon_to_one_order(either_way, customer, monkeypatch):
-    monkeypatch.setattr(Holdings, "require_room_for", lambda *_: None)
+    monkeypatch.setattr(OneOrderPerCoupon, "require_room", lambda *_: None)
     assert tally(race(two_orders_with_one_coupon(customer))) == {"ok": 1, "coupon_not_usable": 1}
 
 
 def test_control_without_the_count_and_the_constraint_one_coupon_discounts_both(
     customer, monkeypatch
 ):
-    monkeypatch.setattr(Holdings, "require_room_for", lambda *_: None)
+    monkeypatch.setattr(OneOrderPerCoupon, "require_room", lambda *_: None)
     with without_constraint(Order, "one_live_order_per_claim"):
         assert tally(race(two_orders_with_one_coupon(customer))) == {"ok": 2}
 

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from orders.limits import early_access
+from orders.limits.early_access import EarlyAccessCap
 from orders.paying import outcomes
 from tests.support.early_access import invite, open_to_all, upcoming_variant
 from tests.support.factories import counters
@@ -27,7 +27,7 @@ def test_150_invited_get_the_100_under_the_cap_and_200_are_left_for_the_opening(
 
 @pytest.mark.usefixtures("alone")
 def test_control_without_the_lock_the_cap_is_passed(monkeypatch):
-    let_two_count_unlocked(monkeypatch, early_access)
+    let_two_count_unlocked(monkeypatch, EarlyAccessCap)
     variant = upcoming_variant()
     assert order_at_once(variant, invite(variant, 2, units=1)) == {"ok": 2}
 
@@ -35,7 +35,7 @@ def test_control_without_the_lock_the_cap_is_passed(monkeypatch):
 @pytest.mark.parametrize(("guarded", "status"), [(True, "expired"), (False, "paid")])
 def test_late_money_waits_for_the_order_that_fills_the_cap(monkeypatch, guarded, status):
     if not guarded:
-        monkeypatch.setattr(outcomes, "lock_early_caps", lambda order: None)
+        monkeypatch.setattr(outcomes, "lock_limits", lambda order, occasion: None)
     variant = upcoming_variant()
     first, second = invite(variant, 2, units=1)
     assert late_money_against_an_order(monkeypatch, variant, first, second) == (status, "pending")

@@ -1,15 +1,14 @@
-import threading
 from functools import partial
 
 import pytest
 
 from accounts.guests import create_guest
 from orders.cart.guest_accounts import join_guest_orders
-from orders.limits import guests as guest_orders
+from orders.limits.guests import UnpaidOrdersOfGuests
 from orders.models import Order
-from orders.placing import batch
 from tests.support.factories import make_coupon, make_variant
 from tests.support.guests import place_as_guest, verified_customer
+from tests.support.limit_races import let_two_count_unlocked
 from tests.support.racing import race, tally
 from tests.support.shopping import audit, pay
 
@@ -27,11 +26,7 @@ def test_new_guests_in_parallel_do_not_escape_the_cap_on_their_address(settings)
 @pytest.mark.usefixtures("alone")
 def test_control_without_the_lock_on_the_address_they_do(settings, monkeypatch):
     settings.SHOP_MAX_UNPAID_ORDERS = 1
-    both_counted, insert = threading.Barrier(2), batch.insert_orders
-    monkeypatch.setattr(guest_orders, "lock_keys", lambda kind, emails: None)
-    monkeypatch.setattr(
-        batch, "insert_orders", lambda orders: (both_counted.wait(20), insert(orders))
-    )
+    let_two_count_unlocked(monkeypatch, UnpaidOrdersOfGuests)
     assert new_guests_order(2) == {"ok": 2}
 
 

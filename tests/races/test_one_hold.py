@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from accounts.guests import create_guest
-from orders.limits import hoarding
+from orders.limits.hoarding import Hoarding
 from orders.services import Line, Terms, place_order
 from tests.support.factories import counters, make_variant
 from tests.support.hoards import HOLD
@@ -46,7 +46,7 @@ def test_a_hoarders_guests_who_order_at_once_still_leave_half(hoarded, guests, u
 
 @pytest.mark.usefixtures("alone")
 def test_control_without_the_lock_on_their_address_they_take_it_all(hoarded, monkeypatch):
-    let_two_count_unlocked(monkeypatch, hoarding)
+    let_two_count_unlocked(monkeypatch, Hoarding)
     assert order_at_once(hoarded, guests=2, units=20) == {"ok": 2}
 
 

@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from accounts.models import User
-from orders.limits import one_per_person
+from orders.limits.one_per_person import UnitsPerPerson
 from orders.paying import outcomes
 from tests.support.addresses import SEOUL
 from tests.support.factories import make_product, make_variant
@@ -37,14 +37,14 @@ def test_one_person_with_several_accounts_gets_one_order(people):
 
 @pytest.mark.usefixtures("alone")
 def test_control_without_the_lock_on_their_details_they_get_two(monkeypatch):
-    let_two_count_unlocked(monkeypatch, one_per_person)
+    let_two_count_unlocked(monkeypatch, UnitsPerPerson)
     assert order_at_once(BOTH) == {"ok": 2}
 
 
 @pytest.mark.parametrize(("guarded", "status"), [(True, "expired"), (False, "paid")])
 def test_late_money_waits_for_another_account_of_the_same_person(monkeypatch, guarded, status):
     if not guarded:
-        monkeypatch.setattr(outcomes, "lock_shared_limits", lambda order: None)
+        monkeypatch.setattr(outcomes, "lock_limits", lambda order, occasion: None)
     variant = make_variant(product=make_product(limit_per_customer=1, limit_by=["email"]))
     first, second = (User.objects.create_user(email) for email, _phone in SAME_MAILBOX)
     assert late_money_against_an_order(monkeypatch, variant, first, second) == (status, "pending")

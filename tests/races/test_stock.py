@@ -10,8 +10,8 @@ from inventory import services as inventory
 from inventory.models import Stock
 from inventory.strategies import BUILT_IN, _load
 from orders import services
-from orders.limits.per_customer import Holdings
 from orders.models import Order
+from orders.placing import batch
 from tests.support.database import other_connection, without_constraint
 from tests.support.factories import api_client, counters, make_customers, make_variant
 from tests.support.racing import in_background, race, tally, wait_for_lock_waiters, wait_until
@@ -137,10 +137,15 @@ def test_one_key_sent_ten_times_for_the_last_unit_makes_one_order(strategy, eith
     assert {answer.json()["id"] for answer in answers} == {Order.objects.get().pk}
 
 
+class Forgetful(dict):
+    def get(self, key):
+        return None
+
+
 def test_control_only_without_both_the_lookup_and_the_constraint_does_one_key_make_ten_orders(
     monkeypatch, either_way, customer
 ):
-    monkeypatch.setattr(Holdings, "require_room_for", lambda *_: None)
+    monkeypatch.setattr(batch, "find_earlier_orders", lambda requests: Forgetful())
     answers = send_one_key_ten_times(customer, make_variant(stock=10))
     assert sorted(answer.status_code for answer in answers) == [200] * 9 + [201]
     Order.objects.update(request_id="earlier", status="expired")

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from core.batching import Batcher
-from orders.order_requests import OrderRequest
 from orders.placing import submit
 from orders.placing.batch import batch_size
+from orders.placing.requests import OrderRequest
 from orders.services import Line, Terms
 from tests.support.factories import make_customer
 

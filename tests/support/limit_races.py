@@ -11,10 +11,10 @@ from tests.support.racing import in_background, lock_waiters, wait_until
 from tests.support.shopping import expire, fresh, pay, place
 
 
-def let_two_count_unlocked(monkeypatch, module):
-    """Without the advisory locks of `module`, both orders are counted before either is written."""
+def let_two_count_unlocked(monkeypatch, limit):
+    """Without the advisory locks of `limit`, both orders are counted before either is written."""
     both_counted, insert = threading.Barrier(2), batch.insert_orders
-    monkeypatch.setattr(module, "lock_keys", lambda kind, keys: None)
+    monkeypatch.setattr(limit, "lock_kind", None)
     monkeypatch.setattr(
         batch, "insert_orders", lambda orders: (both_counted.wait(20), insert(orders))
     )

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from catalog.models import Variant
 from core.redis import CircuitBreakerRedis
-from orders.limits.turns import SpentTurns
+from orders.limits.turns import OneOrderPerTurn
 from orders.models import Order
 from orders.paying.outcomes import settle_payment
 from orders.placing.batch import place_orders
@@ -108,7 +108,7 @@ def test_orders_sent_in_parallel_make_one(drop, buyer, either_way):
 
 
 def test_control_without_the_count_one_turn_places_ten(drop, buyer, either_way, monkeypatch):
-    monkeypatch.setattr(SpentTurns, "require_unspent", lambda self, request: None)
+    monkeypatch.setattr(OneOrderPerTurn, "require_room", lambda self, purchase: None)
     assert order_ten_at_once(drop, buyer) == {"ok": 10}
 
 

@@ -3,8 +3,8 @@ import pytest
 from core.errors import Throttled
 from orders.errors import LimitReached
 from orders.models import Order
-from orders.order_requests import Allocation
 from orders.placing.batch import place_orders
+from orders.placing.requests import Allocation
 from orders.services import cancel_order_as_staff
 from tests.support.batching import request_for
 from tests.support.factories import api_client, make_customer, make_product, make_variant

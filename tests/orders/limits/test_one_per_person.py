@@ -7,7 +7,8 @@ from accounts.models import User
 from catalog.services import update_product
 from core.errors import Invalid
 from orders.errors import LimitReached
-from orders.limits.one_per_person import lock_shared_limits, require_within_shared_limits
+from orders.limits import lock_limits, require_within_limits
+from orders.limits.base import Occasion
 from orders.models import OrderIdentity
 from orders.placing.batch import place_orders
 from orders.services import reconcile_payments
@@ -38,8 +39,8 @@ def limited(*limit_by, limit=1, **fields):
 def move(order, address):
     with transaction.atomic():
         order.address = address
-        lock_shared_limits(order)
-        require_within_shared_limits(order)
+        lock_limits(order, Occasion.NEW_ADDRESS)
+        require_within_limits(order, Occasion.NEW_ADDRESS)
         order.save_changes(address=address)
 
 

@@ -5,7 +5,7 @@ from django.db import connection
 
 from core.errors import Invalid
 from orders.placing.batch import place_orders
-from orders.placing.drafts import draft_orders
+from orders.placing.prepare import prepare_orders
 from tests.support.batching import request_for
 from tests.support.factories import make_variant
 from tests.support.shopping import cancel, place
@@ -14,7 +14,7 @@ from tests.support.shopping import cancel, place
 def test_an_old_look_at_the_stock_does_not_refuse_those_who_saw_more():
     variant = make_variant(stock=3)
     holder, slow = place((variant, 2)), request_for(variant)
-    draft_orders([slow])  # It sees one unit, and then spends a while in the shop's own rules.
+    prepare_orders([slow])  # It sees one unit, and then spends a while in the shop's own rules.
     cancel(holder)
     answers = place_orders([request_for(variant, 2), slow])
     assert [getattr(answer, "code", "placed") for answer in answers] == ["placed", "placed"]

@@ -10,8 +10,8 @@ from core.models import Event
 from inventory.strategies.row_lock import RowLock
 from orders import services
 from orders.models import CartLine, Order, ShippingMethod, TaxRate
-from orders.order_requests import OrderRequest
 from orders.placing.batch import place_orders
+from orders.placing.requests import OrderRequest
 from tests.support.batching import request_for
 from tests.support.database import statements
 from tests.support.factories import (
