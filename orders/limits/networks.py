@@ -26,9 +26,13 @@ def anonymised(network: str) -> str:
     return network[:2]
 
 
+def stored_forms(networks: Iterable[str]) -> set[str]:
+    return {form for each in networks if each for form in (each, anonymised(each))}
+
+
 def placed_from(networks: Iterable[str]) -> Q:
-    known = {form for each in networks if each for form in (each, anonymised(each))}
-    return Q(network__in=known) & ~Q(network="")  # The second half lets the index be used.
+    # The second half lets the index be used.
+    return Q(network__in=stored_forms(networks)) & ~Q(network="")
 
 
 def forget_networks() -> None:

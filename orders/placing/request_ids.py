@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import Any
 
 from django.conf import settings
-from django.db import Error
-from django.db.models import Q
+from django.db import Error, connection
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -14,12 +14,25 @@ from accounts.open_accounts import open_accounts, require_open
 from core.db import as_refusal
 from core.errors import DatabaseUnavailable, IdempotencyKeyReused
 from core.idempotency import require_same_request
-from orders.limits.hoarding import Client, lately_ended
-from orders.limits.networks import placed_from
+from orders.limits.hoarding import Client, one_hold
+from orders.limits.networks import stored_forms
 from orders.models import Order
 from orders.models.choices import LIVE_STATUSES
 from orders.models.order import joined_request_id
 from orders.placing.requests import Answers, OrderRequest, Placed, answering, refuse_all
+
+# In SQL, because building it with the ORM took a sixth of a lone order's work.
+_RECENT_ORDERS = """
+SELECT customer_id, request_id, status, expires_at, network FROM orders_order
+WHERE customer_id = ANY(%(customers)s) AND (
+    request_id = ANY(%(request_ids)s)
+    OR %(is_capped)s AND status = 'pending'
+    OR %(is_capped)s AND status IN ('cancelled', 'expired') AND updated_at > %(lately)s
+  )
+  OR network = ANY(%(networks)s) AND network <> ''
+    AND status IN ('cancelled', 'expired') AND updated_at > %(lately)s
+  OR email = ANY(%(guests)s) AND request_id = ANY(%(joined_ids)s)
+"""
 
 
 def find_by_request(customer: User, request_id: str) -> Order | None:
@@ -72,9 +85,7 @@ class RecentOrders:
         self.unpaid_until: defaultdict[object, list[datetime]] = defaultdict(list)
         self.lately_let_go: set[Client] = set()
         used = set()
-        columns = ("customer", "request_id", "status", "expires_at", "network")
-        rows = Order.objects.filter(_recent(requests, now)).values_list(*columns)
-        for customer_id, request_id, status, expires_at, network in rows:
+        for customer_id, request_id, status, expires_at, network in _read_recent(requests, now):
             used.add((customer_id, request_id))
             if status == Order.Status.PENDING and expires_at > now:
                 self.unpaid_until[customer_id].append(expires_at)
@@ -89,17 +100,17 @@ class RecentOrders:
             raise IdempotencyKeyReused(_("This order was placed, and is now in your account."))
 
 
-def _recent(requests: Sequence[OrderRequest], now: datetime) -> Q:
-    own = Q(customer__in={each.customer_id for each in requests})
-    repeated = Q(request_id__in={each.request_id for each in requests})
-    wanted = own & repeated
-    if settings.SHOP_CAP_UNPAID_ORDERS:
-        ended = lately_ended(now)
-        wanted = own & (repeated | Q(status=Order.Status.PENDING) | ended)
-        wanted |= placed_from({each.network for each in requests}) & ended
-    if guests := [each for each in requests if each.customer.is_guest]:
-        wanted |= Q(
-            email__in={each.purchase.order.email for each in guests},
-            request_id__in={joined_request_id(*each.key) for each in guests},
-        )
-    return wanted
+def _read_recent(requests: Sequence[OrderRequest], now: datetime) -> list[tuple[Any, ...]]:
+    guests = [each for each in requests if each.customer.is_guest]
+    values = {
+        "customers": [each.customer_id for each in requests],
+        "request_ids": [each.request_id for each in requests],
+        "is_capped": settings.SHOP_CAP_UNPAID_ORDERS,
+        "lately": now - one_hold(),
+        "networks": list(stored_forms(each.network for each in requests)),
+        "guests": [each.purchase.order.email for each in guests],
+        "joined_ids": [joined_request_id(*each.key) for each in guests],
+    }
+    with connection.cursor() as cursor:
+        cursor.execute(_RECENT_ORDERS, values)
+        return list(cursor.fetchall())

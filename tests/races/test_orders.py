@@ -8,6 +8,7 @@ from django.core import mail
 from django.test import Client
 
 from accounts.models import User
+from accounts.open_accounts import open_accounts
 from core.outbox.delivering import deliver_to_handlers
 from core.outbox.dispatching import dispatch_events
 from orders import events, services
@@ -51,7 +52,7 @@ def test_a_limit_of_two_holds_against_twenty_parallel_orders(strategy, either_wa
 
 
 def without_locking(customer_ids):
-    return dict(User.objects.filter(pk__in=customer_ids).values_list("pk", "email"))
+    return open_accounts(User.objects.filter(pk__in=customer_ids))
 
 
 def test_control_without_the_customers_lock_parallel_orders_all_pass(monkeypatch, alone, customer):
@@ -87,7 +88,7 @@ def test_customers_are_locked_by_key_so_that_batches_cannot_deadlock():
 def test_control_customers_locked_in_another_order_hold_what_the_other_wants(monkeypatch):
     def backwards(customer_ids):
         customers = User.objects.filter(pk__in=customer_ids).order_by("-pk")
-        return dict(customers.select_for_update(no_key=True).values_list("pk", "email"))
+        return open_accounts(customers.select_for_update(no_key=True))
 
     monkeypatch.setattr(placing, "lock_customers", backwards)
     assert not cross_customers()
