@@ -21,19 +21,6 @@ from orders.models.choices import LIVE_STATUSES
 from orders.models.order import joined_request_id
 from orders.placing.requests import Answers, OrderRequest, Placed, answering, refuse_all
 
-# In SQL, because building it with the ORM took a sixth of a lone order's work.
-_RECENT_ORDERS = """
-SELECT customer_id, request_id, status, expires_at, network FROM orders_order
-WHERE customer_id = ANY(%(customers)s) AND (
-    request_id = ANY(%(request_ids)s)
-    OR %(is_capped)s AND status = 'pending'
-    OR %(is_capped)s AND status IN ('cancelled', 'expired') AND updated_at > %(lately)s
-  )
-  OR network = ANY(%(networks)s) AND network <> ''
-    AND status IN ('cancelled', 'expired') AND updated_at > %(lately)s
-  OR email = ANY(%(guests)s) AND request_id = ANY(%(joined_ids)s)
-"""
-
 
 def find_by_request(customer: User, request_id: str) -> Order | None:
     return Order.objects.filter(customer=customer, request_id=request_id).first()
@@ -101,16 +88,28 @@ class RecentOrders:
 
 
 def _read_recent(requests: Sequence[OrderRequest], now: datetime) -> list[tuple[Any, ...]]:
-    guests = [each for each in requests if each.customer.is_guest]
+    """In SQL, because building it with the ORM took a sixth of a lone order's work.
+
+    A branch that can match nothing is left out, or PostgreSQL may scan any partial index for it.
+    """
+    own = "request_id = ANY(%(ids)s)"
+    ended = "status IN ('cancelled', 'expired') AND updated_at > %(lately)s"
+    if settings.SHOP_CAP_UNPAID_ORDERS:
+        own += f" OR status = 'pending' OR {ended}"
+    where = f"customer_id = ANY(%(customers)s) AND ({own})"
+    if networks := stored_forms(each.network for each in requests):
+        where += f" OR network = ANY(%(networks)s) AND network <> '' AND {ended}"
+    if guests := [each for each in requests if each.customer.is_guest]:
+        where += " OR email = ANY(%(emails)s) AND request_id = ANY(%(joined_ids)s)"
     values = {
         "customers": [each.customer_id for each in requests],
-        "request_ids": [each.request_id for each in requests],
-        "is_capped": settings.SHOP_CAP_UNPAID_ORDERS,
+        "ids": [each.request_id for each in requests],
         "lately": now - one_hold(),
-        "networks": list(stored_forms(each.network for each in requests)),
-        "guests": [each.purchase.order.email for each in guests],
+        "networks": list(networks),
+        "emails": [each.purchase.order.email for each in guests],
         "joined_ids": [joined_request_id(*each.key) for each in guests],
     }
+    columns = "customer_id, request_id, status, expires_at, network"
     with connection.cursor() as cursor:
-        cursor.execute(_RECENT_ORDERS, values)
+        cursor.execute(f"SELECT {columns} FROM orders_order WHERE {where}", values)
         return list(cursor.fetchall())

@@ -4,8 +4,8 @@ from django.test.utils import CaptureQueriesContext
 
 from orders import services
 from orders.models import ShippingMethod, TaxRate
-from orders.order_requests import OrderRequest
 from orders.placing.batch import place_orders
+from orders.placing.requests import OrderRequest
 from orders.pricing.totals import reprice_order
 from orders.services import Line, Terms
 from tests.support.addresses import BERLIN, JEJU, NEW_YORK, OREGON, SEOUL
