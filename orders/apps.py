@@ -7,7 +7,7 @@ class OrdersConfig(AppConfig):
 
     def ready(self) -> None:
         import orders.cart.receivers
-        import orders.limits.receivers  # noqa: F401
+        import orders.limits.one_per_person  # noqa: F401
         from orders.calculators import check_calculators
         from orders.limits.early_access import may_queue_early
         from orders.placing.rules import check_rules

@@ -16,7 +16,6 @@ from core.errors import Invalid, OrderRefused, Unavailable
 from core.money import MAX_AMOUNT
 from orders.errors import ShippingUnavailable, TaxUnavailable
 from orders.models import Order, ShippingMethod
-from orders.placing.rules import problem_with_path
 
 __all__ = ["Basket", "BasketLine", "Taxes"]
 
@@ -124,3 +123,10 @@ def check_calculators(**kwargs: Any) -> list[Error]:
         for name in ["SHOP_SHIPPING_CALCULATOR", "SHOP_TAX_CALCULATOR"]
         if (path := getattr(settings, name)) and (problem := problem_with_path(path))
     ]
+
+
+def problem_with_path(path: str) -> str:
+    try:
+        return "" if callable(import_string(path)) else "which is not a function"
+    except ImportError as error:
+        return f"which cannot be imported: {error}"

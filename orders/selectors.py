@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from types import EllipsisType
 from typing import Any
 
@@ -23,7 +24,8 @@ from accounts.models import User
 from core.errors import NotFound
 from coupons.models import Claim
 from orders.models import Order, OrderLine, ShippingMethod
-from orders.models.choices import LIVE_STATUSES
+from orders.models.choices import LIVE_STATUSES, UNSHIPPED_STATUSES
+from orders.models.lines import KEPT_UNITS
 from payments.selectors import payments_for
 
 # Fills `Order.items` for many orders at once.
@@ -78,3 +80,16 @@ def claims_of(customer: User) -> QuerySet[Any]:
 
 def shipping_methods_to(country: str) -> QuerySet[ShippingMethod]:
     return ShippingMethod.objects.filter(Q(countries=[]) | Q(countries__contains=[country]))
+
+
+def waiting_lines(product_id: int, *, due_on: date | None = None) -> QuerySet[OrderLine]:
+    """Unshipped pre-orders, and what was ordered since `due_on` and so waits for the same goods."""
+    is_waiting = Q(ships_on__isnull=False)
+    if due_on:
+        is_waiting |= Q(order__created_at__date__gte=due_on)
+    return OrderLine.objects.filter(
+        is_waiting,
+        variant__product=product_id,
+        order__status__in=[Order.Status.PENDING, *UNSHIPPED_STATUSES],
+        shipped_quantity__lt=KEPT_UNITS,
+    )

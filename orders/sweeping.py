@@ -3,6 +3,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from django.core.management.base import CommandError
+
+from core.commands import ShopCommand
 from core.db import as_refusal
 from core.errors import ShopError, Unavailable
 
@@ -27,3 +30,10 @@ class Sweep:
                 raise
             logger.error("%s was skipped: %s", name, error, exc_info=refusal is None)
             self.failures.append(f"{name}: {refusal or error}")
+
+
+class SweepCommand(ShopCommand):
+    def report(self, sweep: Sweep, summary: str) -> None:
+        self.stdout.write(summary)
+        if sweep.failures:
+            raise CommandError("\n".join([f"{len(sweep.failures)} skipped.", *sweep.failures]))

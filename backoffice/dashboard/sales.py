@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from orders.fulfilment.pick_list import NOT_FLAGGED, lines_being_packed, lines_to_pick, order_ids_of
+from orders.fulfilment.packing import NOT_FLAGGED, lines_being_packed, lines_to_pick, order_ids_of
 from orders.models import Order
 from orders.models.choices import PAID_STATUSES, REPLACEMENT_ORIGINS
 from orders.refunds.balances import owed_to_customers

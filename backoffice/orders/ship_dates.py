@@ -25,7 +25,7 @@ from orders import services
 from orders.models import ShipDateChange
 from orders.models.pre_orders import MAX_MESSAGE_LENGTH
 from orders.permissions import MOVE_SHIP_DATE
-from orders.pre_orders import waiting_lines
+from orders.selectors import waiting_lines
 
 
 class ShipDateForm(forms.Form):

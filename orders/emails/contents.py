@@ -15,7 +15,7 @@ from orders import history
 from orders.carriers import carrier_name, tracking_url
 from orders.models import Order, ShipDateChange
 from orders.models.choices import PAID_STATUSES
-from orders.pre_orders import waiting_lines
+from orders.selectors import waiting_lines
 
 
 class Mail(NamedTuple):

@@ -1,5 +1,6 @@
 """Handing an order's lines to whoever packs them, each line once."""
 
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -8,11 +9,15 @@ from core.errors import WrongState
 from core.phrases import phrase
 from orders import events
 from orders.after_sale import in_words
-from orders.fulfilment.pick_list import NOT_FLAGGED, lines_to_pick
 from orders.locks import lock_order
 from orders.models import Order, OrderLine, PickBatch, PickedLine
 from orders.models.choices import UNSHIPPED_STATUSES
+from orders.models.lines import KEPT_UNITS
 from orders.refunds.flags import require_no_flag
+
+# A delay that is announced after picking undoes it, so the line is listed again on its new day.
+_PICKED = Q(picked__isnull=False) & (Q(ships_on=None) | Q(ships_on__lte=F("picked__picked_on")))
+NOT_FLAGGED = Q(order__flag="")
 
 
 def pack_order(*, order_id: int, actor: str, despite_flag: bool = False) -> Order:
@@ -64,4 +69,24 @@ def _mark_picked(lines: list[OrderLine], batch: PickBatch | None) -> None:
         update_conflicts=True,
         unique_fields=["line"],
         update_fields=["batch", "picked_on", "changed"],
+    )
+
+
+def lines_to_pick() -> QuerySet[OrderLine]:
+    return _unshipped().filter(Q(ships_on=None) | Q(ships_on__lte=timezone.localdate()), ~_PICKED)
+
+
+def lines_being_packed() -> QuerySet[OrderLine]:
+    return _unshipped().filter(_PICKED)
+
+
+def order_ids_of(lines: QuerySet[OrderLine]) -> QuerySet[OrderLine, int]:
+    return lines.order_by("order_id").values_list("order_id", flat=True).distinct()
+
+
+def _unshipped() -> QuerySet[OrderLine]:
+    return OrderLine.objects.filter(
+        order__status__in=UNSHIPPED_STATUSES,
+        requires_shipping=True,
+        shipped_quantity__lt=KEPT_UNITS,
     )

@@ -22,7 +22,7 @@ from orders import events
 from orders.after_sale import require_text
 from orders.models import MovedOrder, Order, OrderLine, ShipDateChange
 from orders.models.pre_orders import MAX_MESSAGE_LENGTH
-from orders.pre_orders import waiting_lines
+from orders.selectors import waiting_lines
 
 BATCH = 500
 # An order that read the old date may commit this long after the change.

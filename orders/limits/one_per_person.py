@@ -3,16 +3,20 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import timedelta
+from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from addresses import Address
-from catalog.models import LimitBy
+from catalog.models import LimitBy, Product
 from core.idempotency import fingerprint
 from orders.errors import LimitReached
 from orders.limits.base import Limit, Occasion, Purchase
@@ -151,3 +155,18 @@ def _keys(email: str | None, address: Address | None) -> dict[str, str]:
 def _limited(purchase: Purchase) -> list[Item]:
     shared = (item for item in purchase.products if item.listing.limit_by)
     return [item for item in shared if item.listing.limit_per_customer]
+
+
+@receiver(post_save, sender=Order)
+def follow_address(instance: Order, update_fields: Collection[str] | None, **kwargs: Any) -> None:
+    if update_fields and ("address" in update_fields or "email" in update_fields):
+        refresh_identity(instance)
+
+
+@receiver(post_save, sender=Product)
+def count_earlier_orders(
+    instance: Product, created: bool, update_fields: Collection[str] | None, **kwargs: Any
+) -> None:
+    if instance.limit_by and not created and (not update_fields or "limit_by" in update_fields):
+        # After the commit, because orders come before the product in the lock order.
+        transaction.on_commit(partial(record_earlier_orders, instance.pk))

@@ -1,5 +1,4 @@
-from orders.models.addresses import SavedAddress
-from orders.models.cart import CartLine
+from orders.models.cart import CartLine, SavedAddress
 from orders.models.changes import (
     Cancellation,
     CancellationLine,

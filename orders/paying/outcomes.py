@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from catalog.errors import NotOnSale
-from core.db import bounded_transaction
+from core.db import bounded_transaction, violated_constraint
 from core.errors import NotFound, ShopError
 from core.languages import in_default_language
 from core.phrases import Phrase, money, phrase, wording
@@ -146,6 +146,10 @@ def _revive(order: Order, payment: Payment) -> None:
             inventory.confirm(units, cause=cause, actor=events.GATEWAY)
     except (NotAdmitted, CouponInUse, LimitReached, NotOnSale, OutOfStock) as refusal:
         raise _CannotApply(_why_too_late(refusal)) from None
+    except IntegrityError as error:
+        if violated_constraint(error) != "one_live_order_per_claim":
+            raise
+        raise _CannotApply(_why_too_late(CouponInUse())) from None
 
 
 def _why_too_late(refusal: ShopError) -> Phrase:

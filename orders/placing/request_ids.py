@@ -101,7 +101,7 @@ def _read_recent(requests: Sequence[OrderRequest], now: datetime) -> list[tuple[
         where += f" OR network = ANY(%(networks)s) AND network <> '' AND {ended}"
     if guests := [each for each in requests if each.customer.is_guest]:
         where += " OR email = ANY(%(emails)s) AND request_id = ANY(%(joined_ids)s)"
-    values = {
+    values: dict[str, Any] = {
         "customers": [each.customer_id for each in requests],
         "ids": [each.request_id for each in requests],
         "lately": now - one_hold(),

@@ -12,6 +12,7 @@ from django.utils.module_loading import import_string
 
 from accounts.models import User
 from core.db import release_connection
+from orders.calculators import problem_with_path
 from orders.models import Order
 from orders.order_items import Item
 
@@ -55,10 +56,3 @@ def check_rules(**kwargs: Any) -> list[Error]:
         for path in settings.SHOP_ORDER_RULES
         if (problem := problem_with_path(path))
     ]
-
-
-def problem_with_path(path: str) -> str:
-    try:
-        return "" if callable(import_string(path)) else "which is not a function"
-    except ImportError as error:
-        return f"which cannot be imported: {error}"

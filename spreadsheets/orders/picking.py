@@ -11,8 +11,13 @@ from django.utils.translation import gettext as _
 from addresses import problems_in_words
 from core.db import bounded_transaction
 from core.errors import Conflict, WrongState
-from orders.fulfilment.packing import pick_order
-from orders.fulfilment.pick_list import NOT_FLAGGED, lines_being_packed, lines_to_pick, order_ids_of
+from orders.fulfilment.packing import (
+    NOT_FLAGGED,
+    lines_being_packed,
+    lines_to_pick,
+    order_ids_of,
+    pick_order,
+)
 from orders.models import Order, OrderLine, PickBatch, Shipment
 from spreadsheets.orders.lines import (
     ADDRESS,

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from core.db import bounded_transaction
 from core.errors import Conflict
-from orders.fulfilment.pick_list import lines_being_packed
+from orders.fulfilment.packing import lines_being_packed
 from orders.locks import lock_order
 from orders.models import Order
 from orders.selectors import ITEMS

@@ -1,7 +1,7 @@
 from typing import Any
 
-from orders.management.sweep_command import SweepCommand
 from orders.services import reconcile_payments
+from orders.sweeping import SweepCommand
 
 
 class Command(SweepCommand):

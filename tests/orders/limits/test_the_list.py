@@ -1,0 +1,57 @@
+"""A limit that is added to the list holds wherever an order becomes live."""
+
+from collections import Counter
+
+import pytest
+
+from catalog.models import Product
+from orders import limits
+from orders.errors import LimitReached
+from orders.limits.base import Limit
+from orders.limits.per_customer import units_ordered
+from orders.placing.batch import place_orders
+from orders.services import reconcile_payments
+from tests.support.batching import request_for
+from tests.support.factories import make_variant
+from tests.support.shopping import expire, fresh, pay, place
+
+
+class OneUnitOverAllProducts(Limit):
+    def concerns(self, purchase):
+        return True
+
+    def read(self):
+        self.units, products = Counter(), Product.objects.values_list("pk", flat=True)
+        for (customer_id, _product), units in units_ordered(self.customer_ids, products).items():
+            self.units[customer_id] += units
+
+    def require_room(self, purchase):
+        if self.units[purchase.order.customer_id] + purchase.units.total() > 1:
+            raise LimitReached
+
+    def add(self, purchase):
+        self.units[purchase.order.customer_id] += purchase.units.total()
+
+
+@pytest.fixture(autouse=True)
+def one_more_limit(monkeypatch):
+    monkeypatch.setattr(limits, "LIMITS", [*limits.LIMITS, OneUnitOverAllProducts])
+
+
+def test_it_counts_the_batch_and_stored_orders_and_lets_a_retry_by(customer):
+    variants = {key: make_variant() for key in "ab"}
+    for is_new in (True, False):
+        first, second = place_orders(
+            [request_for(variant, customer=customer, key=key) for key, variant in variants.items()]
+        )
+        assert (first.created, second.code) == (is_new, "limit_reached")
+
+
+@pytest.mark.parametrize(("ordered_again", "status"), [(False, "paid"), (True, "expired")])
+def test_it_judges_late_money(customer, ordered_again, status):
+    late = pay(place(make_variant(), customer=customer), "lost")
+    expire(late)
+    if ordered_again:
+        place(make_variant(), customer=customer)
+    reconcile_payments()
+    assert (fresh(late).status, fresh(late).refunded) == (status, late.total * ordered_again)
