@@ -14,7 +14,7 @@ from core.validation import is_text
 from orders import events
 from orders.models import CancellationLine, Order, OrderLine, Return, ReturnLine
 from orders.models.changes import MAX_REASON_LENGTH
-from orders.pricing.tax_free import RefundedLines
+from orders.pricing.tax import RefundedLines
 from orders.pricing.totals import part_for_units
 from orders.refunds.flags import flag_if_refunded_in_full
 from orders.refunds.questions import Received

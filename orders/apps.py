@@ -6,7 +6,7 @@ class OrdersConfig(AppConfig):
     name = "orders"
 
     def ready(self) -> None:
-        import orders.cart.receivers
+        import orders.cart.guest_accounts
         import orders.limits.one_per_person  # noqa: F401
         from orders.calculators import check_calculators
         from orders.limits.early_access import may_queue_early

@@ -1,8 +1,8 @@
 """The public names for changing an order. The modules that they come from are private."""
 
 from orders.after_sale import LineUnits
-from orders.cart.delivery import delivery_needs, shipping_options
 from orders.cart.lines import check_out, get_cart, remove_cart_line, set_cart_line
+from orders.cart.review import delivery_needs, shipping_options
 from orders.cart.rules import Cart
 from orders.cart.saved_address import forget_address, get_saved_address, save_address
 from orders.changes.cancel_order import cancel_order, cancel_order_as_staff

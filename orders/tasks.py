@@ -5,7 +5,7 @@ from celery import shared_task
 from core.sweeps import beat, sweep
 from orders import services
 from orders.fulfilment import ship_dates
-from orders.limits.networks import forget_networks
+from orders.limits.hoarding import forget_networks
 from orders.limits.one_per_person import record_missed_orders
 
 

@@ -15,7 +15,7 @@ from catalog.cache import forget_on_commit
 from core.models import FormSubmission
 from core.phrases import phrase
 from drops.models import Entry, Place, Stage
-from orders.limits.networks import anonymised
+from orders.limits.hoarding import anonymised
 from orders.models import (
     Cancellation,
     GoodwillRefund,

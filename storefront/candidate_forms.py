@@ -16,7 +16,7 @@ from catalog.models import LimitBy, Product, Variant
 from core.errors import Invalid, ShopError
 from drops.models import Candidate, Status
 from orders import services
-from orders.cart.delivery import countries_served
+from orders.cart.review import countries_served
 from storefront.checkout_forms import BuyerAddressForm
 from storefront.pages import in_words
 

@@ -1,5 +1,7 @@
 """Changing where an order goes. An unpaid one is priced again, and a paid one keeps its total."""
 
+from copy import copy
+
 from django.utils.translation import gettext as _
 
 from accounts.customers import customer_id_of
@@ -14,12 +16,20 @@ from core.money import format_money
 from core.phrases import money, phrase
 from inventory import services as inventory
 from orders import events
-from orders.changes.paid_address import at_address, redirect, require_redirectable
+from orders.after_sale import require_unshipped_units
 from orders.errors import PriceChanged
+from orders.fulfilment.packing import outdate_pick_list
 from orders.limits import lock_limits, require_within_limits
 from orders.limits.base import Occasion
-from orders.locks import lock_customers, lock_order
+from orders.locks import (
+    lock_customer_of,
+    lock_customers,
+    lock_order,
+    lock_replacements,
+    lock_with_paid_order,
+)
 from orders.models import Order, OrderLine
+from orders.models.choices import UNSHIPPED_STATUSES
 from orders.models.lines import units_by_stock
 from orders.order_items import items_of
 from orders.placing.rules import apply_rules
@@ -51,10 +61,10 @@ def change_order_address(
         raise Invalid.field(
             "address.country", _("Only the shop can send a replacement to another country.")
         )
-    moved = at_address(order, address)
+    moved = _at_address(order, address)
     _require_same_price(order, moved)
     apply_rules(customer, moved, items_of(order))
-    return redirect(moved, actor=events.CUSTOMER, customer_id=customer_id_of(customer))
+    return _redirect(moved, actor=events.CUSTOMER, customer_id=customer_id_of(customer))
 
 
 def change_order_address_as_staff(
@@ -62,11 +72,11 @@ def change_order_address_as_staff(
 ) -> Order:
     """For a paid order, until it is shipped. With `keep_total` the shop bears any difference."""
     order = get_order(order_id)
-    require_redirectable(order, by_customer=False)
+    _require_redirectable(order, by_customer=False)
     _require_usable(address)
-    moved = at_address(order, address)
+    moved = _at_address(order, address)
     _require_same_price(order, moved, keep_total=keep_total)
-    return redirect(moved, actor=actor)
+    return _redirect(moved, actor=actor)
 
 
 def _require_same_price(order: Order, moved: Order, *, keep_total: bool = False) -> None:
@@ -125,7 +135,7 @@ def _reprice(order: Order, customer: User, address: Address, shipping_method: in
 
 def require_changeable(order: Order) -> None:
     if order.is_paid:
-        require_redirectable(order, by_customer=True)
+        _require_redirectable(order, by_customer=True)
     elif not order.is_payable:
         raise WrongState(_("This order is cancelled or has expired, so its address cannot change."))
     # The gateway has been told the total.
@@ -135,7 +145,7 @@ def require_changeable(order: Order) -> None:
 
 def shipping_options_for(order: Order, address: Address) -> list[ShippingOption]:
     """The methods that could take this order to `address`, the cheapest first."""
-    return ShippingRates().options_for(at_address(order, address))
+    return ShippingRates().options_for(_at_address(order, address))
 
 
 def _require_usable(address: Address) -> None:
@@ -156,3 +166,42 @@ def _default_method(order: Order, address: Address) -> int | None:
         raise Invalid.field("address", _("We cannot send this order to this address."))
     order.shipping_method_id = None  # What an entrant asked for may have been deleted since.
     return next(iter(usable), None)
+
+
+def _at_address(order: Order, address: Address) -> Order:
+    moved = copy(order)
+    moved.address = dict(address)
+    return moved
+
+
+def _require_redirectable(order: Order, *, by_customer: bool) -> None:
+    require_unshipped_units(order)
+    if by_customer and order.status == Order.Status.PACKING:
+        raise WrongState(_("This order is being packed, so only the shop can change its address."))
+
+
+def _redirect(moved: Order, *, actor: str, customer_id: int | None = None) -> Order:
+    with bounded_transaction():
+        lock_customer_of(moved.pk)
+        lock_limits(moved, Occasion.NEW_ADDRESS)
+        order = lock_with_paid_order(moved.pk, customer_id=customer_id)
+        _require_redirectable(order, by_customer=customer_id is not None)
+        if order.address != moved.address:
+            for each in (order, *_waiting_replacements(order)):
+                each.save_changes(address=moved.address)
+                outdate_pick_list(each)
+                text = phrase("Changed the address.")
+                events.record_update(each, text, actor=actor, change="address")
+            if not order.is_replacement:
+                require_within_limits(order, Occasion.NEW_ADDRESS)
+    return order
+
+
+def _waiting_replacements(order: Order) -> list[Order]:
+    """Of its goods, however many replacements lie between."""
+    chain = {order.pk: order}
+    for each in lock_replacements(order.paid_order):
+        if each.replaces.order_id in chain:
+            chain[each.pk] = each
+    del chain[order.pk]
+    return [each for each in chain.values() if each.status in UNSHIPPED_STATUSES]

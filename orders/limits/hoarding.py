@@ -3,10 +3,12 @@
 A client is a customer, and for a buyer with no verified address also their network address. It
 *keeps* a stock row while it holds more of it unpaid than is left free. Once it has let a hold go,
 an order that would keep the row gets only what is left of one hold, and then none.
+
+An order's `network` is a keyed hash of that address, kept only while it can matter.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -16,16 +18,19 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.db.models import Case, F, Max, Min, Q, QuerySet, Sum, When
 from django.db.models.functions import Coalesce, Least, TruncSecond
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.verification import verified_addresses
+from core.db import bounded_transaction
 from orders.errors import HeldTooLong
 from orders.limits.base import Batch, Limit, Occasion, Purchase
-from orders.limits.networks import anonymised, memory, placed_from
 from orders.locks import KeyKind
 from orders.models import Order, OrderLine
 from orders.models.choices import LIVE_STATUSES, PAID_STATUSES
+
+_FORGOTTEN_AT_ONCE = 500
 
 # A customer's id, or a `network_digest`.
 Client = int | str
@@ -199,7 +204,8 @@ def _history(
     # An offer of the merchant's own length was not asked for just then, so it does not count.
     is_short = Q(origin="") | Q(expires_at__lte=F("created_at") + one_hold())
     orders = Order.objects.filter(
-        Q(customer__in=customer_ids) | placed_from(networks),
+        # The last part lets the index of networks be used.
+        Q(customer__in=customer_ids) | Q(network__in=stored_forms(networks)) & ~Q(network=""),
         pending | Q(updated_at__gt=now - memory()),
         is_short | paid | Q(released_as_hoard=True),
         origin__in=["", Order.Origin.WAITLIST],
@@ -233,3 +239,33 @@ def _time_over(level: float, holds: Collection[_Hold]) -> timedelta:
             total += moment - since
         units, since = units + change, moment
     return total
+
+
+def memory() -> timedelta:
+    """How long an order counts once it is paid or over: enough to see two holds in a row."""
+    return timedelta(seconds=2 * settings.SHOP_HOLD_SECONDS + settings.SHOP_PAYMENT_GRACE_SECONDS)
+
+
+def anonymised(network: str) -> str:
+    """What an erasure leaves. One address in 256 has it, so it points at nobody.
+
+    If nothing were left, erasing their account would give a hoarder a fresh start.
+    """
+    return network[:2]
+
+
+def stored_forms(networks: Iterable[str]) -> set[str]:
+    return {form for each in networks if each for form in (each, anonymised(each))}
+
+
+def forget_networks() -> None:
+    """An order that is locked waits for the next sweep. Its `updated_at` does not move."""
+    since = timezone.now() - memory()
+    old = Order.objects.exclude(network="").exclude(status=Order.Status.PENDING)
+    old = old.filter(Q(updated_at__lt=since) | Q(paid_at__lt=since))
+    forgotten = _FORGOTTEN_AT_ONCE
+    while forgotten == _FORGOTTEN_AT_ONCE:
+        with bounded_transaction():
+            some = old.select_for_update(no_key=True, skip_locked=True)[:_FORGOTTEN_AT_ONCE]
+            ids = list(some.values_list("pk", flat=True))
+            forgotten = Order.objects.filter(pk__in=ids).update(network="")

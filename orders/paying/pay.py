@@ -19,7 +19,7 @@ from orders.locks import lock_order
 from orders.models import Order
 from orders.paying.outcomes import Settled, settle_payment
 from orders.paying.reconciliation import inquire, limit_inquiries
-from orders.pricing.tax_free import tax_free_amount
+from orders.pricing.tax import tax_free_amount
 from orders.selectors import get_order
 from payments import calls
 from payments.errors import GatewayUnavailable, PaymentDeclined, PaymentInProgress

@@ -14,8 +14,7 @@ from accounts.open_accounts import open_accounts, require_open
 from core.db import as_refusal
 from core.errors import DatabaseUnavailable, IdempotencyKeyReused
 from core.idempotency import require_same_request
-from orders.limits.hoarding import Client, one_hold
-from orders.limits.networks import stored_forms
+from orders.limits.hoarding import Client, one_hold, stored_forms
 from orders.models import Order
 from orders.models.choices import LIVE_STATUSES
 from orders.models.order import joined_request_id

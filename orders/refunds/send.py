@@ -13,7 +13,7 @@ from core.phrases import money, phrase
 from orders import events
 from orders.locks import lock_order
 from orders.models import Order
-from orders.pricing.tax_free import RefundedLines, tax_free_within
+from orders.pricing.tax import RefundedLines, tax_free_within
 from orders.refunds.balances import balance_of, balances_of
 from orders.refunds.disputes import book_dispute
 from orders.refunds.outcomes import record_and_announce

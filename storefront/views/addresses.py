@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from orders import services
-from orders.cart.delivery import countries_served
+from orders.cart.review import countries_served
 from storefront.checkout_forms import BuyerAddressForm
 from storefront.pages import customer_page
 from storefront.typed_checkout import TypedCheckout

@@ -13,7 +13,7 @@ from catalog.models import LimitBy
 from core.errors import ShopError, WrongState
 from core.idempotency import fingerprint
 from orders import services
-from orders.cart.delivery import countries_served
+from orders.cart.review import countries_served
 from orders.changes.new_address import require_changeable, shipping_options_for
 from orders.errors import PriceChanged
 from orders.limits.one_per_person import limit_by_of

@@ -9,7 +9,7 @@ from django.db import IntegrityError
 from core.errors import Busy
 from inventory import services as inventory
 from inventory.models import Stock
-from orders.changes import cancel_units, goodwill, paid_address
+from orders.changes import cancel_units, goodwill, new_address
 from orders.fulfilment import parcels
 from orders.models import Order
 from orders.refunds import send
@@ -156,7 +156,9 @@ def test_an_exchange_that_is_approved_twice_at_once_holds_one_unit():
 def test_a_buyer_cannot_move_an_order_that_packing_has_just_taken(monkeypatch, guarded):
     order = pay(place(make_variant(), address=OREGON))
     if not guarded:
-        without_the_orders_lock(monkeypatch, paid_address)
+        monkeypatch.setattr(
+            new_address, "lock_with_paid_order", lambda pk, **_: Order.objects.get(pk=pk)
+        )
     calls = partial(changes.pack, order), partial(changes.redirect, order, NEW_YORK)
     assert tally(queue_behind(order, *calls))["wrong_state"] == guarded
     assert (fresh(order).status, fresh(order).address) == (
