@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from django.conf import settings
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -60,7 +59,7 @@ def make_offers(
             terms=Terms(address=candidate.address, shipping_method=candidate.shipping_method_id),
             allocation=allocation,
             network=candidate.network if isinstance(candidate, Place) else "",
-            language=candidate.language or settings.LANGUAGE_CODE,
+            language=candidate.language,
         )
         by_request[request] = candidate
 

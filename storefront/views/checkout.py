@@ -29,7 +29,7 @@ from orders.placing.request_ids import find_by_request
 from orders.selectors import claims_of
 from storefront.checkout_forms import CheckoutForm, lines_as_text
 from storefront.csrf import same_origin_or_csrf_token
-from storefront.pages import in_words, page
+from storefront.pages import in_words, page, require_field
 from storefront.shoppers import ask_for_account, count_write, shopper_of
 from storefront.typed_checkout import PRESSED_TOTAL, TypedCheckout
 from storefront.views.orders import gateway_context, start_paying
@@ -82,6 +82,7 @@ def _posted_form(request: HttpRequest, shopper: User) -> CheckoutForm:
 
 
 def _place(request: HttpRequest, shopper: User) -> HttpResponse | None:
+    require_field(request, "pay")  # The page's word that its button also pays.
     form = _posted_form(request, shopper)
     if not form.is_valid():
         return None
@@ -107,8 +108,7 @@ def _pay(
 ) -> HttpResponse:
     """Whatever comes of it, the order stands, and its page offers to pay again."""
     try:
-        pays_now = "pay" in request.POST and order.is_payable
-        if pays_now and (to_gateway := start_paying(request, shopper, order, shown_total)):
+        if order.is_payable and (to_gateway := start_paying(request, shopper, order, shown_total)):
             return to_gateway
     except ShopError as refusal:
         messages.error(request, in_words(refusal))
