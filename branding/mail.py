@@ -1,4 +1,4 @@
-"""Every mail leaves through `send_mail`, as text and as the same text in the shop's layout."""
+"""Every mail is written as text, and as the same text in the shop's layout."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -6,14 +6,12 @@ from email.utils import formataddr, parseaddr
 from typing import Any
 
 from django.conf import settings
-from django.core.mail import EmailMultiAlternatives
-from django.db import connection
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from branding.links import Link
 from branding.selectors import Brand, current_brand
-from core.db import release_connection
+from core import mail
 
 # Punctuation after an address belongs to the sentence, and so does a Korean particle.
 _ADDRESS = re.compile(r"(https?://[!#-;=?-~]*[\w/=%#&-])", re.ASCII)
@@ -34,11 +32,7 @@ def send_mail(
     html = html or render_to_string("branding/email/layout.html", context)
     if details := brand.details:
         text = "\n".join([text.rstrip(), "", "-- ", *details])
-    message = EmailMultiAlternatives(subject, text, _sender(brand), [to], headers=headers)
-    message.attach_alternative(html, "text/html")
-    if not connection.in_atomic_block:
-        release_connection()  # A slow mail server must not empty the pool.
-    message.send()
+    mail.send(subject=subject, text=text, html=html, sender=_sender(brand), to=to, headers=headers)
 
 
 def _sender(brand: Brand) -> str:

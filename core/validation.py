@@ -10,7 +10,6 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Model
-from django.db.models.expressions import Combinable
 from django.forms.utils import from_current_timezone
 from django.utils.timezone import is_naive
 from django.utils.translation import gettext as _
@@ -73,7 +72,7 @@ def searchable(typed: str) -> str:
 
 
 def _clean(field: models.Field, given: Any) -> Any:
-    if isinstance(given, Combinable):
+    if hasattr(given, "resolve_expression"):
         return given  # Such as F("price") + 100, which only the database can judge.
     if given is None:
         if not field.null:

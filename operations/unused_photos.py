@@ -61,7 +61,10 @@ def _keys_in_use() -> set[str]:
 def _texts_with_uploads() -> Iterator[str]:
     """Every column of text is searched, so that a merchant's own models count too."""
     for model in apps.get_models():
-        if model._meta.app_config.name in _APPS_NOT_SEARCHED or model._meta.proxy:
+        if (
+            apps.get_app_config(model._meta.app_label).name in _APPS_NOT_SEARCHED
+            or model._meta.proxy
+        ):
             continue
         for field in model._meta.concrete_fields:
             if isinstance(getattr(field, "base_field", field), _TEXT_FIELDS):

@@ -74,7 +74,8 @@ class BrandNameField(serializers.CharField):
     """Also takes the brand as an answer gives it."""
 
     def to_internal_value(self, data: Any) -> str:
-        return super().to_internal_value(data.get("name") if isinstance(data, dict) else data)
+        name: Any = data.get("name") if isinstance(data, dict) else data
+        return super().to_internal_value(name)
 
 
 class ProductChangeSerializer(serializers.Serializer[Any]):

@@ -69,8 +69,9 @@ class StaffProductDetail(StaffView):
     @extend_schema(request=inputs.ProductChangeSerializer, responses=StaffProductSerializer)
     def patch(self, request: Request, id: int) -> Response:
         fields = validated(inputs.ProductChangeSerializer, request)
-        if request.data.keys() & {"id", "variants"}:
-            fields = _without_echoes(fields, sent=request.data, shown=_product_response(id).data)
+        sent: Any = request.data
+        if sent.keys() & {"id", "variants"}:
+            fields = _without_echoes(fields, sent=sent, shown=_product_response(id).data)
         return _product_response(services.update_product(product_id=id, **fields).pk)
 
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from catalog.models import Variant
 from orders.carriers import carrier_name, tracking_url
-from orders.models.lines import OrderLine
+from orders.models.lines import ChangeLine, OrderLine
 from orders.models.order import Order
 from orders.models.returns import Return
 from orders.search.keys import PARCEL_KEYS, search_index
@@ -66,21 +66,9 @@ class Shipment(OrderChange):
         return tracking_url(self.carrier, self.tracking_number)
 
 
-class ShipmentLine(models.Model):
+class ShipmentLine(ChangeLine):
     shipment = models.ForeignKey(Shipment, models.CASCADE, related_name="lines")
     line = models.ForeignKey(OrderLine, models.CASCADE, related_name="shipment_lines")
-    quantity = models.PositiveIntegerField()
-
-    class Meta:
-        ordering = ["id"]
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"{self.quantity} of line {self.line_id}"
-
-    @property
-    def stock_id(self) -> int | None:
-        return self.line.stock_id
 
 
 class Cancellation(OrderChange):
@@ -98,24 +86,12 @@ class Cancellation(OrderChange):
     reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
 
 
-class CancellationLine(models.Model):
+class CancellationLine(ChangeLine):
     cancellation = models.ForeignKey(Cancellation, models.CASCADE, related_name="lines")
     line = models.ForeignKey(OrderLine, models.CASCADE, related_name="cancellation_lines")
-    quantity = models.PositiveIntegerField()
     # What was paid for these units. Less is refunded if less is left of the payment.
     amount = models.BigIntegerField()
     tax = models.BigIntegerField()
-
-    class Meta:
-        ordering = ["id"]
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"{self.quantity} of line {self.line_id}"
-
-    @property
-    def stock_id(self) -> int | None:
-        return self.line.stock_id
 
 
 class GoodwillRefund(OrderChange):

@@ -111,3 +111,23 @@ def units_by_stock(lines: Iterable[_DrawsOnStock]) -> Counter[int]:
         if line.stock_id is not None:
             units[line.stock_id] += line.quantity
     return units
+
+
+class ChangeLine(models.Model):
+    """The units of one order line that a change is about."""
+
+    line: "models.ForeignKey[OrderLine, OrderLine]"
+    line_id: int
+    quantity = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+        ordering = ["id"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.quantity} of line {self.line_id}"
+
+    @property
+    def stock_id(self) -> int | None:
+        return self.line.stock_id

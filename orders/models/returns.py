@@ -4,7 +4,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from catalog.models import Variant
-from orders.models.lines import OrderLine
+from orders.models.lines import ChangeLine, OrderLine
 from orders.models.order import Order
 
 
@@ -53,24 +53,12 @@ class Return(models.Model):
         return f"return:{self.pk}"
 
 
-class ReturnLine(models.Model):
+class ReturnLine(ChangeLine):
     returned_in = models.ForeignKey(Return, models.CASCADE, related_name="lines")
     line = models.ForeignKey(OrderLine, models.CASCADE, related_name="return_lines")
-    quantity = models.PositiveIntegerField()
     amount = models.BigIntegerField()
     tax = models.BigIntegerField()
     # What the buyer gets instead of money, in which case the amount is 0.
     exchange_for = models.ForeignKey(
         Variant, models.PROTECT, null=True, blank=True, related_name="+"
     )
-
-    class Meta:
-        ordering = ["id"]
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"{self.quantity} of line {self.line_id}"
-
-    @property
-    def stock_id(self) -> int | None:
-        return self.line.stock_id

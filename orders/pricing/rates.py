@@ -93,7 +93,9 @@ def _edited(model: type[Record], pk: int | None, fields: Mapping[str, Any]) -> R
 
 def _clean_rows(model: type[Record], name: str, rows: Rows) -> list[Record]:
     records = []
-    required = [each.name for each in model._meta.fields if each.name not in {"id", "method"}]
+    required = [
+        each.name for each in model._meta.concrete_fields if each.name not in {"id", "method"}
+    ]
     for index, row in enumerate(rows):
         prefix = f"{name}.{index}."
         records.append(model(**clean_fields(model, row, required=required, prefix=prefix)))

@@ -2,6 +2,7 @@
 
 import re
 from io import StringIO
+from uuid import uuid4
 
 import pytest
 from allauth.mfa.models import Authenticator
@@ -180,7 +181,8 @@ def test_an_older_token_opens_no_staff_route_until_its_session_gives_a_code(owne
     secret, _ = set_up()
     routes = [(method, path) for method, path in ROUTES if "/staff/" in path]
     for method, path in [*routes, ("GET", "/metrics")]:
-        answer = bearer(app.token).generic(method, re.sub(r"\{\w+\}", "1", path))
+        url = re.sub(r"\{\w+\}", "1", path.replace("{refund}", str(uuid4())))
+        answer = bearer(app.token).generic(method, url)
         assert (answer.status_code, answer.json()["code"]) == (403, "second_step_required"), path
     app.call("post", "auth/2fa/reauthenticate", code=code_from(secret))
     assert bearer(app.token).get(STAFF_ORDERS).status_code == 200

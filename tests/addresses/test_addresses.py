@@ -229,7 +229,7 @@ def test_a_note_or_metadata_past_its_limit_is_refused(api, customer, extra):
 
 def test_no_countrys_data_is_loaded_until_it_is_needed():
     code = (
-        "import django, sys; django.setup(); import shop.urls, orders.addresses.library as library;"
+        "import django, sys; django.setup(); import shop.urls, addresses.library as library;"
         "print('phonenumbers' in sys.modules, library._read_rules.cache_info().currsize)"
     )
     loaded = subprocess.run(

@@ -74,7 +74,7 @@ def test_one_refused_order_does_not_stop_an_action_on_the_rest(admin_client, sta
         f"Order {unpaid.pk} is pending, so it cannot be packed.",
         "Now packing: 1.",
     ]
-    admin_client.post(page(Order, "change", paid.pk), {"act": "ship", "tracking_number": "T1"})
+    submit(admin_client, page(Order, "change", paid.pk), act="ship", tracking_number="T1")
     assert (fresh(paid).tracking_number, paid.timeline.last().actor) == ("T1", staff.email)
     question = admin_client.post(ORDERS, {"action": "cancel", "_selected_action": unpaid.pk})
     admin_client.post(ORDERS, form_on(question))

@@ -1,6 +1,7 @@
 """Every staff action after the sale, under each role, in the admin and in the API."""
 
 import re
+from unittest.mock import patch
 from uuid import uuid4
 
 import pytest
@@ -12,6 +13,9 @@ from catalog.models import Variant
 from inventory.models import LedgerEntry
 from orders import services
 from orders.models import Order, ShipDateChange, StaffNote, TimelineEntry
+from payments import calls
+from payments.gateways.base import Outcome, State
+from payments.models import Refund
 from privacy.models import Erasure
 from tests.api.test_every_route import ROUTES
 from tests.backoffice.test_roles import member_of
@@ -33,6 +37,7 @@ ORDER = "orders/order/{order}"
 ADMIN = [
     (SUPPORT, f"FORM {ORDER}/address/", MOVED),
     (SUPPORT, f"FORM {ORDER}/refund/", {"amount": "1", "reason": "Late"}),
+    (SUPPORT, f"FORM {ORDER}/send-again/", {}),
     (SUPPORT, f"FORM {ORDER}/cancel-units/", {"units_{line}": 1}),
     (SUPPORT, f"FORM {ORDER}/swap/", {"swap": "{other_line}:{variant}"}),
     (SUPPORT, f"FORM {ORDER}/reship/", {"units_{line}": 1, "reason": "Lost"}),
@@ -58,6 +63,7 @@ ADMIN = [
 API = [
     (SUPPORT, "PATCH orders/{order}/", {"address": MOVED}),
     (SUPPORT, "POST orders/{order}/refunds/", {"amount": 100, "reason": "Late"}),
+    (SUPPORT, "POST orders/{order}/refunds/{refund}/send-again/", {}),
     (SUPPORT, "POST orders/{order}/cancellations/", {"lines": ONE}),
     (SUPPORT, "POST orders/{order}/swaps/", {"line": "{other_line}", "variant": "{variant}"}),
     (
@@ -103,11 +109,20 @@ def scene(path=""):
     return_, _ = services.open_return(lines=[(line, 1)], **terms)
     if "flag" in path:
         order.save_changes(flag=Order.Flag.REFUNDED_OUTSIDE)
+    refund = failed_refund(order) if "send-again" in path else None
     return {
+        **{"refund": refund and refund.pk},
         **{"order": order.pk, "line": line, "other_line": other_line, "shipment": parcel.pk},
         **{"return": return_.pk, "customer": order.customer_id, "email": order.email},
         **{"variant": largest.pk, "sku": f"SKU{largest.pk}", "product": largest.product_id},
     }
+
+
+def failed_refund(order):
+    with patch.object(calls, "repay", return_value=Outcome(State.FAILED, reason="Closed")):
+        asked = {"request_id": "failed", "reason": "Late", "actor": "colleague"}
+        services.refund_order(order_id=order.pk, amount=100, **asked)
+    return Refund.objects.get(payment__subject=order.pk)
 
 
 def fill_in(template, names):
@@ -156,7 +171,8 @@ def test_a_role_can_do_its_jobs_and_no_others(admin_client, door, role):
     for allowed, request, body in table:
         verb, path = request.split()
         changes = role in allowed and verb not in {"GET", "READ"}
-        if "flag" in path:
+        is_special = "flag" in path or "send-again" in path
+        if is_special:
             names = scene(path)
         before = traces()
         answer = attempt(client, admin_client, verb, *fill_in([path, body], names))
@@ -164,7 +180,7 @@ def test_a_role_can_do_its_jobs_and_no_others(admin_client, door, role):
         assert (traces() != before) == changes, request
         if role == "Packer" and "stock" not in path:
             assert not re.search(r'\$\d|"(total|amount|unit_price)"', answer.text), request
-        if changes or "flag" in path:
+        if changes or is_special:
             names = scene()
     assert audit() == []
 

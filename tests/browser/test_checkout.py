@@ -46,7 +46,8 @@ def test_a_guest_on_a_phone_pays_in_three_pages_and_later_finds_the_order(visito
     assert laptop.context.cookies() == []
     with laptop.expect_request("**/accounts/signup/") as leaving:
         link(laptop, "make an account").click()
-    assert "referer" not in leaving.value.all_headers()
+    # The link's key is in the page's address, so only the origin may be passed on.
+    assert urlsplit(leaving.value.all_headers()["referer"])[2:] == ("/", "", "")
 
     stranger = visitors.arrive("/")
     buy_now(stranger, product)
@@ -95,9 +96,9 @@ def test_a_wrong_postcode_is_brought_into_view(visitors, backstage):
     buy_now(phone, backstage.new_product())
     phone.get_by_label("Email").fill(new_email())
     type_address(phone)
-    phone.get_by_label("Postal code").fill("1")
+    phone.get_by_role("textbox", name="Postal code").fill("1")
     press(phone, "Review order")
-    expect(phone.get_by_label("Postal code")).to_be_focused()
+    expect(phone.get_by_role("textbox", name="Postal code")).to_be_focused()
     expect(phone.get_by_text("Enter a code like")).to_be_in_viewport()
 
 

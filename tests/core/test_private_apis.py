@@ -5,17 +5,25 @@ A failure here means that an upgrade changed one of these, and names the code to
 
 import inspect
 from datetime import datetime
+from types import SimpleNamespace
 
 import psycopg
 import pytest
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.utils import perform_login, setup_user_email
+from allauth.account.authentication import get_authentication_records
+from allauth.account.utils import get_next_redirect_url, perform_login, setup_user_email
 from allauth.core import context, ratelimit
 from allauth.headless.account import inputs, views
 from allauth.headless.tokens.strategies.jwt import internal
 from django import forms
 from django.apps import apps
+from django.conf.locale import LANG_INFO
+from django.contrib import auth
 from django.contrib.admin import ModelAdmin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.options import IS_FACETS_VAR, IncorrectLookupParameters
+from django.contrib.admin.utils import display_for_value, flatten
+from django.contrib.admin.views.main import PAGE_VAR
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, check_password, make_password
 from django.contrib.auth.management import create_permissions
@@ -26,14 +34,20 @@ from django.core.exceptions import SuspiciousOperation, ValidationError
 from django.core.handlers.exception import convert_exception_to_response
 from django.core.handlers.wsgi import WSGIRequest
 from django.db import connection, transaction
+from django.db.migrations.recorder import MigrationRecorder
 from django.forms.models import InlineForeignKeyField
-from django.forms.utils import from_current_timezone
-from django.http import HttpResponse
+from django.forms.utils import flatatt, from_current_timezone
+from django.http import HttpResponse, parse_cookie
 from django.middleware.csrf import get_token
 from django.template import Context, Template
+from django.template.loader_tags import BlockNode
 from django.urls import get_resolver
 from django.utils import timezone
+from django.utils.functional import SimpleLazyObject, lazy
 from django.utils.http import escape_leading_slashes
+from django.utils.module_loading import import_string
+from django.utils.text import Truncator, capfirst, normalize_newlines
+from django.utils.translation import templatize
 from django_redis import get_redis_connection
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import extend_schema
@@ -42,10 +56,11 @@ from redis.commands.core import Script
 from redis_lock import Lock
 from rest_framework import serializers
 from rest_framework.authentication import TokenAuthentication
-from rest_framework.throttling import BaseThrottle
 from rest_framework.utils import json
 from rest_framework.utils.urls import replace_query_param
 from supervisor.supervisord import Supervisor
+from unfold.admin import TabularInline
+from unfold.forms import PaginationInlineFormSet
 
 from catalog.models import Product, Variant
 from core.postgres.timeouts import ConnectionWithTimeout
@@ -250,6 +265,59 @@ def test_redis_lock_waits_in_blpop_and_every_command_passes_execute_command():
     assert {"SET", "EVALSHA"} <= set(sent)
 
 
+def test_djangos_admin_names_its_query_parameters_and_words_a_value(admin_client, monkeypatch):
+    assert (ACTION_CHECKBOX_NAME, PAGE_VAR, IS_FACETS_VAR) == ("_selected_action", "p", "_facets")
+    assert flatten(["a", ("b", "c")]) == ["a", "b", "c"]
+    assert display_for_value(None, "-") == "-"
+    assert dict(Product._meta.get_field("status").flatchoices)["draft"] == "Draft"
+
+    def refuse(*args, **kwargs):
+        raise IncorrectLookupParameters
+
+    monkeypatch.setattr(ModelAdmin, "get_changelist_instance", refuse)
+    assert admin_client.get("/admin/catalog/brand/").url.endswith("?e=1")
+
+
+def test_djangos_small_helpers_do_what_their_names_say():
+    assert normalize_newlines("a\r\nb\rc") == "a\nb\nc"
+    assert (Truncator("abcd").chars(3), capfirst("aB")) == ("ab…", "AB")
+    assert flatatt({"id": '"', "required": True}) == ' id="&quot;" required'
+    assert parse_cookie("a=1; b=2") == {"a": "1", "b": "2"}
+    assert (SimpleLazyObject(lambda: 2), str(lazy(lambda: "a", str)())) == (2, "a")
+    assert LANG_INFO["ko"]["name"] == "Korean"
+    assert "gettext(u'Cart')" in templatize('{% translate "Cart" %}')
+
+
+def test_django_lists_the_applied_migrations():
+    assert ("accounts", "0001_initial") in MigrationRecorder(connection).applied_migrations()
+
+
+def test_django_keeps_who_is_signed_in_under_three_keys_of_a_session(client, customer):
+    client.force_login(customer)
+    assert client.session[auth.SESSION_KEY] == str(customer.pk)
+    assert client.session[auth.HASH_SESSION_KEY] == customer.get_session_auth_hash()
+    assert import_string(client.session[auth.BACKEND_SESSION_KEY])().get_user(customer.pk)
+
+
+def test_django_looks_for_blocks_only_in_a_nodes_child_nodelists():
+    nodes = Template("{% spaceless %}{% block a %}{% endblock %}{% endspaceless %}").nodelist
+    assert len(nodes.get_nodes_by_type(BlockNode)) == 1
+    nodes[0].child_nodelists = ()
+    assert nodes.get_nodes_by_type(BlockNode) == []
+
+
+def test_allauth_reads_how_and_when_a_user_signed_in_from_the_session_alone(client, customer):
+    customer.set_password("a long password")
+    customer.save()
+    client.post("/accounts/login/", {"login": customer.email, "password": "a long password"})
+    [record] = get_authentication_records(SimpleNamespace(session=client.session), customer)
+    assert (record["method"], type(record["at"])) == ("password", float)
+
+
+def test_unfold_gives_its_inlines_a_formset_that_pages():
+    assert TabularInline.formset is PaginationInlineFormSet
+
+
 # An override of a method that has gone would never be called, and nothing would say so.
 HOOKS = [
     (ModelAdmin.changeform_view, "self request object_id form_url extra_context"),
@@ -258,7 +326,7 @@ HOOKS = [
     (AbstractBaseUser.get_session_auth_fallback_hash, "self"),
     (check_password, "password encoded setter preferred"),
     (TokenAuthentication.authenticate_credentials, "self key"),
-    (BaseThrottle.get_ident, "self request"),
+    (get_next_redirect_url, "request redirect_field_name"),
     (serializers.DateTimeField.enforce_timezone, "self value"),
     (inputs.MarkAsPrimaryEmailInput.clean_email, "self"),
     (DefaultAccountAdapter.is_reauthentication_required, "self app kwargs"),

@@ -13,7 +13,7 @@ from orders.models import Order, OrderLine, ShippingMethod, TaxRate
 from tests.spreadsheets.samples import records, run
 from tests.support.addresses import NEW_YORK
 from tests.support.factories import make_coupon, make_customer, make_variant
-from tests.support.shopping import audit, cancel, fresh, pay, place, ship
+from tests.support.shopping import audit, fresh, pay, place, ship
 
 GOODS = st.lists(
     st.tuples(st.integers(1, 20_000), st.integers(1, 3), st.booleans(), st.booleans()),
@@ -85,7 +85,7 @@ def test_lines_tax_shipping_and_refunds_add_up():
         if returned:
             return_unit_by_unit(ship(order))
         else:
-            cancel(order)
+            services.cancel_order_as_staff(order_id=order.pk, actor="staff")
         kept[order] = (paid_for_shipping, shipping_tax) if returned else (0, 0)
         assert order.total - fresh(order).refunded == kept[order][0]
 

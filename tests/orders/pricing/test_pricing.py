@@ -61,7 +61,8 @@ def test_a_quote_is_exactly_what_the_order_costs(api, customer, included, tax, t
     assert [line["total"] for line in quote["lines"]] == line_totals
     for line in order["lines"]:
         del line["id"]
-        assert not any(line.pop(f"{n}_quantity") for n in ("shipped", "cancelled", "returned"))
+        places = "shipped", "cancelled", "returned", "lost"
+        assert not any(line.pop(f"{place}_quantity") for place in places)
     assert {name: order[name] for name in quote} == quote
     assert post(api, "orders/quote/", body).json()["code"] == "coupon_not_usable"
     assert audit() == []
