@@ -8,11 +8,14 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from itertools import chain
+from pathlib import Path
 
 from django.apps import apps
 from django.core.files.storage import default_storage
 from django.db import models
 from django.db.models.functions import Cast
+from django.template import Engine
 from django.utils import timezone
 
 from core.db import bounded_transaction
@@ -55,7 +58,14 @@ def prune_photos() -> None:
 
 
 def _keys_in_use() -> set[str]:
-    return {match[1] for text in _texts_with_uploads() for match in FILE_NAME.finditer(text)}
+    texts = chain(_texts_with_uploads(), _own_templates())
+    return {match[1] for text in texts for match in FILE_NAME.finditer(text)}
+
+
+def _own_templates() -> Iterator[str]:
+    for folder in Engine.get_default().dirs:
+        files = (each for each in Path(folder).rglob("*") if each.is_file())
+        yield from (each.read_text(errors="ignore") for each in files)
 
 
 def _texts_with_uploads() -> Iterator[str]:

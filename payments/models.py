@@ -216,6 +216,7 @@ class MoneyEntry(models.Model):
         REFUND_BY_HAND_REVERSED = "refund_by_hand_reversed"
         DISPUTE = "dispute"
         DISPUTE_REVERSED = "dispute_reversed"
+        TAX_CORRECTION = "tax_correction"
 
     kind = models.CharField(max_length=32, choices=Kind)
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="entries", db_index=False)
@@ -228,7 +229,7 @@ class MoneyEntry(models.Model):
     amount = models.BigIntegerField(help_text=_("Negative when money left the shop."))
     # With the amount's sign. The tax of a charge is on what was paid for.
     tax = models.BigIntegerField(default=0, db_default=0)
-    # Which step of its dispute this was.
+    # Which step of its dispute, or which correction of its refund, this was.
     step = models.PositiveIntegerField(default=0, db_default=0)
     booked_at = models.DateTimeField(default=timezone.now, db_index=True)
 

@@ -229,6 +229,14 @@ def move_to_gateway(paid_back: Refund) -> None:
     reduce_to(paid_back, 0)
 
 
+def correct_tax(refund: Refund, change: int) -> None:
+    refund.tax += change
+    refund.save(update_fields=["tax"])
+    if refund.status == Status.SUCCEEDED:
+        kind, step = MoneyEntry.Kind.TAX_CORRECTION, refund.entries.count()
+        refund.entries.create(payment=refund.payment, kind=kind, step=step, amount=0, tax=-change)
+
+
 def _book(refund: Refund, kind: MoneyEntry.Kind, amount: int, tax: int) -> None:
     refund.entries.create(kind=kind, payment_id=refund.payment_id, amount=amount, tax=tax)
 

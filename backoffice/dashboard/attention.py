@@ -22,7 +22,7 @@ from orders.models import Order, Return
 from orders.pricing.stray_rates import stray_surcharges, stray_tax_rates
 from orders.search.finding import ANY_FLAG
 from orders.selectors import overdue_orders
-from payments.refusals import standing_refusal
+from payments.refusals import are_disputes_hidden, standing_refusal
 from payments.selectors import payments_needing_attention, refunds_needing_attention
 
 
@@ -80,6 +80,8 @@ def faults() -> list[Concern]:
         text = _("The gateway refused to start a payment (%(time)s): %(problem)s")
         facts = {"time": format_moment(refusal.at), "problem": refusal.problem}
         found.append(Concern(text % facts))
+    if are_disputes_hidden():
+        found.append(Concern(_("The gateway's key may not read disputes, so none is booked.")))
     if count := differences_last_found():
         found.append(Concern(_("Differences in the last audit: %(count)s") % {"count": count}))
     return found

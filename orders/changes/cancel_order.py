@@ -42,8 +42,8 @@ def why_only_staff_cancel(order: Order) -> str:
     if order.is_replacement:
         return _("Only the shop can cancel a replacement or an exchange.")
     # A ticket or a download may be in the buyer's hands from the moment that it is paid.
-    if not any(line.requires_shipping for line in unshipped_units(order)):
-        return _("This order has nothing to ship, so only the shop can cancel it.")
+    if not all(line.requires_shipping for line in unshipped_units(order)):
+        return _("This order has goods that are not shipped, so only the shop can cancel it.")
     return ""
 
 

@@ -15,7 +15,7 @@ from orders.models import Cancellation, GoodwillRefund, Order, Return
 from payments.models import OUTSIDE_CAUSE, Dispute, Payment, Refund, Status
 from payments.selectors import NET_REFUND, TAKEN_BY_DISPUTE, last_refunds
 
-_UNSETTLED = ~Q(status=Status.SUCCEEDED) & Q(settled_by_hand=False)
+UNSETTLED = ~Q(status=Status.SUCCEEDED) & Q(settled_by_hand=False)
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,6 @@ def with_balances(payments: QuerySet[Payment]) -> QuerySet[Any]:
         ),
         own=sum_of(refunds.exclude(is_outside), "payment", NET_REFUND),
         outside=sum_of(refunds.filter(is_outside), "payment", NET_REFUND),
-        unsettled=sum_of(refunds.filter(_UNSETTLED), "payment", NET_REFUND),
+        unsettled=sum_of(refunds.filter(UNSETTLED), "payment", NET_REFUND),
         disputed=sum_of(disputes, "payment", TAKEN_BY_DISPUTE),
     )

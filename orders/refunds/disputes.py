@@ -10,6 +10,7 @@ from core.phrases import Phrase, money, phrase
 from orders import events
 from orders.models import Order
 from orders.refunds.flags import raise_flag
+from orders.refunds.questions import keep_answers_through_dispute
 from orders.refunds.tax import tax_taken_outside, tax_within
 from payments.disputes import record_giving_back, record_status, record_withdrawal
 from payments.gateways.base import DisputeState, ReportedDispute
@@ -52,6 +53,7 @@ def _open(order: Order, dispute: Dispute) -> None:
 
 
 def _withdraw(order: Order, dispute: Dispute, amount: int) -> None:
+    keep_answers_through_dispute(order, dispute.payment)
     record_withdrawal(dispute, amount=amount, tax=tax_taken_outside(order, dispute.payment, amount))
     raise_flag(order, Order.Flag.DISPUTED)
     _announce(

@@ -19,7 +19,7 @@ from orders.refunds.disputes import book_dispute
 from orders.refunds.outcomes import record_and_announce
 from orders.refunds.outside import book_refunds
 from orders.refunds.questions import credit_for_failed
-from orders.refunds.tax import tax_to_refund, tax_within
+from orders.refunds.tax import correct_tax_outside, tax_to_refund, tax_within
 from orders.selectors import get_order
 from payments import calls
 from payments import services as payments
@@ -50,11 +50,14 @@ def owe_refund(
         return None
     tax_free = tax_free_within(order, payment, amount, lines)
     if credit := min(credit, amount):
-        _note_credit(order, credit, actor=events.SYSTEM)
+        _note_credit(order, credit)
     if had := min(credit + disputed, amount):
         tax_free -= tax_free * had // amount
         amount, tax = amount - had, tax - tax_within(order, had)
-    return _start_capped(order, payment, amount=amount, tax=tax, tax_free=tax_free, cause=cause)
+    refund = _start_capped(order, payment, amount=amount, tax=tax, tax_free=tax_free, cause=cause)
+    if credit:
+        correct_tax_outside(order, payment, tax - (refund.tax if refund else 0))
+    return refund
 
 
 def _start_capped(
@@ -69,13 +72,13 @@ def _start_capped(
     )
 
 
-def _note_credit(order: Order, credit: int, *, actor: str) -> None:
+def _note_credit(order: Order, credit: int) -> None:
     text = phrase(
         "Counted %(amount)s that was refunded at the gateway, and did not send it again.",
         amount=money(credit, order.currency),
     )
     order.save_changes()
-    events.record(order, text, actor=actor)
+    events.record(order, text, actor=events.SYSTEM)
 
 
 def left_to_refund(order: Order) -> int:
@@ -192,7 +195,12 @@ def retry_refund(*, refund_id: UUID, actor: str, already_refunded: bool | None =
         _require_owed(failed)
         if credit := credit_for_failed(order, failed, already_refunded):
             reduce_to(failed, failed.net_amount - credit)
-            _note_credit(order, credit, actor=actor)
+            order.save_changes()
+            text = phrase(
+                "Counted %(amount)s that had been refunded, and did not send it again.",
+                amount=money(credit, order.currency),
+            )
+            events.record(order, text, actor=actor)
         if failed.superseded:
             return failed
         if failed.stopped and not failed.made_up:

@@ -4,7 +4,8 @@ from django.db.models import Q
 
 from core.money import split
 from orders.models import Order
-from payments.models import Payment
+from payments import services as payments
+from payments.models import MADE_OUTSIDE, Payment, Status
 from payments.selectors import ACCEPTED, COUNTED, refundable_amount, refunded_tax
 
 
@@ -29,3 +30,16 @@ def tax_taken_outside(order: Order, payment: Payment, amount: int) -> int:
     counted = COUNTED if amount <= refundable_amount(payment) else ACCEPTED
     share = tax_within(order, amount)
     return tax_to_refund(order, payment, amount=amount, tax=share, counted=counted)
+
+
+def correct_tax_outside(order: Order, payment: Payment, missing: int) -> None:
+    """A refund at the gateway took tax in proportion, and its goods now turn out to have another.
+
+    Once all of the money has gone back, so has all of the tax.
+    """
+    left, tax_left = refundable_amount(payment), order.tax - refunded_tax(payment)
+    missing = min(max(missing, tax_left - left), tax_left) if left > 0 else 0
+    for refund in payment.refunds.filter(MADE_OUTSIDE).exclude(status=Status.FAILED):
+        if change := min(max(missing, -refund.tax), refund.amount - refund.tax):
+            payments.correct_tax(refund, change)
+            missing -= change

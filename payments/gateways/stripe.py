@@ -40,6 +40,7 @@ from payments.gateways.stripe_reversals import (
 
 if TYPE_CHECKING:
     from stripe.params.checkout import SessionCreateParams
+from payments.refusals import note_disputes_hidden
 
 logger = logging.getLogger(__name__)
 
@@ -205,10 +206,12 @@ class StripeGateway(Gateway):
 
     def _disputes(self, intent_id: str) -> list[stripe.Dispute]:
         try:
-            return self._api.disputes.list({"payment_intent": intent_id, "limit": 100}).data
+            found = self._api.disputes.list({"payment_intent": intent_id, "limit": 100}).data
         except stripe.PermissionError as refusal:  # A restricted key must not hold up refunds.
             logger.error("The Stripe key may not read disputes: %s", refusal)
-            return []
+            found = None
+        note_disputes_hidden(found is None)
+        return found or []
 
     def _lost_session_id(self, charge: Charge) -> str | None:
         """Sessions cannot be searched, so go through those of the minutes around the attempt."""

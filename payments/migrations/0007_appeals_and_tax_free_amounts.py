@@ -47,7 +47,7 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name='moneyentry',
             name='kind',
-            field=models.CharField(choices=[('charge', 'Charge'), ('refund', 'Refund'), ('refund_reversed', 'Refund Reversed'), ('refund_by_hand', 'Refund By Hand'), ('refund_by_hand_reversed', 'Refund By Hand Reversed'), ('dispute', 'Dispute'), ('dispute_reversed', 'Dispute Reversed')], max_length=32),
+            field=models.CharField(choices=[('charge', 'Charge'), ('refund', 'Refund'), ('refund_reversed', 'Refund Reversed'), ('refund_by_hand', 'Refund By Hand'), ('refund_by_hand_reversed', 'Refund By Hand Reversed'), ('dispute', 'Dispute'), ('dispute_reversed', 'Dispute Reversed'), ('tax_correction', 'Tax Correction')], max_length=32),
         ),
         migrations.AddConstraint(
             model_name='moneyentry',

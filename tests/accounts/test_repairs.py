@@ -52,7 +52,8 @@ def test_accounts_and_orders_get_their_addresses_back():
     assert emails(User) == ["new@example.com", "moved@example.com"]
     assert addresses(emptied) == [("new@example.com", False, True)]
     names = [email.removesuffix("@example.com") for email in emails(Order)]
-    assert names == ["new", "moved", "moved", "before", "gone"]
+    assert names == ["new", "moved", "moved", "moved", "gone"]
+    assert "from before@example.com" in Order.objects.order_by("pk")[3].timeline.last().text
 
 
 def test_an_account_that_another_locked_out_can_sign_in_again():

@@ -119,7 +119,7 @@ def scene(path=""):
 
 
 def failed_refund(order):
-    with patch.object(calls, "repay", return_value=Outcome(State.FAILED, reason="Closed")):
+    with patch.object(calls, "repay", return_value=Outcome(state=State.FAILED, reason="Closed")):
         asked = {"request_id": "failed", "reason": "Late", "actor": "colleague"}
         services.refund_order(order_id=order.pk, amount=100, **asked)
     return Refund.objects.get(payment__subject=order.pk)

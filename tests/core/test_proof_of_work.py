@@ -86,7 +86,7 @@ def test_a_solution_works_once_however_it_is_spelled(room):
 @pytest.mark.parametrize("remembers", [True, False], ids=["guarded", "control"])
 def test_a_solution_works_once_in_parallel(room, monkeypatch, remembers):
     if not remembers:
-        monkeypatch.setattr(proof_of_work, "try_redis", lambda work, otherwise: otherwise)
+        monkeypatch.setattr(proof_of_work, "try_redis", lambda work, otherwise: True)
     proof = solved("join")
     results = race(partial(join, room, proof, api_client(make_customer())) for _ in range(6))
     assert tally(results) == ({"ok": 1, REQUIRED: 5} if remembers else {"ok": 6})

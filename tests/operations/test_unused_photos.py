@@ -57,6 +57,15 @@ def test_the_files_go_a_week_after_the_photo_was_first_missed(photo):
     assert (files_after(8), TrackedUpload.objects.count()) == (0, 0)
 
 
+def test_a_photo_that_only_the_shops_own_template_shows_is_kept(photo, settings, tmp_path):
+    theme = tmp_path / "theme"
+    (theme / "storefront").mkdir(parents=True)
+    (theme / "storefront" / "banner.html").write_text(f'<img src="{photo.url}">')
+    settings.TEMPLATES = [settings.TEMPLATES[0] | {"DIRS": [theme]}]
+    remove(photo)
+    assert files_after(0, 8) == FILES
+
+
 @pytest.mark.parametrize("way", ["admin", "new list", "import", "deleted product"])
 def test_every_way_to_remove_a_photo_counts(photo, admin_client, way):
     if way == "admin":

@@ -270,6 +270,36 @@ def test_another_refund_is_sent_once_staff_say_that_it_is_another(sale, support)
 
 
 @sandbox
+@pytest.mark.parametrize(("answer", "in_all"), [(None, 1000), (True, 1000), (False, 2000)])
+def test_a_refund_that_was_made_anew_before_it_failed_is_not_sent_unasked(sale, answer, in_all):
+    first = sale.goodwill(1000)
+    sale.goodwill(1000)
+    sale.end_refund(sale.gateway.refund_at(first.reference), "failed")
+    with pytest.raises(WrongState) if answer is None else nullcontext():
+        services.retry_refund(refund_id=first.pk, actor="staff", already_refunded=answer)
+    still_owed = 1000 if answer is None else 0
+    assert (back(sale), sum(owed()), balance_of(sale.order).owed) == (in_all, *[still_owed] * 2)
+
+
+@sandbox
+def test_the_form_asks_about_a_refund_that_was_made_anew(sale, support):
+    first = sale.goodwill(1000)
+    sale.goodwill(1000)
+    sale.end_refund(sale.gateway.refund_at(first.reference), "failed")
+    assert "has had $10.00 in other" in support.get(order_url(sale.order, "send-again")).text
+    send(support, sale.order, "send-again", already_refunded="true")
+    assert (back(sale), owed()) == (1000, [])
+
+
+@sandbox
+def test_a_refund_to_send_as_well_outlives_its_failure_and_a_dispute(sale):
+    sale.refund_outside(1000)
+    sale.failed_goodwill(2000, already_refunded=False)
+    sale.end_dispute(sale.dispute(8500), "won")
+    assert (back(sale), owed()) == (3000, [])
+
+
+@sandbox
 def test_the_api_names_the_failed_refund_and_sends_it_again(sale, staff_api):
     failed, route = sale.failed_goodwill(1000), f"staff/orders/{sale.order.pk}/refunds/"
     refused = post(staff_api, route, {"amount": 1000, "reason": "Late"}, key="k")

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from backoffice.dashboard.attention import faults
 from core.errors import WrongState
 from orders import services
 from orders.refunds import send
@@ -200,6 +201,10 @@ def test_a_key_that_may_not_read_disputes_still_books_refunds(gateway, sale, mon
     )
     sale.refund_outside(2000)
     assert sale.books() == [9500, -2000]
+    assert "may not read disputes" in str(faults())
+    monkeypatch.setattr(gateway.fake, "carry_out", usual)
+    sale.refund_outside(1000)
+    assert "may not read disputes" not in str(faults())
 
 
 @on("sandbox")

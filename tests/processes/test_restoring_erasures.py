@@ -13,7 +13,7 @@ regular()
 account("zqmark.idle@example.com")
 open_early(upcoming_variant(), emails=["zqmark.invited@example.com"])
 pay(place(make_variant(), customer=account("zqmark.waiting@example.com"), **TERMS))
-place(make_variant(), customer=account("staying@example.com"))
+place(make_variant(), customer=account("staying@example.com"), **TERMS)
 """
 ERASE = """
 from orders.models import Order

@@ -96,8 +96,9 @@ def test_goods_from_a_free_order_name_the_order_that_was_paid(order, tees):
     assert "$20.00 for all 2" in tab_on(order).text
 
 
-def test_a_paid_ticket_has_no_button_to_cancel_it():
-    tab = tab_on(pay(place(make_variant(requires_shipping=False))))
+@pytest.mark.parametrize("shirts", [0, 1])
+def test_a_paid_ticket_has_no_button_to_cancel_it(shirts):
+    tab = tab_on(pay(place(make_variant(requires_shipping=False), *[make_variant()] * shirts)))
     assert ("Yes, cancel" in tab.text, "only the shop can cancel it" in tab.text) == (False, True)
 
 

@@ -22,7 +22,7 @@ from orders.after_sale import in_words
 from orders.changes.cancel_units import price_cancellation
 from orders.models import Order
 from orders.refunds.balances import balance_of
-from orders.refunds.questions import received_unexplained
+from orders.refunds.questions import made_anew, received_unexplained
 from orders.refunds.send import left_to_refund
 from payments.models import Refund
 from payments.selectors import failed_refunds
@@ -126,6 +126,10 @@ class SendAgainForm(MoneyForm):
         choices = [(each.pk, _amount_and_time(each)) for each in failed_refunds(self.order.pk)]
         self.fields["refund"].choices = choices  # type: ignore[attr-defined]
         self.fields["refund"].initial = choices[0][0] if choices else None
+        if FIELD in self.fields:
+            label = _("The customer has had %(amount)s in other refunds. Was that for this?")
+            amount = format_money(self.unexplained(), self.order.currency)
+            self.fields[FIELD].label = label % {"amount": amount}
 
     @classmethod
     def require_possible(cls, order: Order) -> None:
@@ -133,7 +137,8 @@ class SendAgainForm(MoneyForm):
             raise WrongState(_("No failed refund is owed on this order."))
 
     def unexplained(self) -> int:
-        return received_unexplained(self.order)
+        repeats = {made_anew(self.order, each) for each in failed_refunds(self.order.pk)}
+        return received_unexplained(self.order) + sum(each.amount for each in repeats if each)
 
     def state(self) -> Any:
         owed = [(str(each.pk), each.net_amount) for each in failed_refunds(self.order.pk)]

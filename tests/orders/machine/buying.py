@@ -70,8 +70,8 @@ class Buying(Model):
                 shopping.pay(sale.order, token)
 
     def cancel(self, sale):
-        has_parcel = any(line.unshipped for line in sale.goods)
-        if sale.status in PAID and (sale.status != "paid" or sale.replaces or not has_parcel):
+        has_ticket = any(line.unshipped for line in sale.lines if line not in sale.goods)
+        if sale.status in PAID and (sale.status != "paid" or sale.replaces or has_ticket):
             with pytest.raises(WrongState):
                 shopping.cancel(sale.order)
             return

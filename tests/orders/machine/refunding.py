@@ -120,9 +120,8 @@ class Refunding(Model):
     @rule(pick=picks)
     def dispute(self, pick):
         money = one_of(self.with_money, pick)
-        # It ends the refunds that failed, so what went back at the gateway counts against those.
-        failed = sum(each.net_amount for each in failed_refunds(money.order.pk))
-        money.unexplained = max(money.unexplained - failed, 0)
+        if failed_refunds(money.order.pk):  # Staff chose to send those as well.
+            money.goodwill, money.unexplained = money.goodwill + money.unexplained, 0
         reversals.dispute(money.order, money.in_the_books)
         money.dispute = "open"
         self.saw("dispute")

@@ -13,6 +13,8 @@ from orders.models import Order, OrderLine, ShippingMethod, TaxRate
 from tests.spreadsheets.samples import records, run
 from tests.support.addresses import NEW_YORK
 from tests.support.factories import make_coupon, make_customer, make_variant
+from tests.support.order_changes import cancel_some
+from tests.support.reversals import refund_at_the_gateway
 from tests.support.shopping import audit, fresh, pay, place, ship
 
 GOODS = st.lists(
@@ -117,3 +119,17 @@ def test_the_audit_finds_tax_on_the_wrong_things(damage):
     assert audit() == []
     damage()
     assert any("tax" in difference for difference in audit())
+
+
+@pytest.mark.parametrize("at_the_gateway", [4000, 10_000])
+@pytest.mark.parametrize(("line", "tax_kept"), [(0, 0), (1, 2000)])
+def test_a_refund_at_the_gateway_takes_the_tax_of_the_goods_that_it_was_for(
+    line, tax_kept, at_the_gateway
+):
+    rate = {"percent": 25, "included": True, "on_shipping": False}
+    order = pay(buy([(20_000, 1, True, True), (20_000, 1, False, True)], rate, 0, 50))
+    refund_at_the_gateway(order, at_the_gateway)
+    cancel_some(order, line=line, already_refunded=True)
+    money = records(run("export_money", "--month", f"{timezone.localdate():%Y-%m}"))
+    assert (cents(money, "amount", order), cents(money, "tax", order)) == (10_000, tax_kept)
+    assert audit() == []
