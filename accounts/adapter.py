@@ -21,9 +21,8 @@ from accounts import limits, two_step
 from accounts.errors import EmailTaken, MailNotSent, SignInTooOld, TwoStepIsForStaff
 from accounts.models import User
 from accounts.reauthentication import SIGNED_IN_AT
-from accounts.selectors import is_staff_address
 from accounts.services import change_email
-from accounts.verification import finish_confirming, note_confirmed_elsewhere
+from accounts.verification import finish_confirming, is_staff_address, note_confirmed_elsewhere
 from core.db import bounded_transaction, release_connection
 from core.errors import Throttled
 

@@ -42,7 +42,7 @@ class BearerAuthentication(TokenAuthentication):
     def _user_with(self, token: AccessToken) -> User | None:
         if self._trusting and (not self._reading or is_cached_stamp(token.user_id, token.stamp)):
             return _unread_user(token)
-        if (user := active_user(token.user_id)) is None:
+        if (user := User.objects.filter(pk=token.user_id, is_active=True).first()) is None:
             return None
         stamp = stamp_of(user.password, user.signed_out_at)
         if not token.is_live(stamp):
@@ -60,12 +60,6 @@ def _unread_user(token: AccessToken) -> User:
     user.is_guest = False  # Guests have tokens of another kind.
     user.unchecked_token = token
     return user
-
-
-def active_user(user_id: int) -> User | None:
-    # In SQL, because most API requests pay for this, and building the query is most of its cost.
-    found = User.objects.raw("SELECT * FROM accounts_user WHERE id = %s AND is_active", [user_id])
-    return next(iter(found), None)
 
 
 def signed_in_user(request: Request) -> User:

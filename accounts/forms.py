@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from accounts.adapter import verification_is_mandatory
 from accounts.errors import EmailTaken, MailNotSent
 from accounts.models import User
-from accounts.selectors import is_email_taken
+from accounts.verification import is_email_taken
 from core.db import bounded_transaction
 
 

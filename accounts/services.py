@@ -10,8 +10,7 @@ from django.utils.module_loading import import_string
 from accounts.connections import disconnect_providers
 from accounts.errors import EmailTaken
 from accounts.models import ConfirmedElsewhere, User
-from accounts.selectors import is_email_taken
-from accounts.verification import owns_address
+from accounts.verification import is_email_taken, owns_address
 from core.db import bounded_transaction
 
 

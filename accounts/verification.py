@@ -1,4 +1,4 @@
-"""Whether an account has proved that its e-mail address is its own."""
+"""Whose an e-mail address is, and whether its account has proved that."""
 
 from collections.abc import Collection
 
@@ -47,3 +47,16 @@ def finish_confirming(request: HttpRequest, user: User) -> None:
     """A sign-in from the session that opened the link shows that one person has both."""
     if address_id := request.session.pop(_CONFIRMED_HERE, None):
         ConfirmedElsewhere.objects.filter(address=address_id, address__user=user).delete()
+
+
+def is_email_taken(email: str, *, by_other_than: User) -> bool:
+    """An address that somebody is only changing to is not theirs yet."""
+    others = User.objects.exclude(pk=by_other_than.pk)
+    return (
+        others.filter(email=email).exists()
+        or others.filter(emailaddress__email=email, emailaddress__verified=True).exists()
+    )
+
+
+def is_staff_address(email: str) -> bool:
+    return User.objects.filter(email=email.lower(), is_staff=True, is_active=True).exists()

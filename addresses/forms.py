@@ -121,17 +121,16 @@ class AddressForm(forms.Form):
     def _confirmation_field(self) -> dict[str, forms.Field]:
         """The box names the place that it was shown for, so its tick does not carry over."""
         place = {"country": self.country, **{name: self._given(name) for name in _PLACE}}
-        is_doubted = self.country and "postal_code" in address_doubts(place)
-        if not is_doubted or (
-            "postal_code" in unusable_parts(place) and self._is_priced("postal_code")
-        ):
+        doubt = self.country and address_doubts(place).get("postal_code")
+        if not doubt or ("postal_code" in unusable_parts(place) and self._is_priced("postal_code")):
             return {}
         confirmation = confirmation_of(place)
         is_ticked = self._given("confirmed") == confirmation
         self.initial = {**self.initial, "confirmed": is_ticked}
         box = forms.CheckboxInput({"value": confirmation}, check_test=lambda _value: is_ticked)
         label = _("I have checked the postal code, and it is right")
-        return {"confirmed": forms.BooleanField(label=label, required=False, widget=box)}
+        field = forms.BooleanField(label=label, help_text=doubt, required=False, widget=box)
+        return {"confirmed": field}
 
     def _form_field(self, field: AddressField) -> forms.Field:
         label = (

@@ -8,7 +8,7 @@ urlpatterns = [
     path("", include("api.drops.urls")),
     path("", include("api.catalog.urls")),
     path("", include("api.waiting_room")),
-    path("", include("api.coupons.urls")),
+    path("", include("api.coupons")),
     path("", include("api.likes")),
     path("", include("api.privacy")),
     path("", include("api.pages")),

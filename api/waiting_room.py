@@ -14,9 +14,8 @@ from api.proof_of_work import PROOF_HEADER
 from catalog.buyers import require_buyer_of
 from catalog.supply import Supply
 from waiting_room import services
-from waiting_room.proofs import require_proof_to_join
-from waiting_room.standings import Standing
-from waiting_room.states import State
+from waiting_room.services import require_proof_to_join
+from waiting_room.standings import Standing, State
 from waiting_room.tickets import require_own_ticket
 
 _TICKET = OpenApiParameter(

@@ -17,7 +17,7 @@ from catalog.models import Product, Variant
 from core.errors import Conflict
 from core.money import format_money
 from orders.models import ShippingMethod, Surcharge, TaxRate, WeightBand
-from orders.pricing.stray_rates import stray_surcharges, stray_tax_rates
+from orders.pricing.rates import stray_surcharges, stray_tax_rates
 
 _NAMED_AT_ONCE = 10
 

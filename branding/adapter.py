@@ -5,9 +5,8 @@ from django.conf import settings
 from django.utils.html import strip_tags
 
 from accounts.adapter import AccountAdapter
-from branding.mail import send_mail
+from branding.mail import send_mail, unlinked
 from branding.selectors import current_brand
-from branding.unlinking import unlinked
 
 _BUTTONS = ("activate_url", "password_reset_url", "signup_url")
 

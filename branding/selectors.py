@@ -1,3 +1,4 @@
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 from urllib.parse import quote
@@ -13,12 +14,14 @@ from branding.cache import Kept
 from branding.links import Link, is_link, profiles_in
 from branding.models import Branding, Theme
 from branding.pages import ShopPages, read_pages
+from catalog.models import Collection
 from core.uploads import Picture
 
 BUSINESS_DETAILS = (
     *("company_name", "representative", "registration_number", "mail_order_number"),
     *("address", "phone", "email"),
 )
+_COLLECTION = re.compile(r"/collections/([-\w]+)/?($|[?#])", re.ASCII)
 _INITIAL = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
     '<rect width="32" height="32" rx="8" fill="{}"/><text x="16" y="23" fill="{}" '
@@ -119,8 +122,15 @@ class Brand:
 def read_brand() -> Brand:
     if (row := Branding.objects.first()) is None:
         return Brand(pages=read_pages())
-    links = (Link(each.label, each.url) for each in row.menu.all())
-    return Brand(row, tuple(link for link in links if is_link(link.url)), read_pages())
+    links = [Link(each.label, each.url) for each in row.menu.all() if is_link(each.url)]
+    return Brand(row, _without_hidden_collections(links), read_pages())
+
+
+def _without_hidden_collections(links: list[Link]) -> tuple[Link, ...]:
+    slugs = {link: found[1] for link in links if (found := _COLLECTION.match(link.url))}
+    public = Collection.objects.filter(slug__in=slugs.values(), published=True)
+    shown = {None, *public.values_list("slug", flat=True)}
+    return tuple(link for link in links if slugs.get(link) in shown)
 
 
 current_brand = Kept(read_brand, otherwise=Brand)

@@ -17,7 +17,7 @@ def is_anonymous(meta: Mapping[str, Any]) -> bool:
     """Whether a request with these WSGI variables carries nothing that could change a page."""
     cookies = meta.get("HTTP_COOKIE", "")
     personal = [settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name]
-    if may_choose_own_language():
+    if has_own_code():
         personal.append(settings.LANGUAGE_COOKIE_NAME)
     return "HTTP_AUTHORIZATION" not in meta and not any(name in cookies for name in personal)
 
@@ -32,8 +32,8 @@ def shared_seconds() -> int:
     return 0 if has_own_middleware() else 1
 
 
-def may_choose_own_language() -> bool:
-    """A shop's own middleware or views may know more languages than `SHOP_LANGUAGES`."""
+def has_own_code() -> bool:
+    """A shop's own middleware or views, which may also know more languages than the shop does."""
     return has_own_middleware() or settings.ROOT_URLCONF != "shop.urls"
 
 

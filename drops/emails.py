@@ -9,9 +9,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from branding.mail import send_mail
+from branding.mail import send_mail, unlink_fields
 from branding.selectors import current_brand
-from branding.unlinking import unlink_fields
 from catalog.models import Product
 from core.languages import in_language
 from core.models import Event

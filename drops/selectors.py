@@ -1,13 +1,14 @@
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.customers import customer_id_of
 from accounts.models import User
-from catalog.models import Product
+from catalog.models import LimitBy, Product
 from core.errors import NotFound
 from drops.models import Entry, Place, Raffle, Stage
+from orders.limits.lookalikes import Group, group_alike
 
 
 def public_raffles() -> QuerySet[Raffle]:
@@ -57,3 +58,21 @@ def opening_of(product: Product) -> datetime | None:
     if product.in_raffle and (raffle := product.raffles.filter(finished_at=None).first()):
         return raffle.entries_open_at
     return product.sale_starts_at
+
+
+def lookalike_entries(product_id: int) -> list[Group[Entry]]:
+    """Waiting entries that may be one person's. A winner is among the orders."""
+    waiting = Entry.objects.filter(raffle__product=product_id, stage=Stage.WAITING)
+    columns = {kind: f"{kind}_key" for kind in LimitBy.values}
+    # A raffle may have a hundred thousand entries, so the database picks out the few to read.
+    is_shared = Q()
+    for column in columns.values():
+        counted = waiting.exclude(**{column: ""}).values(column).annotate(n=Count("pk"))
+        is_shared |= Q(**{f"{column}__in": counted.filter(n__gt=1).values(column)})
+    entries = (
+        waiting.filter(is_shared).select_related("customer").prefetch_related("variant__product")
+    )
+    return group_alike(
+        (entry, entry.pk, {kind: getattr(entry, column) for kind, column in columns.items()})
+        for entry in entries.order_by("pk")
+    )

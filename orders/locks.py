@@ -5,7 +5,7 @@ from collections.abc import Collection
 from enum import IntEnum
 
 from accounts.models import User
-from accounts.open_accounts import OpenAccount, open_accounts
+from accounts.token_stamps import OpenAccount, open_accounts
 from core.db import advisory_lock, require_transaction
 from orders.models import CartLine, Order, Replacement
 from orders.order_items import Line

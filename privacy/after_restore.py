@@ -13,7 +13,7 @@ from orders.models import Order
 from privacy import journal, scrubbing
 from privacy.erasing import erase_again
 from privacy.finishing import finish_erasures
-from privacy.marks import is_email_marked, mark_of_row, numbers_in
+from privacy.journal import is_email_marked, mark_of_row, numbers_in
 from privacy.models import Erasure
 from privacy.open_business import open_business
 from privacy.subjects import Subject

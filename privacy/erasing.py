@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from functools import partial
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -21,10 +22,9 @@ from orders.locks import lock_carts, lock_customers
 from orders.models import Order, OrderLine
 from privacy import journal, scrubbing
 from privacy.emails import tell_of_erasure
-from privacy.marks import mark_of_email, mark_of_row
+from privacy.journal import mark_of_email, mark_of_row
 from privacy.models import Erasure
 from privacy.open_business import OpenBusiness, open_business
-from privacy.signals import erasing
 from privacy.subjects import Subject
 
 
@@ -153,3 +153,8 @@ def _free_stock(hold_ids: list[int], places: list[Place], *, actor: str) -> None
     withdraw_places(Place.objects.filter(pk__in=[place.pk for place in waiting]))
     for order_id in hold_ids:
         cancel_order_as_staff(order_id=order_id, actor=actor)
+
+
+# For the apps above this one. It is sent inside the erasure's transaction, with its `order_ids`,
+# while those orders still have their tracking numbers.
+erasing = Signal()

@@ -10,7 +10,7 @@ class Erasure(models.Model):
 
     customer_ids = ArrayField(models.BigIntegerField())
     order_ids = ArrayField(models.BigIntegerField())
-    # See `privacy.marks`.
+    # See `privacy.journal`.
     marks = ArrayField(models.TextField(), default=list)
     actor = models.CharField(_("actor"), max_length=254)
     created_at = models.DateTimeField(_("created at"), default=timezone.now)

@@ -10,7 +10,7 @@ from io import BytesIO
 from django.conf import settings
 
 from core.languages import language_of
-from core.shared_pages import is_anonymous, may_choose_own_language
+from core.shared_pages import has_own_code, is_anonymous
 from core.uploads.pictures import PATH as UPLOADS_PATH
 from server.answers import Answer
 from server.environ import Environ
@@ -92,7 +92,7 @@ class PageCache:
     async def _renew(self, environ: Environ) -> None:
         """Ask for the page as nobody in particular, once for all who want it."""
         plain = {name: value for name, value in environ.items() if name not in _OWN_VARIABLES}
-        if not may_choose_own_language():  # The cookie that is left out may have chosen it.
+        if not has_own_code():  # The cookie that is left out may have chosen it.
             plain["HTTP_ACCEPT_LANGUAGE"] = language_of(environ)
         answer = None
         try:
@@ -113,7 +113,7 @@ def _may_share(environ: Environ) -> bool:
 
 def _key(environ: Environ) -> Hashable:
     """Browsers have countless ways to ask for one language, and all of them get the same copy."""
-    is_own = may_choose_own_language()
+    is_own = has_own_code()
     language = environ.get("HTTP_ACCEPT_LANGUAGE") if is_own else language_of(environ)
     return language, *map(environ.get, _KEY_VARIABLES)
 

@@ -23,7 +23,7 @@ _SECRET_PATH = re.compile(
 _ORDER_KEY = re.compile(r"(?<=key=rco_)[\w-]+")
 
 
-def with_request_id(get_response: Handler) -> Handler:
+def with_trace_id(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         trace_id = trace_id_for(request.META)
         _trace_id.set(trace_id)  # Left set, as Django logs a 5xx after the middleware ends.

@@ -3,7 +3,6 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import cast
 
-from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.core.handlers.exception import convert_exception_to_response
 from django.db import DataError
@@ -18,7 +17,7 @@ from core.db import as_refusal
 from core.errors import Crowded, Invalid, ShopError
 from core.languages import has_several_languages, in_language, language_of
 from core.refusals import refusal_response
-from shop.settings.base import SHIPPED_MIDDLEWARE
+from core.shared_pages import has_own_middleware
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -62,7 +61,7 @@ def shed_load(get_response: Handler) -> Handler:
 
 def api_shortcut(get_response: Handler) -> Handler:
     """Skip the middleware below for the API, queue polls and uploads, which need no session."""
-    if not set(settings.MIDDLEWARE) <= set(SHIPPED_MIDDLEWARE):
+    if has_own_middleware():
         raise MiddlewareNotUsed("The shop has middleware of its own, which must see every request.")
     answer_api = cast(Handler, convert_exception_to_response(_call_api_view))
 

@@ -8,10 +8,10 @@ from shop.wsgi import django_application
 
 # isort: split
 # Only now, because it imports metrics, for which `shop.wsgi` has made room.
+from core.shared_pages import has_own_code
 from server.application import Application
 from server.scheduling import schedule_as_one
 from server.shortcut import Shortcut
-from shop.settings.base import ROOT_URLCONF, SHIPPED_MIDDLEWARE
 from shop.settings.environment import whole_number
 from storefront.views.queue_polls import answer_polls
 
@@ -23,9 +23,6 @@ if settings.SHOP_TUNE_SCHEDULER:
     schedule_as_one(among=whole_number("RUSHCART_WEB_WORKERS", 0, minimum=0))
 
 # A shop's own middleware and routes must see every request.
-_as_shipped = (
-    set(settings.MIDDLEWARE) <= set(SHIPPED_MIDDLEWARE) and settings.ROOT_URLCONF == ROOT_URLCONF
-)
-_polls = Shortcut("/queue/position/", answer_polls) if _as_shipped else None
+_polls = None if has_own_code() else Shortcut("/queue/position/", answer_polls)
 
 application = Application(django_application, _polls)

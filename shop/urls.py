@@ -8,7 +8,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from core.problems import no_such_route
 from core.uploads.views import serve_upload
 from operations.metrics import metrics
-from storefront.csrf import same_origin_or_csrf_token
+from storefront.pages import same_origin_or_csrf_token
 from storefront.views.pages import terms_version
 
 urlpatterns: list[URLPattern | URLResolver] = [

@@ -5,7 +5,7 @@ class SpreadsheetsConfig(AppConfig):
     name = "spreadsheets"
 
     def ready(self) -> None:
-        from privacy.signals import erasing
+        from privacy.erasing import erasing
         from spreadsheets.personal_data import forget_orders
 
         erasing.connect(forget_orders)

@@ -22,8 +22,7 @@ from core.errors import NotFound, ShopError
 from orders.links import KEY_PARAMETER, order_opened_by
 from orders.models import Order
 from orders.selectors import one_order
-from storefront.csrf import same_origin_or_csrf_token
-from storefront.pages import View, in_words, page
+from storefront.pages import View, in_words, page, same_origin_or_csrf_token
 from storefront.shoppers import count_write
 
 _KEY_COOKIE = "order_key"
@@ -123,6 +122,7 @@ def _turn_away(request: HttpRequest, order_id: int) -> HttpResponse:
     if (key := request.COOKIES.get(_KEY_COOKIE)) and key != request.GET.get(KEY_PARAMETER):
         return redirect(f"{path}?{urlencode({KEY_PARAMETER: key})}")
     if request.user.is_authenticated:
+        messages.info(request, _("If you ordered as a guest, open the link in your email."))
         raise NotFound
     text = _("Sign in to see this order. If you paid as a guest, open the link in your email.")
     messages.info(request, text)

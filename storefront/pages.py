@@ -15,6 +15,7 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 
 from accounts.guests import guest_id_in, shopper_id
@@ -134,3 +135,24 @@ def page_before(request: HttpRequest) -> str:
     referrer = request.headers.get("Referer", "")
     is_ours = url_has_allowed_host_and_scheme(referrer, request.get_host())
     return referrer if is_ours and urlsplit(referrer).path != request.path else "/"
+
+
+def same_origin_or_csrf_token(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Accept a form that the browser says is the shop's own, as shared pages carry no token.
+
+    This holds with a session too, since the visitor may have got one after the page was made:
+    in another tab, before going back, or from the first half of a double tap. Others need a token.
+    """
+    protected = csrf_protect(view)
+
+    @wraps(view)
+    def check(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        return (view if _is_same_origin(request) else protected)(request, **kwargs)
+
+    return csrf_exempt(check)
+
+
+def _is_same_origin(request: HttpRequest) -> bool:
+    """Browsers set `Origin` on every POST, and no page can choose its value."""
+    own_origins = [f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS]
+    return request.META.get("HTTP_ORIGIN") in own_origins

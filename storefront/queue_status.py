@@ -2,8 +2,7 @@
 
 from catalog.sale_rules import SaleState
 from catalog.supply import Supply
-from waiting_room.standings import Standing
-from waiting_room.states import State
+from waiting_room.standings import Standing, State
 
 # In the order in which they stand on the page. Only the place is rendered anew for each customer.
 PART_GROUPS = {

@@ -16,8 +16,7 @@ from accounts.guests import guest_of, start_guest_session
 from accounts.models import User
 from core.errors import ShopError
 from core.rate_limits import address_limit, count_request
-from storefront.csrf import same_origin_or_csrf_token
-from storefront.pages import View, in_words, page_before
+from storefront.pages import View, in_words, page_before, same_origin_or_csrf_token
 
 
 def shopper_of(request: HttpRequest) -> User | None:

@@ -6,8 +6,7 @@ from datetime import datetime
 from catalog.models import Product
 from orders.models import Order, OrderLine
 from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
-from waiting_room.standings import Standing
-from waiting_room.states import State
+from waiting_room.standings import Standing, State
 
 _GIVEN_A_TURN = {State.ADMITTED, State.USED, State.LAPSED}
 

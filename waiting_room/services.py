@@ -8,17 +8,18 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.errors import NotFound
+from core.proof_of_work import require_proof
 from waiting_room import outages, turns
 from waiting_room.errors import NotAdmitted, QueueUnavailable
 from waiting_room.models import Turn
 from waiting_room.queue import Answer, Question, RedisSilent, ask_queues
 from waiting_room.rooms import RoomRules, read_terms
-from waiting_room.standings import Standing, standing_from
-from waiting_room.states import State
+from waiting_room.standings import Standing, State, standing_from
 from waiting_room.sync import ask_room, report_used
 from waiting_room.tickets import Ticket
 
@@ -133,3 +134,18 @@ def _without_redis(customer_id: int, product_id: int, terms: RoomRules) -> Answe
     if answer.rate:
         raise QueueUnavailable
     return answer
+
+
+def require_proof_to_join(
+    request: HttpRequest, *, customer_id: int, product_id: int, ticket: Ticket | None
+) -> None:
+    """Keeping a place or a turn needs none."""
+
+    def is_in() -> bool:
+        try:
+            standing = find_standing(customer_id=customer_id, product_id=product_id, ticket=ticket)
+        except NotFound:
+            return False
+        return bool(standing["position"] or standing["admitted_until"])
+
+    require_proof(request, "join", unless=is_in)

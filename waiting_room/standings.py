@@ -5,14 +5,26 @@ import random
 from datetime import datetime
 from typing import TypedDict
 
+from django.db import models
+
 from catalog.sale_rules import SaleState
 from waiting_room.queue import Answer
-from waiting_room.states import State
 from waiting_room.tickets import Ticket
 from waiting_room.turns import as_datetime
 
 _SLOWEST_POLL_SECONDS = 20
 _IDLE_POLL_SECONDS = 5
+
+
+class State(models.TextChoices):
+    """Where a customer stands with one product's waiting room."""
+
+    NONE = "none"
+    WAITING = "waiting"
+    ADMITTED = "admitted"
+    USED = "used"  # They have paid for an order. They stay admitted only if nobody is waiting.
+    LAPSED = "lapsed"  # Their turn ran out.
+    UNKNOWN = "unknown"  # Redis is silent. Only pages are told this: the API answers 503.
 
 
 class Standing(TypedDict):

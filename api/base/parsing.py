@@ -2,7 +2,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser
+from rest_framework.request import Request
 from rest_framework.utils import json
 
 from core.errors import TooLarge
@@ -44,3 +46,12 @@ def _require_shallow(data: Any) -> None:
 
 def _too_deep() -> ParseError:
     return ParseError(_("The body is nested more than %(most)s levels deep.") % {"most": MAX_DEPTH})
+
+
+class OnlyRenderer(DefaultContentNegotiation):
+    """With one format to offer, reading the Accept header would only cost time."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        if len(renderers) == 1:
+            return renderers[0], renderers[0].media_type
+        return super().select_renderer(request, renderers, format_suffix)

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from accounts import guests
 from accounts.authentication import signed_in_user
 from api.base.fields import represent, validated
-from api.coupons.serializers import OwnCouponSerializer
+from api.coupons import OwnCouponSerializer
 from api.orders.inputs import AddressSerializer
 from core.errors import NotFound
 from core.rate_limits import address_limit

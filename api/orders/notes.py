@@ -13,7 +13,7 @@ from api.base.idempotency import IDEMPOTENCY_KEY, idempotency_key
 from api.base.staff import StaffView
 from orders import selectors, services
 from orders.models import StaffNote
-from orders.models.notes import MAX_NOTE_LENGTH
+from orders.models.changes import MAX_NOTE_LENGTH
 from orders.permissions import SEE_AMOUNTS, WRITE_NOTES
 
 

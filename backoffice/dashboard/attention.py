@@ -19,7 +19,7 @@ from operations.audit import differences_last_found
 from operations.redis_health import redis_failure
 from orders.changes.hoards import count_hoards
 from orders.models import Order, Return
-from orders.pricing.stray_rates import stray_surcharges, stray_tax_rates
+from orders.pricing.rates import stray_surcharges, stray_tax_rates
 from orders.search.finding import ANY_FLAG
 from orders.selectors import overdue_orders
 from payments.refusals import are_disputes_hidden, standing_refusal

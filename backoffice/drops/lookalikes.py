@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog.models import Product
-from drops.lookalikes import lookalike_entries
 from drops.models import Entry
+from drops.selectors import lookalike_entries
 from orders.limits.lookalikes import Group, lookalike_orders
 from orders.models import Order
 

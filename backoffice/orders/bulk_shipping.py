@@ -7,7 +7,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
 from backoffice.orders import order_actions
-from backoffice.orders.shipping_warnings import shipping_warnings
+from backoffice.orders.warnings import shipping_warnings
 from orders.after_sale import unshipped_units
 from orders.models import Order
 from orders.selectors import load_details

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from backoffice.base.model_admin import NothingToDo, act_on_each
 from backoffice.base.submissions import was_shown
 from backoffice.orders.already_refunded import answer_in
-from backoffice.orders.shipping_warnings import shipping_warnings
+from backoffice.orders.warnings import shipping_warnings
 from backoffice.payments.refund_failures import report_failed_refund
 from core.errors import WrongState
 from core.money import format_money

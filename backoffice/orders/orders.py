@@ -14,12 +14,11 @@ from backoffice.base.model_admin import LongListMixin, ReadOnlyMixin
 from backoffice.orders import order_actions
 from backoffice.orders.bulk_shipping import confirm_and_ship
 from backoffice.orders.customers import CustomerPageAdmin
-from backoffice.orders.flags import FlagAdmin
 from backoffice.orders.hoards import hoards_view
-from backoffice.orders.notes import StaffNotesAdmin
 from backoffice.orders.order_badges import order_badges, with_badge_facts
 from backoffice.orders.order_filters import FlagFilter, ParcelFilter, ProductFilter
 from backoffice.orders.order_page import OrderPageAdmin
+from backoffice.orders.order_page.inline_forms import FlagAdmin, StaffNotesAdmin
 from backoffice.orders.ship_dates import ship_date_view
 from core.money import format_money
 from core.permissions import has_any_perm

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from backoffice.base.model_admin import NothingToDo, act_on_each
 from backoffice.orders.already_refunded import answer_in
-from backoffice.orders.held_back import with_refunds_held_back
+from backoffice.orders.warnings import with_refunds_held_back
 from backoffice.payments.refund_failures import report_failed_refund
 from core.money import format_money
 from orders import services

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import IO
 
 from operations.runtime import programs
-from operations.runtime.errors import CannotStart
 from operations.runtime.folders import cache_folder
+from operations.runtime.programs import CannotStart
 
 # The major version is the format of users' data. Raising it needs an upgrade path.
 POSTGRES_MAJOR = 18

@@ -15,9 +15,8 @@ import psycopg
 
 from operations.runtime import children
 from operations.runtime.binaries import program
-from operations.runtime.errors import CannotStart
 from operations.runtime.folders import DataFolder, is_root
-from operations.runtime.programs import Program
+from operations.runtime.programs import CannotStart, Program
 
 _UNPRIVILEGED_USER = "nobody"
 

@@ -3,7 +3,7 @@ import http.client
 import socket
 import time
 
-from operations.runtime.errors import CannotStart
+from operations.runtime.programs import CannotStart
 
 LOOPBACK = "127.0.0.1"
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, NoReturn
 
+from django.core.management.base import CommandError
+
 from operations.runtime import metric_files
 
 WEB_POOL_SIZE = 20
@@ -110,3 +112,7 @@ def python(name: str, module: str, *arguments: str, pool_size: int = 0) -> Progr
         "RUSHCART_DEFAULT_POOL_SIZE": str(pool_size),
     }
     return Program(name, [sys.executable, "-P", "-m", module, *arguments], env)
+
+
+class CannotStart(CommandError):
+    """Shown to the operator as one line."""

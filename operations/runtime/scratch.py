@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from operations.runtime import embedded, programs
-from operations.runtime.errors import CannotStart
 from operations.runtime.folders import DataFolder
 from operations.runtime.network import LOOPBACK, free_port, is_healthy
-from operations.runtime.programs import Program
+from operations.runtime.programs import CannotStart, Program
 
 _OWN_SETTINGS = (
     "SHOP_",

@@ -17,9 +17,8 @@ from supervisor.options import ServerOptions
 from supervisor.supervisord import Supervisor
 
 from operations.runtime import children
-from operations.runtime.errors import CannotStart
 from operations.runtime.folders import DataFolder
-from operations.runtime.programs import Program
+from operations.runtime.programs import CannotStart, Program
 
 # These write to their log files only. The others also write to the terminal.
 _QUIET = {"postgres", "valkey"}
@@ -33,7 +32,8 @@ def sole_use_of(folder: DataFolder) -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise CannotStart(f"A shop is already running on the data in {folder.path}.") from None
+            text = f"A shop is already running on the data in {folder.path}."
+            raise CannotStart(f"{text} Give a second one its own SHOP_DATA_DIR.") from None
         children.end_leftovers(folder)
         try:
             yield

@@ -3,7 +3,7 @@ from core.idempotency import fingerprint, made_before
 from orders.after_sale import require_text
 from orders.locks import lock_order
 from orders.models import StaffNote
-from orders.models.notes import MAX_NOTE_LENGTH
+from orders.models.changes import MAX_NOTE_LENGTH
 
 
 def add_staff_note(

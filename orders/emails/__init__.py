@@ -4,9 +4,8 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from accounts.models import User
-from branding.mail import send_mail
+from branding.mail import send_mail, unlink_fields
 from branding.selectors import current_brand
-from branding.unlinking import unlink_fields
 from core.languages import in_language
 from core.models import Event
 from core.money import format_money

@@ -6,11 +6,11 @@ from orders.models.changes import (
     Replacement,
     Shipment,
     ShipmentLine,
+    StaffNote,
     Swap,
 )
 from orders.models.identities import OrderIdentity
 from orders.models.lines import OrderLine
-from orders.models.notes import StaffNote
 from orders.models.order import Order, TimelineEntry
 from orders.models.picking import PickBatch, PickedLine
 from orders.models.pre_orders import MovedOrder, ShipDateChange

@@ -127,3 +127,15 @@ class Replacement(OrderChange):
     new_order = models.OneToOneField(Order, models.CASCADE, related_name="replaces")
     for_return = models.OneToOneField(Return, models.CASCADE, null=True, related_name="exchange")
     reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
+
+
+MAX_NOTE_LENGTH = 2000
+
+
+class StaffNote(OrderChange):
+    """What staff tell each other about an order. Its buyer never sees it."""
+
+    kind = "note"
+
+    author = models.CharField(max_length=254)
+    text = models.TextField()

@@ -228,9 +228,7 @@ class Order(models.Model):
 
     @cached_property
     def items(self) -> list[OrderLine]:
-        # In SQL, because each payment asks, and building the query is half of its cost.
-        sql = "SELECT * FROM orders_orderline WHERE order_id = %s ORDER BY id"
-        return list(OrderLine.objects.raw(sql, [self.pk]))
+        return list(OrderLine.objects.filter(order_id=self.pk))
 
     @cached_property
     def payments(self) -> list[Payment]:

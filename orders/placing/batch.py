@@ -10,7 +10,7 @@ from django.db import IntegrityError, connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.open_accounts import require_open
+from accounts.token_stamps import require_open
 from core.db import as_refusal, violated_constraint, violates_foreign_key
 from core.errors import Busy, IdempotencyKeyReused, Invalid, Unavailable, WrongState
 from coupons.errors import CouponInUse

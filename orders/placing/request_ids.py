@@ -10,7 +10,7 @@ from django.db import Error, connection
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.open_accounts import open_accounts, require_open
+from accounts.token_stamps import open_accounts, require_open
 from core.db import as_refusal
 from core.errors import DatabaseUnavailable, IdempotencyKeyReused
 from core.idempotency import require_same_request

@@ -1,6 +1,6 @@
 """Staff's changes to shipping methods and tax rates. Orders that exist keep their amounts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -116,3 +116,23 @@ def _replace(model: Any, method: ShippingMethod, rows: Sequence[WeightBand | Sur
     for row in rows:
         row.method = method
     model.objects.bulk_create(rows)
+
+
+def stray_tax_rates() -> Iterator[tuple[TaxRate, str]]:
+    """Those that are stored but could not be saved today, each with the reason."""
+    for rate in TaxRate.objects.exclude(region="", postal_prefix=""):
+        try:
+            _region, prefix = rate.clean_area()
+        except ValidationError as error:
+            yield rate, error.messages[0]
+        else:
+            if prefix != rate.postal_prefix:
+                yield rate, _("Write its postal code as %(code)s.") % {"code": prefix}
+
+
+def stray_surcharges() -> Iterator[tuple[Surcharge, str]]:
+    for surcharge in Surcharge.objects.select_related("method"):
+        try:
+            surcharge.clean()
+        except ValidationError as error:
+            yield surcharge, error.messages[0]

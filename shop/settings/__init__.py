@@ -15,8 +15,6 @@ from shop.settings.security import *
 from shop.settings.selling import *
 from shop.settings.services import *
 from shop.settings.social import *
-from shop.settings.storefront import *
-from shop.settings.tasks import *
 from shop.settings.uploads import *
 
 django_stubs_ext.monkeypatch()

@@ -1,7 +1,6 @@
 from shop.settings.environment import switch, whole_number
 from shop.settings.security import SHOP_PROXY_COUNT
-from shop.settings.selling import SHOP_NAME, SHOP_RATE_LIMITS
-from shop.settings.storefront import SHOP_STOREFRONT
+from shop.settings.selling import SHOP_NAME, SHOP_RATE_LIMITS, SHOP_STOREFRONT
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

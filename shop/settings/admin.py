@@ -2,7 +2,7 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from shop.settings.languages import SHOP_LANGUAGES
-from shop.settings.storefront import SHOP_STOREFRONT
+from shop.settings.selling import SHOP_STOREFRONT
 
 _LIGHTNESS = {50: 97, 100: 94, 200: 89, 300: 82, 400: 73, 500: 65, 600: 56, 700: 49, 800: 42}
 

@@ -45,7 +45,7 @@ if SOCIALACCOUNT_PROVIDERS:
     ]
 
 SHIPPED_MIDDLEWARE = (
-    "shop.logs.with_request_id",
+    "shop.logs.with_trace_id",
     "shop.health.healthz",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from babel.numbers import is_currency
 from django.core.exceptions import ImproperlyConfigured
 
-from shop.settings.environment import env, switch, whole_number, whole_number_or_never
+from shop.settings.environment import env, host_names, switch, whole_number, whole_number_or_never
 
 SHOP_NAME = env.str("SHOP_NAME", "Rushcart")
 # Where buyers reach the shop: links in e-mails and a gateway's way back start with it.
@@ -65,3 +65,19 @@ if _unknown := set(SHOP_PROOF_OF_WORK) - {"join", "enter", "signup"}:
         f"SHOP_PROOF_OF_WORK may list join, enter and signup, not {min(_unknown)!r}."
     )
 SHOP_PROOF_OF_WORK_COST = whole_number("SHOP_PROOF_OF_WORK_COST", 5000)
+
+
+SHOP_STOREFRONT = switch("SHOP_STOREFRONT", default=True)
+
+# Where a buyer sees an order. A headless shop names its own page, with {order} for the id.
+SHOP_ORDER_URL = env.str("SHOP_ORDER_URL", SHOP_URL + "/orders/{order}/" if SHOP_STOREFRONT else "")
+
+# None leaves the choice to `core.shared_pages.shared_seconds`.
+SHOP_PAGE_CACHE_SECONDS = (
+    whole_number("SHOP_PAGE_CACHE_SECONDS", 0, minimum=0)
+    if env.str("SHOP_PAGE_CACHE_SECONDS", "").strip()
+    else None
+)
+
+# Other sites whose scripts, styles, fonts and players the storefront may load.
+SHOP_CONTENT_HOSTS = host_names("SHOP_CONTENT_HOSTS")

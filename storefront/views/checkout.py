@@ -28,8 +28,7 @@ from orders.models.order import JOINED_PREFIX
 from orders.placing.request_ids import find_by_request
 from orders.selectors import claims_of
 from storefront.checkout_forms import CheckoutForm, lines_as_text
-from storefront.csrf import same_origin_or_csrf_token
-from storefront.pages import in_words, page, require_field
+from storefront.pages import in_words, page, require_field, same_origin_or_csrf_token
 from storefront.shoppers import ask_for_account, count_write, shopper_of
 from storefront.typed_checkout import PRESSED_TOTAL, TypedCheckout
 from storefront.views.orders import gateway_context, start_paying

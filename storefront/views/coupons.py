@@ -10,9 +10,8 @@ from core.errors import NotFound
 from coupons.errors import CouponAlreadyClaimed
 from coupons.services import claim_coupon
 from orders.selectors import claims_of
-from storefront.csrf import same_origin_or_csrf_token
 from storefront.forms import CouponForm, cleaned
-from storefront.pages import action, customer_page
+from storefront.pages import action, customer_page, same_origin_or_csrf_token
 
 
 @customer_page

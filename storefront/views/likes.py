@@ -5,8 +5,7 @@ from accounts.models import User
 from catalog.models import Brand
 from catalog.selectors import published_products
 from likes import services as likes
-from storefront.csrf import same_origin_or_csrf_token
-from storefront.pages import action, customer_page
+from storefront.pages import action, customer_page, same_origin_or_csrf_token
 from storefront.shown import Shown
 
 

@@ -14,8 +14,7 @@ from core.errors import NotFound, ShopError
 from core.problems import problem_response
 from storefront.queue_status import WITHDRAWN, may_go_in, true_parts
 from waiting_room import services as waiting_room
-from waiting_room.standings import Standing
-from waiting_room.states import State
+from waiting_room.standings import Standing, State
 from waiting_room.tickets import Ticket, read_ticket
 
 _RENEW_TICKET_SECONDS = 3600

@@ -22,9 +22,8 @@ from storefront.shoppers import new_guest, shopper_action, shopper_of
 from storefront.shown import Shown, find_published, get_published
 from storefront.viewer import Viewer, read_viewer
 from waiting_room import services as waiting_room
-from waiting_room.proofs import require_proof_to_join
-from waiting_room.standings import Standing
-from waiting_room.states import State
+from waiting_room.services import require_proof_to_join
+from waiting_room.standings import Standing, State
 from waiting_room.tickets import Ticket, read_ticket
 
 # The ticket is in a cookie as well as in the page, so that a reload can restore a lost place.

@@ -7,7 +7,8 @@ from django.test import Client
 
 from branding import cache
 from branding.models import Branding, MenuLink
-from branding.selectors import current_brand
+from branding.selectors import current_brand, read_brand
+from catalog.models import Collection
 from tests.branding.conftest import URL
 from tests.support.admin import form_on, in_two_tabs, open_form, submit
 from tests.support.database import statements
@@ -143,3 +144,12 @@ def test_one_permission_covers_the_menu_too(admin_client, permission, status):
     assert clerk.get(URL).status_code == 200
     assert submit(clerk, URL, form, **LOOKBOOK).status_code == status
     assert MenuLink.objects.count() == (permission == "change")
+
+
+def test_the_menu_leaves_out_collections_that_buyers_cannot_open():
+    Collection.objects.create(title="Open", slug="open", published=True)
+    Collection.objects.create(title="Hidden", slug="hidden", published=False)
+    menu = Branding.objects.create().menu
+    for url in ["/collections/open/", "/collections/hidden/?sort=new", "/collections/gone", "/"]:
+        menu.create(label="Link", url=url)
+    assert [link.url for link in read_brand().menu] == ["/collections/open/", "/"]

@@ -258,7 +258,7 @@ def test_staff_who_start_another_refund_are_shown_the_failed_one_and_send_it_aga
 
     form = filled(support, sale.order, "send-again")
     assert told(send(support, sale.order, "send-again", form)) == ["$10.00 has been refunded."]
-    send(support, sale.order, "send-again", form)
+    assert "was not sent twice" in told(send(support, sale.order, "send-again", form))[0]
     assert (back(sale), owed()) == (1000, [])
 
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from operations.runtime.binaries import program
-from operations.runtime.errors import CannotStart
 from operations.runtime.network import LOOPBACK, free_port
+from operations.runtime.programs import CannotStart
 from tests.processes.support import manage, refusal
 
 

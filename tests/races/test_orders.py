@@ -8,7 +8,7 @@ from django.core import mail
 from django.test import Client
 
 from accounts.models import User
-from accounts.open_accounts import open_accounts
+from accounts.token_stamps import open_accounts
 from core.outbox.delivering import deliver_to_handlers
 from core.outbox.dispatching import dispatch_events
 from orders import events, services

@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 
 from addresses import problems_in_words
 from backoffice.orders.already_refunded import question
-from backoffice.orders.held_back import with_refunds_held_back
+from backoffice.orders.warnings import with_refunds_held_back
 from core.permissions import has_any_perm
 from orders.changes.cancel_order import refunds_a_part
 from orders.history import paid_order_behind

@@ -145,7 +145,16 @@ class SendAgainForm(MoneyForm):
         return owed, self.unexplained()
 
     def was_sent(self) -> bool:
-        return False  # It needs no token, since a refund that was sent is no longer owed.
+        """It needs no token, since a refund that was sent is no longer owed."""
+        refunds = Refund.objects.filter(payment__subject=self.order.pk)
+        return self.data.get("refund") in {str(each.pk) for each in refunds if not each.is_owed}
+
+    def submit(self) -> bool:
+        if self.is_repeat:
+            messages.info(
+                self.request, _("That refund has been dealt with, and was not sent twice.")
+            )
+        return self.is_repeat or super().submit()
 
     def save(self) -> bool:
         refund = services.retry_refund(

@@ -14,7 +14,7 @@ from backoffice.orders.order_page.base_form import (
     lines_state,
     units_field,
 )
-from backoffice.orders.shipping_warnings import is_early, shipping_warnings
+from backoffice.orders.warnings import is_early, shipping_warnings
 from core.idempotency import fingerprint
 from orders import services
 from orders.after_sale import in_words

@@ -14,14 +14,13 @@ from django.utils.translation import gettext as _
 from backoffice.base.model_admin import ShopAdmin
 from backoffice.base.submissions import was_shown
 from backoffice.orders import order_actions, return_actions
-from backoffice.orders.held_back import with_refunds_held_back
 from backoffice.orders.order_page.address_form import ChangeAddressForm
 from backoffice.orders.order_page.base_form import OrderForm
 from backoffice.orders.order_page.details import order_details
 from backoffice.orders.order_page.goods_forms import ReshipForm, ReturnForm, SwapForm
 from backoffice.orders.order_page.money_forms import CancelUnitsForm, RefundForm, SendAgainForm
 from backoffice.orders.order_page.parcel_forms import CorrectParcelForm, ShipForm, parcel_state
-from backoffice.orders.shipping_warnings import shipping_warnings
+from backoffice.orders.warnings import shipping_warnings, with_refunds_held_back
 from core.errors import ShopError
 from core.permissions import has_any_perm
 from orders.after_sale import unshipped_units

@@ -95,6 +95,8 @@ form.addEventListener("input", ({ target }) => {
   isUnsent = true;
   target.removeAttribute("aria-invalid");
   target.closest(".field")?.querySelector(".errorlist")?.remove();
+  // The tick that confirms a doubted code was for the place as it stood.
+  if (["region", "postal_code"].includes(target.name)) form.elements.confirmed?.closest(".consent").remove();
   if (!form.querySelector("[aria-invalid=true]")) form.querySelector("[data-while-marked]")?.remove();
   // Half of a coupon's code could be the whole of another's.
   if (target.name !== "coupon") timer = setTimeout(refreshIfUseful, 600);

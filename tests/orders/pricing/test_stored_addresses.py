@@ -6,7 +6,7 @@ from core.idempotency import fingerprint
 from drops.models import Entry
 from orders.errors import LimitReached
 from orders.models import OrderIdentity, ShippingMethod, TaxRate
-from orders.pricing.stray_rates import stray_surcharges, stray_tax_rates
+from orders.pricing.rates import stray_surcharges, stray_tax_rates
 from tests.orders.limits.test_one_per_person import limited
 from tests.support.addresses import BERLIN, NEW_YORK
 from tests.support.candidates import enter, open_raffle
