@@ -4,6 +4,7 @@ from django.db import DEFAULT_DB_ALIAS
 from django.utils.translation import gettext as _
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
 from accounts import api_keys, guests, two_step
@@ -16,7 +17,7 @@ class BearerAuthentication(TokenAuthentication):
     """An access token, an API key or a guest's token.
 
     A view may name in `signature_is_enough` the methods that need no SQL to learn who is asking:
-    reads, for which Redis may vouch for the token, and writes whose service calls `require_open`.
+    what is public, reads for which Redis vouches, and writes whose service calls `require_open`.
     """
 
     keyword = "Bearer"
@@ -24,7 +25,8 @@ class BearerAuthentication(TokenAuthentication):
     def authenticate(self, request: Request) -> tuple[Any, Any] | None:
         view = (request.parser_context or {}).get("view")
         self._trusting = request.method in getattr(view, "signature_is_enough", ())
-        self._reading = request.method == "GET"
+        is_public = AllowAny in getattr(view, "permission_classes", ())
+        self._reading = request.method == "GET" and not is_public
         return super().authenticate(request)
 
     def authenticate_credentials(self, key: str) -> tuple[User, str]:
@@ -42,10 +44,11 @@ class BearerAuthentication(TokenAuthentication):
     def _user_with(self, token: AccessToken) -> User | None:
         if self._trusting and (not self._reading or is_cached_stamp(token.user_id, token.stamp)):
             return _unread_user(token)
-        if (user := User.objects.filter(pk=token.user_id, is_active=True).first()) is None:
+        # In SQL, because building this query would be a twentieth of a like or a claim.
+        sql = "SELECT * FROM accounts_user WHERE id = %s AND is_active"
+        if (user := next(iter(User.objects.raw(sql, [token.user_id])), None)) is None:
             return None
-        stamp = stamp_of(user.password, user.signed_out_at)
-        if not token.is_live(stamp):
+        if not token.is_live(stamp := stamp_of(user.password, user.signed_out_at)):
             return None
         if self._trusting:
             cache_stamp(user.pk, stamp)

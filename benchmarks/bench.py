@@ -44,7 +44,7 @@ Rounds = dict[tuple[str, str], list[Tally]]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", metavar="COMMIT", help="Also run this commit.")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=6)
     parser.add_argument("--strategy", default="row_lock")
     options = parser.parse_args()
     commits = {OURS: None} | ({options.against: options.against} if options.against else {})
@@ -69,9 +69,10 @@ def main() -> None:
                 )
         for measure, count in runs.values():
             measure(count // 3)  # Loads code, starts threads and opens connections.
-        for _ in range(options.rounds):
+        for number in range(options.rounds):
             ceilings.append(ceiling.per_second())
-            for run, (measure, count) in runs.items():
+            # Every other round goes backwards, so that neither side always follows the other.
+            for run, (measure, count) in list(runs.items())[:: -1 if number % 2 else 1]:
                 rounds[run].append(tally := measure(count))
                 require(len(tally.codes) == 1, f"{run}: {tally.codes}")
         require(not shops[OURS].audit(), "The audit found differences.")

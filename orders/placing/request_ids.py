@@ -25,7 +25,9 @@ def find_by_request(customer: User, request_id: str) -> Order | None:
     return Order.objects.filter(customer=customer, request_id=request_id).first()
 
 
-def find_earlier_orders(requests: Collection[OrderRequest]) -> dict[tuple[int | None, str], Order]:
+def find_earlier_orders(
+    requests: Collection[OrderRequest], *, are_known: bool = False
+) -> dict[tuple[int | None, str], Order]:
     """The orders that these request ids have made, by `OrderRequest.key`."""
     if not requests:
         return {}
@@ -33,7 +35,9 @@ def find_earlier_orders(requests: Collection[OrderRequest]) -> dict[tuple[int | 
         customer__in={each.customer_id for each in requests},
         request_id__in={each.request_id for each in requests},
     )
-    return {(order.customer_id, order.request_id): order for order in orders}
+    # Most refusals are no retry, and asking for whole orders costs twice as much.
+    found = orders if are_known or orders.exists() else []
+    return {(order.customer_id, order.request_id): order for order in found}
 
 
 def answer_retry(request: OrderRequest, earlier: Order) -> Placed:
@@ -87,28 +91,28 @@ class RecentOrders:
 
 
 def _read_recent(requests: Sequence[OrderRequest], now: datetime) -> list[tuple[Any, ...]]:
-    """In SQL, because building it with the ORM took a sixth of a lone order's work.
-
-    A branch that can match nothing is left out, or PostgreSQL may scan any partial index for it.
+    """In SQL, to make PostgreSQL look each customer up. As a drop opens, its statistics call
+    unpaid orders rare, and for one `WHERE` it would read all of them for every batch.
     """
+    select = "SELECT customer_id, request_id, status, expires_at, network FROM orders_order WHERE"
     own = "request_id = ANY(%(ids)s)"
     ended = "status IN ('cancelled', 'expired') AND updated_at > %(lately)s"
     if settings.SHOP_CAP_UNPAID_ORDERS:
-        own += f" OR status = 'pending' OR {ended}"
-    where = f"customer_id = ANY(%(customers)s) AND ({own})"
+        own = f"({own} OR status = 'pending' OR {ended}) IS TRUE"
+    sql = "SELECT own.* FROM unnest(%(customers)s::bigint[]) AS buyer, "
+    sql += f"LATERAL ({select} customer_id = buyer AND {own} OFFSET 0) AS own"
     if networks := stored_forms(each.network for each in requests):
-        where += f" OR network = ANY(%(networks)s) AND network <> '' AND {ended}"
+        sql += f" UNION {select} network = ANY(%(networks)s) AND network <> '' AND {ended}"
     if guests := [each for each in requests if each.customer.is_guest]:
-        where += " OR email = ANY(%(emails)s) AND request_id = ANY(%(joined_ids)s)"
+        sql += f" UNION {select} email = ANY(%(emails)s) AND request_id = ANY(%(joined_ids)s)"
     values: dict[str, Any] = {
-        "customers": [each.customer_id for each in requests],
+        "customers": list({each.customer_id for each in requests}),
         "ids": [each.request_id for each in requests],
         "lately": now - one_hold(),
         "networks": list(networks),
         "emails": [each.purchase.order.email for each in guests],
         "joined_ids": [joined_request_id(*each.key) for each in guests],
     }
-    columns = "customer_id, request_id, status, expires_at, network"
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {columns} FROM orders_order WHERE {where}", values)
+        cursor.execute(sql, values)
         return list(cursor.fetchall())

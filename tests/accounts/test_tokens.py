@@ -46,12 +46,13 @@ def app():
 
 @pytest.fixture
 def refusals():
-    """Which of a read, a poll, a public read, an order and its retry answer a token with 401."""
+    """Which of a read, a poll, an order and its retry answer a token with 401."""
     variant, queued = make_variant(), make_variant(product=make_product(admit_per_minute=60))
 
     def ask(token, key="new"):
         api = bearer(token)
-        reads = ["orders/", f"waiting-room/{queued.product_id}/", "products/"]
+        reads = ["orders/", f"waiting-room/{queued.product_id}/"]
+        assert api.get("/api/v1/products/").status_code == 200  # It needs no token at all.
         answers = [api.get(f"/api/v1/{route}") for route in reads]
         answers += [post_order(api, variant, key=each) for each in [key, "first"]]
         return [answer.status_code == 401 for answer in answers]
@@ -71,20 +72,20 @@ def test_whoever_signed_up_with_anothers_address_cannot_list_their_orders(app):
 @pytest.mark.parametrize("redis", ["up", "emptied", "down"])
 def test_a_token_ends_everywhere(app, refusals, request, ending, redis):
     token = app.token
-    assert refusals(token, key="first") == [False] * 5
+    assert refusals(token, key="first") == [False] * 4
     if redis == "down":
         request.getfixturevalue("redis_down")
     ENDINGS[ending](app)
     if redis == "emptied":
         get_redis_connection().flushdb()
-    assert refusals(token) == [True] * 5
+    assert refusals(token) == [True] * 4
     assert Order.objects.count() == 1
 
 
 def test_a_change_that_redis_missed_ends_orders_at_once_and_polls_in_a_minute(app, refusals):
-    assert refusals(app.token, key="first") == [False] * 5
+    assert refusals(app.token, key="first") == [False] * 4
     User.objects.update(password=make_password(NEW))
-    assert refusals(app.token) == [True, False, False, True, True]
+    assert refusals(app.token) == [True, False, True, True]
     redis = get_redis_connection()
     assert 0 < redis.ttl(f"token_stamp:{app.user.pk}") <= 60
 
@@ -92,20 +93,20 @@ def test_a_change_that_redis_missed_ends_orders_at_once_and_polls_in_a_minute(ap
 def test_a_token_that_has_no_session_ends_at_a_new_password(app, refusals):
     token = access_token_for(app.user)
     set_password(app)
-    assert refusals(token) == [True] * 5
+    assert refusals(token) == [True] * 4
 
 
 def test_signing_out_leaves_the_accounts_other_apps_signed_in(app, refusals):
     (other := AppBuyer()).sign_in(EMAIL)
     app.call("delete", "auth/session")
-    assert refusals(other.token) == [False] * 5
+    assert refusals(other.token) == [False] * 4
 
 
 def test_the_app_that_changes_the_password_gets_new_tokens(app, refusals):
     old = app.token
     assert app.change_password(NEW).status_code == 200
     assert (app.token != old, app.is_signed_in) == (True, True)
-    assert refusals(app.token) == [False] * 5
+    assert refusals(app.token) == [False] * 4
     assert app.call("get", "auth/session").status_code == 200
 
 
@@ -116,7 +117,7 @@ def test_an_upgraded_hash_ends_no_token(app, refusals, settings):
     ]
     assert User.objects.get().check_password(PASSWORD)
     assert User.objects.get().password.startswith("argon2")
-    assert refusals(app.token) == [False] * 5
+    assert refusals(app.token) == [False] * 4
 
 
 def test_checking_the_token_adds_no_statement_to_an_order(app):

@@ -131,7 +131,6 @@ def test_paging_through_equal_prices_repeats_and_skips_nothing(client):
 
 @pytest.mark.parametrize("route", ["products/", "staff/products/", "brands/"])
 def test_a_list_costs_no_more_for_being_longer(staff_api, route):
-    staff_api.get(f"/api/v1/{route}")  # A token's first read is checked in the database.
     costs = set()
     for number in range(3):
         post(staff_api, "staff/products/", {**SHOE, "brand": f"Brand {number}"})
