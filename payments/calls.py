@@ -46,7 +46,7 @@ class Retry(Outcome):
 
 
 def validate(details: Details, *, amount: int, currency: str) -> None:
-    load_gateway(settings.SHOP_GATEWAY).validate(details, amount=amount, currency=currency)
+    _reach(settings.SHOP_GATEWAY).validate(details, amount=amount, currency=currency)
 
 
 def charge(payment: Payment, details: Details) -> Outcome | None:

@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.customers import customer_id_of
 from accounts.models import User
 from branding.consent import require_in_force
 from branding.selectors import current_brand
@@ -44,15 +43,23 @@ def pay_order(
 
     `terms_version` is recorded on an order that was made without consent, as an offer is.
     """
+    order = get_order(order_id, customer=customer)
+    if order.is_paid:
+        return order
+    _require_payable(order)
+    total = order.total if expected_total is None else expected_total
+    _require_total(order, total)
+    calls.validate(details, amount=order.total, currency=order.currency)
+    if terms_version is not None and order.terms_version is None:
+        require_in_force(terms_version)
+
     with bounded_transaction():
-        order = lock_order(order_id, customer_id=customer_id_of(customer))
+        order = lock_order(order_id)
         if order.is_paid:
             return order
         _require_payable(order)
-        _require_total(order, expected_total)
-        calls.validate(details, amount=order.total, currency=order.currency)
+        _require_total(order, total)
         if terms_version is not None and order.terms_version is None:
-            require_in_force(terms_version)
             order.save_changes(terms_version=terms_version, terms_accepted_at=timezone.now())
         waiting = _attempt_to_resume(order)
         payment = waiting or _start_attempt(order)
@@ -115,9 +122,9 @@ def _require_payable(order: Order) -> None:
         raise Invalid.field("address", _("Add your address before you pay."))
 
 
-def _require_total(order: Order, total: int | None) -> None:
+def _require_total(order: Order, total: int) -> None:
     """A change of address prices the order again."""
-    if total not in {None, order.total}:
+    if order.total != total:
         text = _("The total has changed, so nothing was charged. Check it, then pay.")
         raise PriceChanged(text, total=order.total)
 

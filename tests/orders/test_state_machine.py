@@ -4,8 +4,10 @@ import pytest
 from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test as run
 
+from orders.refunds.balances import balance_of
 from tests.orders.machine.changing import Changing
 from tests.orders.machine.drawing import Drawing
+from tests.support.shopping import fresh
 
 # A step counts only when the shop did it, not when it was rightly refused.
 STEPS = {
@@ -73,7 +75,7 @@ def test_every_step_can_fire():
     assert set(Shop.seen) == STEPS
 
 
-def test_a_refund_at_the_gateway_counts_against_a_failed_one_that_a_dispute_has_ended():
+def test_a_dispute_does_not_undo_the_choice_to_pay_as_well_as_a_refund_at_the_gateway():
     shop = Shop()
     shop.sell_something()
     shop.refund_at_the_gateway(0, 700)
@@ -81,5 +83,6 @@ def test_a_refund_at_the_gateway_counts_against_a_failed_one_that_a_dispute_has_
     shop.dispute(0)
     shop.end_a_dispute(0, "won")
     shop.each_buyer_has_paid_for_what_they_keep()
-    assert shop.paid[0].unexplained == 367
+    order = shop.paid[0].order
+    assert shop.paid[0].in_the_books - balance_of(order).owed == fresh(order).total - 700 - 333
     shop.teardown()

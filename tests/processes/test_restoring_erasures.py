@@ -9,11 +9,12 @@ from tests.support.migrated import cloned_shop
 
 BUY = """
 from tests.privacy.people import *
+from tests.support.addresses import NEW_YORK
 regular()
 account("zqmark.idle@example.com")
 open_early(upcoming_variant(), emails=["zqmark.invited@example.com"])
 pay(place(make_variant(), customer=account("zqmark.waiting@example.com"), **TERMS))
-place(make_variant(), customer=account("staying@example.com"), **TERMS)
+place(make_variant(), customer=account("staying@example.com"), address=NEW_YORK)
 """
 ERASE = """
 from orders.models import Order

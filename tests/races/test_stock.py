@@ -145,7 +145,7 @@ class Forgetful(dict):
 def test_control_only_without_both_the_lookup_and_the_constraint_does_one_key_make_ten_orders(
     monkeypatch, either_way, customer
 ):
-    monkeypatch.setattr(batch, "find_earlier_orders", lambda requests: Forgetful())
+    monkeypatch.setattr(batch, "find_earlier_orders", lambda requests, **how: Forgetful())
     answers = send_one_key_ten_times(customer, make_variant(stock=10))
     assert sorted(answer.status_code for answer in answers) == [200] * 9 + [201]
     Order.objects.update(request_id="earlier", status="expired")
