@@ -5,7 +5,7 @@ import json
 from statistics import median
 
 from benchmarks.scenarios import Scenarios
-from benchmarks.support import multiply, print_table, ratio, require, sql
+from benchmarks.support import multiply, new_raffle, print_table, ratio, require, sql
 from operations.rehearsal.client import Client
 from operations.runtime.scratch import ScratchShop, scratch_shop
 
@@ -35,7 +35,7 @@ def draw(shop: ScratchShop, port: int, staff: str, entries: int, units: int) -> 
     """Seconds until every winner's order is held, and the process's peak megabytes."""
     client = Client(port)
     product = client.new_product(staff, *[units // SIZES] * SIZES)
-    raffle = client.new_raffle(staff, product["id"], open_for=3600, pay_within=3600)
+    raffle = new_raffle(client, staff, product["id"], open_for=3600, pay_within=3600)
     sql(shop, _FILL, [raffle, [each["id"] for each in product["variants"]], SIZES, entries])
     sql(shop, "ANALYZE")
     sql(shop, _CLOSE, [raffle])

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 from benchmarks.connections import Connection, Response, run_crowd
-from benchmarks.support import require
+from benchmarks.support import new_raffle, require
 from operations.rehearsal.client import Client, Tally
 from operations.runtime.scratch import ScratchShop
 
@@ -60,8 +60,8 @@ class Scenarios:
 
     def raffle_entries(self, count: int, *, clients: int) -> Tally:
         product = self._product(10)
-        raffle = Client(self.port).new_raffle(
-            self._staff, product["id"], open_for=3600, pay_within=60
+        raffle = new_raffle(
+            Client(self.port), self._staff, product["id"], open_for=3600, pay_within=60
         )
         route, body = f"raffles/{raffle}/entry/", {"variant": product["variants"][0]["id"]}
         visitors = self._visitors(count)

@@ -1,11 +1,12 @@
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta
 from statistics import median
 from typing import Any
 
 import psutil
 import psycopg
 
-from operations.rehearsal.client import Tally
+from operations.rehearsal.client import Client, Tally
 from operations.runtime.scratch import ScratchShop
 
 
@@ -25,6 +26,17 @@ def multiply(shop: ScratchShop, table: str, rows: int, **differing: str) -> None
         FROM (SELECT * FROM {table} ORDER BY id LIMIT 1) AS first,
         generate_series((SELECT count(*) + 1 FROM {table}), {rows}) AS n""",
     )
+
+
+def new_raffle(
+    client: Client, staff: str, product: int, *, open_for: float, pay_within: int
+) -> int:
+    closes_at = (datetime.now(UTC) + timedelta(seconds=open_for)).isoformat()
+    body = {"product": product, "entries_close_at": closes_at, "pay_within_seconds": pay_within}
+    answer = client.call("POST", "staff/raffles/", staff, body)
+    if answer.status != 201:
+        raise RuntimeError(f"The scratch shop refused a raffle: {answer}")
+    return int(answer.json["id"])
 
 
 def largest_web_process(shop: ScratchShop) -> int:

@@ -19,7 +19,9 @@ TAX_TAKEN_BY_DISPUTE = F("withdrawn_tax") - F("given_back_tax")
 
 def payments_for(subjects: Collection[int]) -> list[Payment]:
     """With their refunds, which only a payment that succeeded can have."""
-    payments = list(Payment.objects.filter(subject__in=subjects).order_by("created_at"))
+    # In SQL, because each payment asks twice, and building the query is half of its cost.
+    sql = "SELECT * FROM payments_payment WHERE subject = ANY(%s::bigint[]) ORDER BY created_at"
+    payments = list(Payment.objects.raw(sql, [list(subjects)]))
     prefetch_related_objects([p for p in payments if p.status == Status.SUCCEEDED], "refunds")
     return payments
 

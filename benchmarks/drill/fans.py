@@ -12,7 +12,7 @@ from typing import Any
 import psycopg
 
 from benchmarks.drill.cluster import Cluster
-from benchmarks.support import require, sql
+from benchmarks.support import new_raffle, require, sql
 from operations.rehearsal.client import Client
 
 # Fewer pay than there are units, so every fan must be made an offer in the end.
@@ -97,7 +97,7 @@ class Fans:
     def _enter(self, client: Client, staff: str) -> int:
         product = client.new_product(staff, _UNITS)
         variant: int = product["variants"][0]["id"]
-        raffle = client.new_raffle(staff, product["id"], open_for=600, pay_within=_SECONDS_TO_PAY)
+        raffle = new_raffle(client, staff, product["id"], open_for=600, pay_within=_SECONDS_TO_PAY)
         self._all_put(client, f"raffles/{raffle}/entry/", {"variant": variant})
         close = "UPDATE drops_raffle SET entries_close_at = now() + interval '2 s' WHERE id = %s"
         sql(self._shop, close, [raffle])

@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple, Protocol
 from uuid import uuid4
 
@@ -75,14 +74,6 @@ class Client:
         if answer.status != 201:
             raise RuntimeError(f"The scratch shop refused a product: {answer}")
         return answer.json
-
-    def new_raffle(self, staff: str, product: int, *, open_for: float, pay_within: int) -> int:
-        closes_at = (datetime.now(UTC) + timedelta(seconds=open_for)).isoformat()
-        body = {"product": product, "entries_close_at": closes_at, "pay_within_seconds": pay_within}
-        answer = self.call("POST", "staff/raffles/", staff, body)
-        if answer.status != 201:
-            raise RuntimeError(f"The scratch shop refused a raffle: {answer}")
-        return int(answer.json["id"])
 
     def close(self) -> None:
         self._connection.close()

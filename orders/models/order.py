@@ -228,7 +228,9 @@ class Order(models.Model):
 
     @cached_property
     def items(self) -> list[OrderLine]:
-        return list(OrderLine.objects.filter(order_id=self.pk))
+        # In SQL, because each payment asks, and building the query is half of its cost.
+        sql = "SELECT * FROM orders_orderline WHERE order_id = %s ORDER BY id"
+        return list(OrderLine.objects.raw(sql, [self.pk]))
 
     @cached_property
     def payments(self) -> list[Payment]:
