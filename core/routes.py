@@ -21,7 +21,8 @@ priority_name = _router(
     # An order's own page is where it is paid, and where its payment is watched.
     PAYING=r"\w+ (/api/v1)?/orders/\d+/",
     UPLOADS=(
-        r"POST /admin/(catalog/product/photos|branding/branding)/"
+        r"POST /admin/(catalog/product/photos|branding/(branding|page/pictures))/"
+        r"|POST /admin/branding/homesection/(add|\d+/change)/"
         r"|POST /api/v1/staff/products/\d+/images/"
     ),
     STAFF=r"\w+ /(admin/(?!login/)|api/v1/staff/)",

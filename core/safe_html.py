@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from functools import lru_cache
 from html import escape, unescape
 from typing import Any
@@ -15,11 +16,14 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from core import sanitising
+from core.uploads.pictures import PATH, Picture
 
 # A text can grow to its length times the number of its tags. Up to here, that is harmless.
 _HARMLESS_GROWTH = 5_000_000
 _ANY_TAG = re.compile(r"<[^<>]*>")
 _BETWEEN_WORDS = re.compile(r"</?(?:br|dd|div|dt|h\d|hr|li|p|td|th)\b")
+_ATTRIBUTE = re.compile(r' ([^=<>]+)="([^"]*)"')
+_UPLOAD_PATH = re.compile(rf'(?:(?<= src=")|(?<= srcset=")|(?<=w, )){PATH}')
 _one_process = threading.Lock()
 
 
@@ -80,18 +84,52 @@ def validate_html(html: str) -> None:
 def sanitise(html: str, copy: dict[str, str] | None = None) -> str:
     """Without scripts or styles, and with frames only from `SHOP_CONTENT_HOSTS`.
 
-    With the text's stored `copy`, nothing is parsed.
+    Uploaded pictures load at the size of the screen. With the text's stored `copy`, nothing is
+    parsed.
     """
     cleaned = _current(copy, html).get("html", html)
+    if PATH in cleaned:
+        cleaned = _change_pictures(cleaned, _with_copies_to_choose)
     if "<iframe" not in cleaned:
         return cleaned
     return sanitising.keep_frames(cleaned, _addresses_at(*settings.SHOP_CONTENT_HOSTS).match)
+
+
+def with_whole_addresses(sanitised: str) -> str:
+    """For a text that another site shows, where the path of an upload would lead nowhere."""
+    if PATH not in sanitised:
+        return sanitised
+    folder = escape(settings.SHOP_URL + PATH)
+    return _change_pictures(sanitised, lambda tag: _UPLOAD_PATH.sub(lambda path: folder, tag))
 
 
 def plain_text(sanitised: str) -> str:
     """What a reader sees, on one line. It is text, so escape it."""
     spaced = _BETWEEN_WORDS.sub(r" \g<0>", sanitised)
     return " ".join(unescape(_ANY_TAG.sub("", spaced)).split())
+
+
+def _change_pictures(sanitised: str, change: Callable[[str], str]) -> str:
+    """Every tag is matched, so that nothing inside an attribute can pass for a picture."""
+    return sanitising.TAG.sub(
+        lambda tag: change(tag[0]) if tag["name"] == "img" else tag[0], sanitised
+    )
+
+
+def _with_copies_to_choose(tag: str) -> str:
+    """A size that the writer gave stays. Otherwise the picture's own keeps its place free."""
+    attributes = dict(_ATTRIBUTE.findall(tag))
+    if (picture := Picture.at(attributes.get("src", ""))) is None:
+        return tag
+    if not attributes.keys() & {"width", "height"}:
+        attributes |= {"width": picture.width, "height": picture.height}
+    attributes = {"alt": "", **attributes} | {
+        "src": escape(picture.url),
+        "srcset": escape(picture.srcset),
+        "sizes": "(max-width: 48rem) 100vw, 44rem",
+        "loading": "lazy",
+    }
+    return "<img" + "".join(f' {name}="{value}"' for name, value in attributes.items()) + ">"
 
 
 def _current(copy: dict[str, str] | None, html: str) -> dict[str, str]:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminDecimalFieldWidget
 
 from core.money import to_major, to_minor
+from core.uploads.storing import ACCEPTED_TYPES, MAX_BYTES, TOO_LARGE
 
 
 class MoneyField(forms.DecimalField):
@@ -44,6 +45,10 @@ class RichTextWidget(forms.Textarea):
     """
 
     template_name = "core/rich_text.html"
+
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
+        limits = {"types": ACCEPTED_TYPES, "bytes": str(MAX_BYTES), "too_large": TOO_LARGE}
+        return super().get_context(name, value, attrs) | {"limits": limits}
 
     class Media:
         css = {"all": ["core/rich_text.css"]}

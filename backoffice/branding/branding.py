@@ -6,13 +6,11 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import TabularInline
 
 from backoffice.base.model_admin import ShopAdmin, ShopInlineMixin
-from backoffice.branding.branding_form import PICTURES, BrandingForm, MenuLinkForm
+from backoffice.base.pictures import PictureFieldsMixin
+from backoffice.branding.branding_form import BrandingForm, MenuLinkForm
 from branding.cache import forget_on_commit
 from branding.models import Branding, MenuLink
 from branding.selectors import BUSINESS_DETAILS
-from core.db import release_connection
-from core.errors import ShopError
-from core.uploads import store_picture
 
 
 class MenuInline(ShopInlineMixin, TabularInline):
@@ -35,11 +33,14 @@ class MenuInline(ShopInlineMixin, TabularInline):
 
 
 @admin.register(Branding)
-class BrandingAdmin(ShopAdmin):
+class BrandingAdmin(PictureFieldsMixin, ShopAdmin):
     form = BrandingForm
     inlines = [MenuInline]
+    picture_fields = ["logo", "dark_logo", "icon"]
+    deletes_unused_pictures = False  # Mails that were sent still show a former logo.
     fieldsets = [
-        (None, {"fields": ["name", *PICTURES, "colour", "theme"]}),
+        (None, {"fields": ["name", *picture_fields, "colour", "typeface", "theme"]}),
+        (_("Likes and coupons"), {"fields": ["shows_likes", "shows_coupons"]}),
         (_("Announcement"), {"fields": ["announcement", "announcement_link"]}),
         (
             _("Footer"),
@@ -65,32 +66,12 @@ class BrandingAdmin(ShopAdmin):
 
     def changeform_view(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         Branding.objects.bulk_create([Branding()], ignore_conflicts=True)
-        if request.method == "POST" and self.has_change_permission(request):
-            _store_pictures(request)
         return super().changeform_view(request, *args, **kwargs)
 
     def render_change_form(self, request: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
         context["show_save_and_continue"] = False
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        form = super().get_form(request, *args, **kwargs)
-        form.refused_files = getattr(request, "refused_files", {})
-        return form
-
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         forget_on_commit()
-
-
-def _store_pictures(request: Any) -> None:
-    """Puts each chosen file's path into the form. It is slow, so it precedes the transaction."""
-    request.POST, request.refused_files = request.POST.copy(), {}
-    for name in PICTURES:
-        if upload := request.FILES.get(f"{name}-file"):
-            release_connection()
-            try:
-                request.POST[name] = store_picture(upload).path
-                request.POST.pop(f"{name}-remove", None)
-            except ShopError as refusal:
-                request.refused_files[name] = refusal.detail

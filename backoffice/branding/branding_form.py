@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -8,32 +7,11 @@ from unfold.widgets import UnfoldAdminColorInputWidget, UnfoldAdminTextareaWidge
 
 from branding.colours import DEFAULT
 from branding.links import completed
-from core.uploads import ACCEPTED_TYPES, Picture
-
-PICTURES = ("logo", "dark_logo", "icon")
-
-
-class PictureInput(forms.Widget):
-    """Carries the path of a stored picture, so that an upload outlives an error in the form."""
-
-    template_name = "admin/branding/picture_input.html"
-    needs_multipart_form = True
-
-    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
-        shown = {"picture": Picture.at(value or ""), "accepted": ACCEPTED_TYPES}
-        return super().get_context(name, value, attrs) | shown
-
-    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
-        return "" if f"{name}-remove" in data else data.get(name)
 
 
 class BrandingForm(forms.ModelForm):
-    # Why a chosen file was refused, by its field.
-    refused_files: Mapping[str, str] = {}
-
     class Meta:
         widgets = {
-            **dict.fromkeys(PICTURES, PictureInput),
             "colour": UnfoldAdminColorInputWidget,
             "social_links": UnfoldAdminTextareaWidget({"rows": 3}),
             "other_details": UnfoldAdminTextareaWidget({"rows": 3}),
@@ -43,6 +21,9 @@ class BrandingForm(forms.ModelForm):
             "dark_logo": _("Without one, the dark theme shows the logo on a light patch."),
             "icon": _("A square picture, for browser tabs and home screens."),
             "colour": _("For buttons and links. Text is shaded so that it stays readable."),
+            "typeface": _("Korean and other scripts that it lacks use the device's own."),
+            "shows_likes": _("Hearts, their counts, the list of likes and sorting by them."),
+            "shows_coupons": _("The page of coupons, and the field for a code at checkout."),
             "announcement": _("A line above every page. Leave it empty to show none."),
             "announcement_link": _("Such as /products/tee/ or https://example.com/."),
             "social_links": _("The address of each of your profiles, one a line."),
@@ -67,14 +48,6 @@ class BrandingForm(forms.ModelForm):
 
     def clean_social_links(self) -> str:
         return "\n".join(map(completed, self.cleaned_data["social_links"].split()))
-
-    def clean(self) -> dict[str, Any] | None:
-        for name in PICTURES:
-            if name in self.refused_files:
-                self.add_error(name, self.refused_files[name])
-            elif (path := self.cleaned_data.get(name)) and not Picture.at(path):
-                self.add_error(name, _("Choose the picture again."))
-        return super().clean()
 
 
 class MenuLinkForm(forms.ModelForm):

@@ -5,7 +5,7 @@ from django.contrib import admin, messages
 from django.db import models
 from django.forms import ModelForm
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from django.utils.html import format_html_join
 from django.utils.translation import gettext as _
@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from backoffice.base.fields import RichTextWidget
 from backoffice.base.model_admin import ShopAdmin
+from backoffice.base.pictures import upload_from_editor
 from branding import pages
 from branding.models import Page, TermsVersion
 
@@ -25,6 +26,11 @@ class PageAdmin(ShopAdmin):
     formfield_overrides = {models.TextField: {"widget": RichTextWidget}}
     readonly_fields = ["versions"]
     compressed_fields = False
+
+    def get_urls(self) -> list[URLPattern]:
+        """Every rich-text editor of the admin sends its pictures here."""
+        view = self.admin_site.admin_view(upload_from_editor)
+        return [path("pictures/", view, name="editor_pictures"), *super().get_urls()]
 
     def get_fields(self, request: HttpRequest, obj: Page | None = None) -> Any:
         fields = [("title", "slug"), "body", ("role", "is_published"), ("in_footer", "position")]

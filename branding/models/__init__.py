@@ -1,4 +1,16 @@
-from branding.models.branding import Branding, MenuLink, Theme
+from branding.models.branding import Branding, MenuLink, Theme, Typeface
+from branding.models.home import HomeSection
 from branding.models.pages import Consent, Page, TermsVersion
+from branding.models.size_guides import SizeGuide
 
-__all__ = ["Branding", "Consent", "MenuLink", "Page", "TermsVersion", "Theme"]
+__all__ = [
+    "Branding",
+    "Consent",
+    "HomeSection",
+    "MenuLink",
+    "Page",
+    "SizeGuide",
+    "TermsVersion",
+    "Theme",
+    "Typeface",
+]

@@ -11,6 +11,16 @@ class Theme(models.TextChoices):
     LIGHT = "light", _("Always light")
 
 
+class Typeface(models.TextChoices):
+    """Each but the first has its rules in shop.css."""
+
+    SYSTEM = "system", _("The device's own, which needs no download")
+    INTER = "inter", _("Inter: plain and exact")
+    GROTESK = "grotesk", _("Space Grotesk: technical")
+    ARCHIVO = "archivo", _("Archivo: loud, with headings in capitals")
+    FRAUNCES = "fraunces", _("Fraunces: serif headings, over Inter")
+
+
 def default_theme() -> str:
     """A function, because the first migration names it."""
     return Theme.SYSTEM
@@ -34,6 +44,11 @@ class Branding(models.Model):
         validators=[RegexValidator(r"\A#[0-9a-f]{6}\Z", _("Enter a colour such as #14532d."))],
     )
     theme = models.CharField(_("theme"), max_length=6, choices=Theme, default=default_theme)
+    typeface = models.CharField(
+        _("typeface"), max_length=10, choices=Typeface, default="system", db_default="system"
+    )
+    shows_likes = models.BooleanField(_("show likes"), default=True, db_default=True)
+    shows_coupons = models.BooleanField(_("show coupons"), default=True, db_default=True)
     announcement = models.CharField(_("announcement"), max_length=200, blank=True)
     announcement_link = models.CharField(
         _("announcement's link"), max_length=500, blank=True, validators=[validate_link]
