@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.errors import AccountRequired
 from accounts.models import User
 from accounts.verification import is_verified
-from catalog.models import Buyers, Product
+from catalog.models import Buyers, Product, public_now
 from core.errors import NotFound
 
 
@@ -22,6 +22,8 @@ class HasBuyerRules(Protocol):
     def buyers(self) -> str: ...
     @property
     def limit_per_customer(self) -> int | None: ...
+    @property
+    def drop_limit(self) -> int | None: ...
     @property
     def admit_per_minute(self) -> int | None: ...
     @property
@@ -36,8 +38,9 @@ def buyers_of(product: HasBuyerRules) -> str:
     if settings.ACCOUNT_EMAIL_VERIFICATION == "mandatory":
         return Buyers.VERIFIED
     # Anyone can become a new guest, which would empty a limit or a queue of its meaning.
-    rations = product.limit_per_customer, product.admit_per_minute, product.in_raffle
-    return Buyers.ACCOUNT if any(rations) or product.waitlist else Buyers.ANYONE
+    limits = product.limit_per_customer, product.drop_limit
+    queues = product.admit_per_minute, product.in_raffle, product.waitlist
+    return Buyers.ACCOUNT if any(limits) or any(queues) else Buyers.ANYONE
 
 
 def require_may_buy(
@@ -54,11 +57,12 @@ def require_may_buy(
 
 def require_buyer_of(product_id: int, customer: User) -> None:
     """For a door ahead of the order, such as a waiting room, where a place would be wasted."""
-    products = Product.objects.filter(pk=product_id, status=Product.Status.PUBLISHED)
+    products = Product.objects.filter(public_now(), pk=product_id)
     terms = products.values_list(
         "title",
         "buyers",
         "limit_per_customer",
+        "drop_limit",
         "admit_per_minute",
         "in_raffle",
         "waitlist",

@@ -9,14 +9,16 @@ from hmac import compare_digest
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.guests import require_account
 from accounts.models import User
 from catalog.cache import forget_on_commit
-from catalog.models import EarlyAccess, EarlyAccessPass, Product
-from catalog.selectors import one_of
+from catalog.models import Drop, EarlyAccess, EarlyAccessPass, Product, public_now
+from catalog.sales import belongs_to, sale_of
+from catalog.services import lock_drop, lock_product, lock_products
 from catalog.signals import tell_waiting_rooms
 from core.db import bounded_transaction
 from core.errors import Forbidden, Invalid, NotFound
@@ -54,9 +56,12 @@ def is_email(text: str) -> bool:
     return len(text) <= 254
 
 
-def require_usable(product: Product, starts_at: datetime, *, invites_anyone: bool) -> None:
-    if not product.sale_starts_at or starts_at >= product.sale_starts_at:
-        message = _("Early access must start before the sale does. Give the product a later start.")
+def require_usable(owner: Product | Drop, starts_at: datetime, *, invites_anyone: bool) -> None:
+    if isinstance(owner, Product) and (drop := owner.current_drop):
+        message = _("This product is in the drop “%(title)s”. Give the drop early access instead.")
+        raise Invalid.field("starts_at", message % {"title": drop.title})
+    if not owner.opens_at or starts_at >= owner.opens_at:
+        message = _("Early access must start before the sale does. Give the sale a later start.")
         raise Invalid.field("starts_at", message)
     if not invites_anyone:
         raise Invalid.field("emails", _("Invite past buyers, list some addresses or set a code."))
@@ -64,41 +69,70 @@ def require_usable(product: Product, starts_at: datetime, *, invites_anyone: boo
 
 def set_early_access(
     *,
-    product_id: int,
+    product_id: int | None = None,
+    drop_id: int | None = None,
     starts_at: datetime,
     emails: Iterable[str] = (),
     past_buyers: bool = False,
     code: str = "",
     units: int | None = None,
 ) -> EarlyAccess:
-    """Replaces the terms that the product had. Orders placed under them still count."""
-    product, listed = one_of(Product.objects.all(), pk=product_id), read_emails(emails)
-    require_usable(product, starts_at, invites_anyone=bool(listed or past_buyers or code))
+    """For a product or a drop. It replaces earlier terms, and orders under those still count."""
+    listed = read_emails(emails)
     invited = {"emails": listed, "past_buyers": past_buyers, "code": code}
     with bounded_transaction():
+        owner = lock_drop(drop_id) if drop_id else lock_product(product_id or 0)
+        require_usable(owner, starts_at, invites_anyone=bool(listed or past_buyers or code))
         access, _created = EarlyAccess.objects.update_or_create(
-            product=product, defaults={"starts_at": starts_at, "units": units, **invited}
+            **{"drop" if drop_id else "product": owner},
+            defaults={"starts_at": starts_at, "units": units, **invited},
         )
-        announce_terms(product)
+        announce_terms(owner)
     return access
 
 
-def announce_terms(product: Product) -> None:
-    """Call in the transaction that added, edited or deleted the product's early access."""
-    access = EarlyAccess.objects.filter(product=product)
-    access.update(updated_at=timezone.now())
+def remove_early_access(*, product_id: int | None = None, drop_id: int | None = None) -> None:
+    """Safe to send twice."""
+    with bounded_transaction():
+        owner = lock_drop(drop_id) if drop_id else lock_product(product_id or 0)
+        if _terms_of(owner).delete()[0]:
+            announce_terms(owner)
+
+
+def announce_terms(owner: Product | Drop) -> None:
+    """Call in the transaction that added, edited or deleted this early access."""
+    access, now = _terms_of(owner), timezone.now()
+    owner = lock_drop(owner.pk) if isinstance(owner, Drop) else lock_product(owner.pk)
+    if isinstance(owner, Product) and owner.drop_id:
+        return  # These terms are left over from before it joined.
+    if not owner.early_access_at:  # A new opening, to which no earlier order or code counts.
+        access.update(created_at=now)
+        EarlyAccessPass.objects.filter(early_access__in=access).delete()
+    access.update(updated_at=now)
     starts_at, units = access.values_list("starts_at", "units").first() or (None, None)
+    members = Product.objects.filter(belongs_to(owner.sale_id, product="pk"))
+    products = lock_products(members.values_list("pk", flat=True))  # type: ignore[arg-type]
+    members.update(early_access_at=starts_at)
+    if isinstance(owner, Drop):
+        Drop.objects.filter(pk=owner.pk).update(early_access_at=starts_at)
     facts = {"starts_at": starts_at and starts_at.isoformat(), "units": units}
-    publish("early_access.updated", {"product": product.pk, **facts})
-    tell_waiting_rooms([(product, [])])
+    publish("early_access.updated", *({"product": pk, **facts} for pk in products))
+    tell_waiting_rooms((product, []) for product in products.values())
     forget_on_commit()
 
 
+def _terms_of(owner: Product | Drop) -> QuerySet[EarlyAccess]:
+    return EarlyAccess.objects.filter(**{"drop" if isinstance(owner, Drop) else "product": owner})
+
+
 def get_early_access(product_id: int) -> EarlyAccess:
-    published = EarlyAccess.objects.filter(product__status=Product.Status.PUBLISHED)
-    if (access := published.defer("emails").filter(product=product_id).first()) is None:
-        raise NotFound(_("This product has no early access."))
-    return access
+    """The product's own, or its drop's."""
+    products = Product.objects.filter(public_now(), pk=product_id, early_access_at__isnull=False)
+    for drop_id in products.values_list("drop", flat=True):
+        terms = EarlyAccess.objects.filter(belongs_to(sale_of(product_id, drop_id)))
+        if access := terms.defer("emails").first():
+            return access
+    raise NotFound(_("This product has no early access."))
 
 
 def code_digest(code: str) -> str:

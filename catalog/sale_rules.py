@@ -7,7 +7,8 @@ from typing import Protocol
 from django.utils.translation import gettext_lazy as _
 
 from catalog.errors import NotOnSale
-from catalog.models import Product
+from catalog.models import Drop, Product
+from catalog.sale_edits import rules_of
 
 
 class HasSaleRules(Protocol):
@@ -17,6 +18,8 @@ class HasSaleRules(Protocol):
     def title(self) -> str: ...
     @property
     def status(self) -> str: ...
+    @property
+    def announced_at(self) -> datetime | None: ...
     @property
     def paused(self) -> bool: ...
     @property
@@ -45,8 +48,13 @@ _REFUSALS = {
 }
 
 
+def is_public(product: HasSaleRules, now: datetime) -> bool:
+    is_announced = product.announced_at is None or product.announced_at <= now
+    return is_announced and product.status == Product.Status.PUBLISHED
+
+
 def sale_state(product: HasSaleRules, now: datetime) -> SaleState:
-    if product.status != Product.Status.PUBLISHED:
+    if not is_public(product, now):
         return SaleState.UNPUBLISHED
     if product.sale_ends_at and now >= product.sale_ends_at:
         return SaleState.ENDED
@@ -55,6 +63,11 @@ def sale_state(product: HasSaleRules, now: datetime) -> SaleState:
     if product.sale_starts_at and now < product.sale_starts_at:
         return SaleState.UPCOMING
     return SaleState.PAUSED if product.paused else SaleState.OPEN
+
+
+def drop_state(drop: Drop, now: datetime) -> SaleState:
+    """That of any published product of it which is not in a raffle."""
+    return sale_state(Product(**rules_of(drop)), now)
 
 
 def is_over(product: HasSaleRules, now: datetime) -> bool:

@@ -2,9 +2,10 @@ from datetime import datetime, timedelta
 
 from django.db.models import F, Prefetch, Q, QuerySet, Value
 from django.db.models.functions import Greatest
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from catalog.models import IS_DROP, Product, Variant
+from catalog.models import IS_DROP, Drop, Product, Variant, public_now
 from catalog.search import Fold, TagList
 from catalog.supply import Supply, supply_of
 from core.errors import NotFound
@@ -26,7 +27,16 @@ def all_products() -> QuerySet[Product]:
 
 
 def published_products() -> QuerySet[Product]:
-    return all_products().filter(status=Product.Status.PUBLISHED)
+    return all_products().filter(public_now())
+
+
+def public_drops() -> QuerySet[Drop]:
+    return Drop.objects.filter(Q(announced_at=None) | Q(announced_at__lte=timezone.now()))
+
+
+def products_of(drop: Drop, products: QuerySet[Product]) -> QuerySet[Product]:
+    """Those among `products` that it has or had, in the merchant's order."""
+    return products.filter(drop_items__drop=drop).order_by("drop_items__position")
 
 
 def current_drops(now: datetime) -> QuerySet[Product]:
@@ -88,6 +98,13 @@ def one_of(products: QuerySet[Product], **wanted: object) -> Product:
         return products.get(**wanted)
     except Product.DoesNotExist:
         raise NotFound(_("There is no such product.")) from None
+
+
+def one_drop(drops: QuerySet[Drop], **wanted: object) -> Drop:
+    try:
+        return drops.get(**wanted)
+    except Drop.DoesNotExist:
+        raise NotFound(_("There is no such drop.")) from None
 
 
 def get_variant(variant_id: int) -> Variant:

@@ -1,7 +1,7 @@
 """Edits to the catalogue. None writes a counter: likes and stock move only by their own deltas."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import IntegrityError
@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 
 from catalog.cache import forget_on_commit
 from catalog.listing import refresh_listing
-from catalog.models import Brand, Product, ProductImage, Variant
-from catalog.selectors import get_variant, one_of
+from catalog.models import Brand, Drop, Product, ProductImage, Variant
+from catalog.sale_edits import with_consequences
+from catalog.selectors import get_variant, one_drop, one_of
 from catalog.signals import tell_waiting_rooms
 from catalog.validation import (
     Fields,
@@ -124,6 +125,17 @@ def lock_product(product_id: int) -> Product:
     return one_of(locking, pk=clean_id("product_id", product_id))
 
 
+def lock_products(product_ids: Collection[int]) -> dict[int, Product]:
+    products = Product.objects.filter(pk__in=product_ids).order_by("pk")
+    locked = products.defer("description", "sanitised_description", "search_text")
+    return {product.pk: product for product in locked.select_for_update(no_key=True)}
+
+
+def lock_drop(drop_id: int) -> Drop:
+    """Taken before its products."""
+    return one_drop(Drop.objects.select_for_update(no_key=True), pk=clean_id("drop_id", drop_id))
+
+
 def refresh_product(product: Product) -> None:
     """Bring the product's copies of its variants' facts up to date."""
     used = [name for each in product.variants.values_list("options", flat=True) for name in each]
@@ -148,7 +160,7 @@ def _handle_taken() -> Invalid:
 
 
 def _edit(product: Product, changes: Fields) -> None:
-    fields = dict(changes)
+    fields = with_consequences(product, changes)
     if (images := fields.pop("images", None)) is not None:
         product.images.all().delete()
         ProductImage.objects.bulk_create(

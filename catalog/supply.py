@@ -1,12 +1,14 @@
 """Whether a product can be had: the difference between "all held" and "sold out"."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db import models
-from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, Sum, Value, When
+from django.db.models.functions import Greatest
 from django.utils.translation import gettext_lazy as _
 
-from catalog.models import Variant
+from catalog.models import Product, Variant
+from inventory.models import Stock
 
 
 class Supply(models.TextChoices):
@@ -25,6 +27,23 @@ def supply_of() -> Case:
         When(Exists(variants.filter(stock__reserved__gt=0)), then=Value(Supply.ALL_HELD.value)),
         default=Value(Supply.SOLD_OUT.value),
     )
+
+
+def supply_to_order(products: Sequence[Product]) -> tuple[Supply, int | None]:
+    """Over all of these, with the units that ordinary orders may take. None if some are uncounted.
+
+    A raffle's units count as held, since what it leaves goes on sale.
+    """
+    variants = Variant.objects.filter(product__in=[each for each in products if not each.in_raffle])
+    if variants.filter(stock=None).exists():
+        return Supply.AVAILABLE, None
+    free = Greatest(F("total") - F("reserved") - F("sold") - F("waiting"), 0)
+    rows = Stock.objects.filter(pk__in=variants.values("stock"))
+    units = rows.aggregate(free=Sum(free, default=0), held=Sum("reserved", default=0))
+    if units["free"]:
+        return Supply.AVAILABLE, int(units["free"])
+    may_come_back = units["held"] or any(each.in_raffle for each in products)
+    return Supply.ALL_HELD if may_come_back else Supply.SOLD_OUT, 0
 
 
 def supply_among(variants: Iterable[Variant]) -> Supply:

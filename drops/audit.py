@@ -2,15 +2,18 @@ from collections.abc import Iterator
 
 from django.db.models import Count, Exists, F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
-from catalog.models import EarlyAccess, Product
+from catalog.models import DropItem, EarlyAccess, Product
+from catalog.sale_edits import rules_of
 from core.audit import Difference
 from drops.draws import count_misranked, digest_of_tickets, missed_turns
 from drops.models import Entry, Place, Raffle, Stage
 from drops.models.raffles import COUNTED, commitment_to
 from inventory.models import Stock
+from orders.limits.early_access import lines_under
 from orders.models import Order, OrderLine
-from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
+from orders.models.lines import KEPT_UNITS
 from orders.models.order import ERASED
 
 
@@ -24,6 +27,7 @@ def differences() -> Iterator[Difference]:
         yield from _draw_against_seed(raffle)
         yield from _winners_against_ranks(raffle)
     yield from _early_orders_against_caps()
+    yield from _products_against_drops()
 
 
 def _waiting_against_places() -> Iterator[Difference]:
@@ -114,17 +118,31 @@ def _offers_against_ranks() -> Iterator[Difference]:
 
 def _early_orders_against_caps() -> Iterator[Difference]:
     """A cap may be lowered below what was ordered, so only orders since the last edit count."""
-    capped = EarlyAccess.objects.filter(units__isnull=False, product__sale_starts_at__isnull=False)
-    terms = capped.values_list("product", "units", "updated_at", "product__sale_starts_at")
-    for product_id, cap, since, opening in terms:
-        lines = OrderLine.objects.filter(
-            USES_UP_LIMITS,
-            variant__product=product_id,
+    capped = EarlyAccess.objects.filter(units__isnull=False).select_related("product", "drop")
+    for access in capped.defer("emails"):
+        owner, cap = access.owner, access.units or 0
+        if not (owner.opens_at and owner.early_access_at) or owner.sale_id != access.sale_id:
+            continue  # The opening that it belonged to is no longer known.
+        lines = lines_under(access).filter(
             order__origin="",
-            order__created_at__gte=since,
-            order__created_at__lt=opening,
+            order__created_at__gte=access.updated_at,
+            order__created_at__lt=owner.opens_at,
         )
-        lines = lines.exclude(order__paid_at__gte=opening)  # Late money is not capped by then.
+        # Late money is not capped once the sale is open.
+        lines = lines.exclude(order__paid_at__gte=owner.opens_at)
         if (units := lines.aggregate(units=Sum(KEPT_UNITS, default=0))["units"]) > cap:
             detail = f"{units} units were ordered before its opening, and the cap is {cap}"
-            yield Difference("early_access_cap", f"product {product_id}", detail)
+            kind = "drop" if access.drop_id else "product"
+            yield Difference("early_access_cap", f"{kind} {owner.pk}", detail)
+
+
+def _products_against_drops() -> Iterator[Difference]:
+    for product in Product.objects.exclude(drop=None).select_related("drop"):
+        rules = rules_of(product.drop)  # type: ignore[arg-type]
+        if wrong := [name for name, value in rules.items() if getattr(product, name) != value]:
+            detail = f"it differs from drop {product.drop_id} in {', '.join(wrong)}"
+            yield Difference("drop_rules", f"product {product.pk}", detail)
+    running = Q(drop__ends_at=None) | Q(drop__ends_at__gt=timezone.now())
+    for item in DropItem.objects.filter(running).exclude(product__drop=F("drop")):
+        detail = f"drop {item.drop_id} has not ended and lists it, but does not set its rules"
+        yield Difference("drop_rules", f"product {item.product_id}", detail)

@@ -4,14 +4,14 @@ from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from catalog.models import Brand, Product
+from catalog.models import Brand, Product, public_now
 from core.errors import NotFound
 from likes.models import TARGET_MODELS, Like, Target
 
 
 def likeable(target_type: str) -> QuerySet[Any]:
     if target_type == Target.PRODUCT:
-        return Product.objects.filter(status=Product.Status.PUBLISHED)
+        return Product.objects.filter(public_now())
     return Brand.objects.all()
 
 

@@ -9,9 +9,12 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog.models import Variant, if_ahead, option_label
+from catalog.sale_rules import is_public
+from catalog.sales import SaleId, sale_of
 from core.errors import Invalid
 from core.validation import is_text
 from inventory.errors import OutOfStock
@@ -89,8 +92,11 @@ class Listing(NamedTuple):
     kept: int | None
     held: int | None
     product_id: int
-    early_access_at: datetime | None
     title: str
+    drop_id: int | None
+    drop_limit: int | None
+    announced_at: datetime | None
+    early_access_at: datetime | None
     option_names: list[str]
     status: str
     paused: bool
@@ -106,6 +112,14 @@ class Listing(NamedTuple):
     max_abandoned_holds: int | None
     abandoned_wait_seconds: int
     ships_on: date | None
+
+    @property
+    def is_public(self) -> bool:
+        return is_public(self, timezone.now())
+
+    @property
+    def sale_id(self) -> SaleId:
+        return sale_of(self.product_id, self.drop_id)
 
     @property
     def pre_order_date(self) -> date | None:
@@ -184,7 +198,6 @@ def _listings() -> QuerySet[Variant, Any]:
         "stock__waiting",
         "stock__reserved",
         "product_id",
-        "product__early_access__starts_at",
         *of_product,
     )
 

@@ -67,7 +67,7 @@ def export(subject: Subject, *, for_staff: bool) -> dict[str, Any]:
             title=F("early_access__product__title"),
         ),
         "waiting_room_turns": _rows(
-            Turn.objects.filter(customer__in=ids), "product", "reported_at", "ends_at", "used_at"
+            Turn.objects.filter(customer__in=ids), "room", "reported_at", "ends_at", "used_at"
         ),
     }
 

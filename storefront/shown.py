@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -45,8 +45,7 @@ class Shown:
 
     @property
     def early_access_at(self) -> datetime | None:
-        """Known only for a product from `find_published`."""
-        return getattr(self.product, "early_access_at", None)
+        return self.product.early_access_at
 
     @property
     def has_early_access(self) -> bool:
@@ -107,9 +106,7 @@ def find_published(**wanted: object) -> Shown | None:
 
 def _published() -> QuerySet[Product]:
     draws = Raffle.objects.filter(product=OuterRef("pk"), drawn_at__isnull=False).order_by("-pk")
-    return published_products().annotate(
-        early_access_at=F("early_access__starts_at"), last_draw_id=Subquery(draws.values("pk")[:1])
-    )
+    return published_products().annotate(last_draw_id=Subquery(draws.values("pk")[:1]))
 
 
 def get_published(**wanted: object) -> Shown:

@@ -1,17 +1,13 @@
 from django.conf import settings
 from django.db import models
 
-from catalog.models import Product
-
 
 class Turn(models.Model):
     """An admission that its customer has been told of, kept here so that it outlasts Redis."""
 
     id = models.UUIDField(primary_key=True)
-    # Without constraints, so that a poll takes no lock on either row. Old turns are pruned.
-    product = models.ForeignKey(
-        Product, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False
-    )
+    room = models.CharField(max_length=32)  # A `SaleId`.
+    # Without a constraint, so that a poll takes no lock on that row. Old turns are pruned.
     customer = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.DO_NOTHING, related_name="+", db_constraint=False
     )
@@ -23,10 +19,10 @@ class Turn(models.Model):
 
     class Meta:
         default_permissions = ()
-        indexes = [models.Index(name="turn_by_product", fields=["product", "ends_at"])]
+        indexes = [models.Index(name="turn_by_room", fields=["room", "ends_at"])]
 
     def __str__(self) -> str:
-        return f"Turn of customer {self.customer_id} at product {self.product_id}"
+        return f"Turn of customer {self.customer_id} in room {self.room}"
 
 
 class Outage(models.Model):

@@ -1,4 +1,4 @@
-"""One product's queue in Redis: the questions that `queue.lua` takes, and its answer."""
+"""One sale's queue in Redis: the questions that `queue.lua` takes, and its answer."""
 
 import json
 import time
@@ -13,11 +13,12 @@ from django.core.cache import cache
 from redis.commands.core import Script
 
 from catalog.sale_rules import SaleState
+from catalog.sales import SaleId
 from core.redis import try_pipeline, try_redis
 from waiting_room.rooms import RoomRules, no_room
 
 _SCRIPT = Script(None, Path(__file__).with_name("queue.lua").read_bytes())  # type: ignore[arg-type]
-_PARTS = ("state", "queue", "admitted", "turn_ids", "used", "restored")
+_PARTS = ("state", "queue", "admitted", "turn_ids", "used", "restored", "claims", "seen")
 
 
 class RedisSilent(Exception):
@@ -25,13 +26,14 @@ class RedisSilent(Exception):
 
 
 class Question(TypedDict, total=False):
-    terms: RoomRules  # The product as it has just been read.
+    terms: RoomRules  # The sale as it has just been read.
     turns: list[dict[str, Any]]  # Recorded turns, of which Redis may not know.
     founding: bool  # The terms and turns are all that a new room needs.
     lot: float  # Join, with this place if the sale has yet to open.
     invited: bool  # The customer has early access, and so stands ahead of the public.
     ticket: dict[str, Any]  # A place to restore, if it was lost.
     recorded: dict[str, str]  # The customer's turn is now in PostgreSQL, under this id.
+    taken: list[dict[str, Any]]  # Orders that were placed just now.
     without_sql: bool  # So the task of refreshing the terms is left to another caller.
 
 
@@ -46,13 +48,16 @@ class Answer:
     rate: int = 0
     published: int = 0
     paused: int = 0
+    waitlist: int = 0
     opens_at: float = 0  # For an invited customer who has joined, the start of early access.
     ends_at: float = 0
+    early_used_up: bool = False  # Told to an invited customer, who now waits for the opening.
 
     # For a customer who is waiting. `place` is what the queue is sorted by.
     position: int | None = None
     place: str = ""
     seconds_to_go: float = 0
+    stands_still: bool = False  # They will not get in unless a unit comes back.
 
     # For one who has or had a turn. `deadline` is by the room's clock, so a pause leaves it alone.
     deadline: str = ""
@@ -70,6 +75,7 @@ class Answer:
             rate=terms["rate"],
             published=terms["published"],
             paused=terms["paused"],
+            waitlist=terms["waitlist"],
             opens_at=terms["opens_at"],
             ends_at=terms["ends_at"],
         )
@@ -95,27 +101,27 @@ class Answer:
         return SaleState.PAUSED if self.paused else SaleState.OPEN
 
 
-def ask_queue(product_id: int, customer_id: int = 0, **question: Unpack[Question]) -> Answer:
+def ask_queue(room: SaleId, customer_id: int = 0, **question: Unpack[Question]) -> Answer:
     text = _as_json(customer_id, question)
-    answer: Any = try_redis(lambda redis: _SCRIPT(_keys(product_id), [text], redis), otherwise=None)
+    answer: Any = try_redis(lambda redis: _SCRIPT(_keys(room), [text], redis), otherwise=None)
     if answer is None:
         raise RedisSilent
     return Answer(**json.loads(answer))
 
 
-def ask_queues(questions: Iterable[tuple[int, int, Question]]) -> list[Answer]:
-    """Takes a product, a customer and a question for each answer, and makes one round trip."""
+def ask_queues(questions: Iterable[tuple[SaleId, int, Question]]) -> list[Answer]:
+    """Takes a room, a customer and a question for each answer, and makes one round trip."""
     answers = try_pipeline(
-        ("EVALSHA", _SCRIPT.sha, len(_PARTS), *_keys(product_id), _as_json(customer_id, question))
-        for product_id, customer_id, question in questions
+        ("EVALSHA", _SCRIPT.sha, len(_PARTS), *_keys(room), _as_json(customer_id, question))
+        for room, customer_id, question in questions
     )
     if answers is None:
         raise RedisSilent
     return [Answer(**json.loads(answer)) for answer in answers]
 
 
-def queue_length(product_id: int) -> int:
-    length: Any = try_redis(lambda redis: redis.zcard(_key(product_id, "queue")), otherwise=0)
+def queue_length(room: SaleId) -> int:
+    length: Any = try_redis(lambda redis: redis.zcard(_key(room, "queue")), otherwise=0)
     return length
 
 
@@ -130,9 +136,9 @@ def _as_json(customer_id: int, question: Question) -> str:
 
 
 @lru_cache(maxsize=256)
-def _keys(product_id: int) -> tuple[str, ...]:
-    return tuple(_key(product_id, part) for part in _PARTS)
+def _keys(room: SaleId) -> tuple[str, ...]:
+    return tuple(_key(room, part) for part in _PARTS)
 
 
-def _key(product_id: int, part: str) -> str:
-    return str(cache.make_key(f"room:{product_id}:{part}"))
+def _key(room: SaleId, part: str) -> str:
+    return str(cache.make_key(f"room:{room}:{part}"))

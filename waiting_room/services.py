@@ -1,10 +1,11 @@
 """Joining a waiting room, asking where one stands, and ordering with a turn."""
 
 import random
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
@@ -12,13 +13,14 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from catalog.sales import SaleId
 from core.errors import NotFound
 from core.proof_of_work import require_proof
 from waiting_room import outages, turns
 from waiting_room.errors import NotAdmitted, QueueUnavailable
 from waiting_room.models import Turn
-from waiting_room.queue import Answer, Question, RedisSilent, ask_queues
-from waiting_room.rooms import RoomRules, read_terms
+from waiting_room.queue import Answer, Question, RedisSilent, ask_queue, ask_queues
+from waiting_room.rooms import RoomRules, read_terms, room_of
 from waiting_room.standings import Standing, State, standing_from
 from waiting_room.sync import ask_room, report_used
 from waiting_room.tickets import Ticket
@@ -29,60 +31,78 @@ class Admission(NamedTuple):
     others_wait: bool  # If they do, the turn is good for one order.
 
 
+class Taken(NamedTuple):
+    """A line of an order that was placed with a turn."""
+
+    room: SaleId
+    customer_id: int
+    units: int
+    is_counted: bool
+
+
 def join(*, customer_id: int, product_id: int, ticket: Ticket | None = None) -> Standing:
-    """Take a place, or keep the one already held. After a turn is over, it is at the back."""
+    """Take a place, or keep the one already held. After a turn is over, it is at the back.
+
+    Any product of a drop leads to the drop's one room.
+    """
+    room = room_of(product_id)
     question: Question = {"lot": random.random()}
     with suppress(NotFound):
-        standing = _standing(customer_id, product_id, ticket, question)
+        standing = _standing(customer_id, room, ticket, question)
         if standing["position"] or standing["admitted_until"]:
             return standing
     # Redis knows of no queue, but may have yet to hear that the product or its room is on.
-    terms = read_terms(product_id)
+    terms = read_terms(room)
     if not terms["published"]:
         raise NotFound(_("There is no such product."))
-    return _standing(customer_id, product_id, ticket, {**question, "terms": terms})
+    return _standing(customer_id, room, ticket, {**question, "terms": terms})
 
 
 def find_standing(*, customer_id: int, product_id: int, ticket: Ticket | None = None) -> Standing:
     """Raises `QueueUnavailable` in a short outage of Redis, unless the customer has a turn."""
-    return _standing(customer_id, product_id, ticket, {})
+    return _standing(customer_id, room_of(product_id), ticket, {})
+
+
+def standing_of(ticket: Ticket) -> Standing:
+    """The same, for whoever has this ticket."""
+    return _standing(ticket.customer_id, ticket.room, ticket, {})
 
 
 def poll(*, customer_id: int, product_id: int, ticket: Ticket | None = None) -> Standing:
     """For pages that must be shown even then. The state is `unknown` in such an outage."""
+    room = room_of(product_id)
     try:
-        return find_standing(customer_id=customer_id, product_id=product_id, ticket=ticket)
+        return _standing(customer_id, room, ticket, {})
     except QueueUnavailable:
-        answer = Answer.from_terms(read_terms(product_id))
-        standing = standing_from(answer, customer_id=customer_id, product_id=product_id)
-        return {**standing, "state": State.UNKNOWN}
+        answer = Answer.from_terms(read_terms(room))
+        return {**standing_from(answer, customer_id=customer_id, room=room), "state": State.UNKNOWN}
 
 
 def standings_without_sql(tickets: Sequence[Ticket]) -> dict[Ticket, Standing]:
-    """Many polls in one round trip. Those that need more are left out, for `find_standing`."""
+    """Many polls in one round trip. Those that need more are left out, for `standing_of`."""
     try:
         answers = ask_queues(
-            (each.product_id, each.customer_id, {"without_sql": True, **_showing(each)})
+            (each.room, each.customer_id, {"without_sql": True, **_showing(each)})
             for each in tickets
         )
     except RedisSilent:
         return {}
     return {
-        each: standing_from(answer, customer_id=each.customer_id, product_id=each.product_id)
+        each: standing_from(answer, customer_id=each.customer_id, room=each.room)
         for each, answer in zip(tickets, answers, strict=True)
         if answer.published
         and not (answer.needs or answer.must_refresh or answer.has_unrecorded_turn)
     }
 
 
-def require_admission(*, customer_id: int, product_id: int) -> Admission | None:
+def require_admission(*, customer_id: int, room: SaleId, product_id: int) -> Admission | None:
     """For a product that has a waiting room. None if the room lets everyone through just now."""
     try:
-        answer = ask_room(product_id, customer_id)
+        answer = ask_room(room, customer_id)
         if not answer.rate:  # Redis has yet to hear that the room was switched on.
-            answer = ask_room(product_id, customer_id, terms=read_terms(product_id))
+            answer = ask_room(room, customer_id, terms=read_terms(room))
     except RedisSilent:
-        answer = _without_redis(customer_id, product_id, read_terms(product_id))
+        answer = _without_redis(customer_id, room, read_terms(room))
     if answer.has_turn:
         return Admission(UUID(answer.turn_id), answer.others_wait and bool(answer.rate))
     if answer.published and not answer.rate:
@@ -94,6 +114,21 @@ def require_admission(*, customer_id: int, product_id: int) -> Admission | None:
     raise NotAdmitted(product=product_id)
 
 
+def report_orders(lines: Iterable[Taken]) -> None:
+    """Call in their transaction. A room then stops with the last unit, and not a sweep later."""
+    by_room: defaultdict[SaleId, list[dict[str, Any]]] = defaultdict(list)
+    for room, customer_id, units, is_counted in lines:
+        by_room[room].append({"customer": str(customer_id), "units": units, "counted": is_counted})
+
+    def report() -> None:
+        with suppress(RedisSilent):
+            for room, taken in by_room.items():
+                ask_queue(room, taken=taken, without_sql=True)
+
+    if by_room:
+        transaction.on_commit(report, robust=True)
+
+
 def use_turns(turn_ids: Collection[UUID]) -> None:
     """Call in the transaction that marks their order paid, before it locks any stock."""
     if turn_ids:
@@ -102,16 +137,15 @@ def use_turns(turn_ids: Collection[UUID]) -> None:
 
 
 def _standing(
-    customer_id: int, product_id: int, ticket: Ticket | None, question: Question
+    customer_id: int, room: SaleId, ticket: Ticket | None, question: Question
 ) -> Standing:
     try:
-        answer = ask_room(product_id, customer_id, **(question | _showing(ticket)))
+        answer = ask_room(room, customer_id, **(question | _showing(ticket)))
     except RedisSilent:
-        terms = question.get("terms") or read_terms(product_id)
-        answer = _without_redis(customer_id, product_id, terms)
+        answer = _without_redis(customer_id, room, question.get("terms") or read_terms(room))
     if not answer.published:
         raise NotFound(_("There is no such product."))
-    return standing_from(answer, customer_id=customer_id, product_id=product_id)
+    return standing_from(answer, customer_id=customer_id, room=room)
 
 
 def _showing(ticket: Ticket | None) -> Question:
@@ -120,14 +154,14 @@ def _showing(ticket: Ticket | None) -> Question:
     return {}
 
 
-def _without_redis(customer_id: int, product_id: int, terms: RoomRules) -> Answer:
+def _without_redis(customer_id: int, room: SaleId, terms: RoomRules) -> Answer:
     """Those who have a turn go on. Others must wait, until the outage has lasted too long."""
     answer = Answer.from_terms(terms)
     if not answer.rate or not answer.published:
         return answer
     if outages.note_silence():
         answer.rate = 0
-    if turn := turns.current_turn(product_id, customer_id):
+    if turn := turns.current_turn(room, customer_id):
         ends_at = str(float(answer.now) + turns.seconds_left(turn))
         answer.opens_at = terms["early_at"] or answer.opens_at
         return replace(answer, turn_id=turn.id.hex, turn_ends_at=ends_at, others_wait=True)

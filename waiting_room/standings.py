@@ -8,6 +8,7 @@ from typing import TypedDict
 from django.db import models
 
 from catalog.sale_rules import SaleState
+from catalog.sales import SaleId
 from waiting_room.queue import Answer
 from waiting_room.tickets import Ticket
 from waiting_room.turns import as_datetime
@@ -17,7 +18,7 @@ _IDLE_POLL_SECONDS = 5
 
 
 class State(models.TextChoices):
-    """Where a customer stands with one product's waiting room."""
+    """Where a customer stands with one waiting room."""
 
     NONE = "none"
     WAITING = "waiting"
@@ -37,16 +38,21 @@ class Standing(TypedDict):
     ticket: Ticket | None
     supply: str
     sale: SaleState
-    opens_in_seconds: float | None
+    opens_in_seconds: float | None  # None while it is paused, as it will not open when it says.
+    paused: bool  # Also before the opening.
+    stands_still: bool  # Nothing is left for them, unless a unit comes back.
+    has_waitlist: bool  # Units that come back go to those on it first.
+    early_access_used_up: bool  # They were invited, and keep their place or turn for the opening.
 
 
-def standing_from(answer: Answer, *, customer_id: int, product_id: int) -> Standing:
+def standing_from(answer: Answer, *, customer_id: int, room: SaleId) -> Standing:
     now, sale = float(answer.now), answer.sale
     has_turn = bool(answer.rate) and answer.has_turn
     admitted = has_turn or not answer.rate
     opens_in = answer.opens_at - now if sale == SaleState.UPCOMING else None
     wait = answer.seconds_to_go + (opens_in or 0)
-    will_move = answer.position and not answer.paused and sale != SaleState.ENDED
+    is_stopped = answer.paused or answer.stands_still or sale == SaleState.ENDED
+    will_move = answer.position and not is_stopped
     return Standing(
         state=_state(answer),
         admitted=admitted,
@@ -54,10 +60,14 @@ def standing_from(answer: Answer, *, customer_id: int, product_id: int) -> Stand
         admitted_until=as_datetime(answer.turn_ends_at) if has_turn else None,
         wait_seconds=math.ceil(wait) if will_move else None,
         poll_seconds=_poll_seconds(answer.position, wait if will_move else math.inf),
-        ticket=Ticket(customer_id, product_id, answer.place, now) if answer.position else None,
+        ticket=Ticket(customer_id, room, answer.place, now) if answer.position else None,
         supply=answer.supply,
         sale=sale,
-        opens_in_seconds=opens_in,
+        opens_in_seconds=None if answer.paused else opens_in,
+        paused=bool(answer.paused),
+        stands_still=answer.stands_still,
+        has_waitlist=bool(answer.waitlist),
+        early_access_used_up=answer.early_used_up,
     )
 
 

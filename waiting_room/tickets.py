@@ -5,14 +5,16 @@ from typing import NamedTuple
 from django.core import signing
 from django.utils.translation import gettext as _
 
+from catalog.sales import SaleId
 from core.errors import Invalid
+from waiting_room.rooms import room_of
 
 _SALT = "waiting-room"
 
 
 class Ticket(NamedTuple):
     customer_id: int
-    product_id: int
+    room: SaleId
     place: str = ""  # Empty in a ticket that only says who is asking.
     issued_at: float = 0
 
@@ -22,7 +24,7 @@ class Ticket(NamedTuple):
         return self.place.startswith("-")
 
     def is_for(self, customer_id: int, product_id: int) -> bool:
-        return (self.customer_id, self.product_id) == (customer_id, product_id)
+        return self.customer_id == customer_id and self.room == room_of(product_id)
 
     def signed(self) -> str:
         return signing.dumps(self, salt=_SALT)

@@ -11,6 +11,7 @@ from django.db.models import F, Q, QuerySet, Value
 from django.utils import timezone
 
 from catalog.sale_rules import SaleState
+from catalog.sales import SaleId
 from waiting_room.models import Turn
 from waiting_room.queue import Answer
 from waiting_room.rooms import RoomRules
@@ -18,12 +19,12 @@ from waiting_room.rooms import RoomRules
 _KEPT_FOR = timedelta(days=30)
 
 
-def record_turn(product_id: int, customer_id: int, answer: Answer) -> UUID:
+def record_turn(room: SaleId, customer_id: int, answer: Answer) -> UUID:
     """The id comes from the turn itself, so requests that report it at once make one row."""
     now = as_datetime(answer.now)
     turn = Turn(
-        id=uuid5(NAMESPACE_URL, f"turn:{product_id}:{customer_id}:{answer.deadline}"),
-        product_id=product_id,
+        id=uuid5(NAMESPACE_URL, f"turn:{room}:{customer_id}:{answer.deadline}"),
+        room=str(room),
         customer_id=customer_id,
         reported_at=now,
         ends_at=as_datetime(answer.turn_ends_at),
@@ -33,23 +34,23 @@ def record_turn(product_id: int, customer_id: int, answer: Answer) -> UUID:
     return turn.id
 
 
-def current_turn(product_id: int, customer_id: int) -> Turn | None:
-    turns = Turn.objects.filter(_not_lapsed(), product=product_id, customer=customer_id)
+def current_turn(room: SaleId, customer_id: int) -> Turn | None:
+    turns = Turn.objects.filter(_not_lapsed(), room=room, customer=customer_id)
     return turns.filter(used_at=None).order_by("reported_at").last()
 
 
-def had_turn_since(product_id: int, customer_id: int, unix_time: float) -> bool:
-    turns = Turn.objects.filter(product=product_id, customer=customer_id)
+def had_turn_since(room: SaleId, customer_id: int, unix_time: float) -> bool:
+    turns = Turn.objects.filter(room=room, customer=customer_id)
     return turns.filter(reported_at__gte=as_datetime(unix_time)).exists()
 
 
-def running_turns(product_id: int) -> QuerySet[Turn]:
-    return Turn.objects.filter(_not_lapsed(), product=product_id).order_by("-reported_at")
+def running_turns(room: SaleId) -> QuerySet[Turn]:
+    return Turn.objects.filter(_not_lapsed(), room=room).order_by("-reported_at")
 
 
-def recently_used_turns(product_id: int) -> QuerySet[Turn]:
+def recently_used_turns(room: SaleId) -> QuerySet[Turn]:
     since = timezone.now() - timedelta(seconds=settings.SHOP_ADMISSION_SECONDS)
-    return Turn.objects.filter(product=product_id, used_at__gt=since)
+    return Turn.objects.filter(room=room, used_at__gt=since)
 
 
 def for_redis(turns: Iterable[Turn]) -> list[dict[str, Any]]:
@@ -68,11 +69,12 @@ def seconds_left(turn: Turn) -> float:
     return (turn.ends_at - (turn.stopped_at or timezone.now())).total_seconds()
 
 
-def stop_or_restart_turns(product_id: int, terms: RoomRules) -> None:
+def stop_or_restart_turns(room: SaleId, terms: RoomRules) -> None:
     """Do for the recorded turns what the room's clock does for those in Redis."""
-    now, turns = timezone.now(), Turn.objects.filter(product=product_id)
+    now, turns = timezone.now(), Turn.objects.filter(room=room)
     is_halted = terms["paused"] or not terms["published"] or not terms["rate"]
-    if is_halted or now.timestamp() < (terms["early_at"] or terms["opens_at"]):
+    early_at = terms["early_at"] if terms["early_free"] > 0 else 0
+    if is_halted or now.timestamp() < (early_at or terms["opens_at"]):
         _update(turns.filter(stopped_at=None, ends_at__gt=now), stopped_at=now)
     else:
         later = F("ends_at") + (Value(now) - F("stopped_at"))

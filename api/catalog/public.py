@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.generics import GenericAPIView, ListAPIView
@@ -14,7 +15,7 @@ from api.catalog.inputs import ProductFilterSerializer
 from api.catalog.outputs import BrandSerializer, ProductSerializer
 from catalog import selectors
 from catalog.cache import cached
-from catalog.models import Brand, Product
+from catalog.models import Brand, Product, public_now
 
 
 class _Public(APIView):
@@ -56,6 +57,7 @@ class BrandList(_Public, ListAPIView[Brand]):
     """Brands that have a published product, the most liked first."""
 
     serializer_class = BrandSerializer
-    queryset = Brand.objects.filter(
-        pk__in=Product.objects.filter(status=Product.Status.PUBLISHED).values("brand")
-    ).order_by("-like_count")
+
+    def get_queryset(self) -> QuerySet[Brand]:
+        public = Product.objects.filter(public_now()).values("brand")
+        return Brand.objects.filter(pk__in=public).order_by("-like_count")

@@ -45,7 +45,9 @@ def on_sale() -> dict[str, Any]:
             }
             for variant in ranked[:MOST_VARIANTS]
         ],
-        "queues": [(room.title, queue_length(room.pk), room.admit_per_minute) for room in rooms],
+        "queues": [
+            (room.title, queue_length(room.sale_id), room.admit_per_minute) for room in rooms
+        ],
         "coupons": list(coupons[:10]),
         "early_access": _early_access(products.filter(sale_starts_at__gt=now)),
         "raffles": _running_raffles(),
@@ -62,6 +64,14 @@ def _running_raffles() -> list[tuple[Any, ...]]:
 
 def _early_access(upcoming: QuerySet[Product]) -> list[dict[str, Any]]:
     soonest = EarlyAccess.objects.filter(product__in=upcoming).order_by("starts_at")[:10]
-    rows = list(soonest.values("pk", "product", "product__title", "starts_at", "units"))
-    taken = units_taken([row["product"] for row in rows])
-    return [{**row, "taken": taken.get(row["product"], 0)} for row in rows]
+    return [
+        {
+            "pk": access.pk,
+            "product__title": access.owner.title,
+            "starts_at": access.starts_at,
+            "units": access.units,
+            "taken": units_taken(access),
+        }
+        for access in soonest.select_related("product").defer("emails")
+        if not access.is_over
+    ]

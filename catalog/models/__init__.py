@@ -1,4 +1,5 @@
 from catalog.models.collections import Collection, CollectionItem
+from catalog.models.drops import Drop, DropItem
 from catalog.models.early_access import EarlyAccess, EarlyAccessPass
 from catalog.models.images import URL_LENGTH, ProductImage
 from catalog.models.products import (
@@ -10,6 +11,7 @@ from catalog.models.products import (
     LimitBy,
     Product,
     if_ahead,
+    public_now,
 )
 from catalog.models.variants import Variant, option_label
 
@@ -22,6 +24,8 @@ __all__ = [
     "Buyers",
     "Collection",
     "CollectionItem",
+    "Drop",
+    "DropItem",
     "EarlyAccess",
     "EarlyAccessPass",
     "LimitBy",
@@ -30,4 +34,5 @@ __all__ = [
     "Variant",
     "if_ahead",
     "option_label",
+    "public_now",
 ]

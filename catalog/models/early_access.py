@@ -1,19 +1,32 @@
+from typing import cast
+
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MinValueValidator
 from django.db import models
+from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from catalog.models.drops import Drop
 from catalog.models.products import Product
+from catalog.sales import SaleId, sale_of
 
 
 class EarlyAccess(models.Model):
-    """Who may order a product between `starts_at` and its public opening."""
+    """Who may order a product, or a drop, between `starts_at` and one public opening."""
 
     product = models.OneToOneField(
-        Product, models.CASCADE, related_name="early_access", verbose_name=_("product")
+        Product, models.CASCADE, null=True, related_name="early_access", verbose_name=_("product")
+    )
+    drop = models.OneToOneField(
+        Drop,
+        models.CASCADE,
+        null=True,
+        editable=False,
+        related_name="early_access",
+        verbose_name=_("drop"),
     )
     starts_at = models.DateTimeField(_("starts at"))
     past_buyers = models.BooleanField(
@@ -41,9 +54,31 @@ class EarlyAccess(models.Model):
 
     class Meta:
         verbose_name = verbose_name_plural = _("early access")
+        constraints = [
+            models.CheckConstraint(
+                name="early_access_to_a_product_or_a_drop",
+                condition=Q(product=None) ^ Q(drop=None),
+            ),
+        ]
 
     def __str__(self) -> str:
-        return self.product.title
+        return self.owner.title
+
+    @property
+    def owner(self) -> Product | Drop:
+        return cast(Product | Drop, self.drop or self.product)
+
+    @property
+    def sale_id(self) -> SaleId:
+        return sale_of(self.product_id or 0, self.drop_id)
+
+    @property
+    def is_over(self) -> bool:
+        """Its opening has come, or its product has joined a drop."""
+        owner = self.owner
+        if owner.sale_id != self.sale_id or not owner.early_access_at:
+            return True
+        return owner.opens_at is None or owner.opens_at <= timezone.now()
 
 
 class EarlyAccessPass(models.Model):

@@ -1,4 +1,5 @@
-from datetime import date
+from datetime import date, datetime
+from typing import TYPE_CHECKING
 
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
@@ -9,8 +10,12 @@ from django.db.models.functions import Upper
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from catalog.sales import SaleId, sale_of
 from catalog.search import TagList
 from core.safe_html import SanitisedCopy, SanitisedModel, sanitise, validate_html
+
+if TYPE_CHECKING:
+    from catalog.models.drops import Drop
 
 
 class Brand(models.Model):
@@ -111,7 +116,10 @@ class Product(SanitisedModel):
         blank=True,
         default=list,
         db_default=[],
-        help_text=_("Accounts that share one of these have one limit, and one raffle entry."),
+        help_text=_(
+            "Accounts that share one of these have one limit, and one raffle entry. "
+            "An empty limit per customer then becomes 1."
+        ),
     )
     limit_per_order = models.PositiveIntegerField(
         _("limit per order"),
@@ -150,6 +158,16 @@ class Product(SanitisedModel):
     )
     # Written by `drops`, which ordering cannot ask. True until the product's raffle is finished.
     in_raffle = models.BooleanField(default=False, db_default=False, editable=False)
+
+    # Its latest drop, until its sale is edited after that drop's end. See `catalog.sale_edits`.
+    drop = models.ForeignKey(
+        "Drop", models.PROTECT, null=True, editable=False, related_name="+", verbose_name=_("drop")
+    )
+    # Copies of the drop's, so that an order reads no further table.
+    announced_at = models.DateTimeField(null=True, editable=False)
+    drop_limit = models.PositiveIntegerField(null=True, editable=False)
+    # The start of the early access that belongs to `sale_starts_at`. A new opening has none.
+    early_access_at = models.DateTimeField(null=True, editable=False)
 
     # Copies that let lists sort and search by an index; see `catalog.listing.refresh_listing`.
     lowest_price = models.BigIntegerField(_("lowest price"), default=0, editable=False)
@@ -194,12 +212,31 @@ class Product(SanitisedModel):
         return self.status == self.Status.PUBLISHED
 
     @property
+    def is_public(self) -> bool:
+        """Published, and not in a drop that has yet to be announced."""
+        return self.is_published and not (self.announced_at and timezone.now() < self.announced_at)
+
+    @property
+    def current_drop(self) -> "Drop | None":
+        """The drop that sets its times, pause and pace. None once that has ended."""
+        return self.drop if self.drop and not self.drop.has_ended else None
+
+    @property
+    def sale_id(self) -> SaleId:
+        return sale_of(self.pk, self.drop_id)
+
+    @property
+    def opens_at(self) -> datetime | None:
+        return self.sale_starts_at
+
+    @property
     def pre_order_date(self) -> date | None:
         return if_ahead(self.ships_on)
 
     @property
     def most_in_one_order(self) -> int | None:
-        return min(filter(None, [self.limit_per_customer, self.limit_per_order]), default=None)
+        limits = [self.limit_per_customer, self.limit_per_order, self.drop_limit]
+        return min(filter(None, limits), default=None)
 
     @property
     def tag_names(self) -> list[str]:
@@ -208,6 +245,13 @@ class Product(SanitisedModel):
     @property
     def safe_description(self) -> str:
         return sanitise(self.description, self.sanitised_description)
+
+
+def public_now(prefix: str = "") -> Q:
+    """`Product.is_public` as a filter. `prefix` is the way to the product, such as `product__`."""
+    announced_at = f"{prefix}announced_at"
+    is_announced = Q((announced_at, None)) | Q((f"{announced_at}__lte", timezone.now()))
+    return Q((f"{prefix}status", Product.Status.PUBLISHED)) & is_announced
 
 
 def if_ahead(day: date | None) -> date | None:

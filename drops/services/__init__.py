@@ -1,6 +1,7 @@
-"""Raffles, waitlists and reminders. Import from here; the modules inside are private."""
+"""Drops, raffles, waitlists and reminders. Import from here; the modules inside are private."""
 
 from drops.services.drawing import run_raffles
+from drops.services.drops import add_to_drop, create_drop, delete_drop, end_drop, update_drop
 from drops.services.notices import send_notices, unsubscribe
 from drops.services.raffle_entries import enter_raffle, remove_entry, withdraw_entry
 from drops.services.raffles import call_off_raffle, create_raffle, update_raffle
@@ -9,8 +10,12 @@ from drops.services.waitlists import join_waitlist, leave_waitlist, remove_place
 
 __all__ = [
     "add_reminder",
+    "add_to_drop",
     "call_off_raffle",
+    "create_drop",
     "create_raffle",
+    "delete_drop",
+    "end_drop",
     "enter_raffle",
     "join_waitlist",
     "leave_waitlist",
@@ -22,6 +27,7 @@ __all__ = [
     "send_reminders",
     "serve_waitlists",
     "unsubscribe",
+    "update_drop",
     "update_raffle",
     "withdraw_entry",
 ]

@@ -10,7 +10,6 @@ from accounts.models import User
 from addresses import Address
 from addresses.checks import require_storable_address, require_usable_address
 from catalog.buyers import require_may_buy
-from catalog.models import Product
 from core.errors import Invalid
 from core.languages import current_language
 from core.validation import clean_fields
@@ -22,7 +21,7 @@ from orders.pricing.totals import PriceList, require_priceable_address
 
 def published_variant(variant_id: int) -> Listing | None:
     listing = read_listings([variant_id]).get(variant_id)
-    return listing if listing and listing.status == Product.Status.PUBLISHED else None
+    return listing if listing and listing.is_public else None
 
 
 def require_account(customer: User) -> None:

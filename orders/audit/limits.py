@@ -27,13 +27,18 @@ def differences() -> Iterator[Difference]:
     for order_id, product_id, units, limit in _over("limit_per_customer", own, so_far):
         detail = f"it gave its customer {units} units of product {product_id}, limited to {limit}"
         yield Difference("customer_limit", f"order {order_id}", detail)
+    for order_id, drop_id, units, limit in _over("drop_limit", own, so_far, of="drop_id"):
+        detail = f"it gave its customer {units} units of drop {drop_id}, limited to {limit}"
+        yield Difference("drop_limit", f"order {order_id}", detail)
 
 
 def _over(
-    limit: str, lines: QuerySet[OrderLine], counted: QuerySet[OrderLine]
+    limit: str,
+    lines: QuerySet[OrderLine],
+    counted: QuerySet[OrderLine],
+    of: str = "variant__product",
 ) -> QuerySet[OrderLine, tuple[int, int, int, int]]:
-    of_product = counted.filter(variant__product=OuterRef("variant__product"))
-    lines = lines.exclude(**{limit: None})
-    lines = lines.annotate(units=sum_of(of_product, "variant__product", KEPT_UNITS))
+    alike = counted.filter(**{of: OuterRef(of)})
+    lines = lines.exclude(**{limit: None}).annotate(units=sum_of(alike, of, KEPT_UNITS))
     over = lines.filter(units__gt=F(limit)).order_by("order")
-    return over.values_list("order", "variant__product", "units", limit).distinct()
+    return over.values_list("order", of, "units", limit).distinct()

@@ -10,16 +10,14 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from catalog.models import option_label
+from catalog.sales import SaleId
 from core.errors import Invalid, ShopError
 from core.money import MAX_AMOUNT
 from orders.errors import LimitReached
-from orders.limits.early_access import Invitations, require_within_cap, units_left
+from orders.limits.allowances import Allowance, allowances_of, keys_of_line, units_ordered
+from orders.limits.early_access import Invitations, require_within_cap, units_by_sale, units_left
 from orders.limits.guests import Eligibility
-from orders.limits.per_customer import (
-    require_within_limit,
-    require_within_order_limit,
-    units_ordered,
-)
+from orders.limits.per_customer import require_within_order_limit
 from orders.order_items import (
     MAX_LINES,
     MAX_QUANTITY,
@@ -60,6 +58,15 @@ class Cart:
         return sum(item.subtotal for item in self.items)
 
 
+class _Totals(NamedTuple):
+    """Of the whole cart, against which each line is judged."""
+
+    short: dict[int, int]
+    by_product: Counter[int]
+    by_sale: Counter[SaleId]
+    allowances: dict[SaleId, Allowance]
+
+
 class CartRules:
     """A cart in memory, with all that is needed to judge it and a change to one of its lines."""
 
@@ -68,8 +75,8 @@ class CartRules:
         self._invitations = Invitations([customer.pk])
         self._listings = read_listings([*quantities, *wanted])
         self.quantities = {pk: units for pk, units in quantities.items() if pk in self._listings}
-        limited = {each.product_id for each in self._listings.values() if each.limit_per_customer}
-        self._ordered = units_ordered([customer.pk], limited if customer.pk else [])
+        limits = allowances_of([Item(each, 1) for each in self._listings.values()])
+        self._ordered = units_ordered([customer.pk], limits if customer.pk else [])
 
     def listing(self, variant_id: int) -> Listing:
         if variant_id not in self._listings:
@@ -78,8 +85,13 @@ class CartRules:
 
     def review(self) -> Cart:
         items = [Item(self._listings[pk], quantity) for pk, quantity in self.quantities.items()]
-        short, units = short_stock(items), self._units()
-        return Cart([CartItem(*item, self._problem(item, short, units)) for item in items])
+        totals = _Totals(
+            short=short_stock(items),
+            by_product=self._units(),
+            by_sale=units_by_sale(items),
+            allowances={each.key: each for each in allowances_of(items)},
+        )
+        return Cart([CartItem(*item, self._problem(item, totals)) for item in items])
 
     def put(self, variant_id: int, quantity: int) -> Cart:
         require_quantity(quantity)
@@ -95,11 +107,16 @@ class CartRules:
         return cart
 
     def add(self, variant_id: int, quantity: int) -> None:
-        in_cart = self._units()[self.listing(variant_id).product_id]
+        listing = self.listing(variant_id)
+        items = [Item(self._listings[pk], quantity) for pk, quantity in self.quantities.items()]
+        of_product, of_drop = (
+            self._units()[listing.product_id],
+            units_by_sale(items)[listing.sale_id],
+        )
         try:
             self.put(variant_id, self.quantities.get(variant_id, 0) + quantity)
         except LimitReached as refusal:
-            if not in_cart:
+            if not (in_cart := of_drop if "drop" in refusal.extra else of_product):
                 raise
             why = _("%(refusal)s Your cart has %(count)d already.")
             facts = {"refusal": refusal.detail, "count": in_cart}
@@ -127,19 +144,20 @@ class CartRules:
             units[self._listings[pk].product_id] += quantity
         return units
 
-    def _problem(self, item: Item, short: dict[int, int], units: Counter[int]) -> ShopError | None:
+    def _problem(self, item: Item, totals: _Totals) -> ShopError | None:
         listing = item.listing
-        ordered = self._ordered[self._customer.pk, listing.product_id]
         try:
             self._eligibility.require(self._customer, [item])
             if self._invitations.require_on_sale(self._customer, listing, timezone.now()):
-                left = units_left([listing.product_id])
-                require_within_cap(listing, units[listing.product_id], left)
-            require_within_order_limit(listing, units[listing.product_id])
-            require_within_limit(listing, ordered + units[listing.product_id])
+                sale = listing.sale_id
+                require_within_cap(listing, totals.by_sale[sale], units_left([sale]))
+            require_within_order_limit(listing, totals.by_product[listing.product_id])
+            for key in keys_of_line(listing.product_id, listing.drop_id):
+                if allowance := totals.allowances.get(key):
+                    allowance.require_room(self._ordered[self._customer.pk, key])
         except ShopError as refusal:
             return refusal
-        return out_of_stock([item], short) if item.stock_id in short else None
+        return out_of_stock([item], totals.short) if item.stock_id in totals.short else None
 
 
 def require_quantity(quantity: int) -> None:

@@ -78,6 +78,8 @@ def require_within_limits(order: Order, occasion: Occasion) -> None:
 def _batch_of(order: Order, occasion: Occasion) -> Batch:
     items, turns = [], {}
     for (listing, _quantity), line in zip(items_of(order), order.items, strict=True):
+        if listing.drop_id != line.drop_id:  # The order stays in the drop that it was placed in.
+            listing = listing._replace(drop_id=line.drop_id, drop_limit=line.drop_limit)
         items.append(Item(listing, line.kept_quantity))
         if line.turn_id:
             turns[listing.product_id] = Admission(line.turn_id, others_wait=True)

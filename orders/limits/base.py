@@ -7,6 +7,7 @@ from datetime import datetime
 from enum import Enum, auto
 from typing import ClassVar
 
+from orders.limits.allowances import allowances_of
 from orders.locks import KeyKind
 from orders.models import Order
 from orders.models.lines import units_by_stock
@@ -27,6 +28,7 @@ class Purchase:
         self.order, self.items = order, items
         self.admissions = admissions  # The turns that it is ordered with, by product.
         self.units, self.products = units_by_stock(items), by_product(items)
+        self.allowances = allowances_of(self.products)
         self.is_offer = bool(order.origin)  # The shop made it, and nobody asked for it just then.
 
 

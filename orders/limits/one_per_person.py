@@ -17,15 +17,16 @@ from django.utils.translation import gettext as _
 
 from addresses import Address
 from catalog.models import LimitBy, Product
+from catalog.sales import SaleId, drop_id_of
 from core.idempotency import fingerprint
-from orders.errors import LimitReached
+from orders.limits.allowances import Allowance, counted_under, keys_of_line
 from orders.limits.base import Limit, Occasion, Purchase
 from orders.limits.identities import identities_of, required_identities
 from orders.locks import KeyKind
 from orders.models import Order, OrderIdentity, OrderLine
-from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
+from orders.models.lines import KEPT_UNITS
 from orders.models.order import ERASED
-from orders.order_items import Item, Listing
+from orders.order_items import Item
 
 _RECORDED_AT_ONCE = 1000
 _MISSED_WITHIN = timedelta(minutes=15)
@@ -50,57 +51,48 @@ class UnitsPerPerson(Limit):
         return self._counted_keys
 
     def read(self) -> None:
-        """By product, the lines of other live orders that may be these people's."""
-        self._held: defaultdict[int, list[_Held]] = defaultdict(list)
+        """By allowance, the lines of other live orders that may be these people's."""
+        self._held: defaultdict[SaleId, list[_Held]] = defaultdict(list)
         if not (keys := self._counted_keys):
             return
         alike = OrderIdentity.objects.filter(
             Q(email__in=keys) | Q(phone__in=keys) | Q(address__in=keys)
         )
         own = Order.objects.filter(customer__in=self.customer_ids)
-        product_ids = {
-            item.listing.product_id for each in self.purchases for item in _limited(each)
-        }
+        counted = {allowance.key for each in self.purchases for allowance in _shared(each)}
         lines = OrderLine.objects.order_by().filter(
-            USES_UP_LIMITS,
+            counted_under(counted),
             # A union lets each half use its index, which an OR over the join would not.
             order__in=alike.values("pk").union(own.values("pk")),
-            variant__product__in=product_ids,
         )
         details = [f"order__identity__{kind}" for kind in LimitBy.values]
         rows = lines.values_list(
-            "order", "variant__product", "order__customer", KEPT_UNITS, *details
+            "order", "variant__product", "drop_id", "order__customer", KEPT_UNITS, *details
         )
         judged = {purchase.order.pk for purchase in self.purchases}
-        for order_id, product_id, customer_id, units, *theirs in rows:
-            if order_id not in judged:
-                self._held[product_id].append(_Held(customer_id, theirs, units))
+        for order_id, product_id, drop_id, customer_id, units, *theirs in rows:
+            for key in () if order_id in judged else keys_of_line(product_id, drop_id):
+                self._held[key].append(_Held(customer_id, theirs, units))
 
     def require_room(self, purchase: Purchase) -> None:
         order = purchase.order
         # A new order was asked for its details before the locks, and money is not turned away.
         if self.batch.occasion == Occasion.NEW_ADDRESS:
             required_identities(limit_by_of(purchase.items), order.email, order.address)
-        for listing, own in _limited(purchase):
-            keys, others = self._keys_for(purchase, listing), 0
-            for line in self._held[listing.product_id]:
+        for allowance in _shared(purchase):
+            keys, own, others = self._keys_for(purchase, allowance), allowance.units, 0
+            for line in self._held[allowance.key]:
                 if order.customer_id and line.customer_id == order.customer_id:
                     own += line.units
                 elif not keys.isdisjoint(line.keys):
                     others += line.units
-            if others and own + others > (limit := listing.limit_per_customer or 0):
-                # Which detail matched is not said, because it is somebody else's order.
-                message = _(
-                    "%(title)s is limited to %(limit)d a person, and someone with the same details "
-                    "has ordered it."
-                )
-                facts = {"title": listing.title, "limit": limit}
-                raise LimitReached(message % facts, product=listing.product_id, limit=limit)
+            if others and own + others > allowance.limit:
+                raise allowance.refusal(_someone_has_ordered(allowance))
 
     def add(self, purchase: Purchase) -> None:
-        for listing, units in _limited(purchase):
-            held = _Held(purchase.order.customer_id, self._keys[purchase].values(), units)
-            self._held[listing.product_id].append(held)
+        for allowance in purchase.allowances:
+            held = _Held(purchase.order.customer_id, self._keys[purchase].values(), allowance.units)
+            self._held[allowance.key].append(held)
 
     def record(self, purchases: Collection[Purchase]) -> None:
         OrderIdentity.objects.bulk_create(
@@ -113,11 +105,24 @@ class UnitsPerPerson(Limit):
 
     @cached_property
     def _counted_keys(self) -> set[str]:
-        limited = ((each, item.listing) for each in self.purchases for item in _limited(each))
-        return {key for each, listing in limited for key in self._keys_for(each, listing)}
+        shared = ((each, allowance) for each in self.purchases for allowance in _shared(each))
+        return {key for each, allowance in shared for key in self._keys_for(each, allowance)}
 
-    def _keys_for(self, purchase: Purchase, listing: Listing) -> set[str]:
-        return {self._keys[purchase][kind] for kind in listing.limit_by} - {""}
+    def _keys_for(self, purchase: Purchase, allowance: Allowance) -> set[str]:
+        return {self._keys[purchase][kind] for kind in allowance.limit_by} - {""}
+
+
+def _someone_has_ordered(allowance: Allowance) -> str:
+    """Which detail matched is not said, because it is somebody else's order."""
+    if drop_id_of(allowance.key):
+        return _(
+            "This drop is limited to %(limit)d a person, and someone with the same details "
+            "has ordered from it."
+        )
+    return _(
+        "%(title)s is limited to %(limit)d a person, and someone with the same details "
+        "has ordered it."
+    )
 
 
 def limit_by_of(items: Iterable[Item]) -> set[str]:
@@ -152,9 +157,8 @@ def _keys(email: str | None, address: Address | None) -> dict[str, str]:
     return {str(kind): key and fingerprint(f"{kind} {key}") for kind, key in known}
 
 
-def _limited(purchase: Purchase) -> list[Item]:
-    shared = (item for item in purchase.products if item.listing.limit_by)
-    return [item for item in shared if item.listing.limit_per_customer]
+def _shared(purchase: Purchase) -> list[Allowance]:
+    return [allowance for allowance in purchase.allowances if allowance.limit_by]
 
 
 @receiver(post_save, sender=Order)

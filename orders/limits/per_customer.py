@@ -1,21 +1,19 @@
 """How much one customer may hold. The counts are true only under the customer's lock."""
 
-from collections import Counter
 from collections.abc import Collection
 from datetime import datetime
 
 from django.conf import settings
-from django.db.models import Sum
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from core.errors import Throttled
 from coupons.errors import CouponInUse
 from orders.errors import LimitReached
+from orders.limits.allowances import units_ordered
 from orders.limits.base import Limit, Occasion, Purchase
-from orders.models import Order, OrderLine
+from orders.models import Order
 from orders.models.choices import LIVE_STATUSES
-from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
 from orders.order_items import Listing
 
 
@@ -56,31 +54,22 @@ class OneOrderPerCoupon(Limit):
 
 
 class UnitsPerCustomer(Limit):
+    """Of each product, and of each drop."""
+
     def concerns(self, purchase: Purchase) -> bool:
-        return bool(_limited(purchase) and purchase.order.customer_id)
+        return bool(purchase.allowances and purchase.order.customer_id)
 
     def read(self) -> None:
-        product_ids = {pk for each in self.purchases for pk in _limited(each)}
-        self._units = units_ordered(self.customer_ids, product_ids)
+        allowances = (each for purchase in self.purchases for each in purchase.allowances)
+        self._units = units_ordered(self.customer_ids, allowances)
 
     def require_room(self, purchase: Purchase) -> None:
-        for listing, units in purchase.products:
-            ordered = self._units[purchase.order.customer_id, listing.product_id]
-            require_within_limit(listing, ordered + units)
+        for allowance in purchase.allowances:
+            allowance.require_room(self._units[purchase.order.customer_id, allowance.key])
 
     def add(self, purchase: Purchase) -> None:
-        for listing, units in purchase.products:
-            self._units[purchase.order.customer_id, listing.product_id] += units
-
-
-def require_within_limit(listing: Listing, units: int) -> None:
-    if listing.limit_per_customer and units > listing.limit_per_customer:
-        facts = {"title": listing.title, "limit": listing.limit_per_customer}
-        raise LimitReached(
-            _("%(title)s is limited to %(limit)d a customer.") % facts,
-            product=listing.product_id,
-            limit=listing.limit_per_customer,
-        )
+        for allowance in purchase.allowances:
+            self._units[purchase.order.customer_id, allowance.key] += allowance.units
 
 
 def require_within_order_limit(listing: Listing, units: int) -> None:
@@ -93,25 +82,6 @@ def require_within_order_limit(listing: Listing, units: int) -> None:
         )
 
 
-def units_ordered(
-    customer_ids: Collection[int | None], product_ids: Collection[int]
-) -> Counter[tuple[int | None, int]]:
-    """Units in live orders, by customer and product."""
-    if not product_ids:
-        return Counter()
-    lines = OrderLine.objects.filter(
-        USES_UP_LIMITS,
-        order__customer__in=customer_ids,
-        variant__product__in=product_ids,
-    )
-    sums = lines.order_by().values_list("order__customer", "variant__product")
-    return Counter({(who, what): units for who, what, units in sums.annotate(n=Sum(KEPT_UNITS))})
-
-
 def spent_claims(claim_ids: Collection[int | None]) -> set[int | None]:
     orders = Order.objects.filter(coupon_claim__in=claim_ids, status__in=LIVE_STATUSES)
     return set(orders.values_list("coupon_claim", flat=True))
-
-
-def _limited(purchase: Purchase) -> list[int]:
-    return [each.product_id for each, _units in purchase.products if each.limit_per_customer]

@@ -1,8 +1,9 @@
-"""While others wait in a product's waiting room, a turn is good for one order.
+"""While others wait in a waiting room, a turn is good for one order.
 
 Cancelling an unpaid order gives the turn back, and cancelling a paid one does not.
 """
 
+from collections.abc import Collection
 from uuid import UUID
 
 from django.db.models import Q
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from orders.limits.base import Limit, Occasion, Purchase
 from orders.models import Order, OrderLine
 from waiting_room.errors import NotAdmitted
+from waiting_room.services import Taken, report_orders
 
 
 class OneOrderPerTurn(Limit):
@@ -45,6 +47,14 @@ class OneOrderPerTurn(Limit):
     def add(self, purchase: Purchase) -> None:
         for admission in purchase.admissions.values():
             self._spend(admission.turn_id, is_paid=purchase.order.is_paid)
+
+    def record(self, purchases: Collection[Purchase]) -> None:
+        report_orders(
+            Taken(listing.sale_id, each.order.customer_id or 0, units, bool(listing.stock_id))
+            for each in purchases
+            for listing, units in each.items
+            if listing.product_id in each.admissions
+        )
 
     def _spend(self, turn_id: UUID | None, *, is_paid: bool) -> None:
         self._is_paid[turn_id] = is_paid or self._is_paid.get(turn_id, False)

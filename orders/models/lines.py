@@ -42,6 +42,10 @@ class OrderLine(models.Model):
     # The product's limits when it was ordered, so that `audit` is not misled by later ones.
     limit_per_customer = models.PositiveIntegerField(null=True, editable=False)
     limit_per_order = models.PositiveIntegerField(null=True, editable=False)
+    # The drop that it was sold in, and that drop's limit. No foreign key, which each order of a
+    # drop would have to lock.
+    drop_id = models.BigIntegerField(null=True, editable=False)
+    drop_limit = models.PositiveIntegerField(null=True, editable=False)
     # For a pre-order, the day that the buyer was last told.
     ships_on = models.DateField(null=True, blank=True)
     # What became of the units. Returned and lost ones stay among the shipped ones.

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from branding.consent import require_in_force
-from catalog.models import Product
 from catalog.sale_rules import require_on_sale
+from catalog.sales import SaleId
 from core.errors import Invalid
 from coupons.errors import CouponInUse
 from orders.errors import PriceChanged
@@ -107,7 +107,7 @@ def require_unspent(order: Order) -> None:
 def published_items(lines: Sequence[Line], now: datetime) -> list[Item]:
     items = items_for(lines, listings_for([lines]))
     for item in items:
-        if item.listing.status != Product.Status.PUBLISHED:
+        if not item.listing.is_public:
             require_on_sale(item.listing, now)
     return items
 
@@ -126,13 +126,14 @@ def _require_open_to(
     request: OrderRequest, items: Sequence[Item], invitations: Invitations, now: datetime
 ) -> dict[int, Admission]:
     admissions, products = {}, by_product(items)
+    by_room: dict[SaleId, Admission | None] = {}
     for listing, _units in products:
         invitations.require_on_sale(request.customer, listing, now)
-        if listing.admit_per_minute and (
-            admission := require_admission(
-                customer_id=request.customer_id, product_id=listing.product_id
+        if listing.admit_per_minute and (room := listing.sale_id) not in by_room:
+            by_room[room] = require_admission(
+                customer_id=request.customer_id, room=room, product_id=listing.product_id
             )
-        ):
+        if by_room and (admission := by_room.get(listing.sale_id)):
             admissions[listing.product_id] = admission
     for listing, units in products:
         require_within_order_limit(listing, units)
@@ -180,6 +181,7 @@ def _purchase(
     for line, (listing, _quantity) in zip(order.items, items, strict=True):
         line.limit_per_customer = listing.limit_per_customer
         line.limit_per_order = listing.limit_per_order
+        line.drop_id, line.drop_limit = listing.drop_id, listing.drop_limit
         if admission := admissions.get(listing.product_id):
             line.turn_id = admission.turn_id
     return Purchase(order, items, admissions)

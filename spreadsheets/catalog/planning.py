@@ -7,14 +7,16 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from catalog.models import Brand, Product, ProductImage, Variant
+from catalog.sale_edits import OUT_OF_ITS_DROP, with_consequences
 from catalog.services import MAX_VARIANTS
+from core.errors import Invalid
 from core.money import to_major
 from core.uploads.pictures import address_to_keep
 from spreadsheets.catalog.changes import Changes
 from spreadsheets.catalog.drafts import ProductDraft, VariantDraft, folded, warn_of_place
 from spreadsheets.catalog.lookalikes import warn_of_lookalikes
 from spreadsheets.catalog.matching import Options, check_keys, match_variants
-from spreadsheets.catalog.sale_rules import SHIPS_ON
+from spreadsheets.catalog.sale_rules import READERS, SHIPS_ON
 from spreadsheets.catalog.shopify_columns import POSITION
 from spreadsheets.catalog.stock_planning import Placed, StockPlan, plan_stock
 from spreadsheets.tables import Progress, Report, Row
@@ -108,12 +110,22 @@ class Planner:
         if product.pk and fields.get("ships_on", product.ships_on) != product.ships_on:
             warning = _("The ship date is for new orders. Those already placed keep theirs.")
             draft.row.warn(warning, SHIPS_ON)
-        self.plan.changes.set(product, fields, draft.row)
+        self._set_on_product(product, fields, draft.row)
         if product.is_published:
             _warn_of_free_goods(draft.row, variants)
         starts, ends = product.sale_starts_at, product.sale_ends_at
         if starts and ends and ends <= starts:
             draft.row.refuse(_("The sale must end after it starts."), "Sale Ends At")
+
+    def _set_on_product(self, product: Product, fields: dict[str, Any], row: Row) -> None:
+        try:
+            fields = with_consequences(product, fields)
+        except Invalid as refusal:
+            for name, [message] in refusal.extra["errors"].items():
+                row.refuse(message, READERS[name][0])
+        unseen = {name: fields.pop(name) for name in OUT_OF_ITS_DROP if name in fields}
+        self.plan.changes.set(product, fields, row)
+        self.plan.changes.set(product, unseen, row, tell=False)
 
     def _brand(self, name: str) -> Brand | None:
         if name and folded(name) not in self.brands_alike:

@@ -6,13 +6,15 @@ from typing import Any
 from uuid import uuid4
 
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Model, Q
 from django.db.models.functions import Now
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Product, ProductImage, Variant
+from catalog.sale_edits import FROM_THE_DROP
 from catalog.signals import tell_waiting_rooms
 from core.currency import fix_currency
 from core.db import check_foreign_keys_now
@@ -86,6 +88,7 @@ def _create(plan: Plan, progress: Progress) -> None:
 def _update(plan: Plan) -> None:
     changes = plan.changes
     _lock(Product, changes.product_ids)
+    _require_outside_drops(plan)
     _lock(Variant, {record.pk for record in changes.edited if isinstance(record, Variant)})
     alike: defaultdict[tuple[Any, frozenset[str]], list[Model]] = defaultdict(list)
     for record, names in changes.edited.items():
@@ -109,6 +112,15 @@ def _update(plan: Plan) -> None:
         # A bulk write sends no `post_save`, which does this for any other edit.
         if product.limit_by and "limit_by" in names:
             transaction.on_commit(partial(record_earlier_orders, product.pk))
+
+
+def _require_outside_drops(plan: Plan) -> None:
+    """A product may have joined a drop since the plan gave it times of its own."""
+    edited = plan.changes.edited.items()
+    ids = [each.pk for each, names in edited if not names.isdisjoint(FROM_THE_DROP)]
+    running = Q(drop__ends_at=None) | Q(drop__ends_at__gt=timezone.now())
+    if ids and Product.objects.filter(running, pk__in=ids, drop__isnull=False).exists():
+        raise Busy(str(CHANGED_MEANWHILE))
 
 
 def _lock(model: type[Product | Variant], ids: set[int]) -> None:

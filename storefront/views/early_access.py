@@ -42,9 +42,9 @@ def early_access(request: HttpRequest, customer: User, product_id: int) -> HttpR
         "product": shown.product,
         "starts_at": access.starts_at if access.starts_at > timezone.now() else None,
         "has_code": bool(access.code),
-        "is_invited": Invitations([customer.pk]).include(customer, product_id),
+        "is_invited": Invitations([customer.pk]).include(customer, shown.product.sale_id),
         "is_verified": is_verified(customer),
-        "is_used_up": is_used_up(product_id),
+        "is_used_up": is_used_up(shown.product.sale_id),
         "chosen": request.GET.get("variant", "")[:20],
     }
     if shown.product.admit_per_minute:

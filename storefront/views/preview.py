@@ -2,7 +2,6 @@
 
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -23,11 +22,11 @@ def preview(request: HttpRequest, product_id: int) -> HttpResponse:
         return redirect_to_login(request.get_full_path(), reverse("admin:login"))
     if not (admin.site.has_permission(request) and has_any_perm(request.user, _ANY_OF)):
         raise Http404
-    products = all_products().annotate(early_access_at=F("early_access__starts_at"))
-    product = one_of(products, pk=product_id)
-    if product.is_published:
+    product = one_of(all_products(), pk=product_id)
+    if product.is_public:
         return redirect("storefront:product", product.handle)
     product.status = Product.Status.PUBLISHED  # Only for this page. Orders read the stored one.
+    product.announced_at = None
     context = {
         # With no version and no `sale_key`, no fragment of it is kept for anyone else.
         "shown": Shown(product, version=None),

@@ -60,9 +60,7 @@ def _find_progress(signed: str) -> dict[str, Any]:
     if (ticket := read_ticket(signed)) is None:
         raise NotFound
     try:
-        standing = waiting_room.find_standing(
-            customer_id=ticket.customer_id, product_id=ticket.product_id, ticket=ticket
-        )
+        standing = waiting_room.standing_of(ticket)
     except NotFound:
         return _WITHDRAWN
     return _progress(ticket, standing)

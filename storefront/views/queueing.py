@@ -68,7 +68,9 @@ def queue(request: HttpRequest, product_id: int) -> HttpResponse:
     shown = shown or Shown(one_of(all_products(), pk=product_id))
     if standing and (may_go_in(standing) or (standing["state"] == State.NONE and ticket is None)):
         return _go_in(request, shown, standing)
-    ticket = (standing and standing["ticket"]) or ticket or Ticket(customer.pk, product_id)
+    ticket = (
+        (standing and standing["ticket"]) or ticket or Ticket(customer.pk, shown.product.sale_id)
+    )
     return _queue_page(request, shown, viewer, ticket, standing)
 
 

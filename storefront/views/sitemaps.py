@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from branding.pages import published_pages
 from catalog.collections import published_collections
-from catalog.models import Product
+from catalog.models import Product, public_now
 from storefront.pages import shared_page
 
 
@@ -35,7 +35,7 @@ class _Section(Sitemap[Any]):
 
 
 def _sections() -> dict[str, Any]:
-    products = Product.objects.filter(status=Product.Status.PUBLISHED).order_by("pk")
+    products = Product.objects.filter(public_now()).order_by("pk")
     collections = published_collections()
     return {
         "home": _Section("storefront:home", [""]),
