@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from branding.selectors import current_brand
 from core.errors import NotFound
 from coupons.errors import CouponAlreadyClaimed
 from coupons.services import claim_coupon
@@ -16,12 +17,14 @@ from storefront.pages import action, customer_page, same_origin_or_csrf_token
 
 @customer_page
 def coupon_list(request: HttpRequest, customer: User) -> HttpResponse:
+    _require_coupons()
     return render(request, "storefront/coupons.html", {"claims": claims_of(customer)[:200]})
 
 
 @same_origin_or_csrf_token
 @action
 def claim(request: HttpRequest, customer: User) -> None:
+    _require_coupons()
     code = cleaned(CouponForm(request.POST))["code"]
     # The second half of a double tap finds the coupon already theirs, which is what they wanted.
     with suppress(CouponAlreadyClaimed):
@@ -36,3 +39,8 @@ def claim(request: HttpRequest, customer: User) -> None:
         messages.info(request, _("You have already used %(code)s on an order.") % facts)
     else:
         messages.info(request, _("You have %(code)s already, but it has expired.") % facts)
+
+
+def _require_coupons() -> None:
+    if not current_brand().row.shows_coupons:
+        raise NotFound(_("This shop does not use coupons."))

@@ -103,3 +103,18 @@ try {
 
 // On a phone a form's error can be below the screen, and the page then looks as if nothing had happened.
 document.querySelector(".account .errorlist")?.scrollIntoView({ block: "center" });
+
+// A link's campaign goes with this tab's forms to the report. A cookie would split the shared pages' caches.
+try {
+  const source = new URLSearchParams(location.search).get("utm_source") || sessionStorage.getItem("utm_source");
+  if (source) {
+    sessionStorage.setItem("utm_source", source.slice(0, 200));
+    document.addEventListener("formdata", ({ target, formData }) => {
+      if (target.matches("[method=post]") && new URL(target.getAttribute("action") ?? "", location).origin === location.origin) {
+        formData.set("utm_source", source.slice(0, 200));
+      }
+    }, true);
+  }
+} catch {
+  // The browser refuses storage, so only a form on the link's own page tells.
+}
