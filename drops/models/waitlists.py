@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from catalog.models import Product
+from catalog.models import Drop, Product
 from drops.models.candidates import Candidate, Stage
 from inventory.models import Stock
 from orders.models import Order
@@ -51,7 +51,12 @@ class Reminder(models.Model):
     """Someone who wants a mail shortly before a drop opens. It is deleted when that is sent."""
 
     customer = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    product = models.ForeignKey(Product, models.CASCADE, related_name="reminders", db_index=False)
+    product = models.ForeignKey(
+        Product, models.CASCADE, null=True, related_name="reminders", db_index=False
+    )
+    drop = models.ForeignKey(
+        Drop, models.CASCADE, null=True, related_name="reminders", db_index=False
+    )
     language = models.CharField(
         max_length=15, blank=True, default="", db_default="", editable=False
     )
@@ -61,6 +66,10 @@ class Reminder(models.Model):
         default_permissions = ()
         constraints = [
             models.UniqueConstraint(name="one_reminder", fields=["product", "customer"]),
+            models.UniqueConstraint(name="one_drop_reminder", fields=["drop", "customer"]),
+            models.CheckConstraint(
+                name="reminder_of_product_or_drop", condition=Q(product=None) ^ Q(drop=None)
+            ),
         ]
 
     def __str__(self) -> str:
