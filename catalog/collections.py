@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import IntegrityError
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from catalog.cache import cached, forget_on_commit
 from catalog.models import Collection, CollectionItem, Product
+from catalog.selectors import is_secret
 from core.db import bounded_transaction
 from core.errors import Busy, Invalid, NotFound
 from core.validation import clean_fields, require_valid, searchable
@@ -17,12 +18,15 @@ MAX_PRODUCTS = 1000
 
 
 def published_collections() -> QuerySet[Collection]:
-    return Collection.objects.filter(published=True).order_by("id")
+    """One that has only drafts and unannounced products waits for the first of them."""
+    products = Product.objects.filter(collection_items__collection=OuterRef("pk"))
+    return Collection.objects.filter(~is_secret(products), published=True).order_by("id")
 
 
 def get_published_collection(slug: str) -> Collection:
     slug = searchable(slug)
-    return _found(cached(f"collection:{slug}", published_collections().filter(slug=slug).first))
+    found = cached(f"collection:{slug}", lambda: published_collections().filter(slug=slug).first())
+    return _found(found)
 
 
 def get_collection(collection_id: int, *, lock: bool = False) -> Collection:

@@ -81,10 +81,11 @@ def set_early_access(
     listed = read_emails(emails)
     invited = {"emails": listed, "past_buyers": past_buyers, "code": code}
     with bounded_transaction():
-        owner = lock_drop(drop_id) if drop_id else lock_product(product_id or 0)
+        owner = _lock(product_id, drop_id)
         require_usable(owner, starts_at, invites_anyone=bool(listed or past_buyers or code))
         access, _created = EarlyAccess.objects.update_or_create(
-            **{"drop" if drop_id else "product": owner},
+            product_id=product_id,
+            drop_id=drop_id,
             defaults={"starts_at": starts_at, "units": units, **invited},
         )
         announce_terms(owner)
@@ -94,7 +95,7 @@ def set_early_access(
 def remove_early_access(*, product_id: int | None = None, drop_id: int | None = None) -> None:
     """Safe to send twice."""
     with bounded_transaction():
-        owner = lock_drop(drop_id) if drop_id else lock_product(product_id or 0)
+        owner = _lock(product_id, drop_id)
         if _terms_of(owner).delete()[0]:
             announce_terms(owner)
 
@@ -111,7 +112,7 @@ def announce_terms(owner: Product | Drop) -> None:
     access.update(updated_at=now)
     starts_at, units = access.values_list("starts_at", "units").first() or (None, None)
     members = Product.objects.filter(belongs_to(owner.sale_id, product="pk"))
-    products = lock_products(members.values_list("pk", flat=True))  # type: ignore[arg-type]
+    products = lock_products(list(members.values_list("pk", flat=True)))
     members.update(early_access_at=starts_at)
     if isinstance(owner, Drop):
         Drop.objects.filter(pk=owner.pk).update(early_access_at=starts_at)
@@ -119,6 +120,10 @@ def announce_terms(owner: Product | Drop) -> None:
     publish("early_access.updated", *({"product": pk, **facts} for pk in products))
     tell_waiting_rooms((product, []) for product in products.values())
     forget_on_commit()
+
+
+def _lock(product_id: int | None, drop_id: int | None) -> Product | Drop:
+    return lock_product(product_id or 0) if drop_id is None else lock_drop(drop_id)
 
 
 def _terms_of(owner: Product | Drop) -> QuerySet[EarlyAccess]:

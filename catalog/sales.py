@@ -15,7 +15,14 @@ def sale_of(product_id: int, drop_id: int | None) -> SaleId:
 
 
 def drop_id_of(sale: SaleId) -> int | None:
-    return int(sale.removeprefix("drop-")) if str(sale).startswith("drop-") else None  # type: ignore[union-attr]
+    prefix, _dash, number = str(sale).partition("-")
+    return int(number) if prefix == "drop" else None
+
+
+def ids_of(sale: SaleId) -> dict[str, int | None]:
+    """The reverse of `sale_of`, as keyword arguments."""
+    drop_id = drop_id_of(sale)
+    return {"product_id": None if drop_id else int(sale), "drop_id": drop_id}
 
 
 def belongs_to(sale: SaleId, *, product: str = "product", drop: str = "drop") -> Q:

@@ -1,6 +1,6 @@
 from datetime import datetime, timedelta
 
-from django.db.models import F, Prefetch, Q, QuerySet, Value
+from django.db.models import Exists, F, Prefetch, Q, QuerySet, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -28,6 +28,12 @@ def all_products() -> QuerySet[Product]:
 
 def published_products() -> QuerySet[Product]:
     return all_products().filter(public_now())
+
+
+def is_secret(products: QuerySet[Product]) -> Q:
+    """Of a brand or a collection with these products: that none of them has had its time yet."""
+    seen = products.filter(public_now() | Q(status=Product.Status.ARCHIVED))
+    return Q(Exists(products), ~Exists(seen))
 
 
 def public_drops() -> QuerySet[Drop]:

@@ -5,6 +5,7 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from catalog.models import Brand, Product, public_now
+from catalog.selectors import is_secret
 from core.errors import NotFound
 from likes.models import TARGET_MODELS, Like, Target
 
@@ -12,7 +13,7 @@ from likes.models import TARGET_MODELS, Like, Target
 def likeable(target_type: str) -> QuerySet[Any]:
     if target_type == Target.PRODUCT:
         return Product.objects.filter(public_now())
-    return Brand.objects.all()
+    return Brand.objects.exclude(is_secret(Product.objects.filter(brand=OuterRef("pk"))))
 
 
 def like_count(target_type: str, target_id: int) -> int:

@@ -226,6 +226,10 @@ def short_stock(items: Sequence[Item]) -> dict[int, int]:
     }
 
 
+class ShortLines(OutOfStock):
+    listings: Sequence[Listing] = ()  # Those that were short, for the report.
+
+
 def out_of_stock(items: Sequence[Item], short: Mapping[int, int]) -> OutOfStock:
     """The refusal for these short stock rows, naming each variant that draws on one."""
     lines: dict[int, dict[str, int]] = {}
@@ -235,7 +239,9 @@ def out_of_stock(items: Sequence[Item], short: Mapping[int, int]) -> OutOfStock:
             blank = {"variant": listing.variant_id, "requested": 0, "available": left}
             lines.setdefault(listing.variant_id, blank)["requested"] += quantity
             reasons.append(_why_short(listing, left))
-    return OutOfStock(reasons[0], lines=list(lines.values()))
+    refusal = ShortLines(reasons[0], lines=list(lines.values()))
+    refusal.listings = [listing for listing, _quantity in items if listing.variant_id in lines]
+    return refusal
 
 
 def _why_short(listing: Listing, left: int) -> str:
@@ -246,6 +252,10 @@ def _why_short(listing: Listing, left: int) -> str:
     if listing.kept:
         return _("%(title)s is kept for those on its waitlist.") % facts
     # Units that were free when the listing was read have been taken this very moment.
+    if (listing.held or listing.available) and listing.waitlist:
+        return (
+            _("%(title)s is held in unpaid orders. Its waitlist gets any that come back.") % facts
+        )
     if listing.held or listing.available:
         return _("%(title)s is held in unpaid orders. It comes back if one is not paid.") % facts
     return _("%(title)s is sold out.") % facts

@@ -1,5 +1,7 @@
 """How a waiting room asks `orders`, which stands above it, about early access."""
 
+from typing import Any
+
 from django.dispatch import Signal
 
 from catalog.sales import SaleId
@@ -16,4 +18,5 @@ def is_invited(room: SaleId, customer_id: int) -> bool:
 
 
 def left_under_cap(room: SaleId) -> int | None:
-    return next((answer for _receiver, answer in cap_asked.send(None, room=room)), None)
+    answers: list[tuple[Any, Any]] = cap_asked.send(None, room=room)
+    return next((answer for _receiver, answer in answers), None)

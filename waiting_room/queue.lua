@@ -172,7 +172,10 @@ local function take_units(line)
   settle_clock()
   if line.counted then store('free', room.free - line.units) end
   if is_early() then store('early_free', room.early_free - line.units) end
-  if units() <= 0 then store('refresh_at', math.min(room.refresh_at, now - 0.001)) end
+  if units() <= 0 then
+    if not is_rationed() then store('rationed_at', now) end
+    store('refresh_at', math.min(room.refresh_at, now - 0.001)) -- For the wording of the supply.
+  end
   redis.call('ZREM', claims, line.customer)
 end
 

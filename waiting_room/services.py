@@ -9,12 +9,15 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from catalog.sales import SaleId
-from core.errors import NotFound
+from catalog import demand
+from catalog.models import Variant, public_now
+from catalog.sales import SaleId, belongs_to, ids_of
+from core.errors import Invalid, NotFound
 from core.proof_of_work import require_proof
 from waiting_room import outages, turns
 from waiting_room.errors import NotAdmitted, QueueUnavailable
@@ -40,12 +43,33 @@ class Taken(NamedTuple):
     is_counted: bool
 
 
-def join(*, customer_id: int, product_id: int, ticket: Ticket | None = None) -> Standing:
+def join(
+    *,
+    customer_id: int,
+    product_id: int,
+    ticket: Ticket | None = None,
+    variant_id: int | None = None,
+) -> Standing:
     """Take a place, or keep the one already held. After a turn is over, it is at the back.
 
-    Any product of a drop leads to the drop's one room.
+    Any product of a drop leads to the drop's one room. `variant_id` tells the report which size
+    they want.
     """
     room = room_of(product_id)
+    if variant_id and not Variant.objects.filter(_sold_in(room), pk=variant_id).exists():
+        raise Invalid.field("variant", _("This queue has no such variant."))
+    standing = _join(customer_id, room, ticket)
+    if standing["position"] or standing["admitted_until"]:
+        demand.note_queued(customer_id, **ids_of(room))
+        demand.note_sizes(customer_id, [variant_id] if variant_id else [], **ids_of(room))
+    return standing
+
+
+def _sold_in(room: SaleId) -> Q:
+    return belongs_to(room, drop="product__drop") & public_now("product__")
+
+
+def _join(customer_id: int, room: SaleId, ticket: Ticket | None) -> Standing:
     question: Question = {"lot": random.random()}
     with suppress(NotFound):
         standing = _standing(customer_id, room, ticket, question)

@@ -10,8 +10,9 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet, Value
 from django.utils import timezone
 
+from catalog import demand
 from catalog.sale_rules import SaleState
-from catalog.sales import SaleId
+from catalog.sales import SaleId, ids_of
 from waiting_room.models import Turn
 from waiting_room.queue import Answer
 from waiting_room.rooms import RoomRules
@@ -31,6 +32,7 @@ def record_turn(room: SaleId, customer_id: int, answer: Answer) -> UUID:
         stopped_at=None if answer.sale in {SaleState.OPEN, SaleState.ENDED} else now,
     )
     Turn.objects.bulk_create([turn], ignore_conflicts=True)
+    demand.note_admitted(customer_id, **ids_of(room))
     return turn.id
 
 

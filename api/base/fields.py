@@ -9,6 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from core.money import MAX_AMOUNT
+from core.safe_html import with_whole_addresses
 from core.validation import MAX_ID
 
 
@@ -22,6 +23,16 @@ class AmountField(serializers.IntegerField):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(min_value=0, max_value=MAX_AMOUNT, **kwargs)
+
+
+class SanitisedHtmlField(serializers.CharField):
+    """Its uploaded pictures get whole addresses, since another site will show it."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(help_text="Sanitised HTML.", **kwargs)
+
+    def to_representation(self, value: str) -> str:
+        return with_whole_addresses(value)
 
 
 def validated(shape: type[serializers.Serializer], request: Request, **kwargs: Any) -> Any:

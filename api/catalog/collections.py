@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
@@ -8,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from api.base.fields import IdField, represent, validated
+from api.base.fields import IdField, SanitisedHtmlField, represent, validated
 from api.base.staff import StaffView
 from catalog import collections
 from catalog.models import Collection
@@ -16,7 +17,7 @@ from catalog.models import Collection
 
 class CollectionSerializer(serializers.ModelSerializer[Collection]):
     slug = serializers.CharField()
-    description = serializers.CharField(source="safe_description", help_text="Sanitised HTML.")
+    description = SanitisedHtmlField(source="safe_description")
 
     class Meta:
         model = Collection
@@ -24,7 +25,7 @@ class CollectionSerializer(serializers.ModelSerializer[Collection]):
 
 
 class StaffCollectionSerializer(CollectionSerializer):
-    description = serializers.CharField(help_text="HTML as it was stored, not sanitised.")
+    description: Any = serializers.CharField(help_text="HTML as it was stored, not sanitised.")
     products = serializers.SerializerMethodField()
 
     class Meta(CollectionSerializer.Meta):
@@ -57,7 +58,9 @@ class CollectionList(ListAPIView[Collection]):
 
     permission_classes = [AllowAny]
     serializer_class = CollectionSerializer
-    queryset = collections.published_collections()
+
+    def get_queryset(self) -> QuerySet[Collection]:
+        return collections.published_collections()
 
 
 class CollectionDetail(APIView):

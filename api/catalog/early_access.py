@@ -36,17 +36,17 @@ class NewEarlyAccessSerializer(serializers.Serializer[Any]):
 class StaffEarlyAccessSerializer(serializers.ModelSerializer[EarlyAccess]):
     class Meta:
         model = EarlyAccess
-        fields = ["id", "product", "starts_at", "emails", "past_buyers", "code", "units"]
+        fields = ["id", "product", "drop", "starts_at", "emails", "past_buyers", "code", "units"]
 
 
 class EarlyAccessCodeSerializer(serializers.Serializer[Any]):
     code = serializers.CharField(max_length=255)
 
 
-class EarlyAccessSerializer(serializers.ModelSerializer[EarlyAccess]):
-    class Meta:
-        model = EarlyAccess
-        fields = ["product", "starts_at"]
+class EarlyAccessSerializer(serializers.Serializer[Any]):
+    product = serializers.IntegerField()
+    drop = serializers.IntegerField(allow_null=True, help_text="The code opens all of it.")
+    starts_at = serializers.DateTimeField()
 
 
 class StaffEarlyAccess(StaffView):
@@ -56,6 +56,16 @@ class StaffEarlyAccess(StaffView):
     def post(self, request: Request, id: int) -> Response:
         """Let some customers order before the sale opens. It replaces any earlier terms."""
         access = set_early_access(product_id=id, **validated(NewEarlyAccessSerializer, request))
+        return Response(represent(StaffEarlyAccessSerializer, access), status=201)
+
+
+class StaffDropEarlyAccess(StaffView):
+    permissions = {"POST": "catalog.change_earlyaccess"}
+
+    @extend_schema(request=NewEarlyAccessSerializer, responses={201: StaffEarlyAccessSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """The same for all of a drop's products, with one cap over them."""
+        access = set_early_access(drop_id=id, **validated(NewEarlyAccessSerializer, request))
         return Response(represent(StaffEarlyAccessSerializer, access), status=201)
 
 
@@ -69,4 +79,5 @@ class EarlyAccessCode(APIView):
             code=validated(EarlyAccessCodeSerializer, request)["code"],
             network=address_limit(request, "early_access_code"),
         )
-        return Response(represent(EarlyAccessSerializer, access))
+        granted = {"product": product, "drop": access.drop_id, "starts_at": access.starts_at}
+        return Response(represent(EarlyAccessSerializer, granted))

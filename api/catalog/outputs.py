@@ -5,6 +5,7 @@ from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from api.base.fields import SanitisedHtmlField
 from catalog.buyers import buyers_of
 from catalog.models import URL_LENGTH, Brand, Buyers, Product, ProductImage, Variant
 from catalog.sale_rules import SaleState, sale_state
@@ -42,13 +43,16 @@ class VariantSerializer(serializers.ModelSerializer[Variant]):
 
 
 class ProductSerializer(serializers.ModelSerializer[Product]):
-    description = serializers.CharField(source="safe_description", help_text="Sanitised HTML.")
+    description = SanitisedHtmlField(source="safe_description")
     brand = BrandSerializer(allow_null=True)
     option_names = serializers.ListField(child=serializers.CharField())
     variants = VariantSerializer(many=True)
     images = ImageSerializer(many=True)
     # Not a slug field, whose pattern would mean only ASCII letters in the schema.
     handle = serializers.CharField()
+    drop = serializers.IntegerField(
+        source="drop_id", allow_null=True, help_text="The drop whose times and queue it has."
+    )
     currency = serializers.SerializerMethodField()
     sale_state = serializers.SerializerMethodField()
     buyers = serializers.SerializerMethodField()
@@ -60,7 +64,7 @@ class ProductSerializer(serializers.ModelSerializer[Product]):
             *("currency", "option_names", "variants", "images", "sale_state", "sale_starts_at"),
             *("sale_ends_at", "limit_per_customer", "admit_per_minute", "buyers", "created_at"),
             *("limit_by", "limit_per_order", "max_abandoned_holds", "abandoned_wait_seconds"),
-            *("waitlist", "offer_seconds", "ships_on"),
+            *("waitlist", "offer_seconds", "ships_on", "drop"),
         ]
 
     def get_currency(self, product: Product) -> str:
@@ -76,7 +80,7 @@ class ProductSerializer(serializers.ModelSerializer[Product]):
 
 
 class StaffProductSerializer(ProductSerializer):
-    description = serializers.CharField(help_text="HTML as it was stored, not sanitised.")
+    description: Any = serializers.CharField(help_text="HTML as it was stored, not sanitised.")
     published = serializers.BooleanField(source="is_published")
 
     class Meta(ProductSerializer.Meta):

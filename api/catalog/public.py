@@ -18,23 +18,23 @@ from catalog.cache import cached
 from catalog.models import Brand, Product, public_now
 
 
-class _Public(APIView):
+class PublicView(APIView):
     permission_classes = [AllowAny]
     signature_is_enough = ["GET"]
 
 
-def _cached_json(name: str, read: Callable[[], Any]) -> HttpResponse:
+def cached_json(name: str, read: Callable[[], Any]) -> HttpResponse:
     body = cached(name, lambda: JSONRenderer().render(read()))
     return HttpResponse(body, content_type="application/json")
 
 
-class ProductList(_Public, GenericAPIView[Product]):
+class ProductList(PublicView, GenericAPIView[Product]):
     queryset = Product.objects.none()
 
     @extend_schema(parameters=[ProductFilterSerializer], responses=ProductSerializer(many=True))
     def get(self, request: Request) -> HttpResponse:
         """Published products. `available` and `like_count` may be up to 2 s old."""
-        return _cached_json(request.build_absolute_uri(), self._read_page)
+        return cached_json(request.build_absolute_uri(), self._read_page)
 
     def _read_page(self) -> Any:
         wanted = ProductFilterSerializer().run_validation(self.request.query_params)
@@ -43,17 +43,17 @@ class ProductList(_Public, GenericAPIView[Product]):
         return self.get_paginated_response(results).data
 
 
-class ProductDetail(_Public):
+class ProductDetail(PublicView):
     @extend_schema(responses=ProductSerializer)
     def get(self, request: Request, id: int) -> HttpResponse:
         def read() -> Any:
             product = selectors.one_of(selectors.published_products(), pk=id)
             return represent(ProductSerializer, product)
 
-        return _cached_json(f"product:{id}", read)
+        return cached_json(f"product:{id}", read)
 
 
-class BrandList(_Public, ListAPIView[Brand]):
+class BrandList(PublicView, ListAPIView[Brand]):
     """Brands that have a published product, the most liked first."""
 
     serializer_class = BrandSerializer

@@ -1,8 +1,15 @@
 from django.urls import path
 
-from api.drops import raffles, staff, waitlists
+from api.catalog.early_access import StaffDropEarlyAccess
+from api.drops import drops, raffles, staff, waitlists
 
 urlpatterns = [
+    path("drops/", drops.DropList.as_view()),
+    path("drops/<int:id>/", drops.DropDetail.as_view()),
+    path("staff/drops/", drops.StaffDropList.as_view()),
+    path("staff/drops/<int:id>/", drops.StaffDropDetail.as_view()),
+    path("staff/drops/<int:id>/end/", drops.StaffDropEnd.as_view()),
+    path("staff/drops/<int:id>/early-access/", StaffDropEarlyAccess.as_view()),
     path("raffles/", raffles.RaffleList.as_view()),
     path("raffles/<int:id>/", raffles.RaffleDetail.as_view()),
     path("raffles/<int:id>/entry/", raffles.RaffleEntry.as_view()),

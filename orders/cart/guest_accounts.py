@@ -16,6 +16,7 @@ from django.http import HttpRequest
 from accounts.guests import guest_of, idle_guests
 from accounts.models import User
 from accounts.verification import owned_addresses
+from catalog import demand
 from core.db import bounded_transaction
 from core.errors import Conflict
 from core.phrases import phrase
@@ -41,6 +42,7 @@ def take_over_cart(*, account: User, guest: User) -> None:
     for code in guest.claims.filter(orders=None).values_list("coupon__code", flat=True):
         with suppress(Conflict):  # The account has it already, or it has ended.
             claim_coupon(customer_id=account.pk, code=code)
+    demand.note_same_person(guest.pk, customer_id=account.pk)
 
 
 def join_guest_orders(*, account: User, unpaid_too: bool = False) -> int:
@@ -78,6 +80,8 @@ def _join(account: User, guest_id: int, order_ids: Collection[int]) -> int:
         used = Claim.objects.filter(pk__in={order.coupon_claim_id for order in orders})
         for claim in used.filter(customer=guest_id).exclude(orders__customer=guest_id):
             hand_over_claim(claim, to=account)
+    if orders:
+        demand.note_same_person(guest_id, customer_id=account.pk)
     return len(orders)
 
 

@@ -26,8 +26,9 @@ class Eligibility:
         self._customer_ids = customer_ids
 
     def require(self, customer: User, items: Sequence[Item]) -> None:
-        for item in items:
-            require_may_buy(customer, item.listing, lambda user: user.pk in self._verified)
+        for listing, _quantity in items:
+            if listing.is_public:  # Any other is refused as not on sale, which does not name it.
+                require_may_buy(customer, listing, lambda user: user.pk in self._verified)
 
     @cached_property
     def _verified(self) -> set[int]:

@@ -15,7 +15,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from accounts.tokens import access_token_for
-from drops.services import create_raffle
+from drops.services import create_drop, create_raffle
 from orders import services
 from tests.support.factories import api_client, make_coupon, make_customer, make_staff, make_variant
 from tests.support.shopping import ADDRESS, audit, pay, place, ship
@@ -30,6 +30,8 @@ CATALOGUE = [
     "collections/",
     "pages/",
     "shipping-methods/",
+    "drops/",
+    "drops/{id}/",
     "raffles/",
     "raffles/{id}/",
 ]
@@ -59,6 +61,10 @@ def real_ids(customer):
         product_id=make_variant().product_id,
         entries_close_at="2040-01-01T10:00Z",
         pay_within_seconds=60,
+    ).pk
+
+    ids["drops/"] = create_drop(
+        title="Summer", products=[make_variant().product_id], starts_at="2040-01-01T10:00Z"
     ).pk
 
     def for_route(path):

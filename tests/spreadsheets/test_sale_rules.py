@@ -26,7 +26,7 @@ COLUMNS = [name.replace("_", " ").title() for name in RULES]
 
 @pytest.fixture
 def tee():
-    return make_variant(product=make_product(handle="tee", **RULES))
+    return make_variant(product=make_product(handle="tee", limit_per_customer=4, **RULES))
 
 
 def rules():

@@ -3,12 +3,13 @@
 from collections import Counter
 
 import pytest
+from django.db.models import Sum
 
-from catalog.models import Product
 from orders import limits
 from orders.errors import LimitReached
 from orders.limits.base import Limit
-from orders.limits.per_customer import units_ordered
+from orders.models import OrderLine
+from orders.models.lines import USES_UP_LIMITS
 from orders.placing.batch import place_orders
 from orders.services import reconcile_payments
 from tests.support.batching import request_for
@@ -21,9 +22,8 @@ class OneUnitOverAllProducts(Limit):
         return True
 
     def read(self):
-        self.units, products = Counter(), Product.objects.values_list("pk", flat=True)
-        for (customer_id, _product), units in units_ordered(self.customer_ids, products).items():
-            self.units[customer_id] += units
+        lines = OrderLine.objects.filter(USES_UP_LIMITS, order__customer__in=self.customer_ids)
+        self.units = Counter(dict(lines.values_list("order__customer").annotate(Sum("quantity"))))
 
     def require_room(self, purchase):
         if self.units[purchase.order.customer_id] + purchase.units.total() > 1:
