@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("api.waiting_room")),
     path("", include("api.coupons")),
     path("", include("api.likes")),
+    path("", include("api.reports")),
     path("", include("api.privacy")),
     path("", include("api.pages")),
     path("", include("api.proof_of_work")),

@@ -20,6 +20,7 @@ _KEY = "demand:notes"
 MOST_WAITING = 20_000
 # A request may name thousands of variants. A person does not.
 MOST_VARIANTS = 20
+MOST_NAMED = 200  # One for each product of the largest drop.
 MAX_SOURCE_LENGTH = 50
 
 # Both are for `reports`, which this package cannot import. The second carries `notes`.
@@ -70,13 +71,13 @@ def note_sizes(
 ) -> None:
     """Each replaces the size named before for its product. One of another sale is ignored."""
     named = _about_sale(Kind.NAMED, customer_id, product_id, drop_id)
-    keep(named._replace(variant=pk) for pk in variant_ids[:MOST_VARIANTS])
+    keep(named._replace(variant=pk) for pk in variant_ids[:MOST_NAMED] if 0 < pk < 2**63)
 
 
-def note_source(customer_id: int, source: str) -> None:
+def note_source(customer_id: int, source: str, *, at: float) -> None:
     """The `utm_source` of the link that brought them."""
     if source := "".join(filter(str.isprintable, source)).strip().lower()[:MAX_SOURCE_LENGTH]:
-        keep([Note(Kind.ARRIVED, customer_id, source=source)])
+        keep([Note(Kind.ARRIVED, customer_id, source=source, at=at)])
 
 
 def note_same_person(person: int, *, customer_id: int) -> None:
@@ -88,7 +89,7 @@ def keep(notes: Iterable[Note]) -> None:
     if not settings.SHOP_COUNT_DEMAND:
         return
     now = round(time.time(), 3)
-    if not (rows := [(*note[:-1], now) for note in notes]):
+    if not (rows := [(*note[:-1], note.at or now) for note in notes]):
         return
     waiting = try_redis(lambda redis: redis.rpush(_KEY, *map(json.dumps, rows)), otherwise=0)
     if not waiting:

@@ -13,6 +13,7 @@ from likes.services import prune_likes
 from operations.audit import find_differences, remember
 from operations.unused_photos import prune_photos
 from orders.cart.guest_accounts import prune_guests
+from reports.personal_data import prune_notes
 from waiting_room.turns import prune_turns
 
 logger = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ def prune() -> None:
     prune_likes()
     FormSubmission.objects.filter(created_at__lt=timezone.now() - timedelta(days=30)).delete()
     prune_turns()
+    prune_notes()
     SessionStore.clear_expired()
     prune_photos()  # Last, because a storage that is down ends the task.
 

@@ -26,6 +26,8 @@ from privacy.journal import mark_of_email, mark_of_row
 from privacy.models import Erasure
 from privacy.open_business import OpenBusiness, open_business
 from privacy.subjects import Subject
+from reports.personal_data import forget_people
+from reports.recording import write_down
 
 
 def erase_own_account(customer: User) -> Erasure | None:
@@ -47,6 +49,7 @@ def erase_accounts(accounts: Iterable[User], *, actor: str) -> None:
 
 def erase(subject: Subject, *, actor: str) -> Erasure | None:
     """All or nothing. None if the shop holds nothing about them, as after a first call."""
+    write_down()  # Or their last steps would be missing from the reports' counts.
     with bounded_transaction(seconds=60):
         customer_ids, orders = _lock_customers_and_orders(subject)
         if not subject.has_data():
@@ -86,6 +89,7 @@ def _carry_out(
     emails = {*subject.emails, *(user.email for user in leaving if user.email)}
 
     erasing.send(Erasure, order_ids=erasure.order_ids)
+    forget_people(erasure.customer_ids)
     scrubbing.scrub_orders(orders)
     scrubbing.scrub_candidacies(entries, places)
     scrubbing.scrub_invitations(subject)

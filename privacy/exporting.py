@@ -4,6 +4,7 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
 from django.http import JsonResponse
 from django.utils import timezone
 
@@ -18,6 +19,8 @@ from orders.models import CartLine, Order, SavedAddress
 from orders.pricing.tax import written_percent
 from payments.models import Dispute, Payment, Refund
 from privacy.subjects import Subject
+from reports.models import Arrival, Interest
+from reports.recording import write_down
 from waiting_room.models import Turn
 
 _ORDER = [
@@ -38,9 +41,10 @@ Rows = list[dict[str, Any]]
 
 def export(subject: Subject, *, for_staff: bool) -> dict[str, Any]:
     """What staff wrote for each other is only in their export, so that they can read it first."""
+    write_down()
     ids = subject.customer_ids()
     reason = ["reason"] if for_staff else []
-    product, sold_as = {"title": F("product__title")}, {"title": F("variant__product__title")}
+    sold_as = {"title": F("variant__product__title")}
     accounts = subject.accounts()
     return {
         "shop": current_brand().name,
@@ -60,15 +64,25 @@ def export(subject: Subject, *, for_staff: bool) -> dict[str, Any]:
             subject.entries(), "raffle", "ticket", "rank", *_CANDIDACY, *reason, **sold_as
         ),
         "waitlist_places": _rows(subject.places(), *_CANDIDACY, *reason, **sold_as),
-        "reminders": _rows(Reminder.objects.filter(customer__in=ids), "created_at", **product),
-        "early_access_invitations": _rows(subject.invitations(), "starts_at", **product),
+        "reminders": _rows(
+            Reminder.objects.filter(customer__in=ids), "created_at", title=_title_of_sale()
+        ),
+        "early_access_invitations": _rows(
+            subject.invitations(), "starts_at", title=_title_of_sale()
+        ),
         "early_access_codes": _rows(
             EarlyAccessPass.objects.filter(customer__in=ids),
-            title=F("early_access__product__title"),
+            title=_title_of_sale("early_access__"),
         ),
         "waiting_room_turns": _rows(
             Turn.objects.filter(customer__in=ids), "room", "reported_at", "ends_at", "used_at"
         ),
+        "interest_in_sales": _rows(
+            Interest.objects.filter(person__in=ids),
+            *("kind", "noted_at"),
+            **{name: F(f"{name}_id") for name in ("drop", "product", "variant")},
+        ),
+        "campaign_visits": _rows(Arrival.objects.filter(person__in=ids), "source", "arrived_at"),
     }
 
 
@@ -79,6 +93,10 @@ def as_download(document: dict[str, Any]) -> JsonResponse:
     }
     layout = {"indent": 2, "ensure_ascii": False}
     return JsonResponse(document, headers=headers, json_dumps_params=layout)
+
+
+def _title_of_sale(prefix: str = "") -> Coalesce:
+    return Coalesce(f"{prefix}product__title", f"{prefix}drop__title")
 
 
 def _order(order: Order, *, for_staff: bool) -> dict[str, Any]:
@@ -111,5 +129,5 @@ def _with_lines(changes: QuerySet[Any], *names: str) -> Rows:
     ]
 
 
-def _rows(rows: QuerySet[Any], *names: str, **joined: F) -> Rows:
+def _rows(rows: QuerySet[Any], *names: str, **joined: F | Coalesce) -> Rows:
     return list((rows if rows.ordered else rows.order_by("pk")).values(*names, **joined))

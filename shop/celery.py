@@ -26,10 +26,12 @@ _SWEEPS = [
     "core.tasks.deliver_to_endpoints",
     "waiting_room.tasks.cache_rooms",
     "spreadsheets.tasks.run_imports",
+    "reports.tasks.write_down",
 ]
 _SCHEDULES = {
     **dict.fromkeys(_SWEEPS, settings.SHOP_SWEEP_SECONDS),
     "privacy.tasks.finish_erasures": 60,
+    "reports.tasks.summarise_drops": 60,
     "operations.tasks.prune": crontab(hour="3", minute="0"),
     "operations.tasks.audit": crontab(hour="3", minute="30"),
 }

@@ -22,6 +22,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("terms/<int:number>/", terms_version, name="terms_version"),
     path("metrics", metrics),
     path("admin/setup/", include("backoffice.setup_views")),
+    path("admin/reports/", include("backoffice.reports.views")),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
     path("", include("privacy.urls")),

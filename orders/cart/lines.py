@@ -14,6 +14,7 @@ from accounts.models import User
 from core.db import bounded_transaction
 from core.errors import Invalid
 from core.idempotency import fingerprint
+from inventory.errors import OutOfStock
 from orders.cart.rules import Cart, CartRules, require_quantity
 from orders.locks import lock_carts
 from orders.models import CartLine
@@ -22,6 +23,7 @@ from orders.order_items import (
     Listing,
     Terms,
 )
+from orders.placing.refusals import note_refusals
 from orders.placing.requests import OrderRequest, Placed
 from orders.placing.submit import submit
 
@@ -30,12 +32,16 @@ _SAME_PRESS, _SAME_MOMENT = timedelta(minutes=1), timedelta(seconds=2)
 
 
 def get_cart(*, customer: User) -> Cart:
-    return _read(customer).review()
+    """A line that has sold out keeps its buyer from checking out, so it counts as a refusal."""
+    cart = _read(customer).review()
+    note_refusals((customer.pk, item.problem) for item in cart.items)
+    return cart
 
 
 def set_cart_line(*, customer: User, variant_id: int, quantity: int) -> Cart:
     rules = _read(customer, variant_id)
-    cart = rules.put(variant_id, quantity)
+    with _noting_refusal(customer):
+        cart = rules.put(variant_id, quantity)
     with _changing_cart():
         write_lines(customer, [Line(variant_id, quantity)])
     return cart
@@ -45,7 +51,8 @@ def choose_variant(*, customer: User, variant_id: int, quantity: int) -> list[Li
     """Set a line, in place of other sizes that the limit leaves no room for. Returns those."""
     rules = _read(customer, variant_id)
     replaced = rules.make_room(variant_id, quantity)
-    rules.put(variant_id, quantity)
+    with _noting_refusal(customer):
+        rules.put(variant_id, quantity)
     with _changing_cart():
         _remove(customer, replaced)
         write_lines(customer, [Line(variant_id, quantity)])
@@ -66,7 +73,8 @@ def add_to_cart(
         return []
     is_only_one = rules.listing(variant_id).limit_per_customer == 1
     replaced = rules.make_room(variant_id, quantity) if is_only_one else []
-    rules.add(variant_id, quantity)
+    with _noting_refusal(customer):
+        rules.add(variant_id, quantity)
     with _changing_cart():
         _remove(customer, replaced)
         empty = CartLine(customer=customer, variant_id=variant_id, quantity=0)
@@ -122,6 +130,15 @@ def write_lines(customer: User, lines: Sequence[Line]) -> None:
         unique_fields=["customer", "variant"],
         update_fields=["quantity", "added_by"],
     )
+
+
+@contextmanager
+def _noting_refusal(customer: User) -> Iterator[None]:
+    try:
+        yield
+    except OutOfStock as refusal:
+        note_refusals([(customer.pk, refusal)])
+        raise
 
 
 @contextmanager

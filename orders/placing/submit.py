@@ -16,6 +16,7 @@ from orders.calculators import has_calculators
 from orders.order_items import Line, Terms
 from orders.placing.batch import batch_size, most_in_a_batch, place_orders
 from orders.placing.prepare import prepare_orders
+from orders.placing.refusals import note_refusals
 from orders.placing.request_ids import answer_retries_among
 from orders.placing.requests import Answer, Answers, OrderRequest, Placed
 
@@ -43,9 +44,10 @@ def place_order(
 def submit(request: OrderRequest) -> Placed:
     try:
         if most_in_a_batch() == 1:
-            [answer] = place_orders([request])
+            [answer] = _place([request])
         elif refusals := _run_own_code(request):
             answer = answer_retries_among(refusals)[request]
+            note_refusals([(request.customer_id, answer)])
         elif isinstance(answer := _everyone.submit(request), Busy):
             answer = _go_again(request)
         if isinstance(answer, Exception):
@@ -78,12 +80,19 @@ def _go_again(request: OrderRequest) -> Answer:
             return answer
     # Only those two waits count. Time behind other batches was spent in a line that moved.
     with lock_wait_of(settings.SHOP_LOCK_WAIT_SECONDS - 2 * SHORTEST_LOCK_WAIT):
-        return place_orders([request])[0]
+        return _place([request])[0]
 
 
 def _place_together(requests: list[OrderRequest]) -> list[Answer]:
     with lock_wait_of(SHORTEST_LOCK_WAIT):
-        return place_orders(requests, shared=True)
+        return _place(requests, shared=True)
+
+
+def _place(requests: list[OrderRequest], *, shared: bool = False) -> list[Answer]:
+    """Refusals are noted after the transaction, and before anyone is answered."""
+    answers = place_orders(requests, shared=shared)
+    note_refusals(zip((request.customer_id for request in requests), answers, strict=True))
+    return answers
 
 
 _OrderBatcher = Batcher[OrderRequest, Answer]

@@ -28,6 +28,7 @@ SHOP_ADDRESS_RATES = {
     "wrong_password": whole_number("SHOP_WRONG_PASSWORDS_PER_MINUTE", 200),
     "sign_up": whole_number("SHOP_SIGN_UPS_PER_MINUTE", 600),
     "guest": whole_number("SHOP_GUESTS_PER_MINUTE", 2000),
+    "visitor": 600,  # Strangers whose refusals the report counts. The rest are only not counted.
     "code": whole_number("SHOP_CODES_PER_MINUTE", 600),
     "password_reset": whole_number("SHOP_PASSWORD_RESETS_PER_MINUTE", 200),
     "early_access_code": whole_number("SHOP_WRONG_EARLY_CODES_PER_MINUTE", 200),

@@ -8,6 +8,7 @@ INSTALLED_APPS = [
     "operations",
     "spreadsheets",
     "privacy",
+    "reports",
     "drops",
     "orders",
     "branding",
@@ -64,6 +65,7 @@ SHIPPED_MIDDLEWARE = (
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "storefront.demand.note_demand",
     "shop.middleware.RefusalPages",
     "accounts.middleware.AccountRefusals",
 )

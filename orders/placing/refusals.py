@@ -1,0 +1,16 @@
+"""Telling the report who was turned away for want of stock."""
+
+from collections.abc import Iterable
+
+from catalog import demand
+from orders.order_items import ShortLines
+
+
+def note_refusals(answers: Iterable[tuple[int, object]]) -> None:
+    """Each is a person with the answer that they got. A whole batch shares one trip to Redis."""
+    demand.keep(
+        demand.Note(demand.Kind.REFUSED, person, each.drop_id, each.product_id, each.variant_id)
+        for person, answer in answers
+        if isinstance(answer, ShortLines)
+        for each in answer.listings[: demand.MOST_VARIANTS]
+    )

@@ -1,0 +1,81 @@
+"""What one report is about, and the rows of the books that belong to it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from catalog.models import Drop, Product, Variant
+from orders.models import OrderLine
+from orders.models.choices import LIVE_STATUSES, PAID_STATUSES, REPLACEMENT_ORIGINS
+
+# Of a `line` in an order called `placed`: that it was bought in this sale.
+IS_BOUGHT = """line.variant_id = ANY(%(variants)s::bigint[])
+  AND (%(drop)s::bigint IS NULL OR line.drop_id = %(drop)s)
+  AND placed.origin <> ALL(%(replacements)s)"""
+
+_COLUMNS = "line.*, placed.customer_id, placed.status, placed.created_at"
+_LINES = "orders_orderline AS line JOIN orders_order AS placed ON placed.id = line.order_id"
+# Those lines, and the ones that replace their lost or exchanged units, whenever that was.
+LINES = f"""
+SELECT {_COLUMNS} FROM {_LINES} WHERE {IS_BOUGHT}
+UNION ALL
+SELECT {_COLUMNS} FROM {_LINES} JOIN orders_replacement ON new_order_id = placed.id
+WHERE line.variant_id = ANY(%(variants)s::bigint[]) AND (%(drop)s::bigint IS NULL
+  OR (SELECT drop_id FROM orders_orderline WHERE id = line.paid_line_id) = %(drop)s)"""
+
+
+@dataclass(frozen=True)
+class Sale:
+    """A drop, or everything that one product has sold, in drops and outside them."""
+
+    title: str
+    variants: list[Variant]
+    opens_at: datetime | None
+    drop: Drop | None = None
+    product: Product | None = None
+
+    @classmethod
+    def of_drop(cls, drop: Drop) -> "Sale":
+        # A product that was taken out of the drop keeps what it sold there, and comes last.
+        sold = OrderLine.objects.filter(drop_id=drop.pk, order__paid_at__gte=drop.created_at)
+        sellers = Variant.objects.filter(pk__in=sold.values("variant")).order_by("product")
+        listed = drop.items.values_list("product", flat=True)
+        products = list(dict.fromkeys([*listed, *sellers.values_list("product", flat=True)]))
+        variants = sorted(
+            _variants().filter(product__in=products),
+            key=lambda variant: products.index(variant.product_id),
+        )
+        return cls(drop.title, variants, max(drop.starts_at, drop.created_at), drop=drop)
+
+    @classmethod
+    def of_product(cls, product: Product) -> "Sale":
+        variants = _variants().filter(product=product)
+        return cls(product.title, list(variants), product.sale_starts_at, product=product)
+
+    @property
+    def drop_id(self) -> int | None:
+        return self.drop.pk if self.drop else None
+
+    def select(self, sql: str, **more: Any) -> list[tuple[Any, ...]]:
+        """Run a query that names the sale's facts as parameters."""
+        facts = {
+            "variants": [variant.pk for variant in self.variants],
+            "drop": self.drop_id,
+            "product": self.product and self.product.pk,
+            "since": self.drop.created_at if self.drop else "-infinity",
+            "until": (self.drop and self.drop.ends_at) or "infinity",
+            "live": [each.value for each in LIVE_STATUSES],
+            "paid": [each.value for each in PAID_STATUSES],
+            "replacements": [each.value for each in REPLACEMENT_ORIGINS],
+        }
+        with connection.cursor() as cursor:
+            cursor.execute(sql, facts | more)
+            return list(cursor.fetchall())
+
+
+def _variants() -> QuerySet[Variant]:
+    variants = Variant.objects.select_related("product")
+    return variants.defer("product__description", "product__search_text")
