@@ -6,16 +6,16 @@ from django.conf import settings
 from django.core import signing
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone
 
 from accounts.models import User
 from branding.mail import send_mail, unlink_fields
 from branding.selectors import current_brand
-from catalog.models import Product
+from catalog.models import Drop, Product
+from catalog.selectors import published_products
 from core.languages import in_language
 from core.models import Event
 from drops.models import Entry, Place, Status
-from drops.selectors import opening_of
+from drops.next_steps import Reason, Sale, best_step, next_step
 from orders.selectors import order_url
 
 UNSUBSCRIBE_SALT = "drops-unsubscribe"
@@ -41,13 +41,19 @@ def tell_candidate(event: Event) -> None:
 
 
 def remind_of_opening(event: Event) -> None:
+    """A mail that had to wait says how the sale stands now, and none goes once it is over."""
     customer = User.objects.filter(pk=event.payload["customer"]).first()
-    products = Product.objects.filter(status=Product.Status.PUBLISHED)
-    if product := products.filter(pk=event.payload["product"]).first():
-        opens_at = opening_of(product)
-        is_ahead = opens_at and opens_at > timezone.now()
-        with in_language(event.payload["language"]):
-            _send(event.topic, customer, product, {"opens_at": opens_at if is_ahead else None})
+    drop = Drop.objects.filter(pk=event.payload.get("drop")).first()
+    wanted = {"drop": drop, "in_raffle": False} if drop else {"pk": event.payload["product"]}
+    products = list(published_products().filter(**wanted))
+    step = best_step(next_step(Sale.of(product)) for product in products)
+    if step.reason in {Reason.UNPUBLISHED, Reason.ENDED}:
+        return
+    context = {"step": step, "opens_at": step.opens_at, "title": (drop or products[0]).title}
+    if drop:
+        context |= {"drop": drop, "product_url": _page("storefront:drop", drop.slug)}
+    with in_language(event.payload["language"]):
+        _send(event.topic, customer, products[0], context)
 
 
 def unsubscribe_url(customer: User) -> str:
@@ -60,11 +66,12 @@ def _send(topic: str, customer: User | None, product: Product, context: dict[str
     if not (customer and customer.is_active and customer.email):
         return
     link = unsubscribe_url(customer)
-    context |= {
+    context = {
         "product": product,
         "product_url": _page("storefront:product", product.handle),
         "shop_name": current_brand().name,
         "unsubscribe_url": link,
+        **context,
     }
     text = render_to_string(f"drops/email/{topic}.txt", context)
     subject, _, body = text.strip().partition("\n")

@@ -1,5 +1,6 @@
 import re
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.forms import Form
@@ -16,6 +17,17 @@ def cleaned(form: Form) -> dict[str, Any]:
     if not form.is_valid():
         raise Invalid.fields({name: list(map(str, errors)) for name, errors in form.errors.items()})
     return form.cleaned_data
+
+
+def named_sizes(given: QueryDict) -> list[int]:
+    """The ids of the variants that a form names. What cannot be one is left out."""
+    return [int(each) for each in given.getlist("variant") if re.fullmatch("[0-9]{1,18}", each)]
+
+
+def with_choice(path: str, given: QueryDict) -> str:
+    """A size that was picked on the way is carried along, so it is still picked at one's turn."""
+    sizes = named_sizes(given)
+    return f"{path}?{urlencode({'variant': sizes[0]})}" if sizes else path
 
 
 class BrowseForm(forms.Form):

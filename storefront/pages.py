@@ -30,7 +30,9 @@ from storefront.sharing import is_shared, share_when_anonymous
 View = Callable[..., HttpResponse]
 
 # Descriptions are sanitised. This is the second lock on that door.
-_POLICY = "default-src 'self'{}; img-src * data:; base-uri 'none'; frame-ancestors 'none'"
+_POLICY = (
+    "default-src 'self'{}; img-src * data:; media-src *; base-uri 'none'; frame-ancestors 'none'"
+)
 
 
 def page(view: View) -> View:

@@ -1,26 +1,94 @@
-"""A product as pages show it."""
+"""A product or a drop as pages show it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
 from django.db.models import OuterRef, QuerySet, Subquery
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog.cache import cached_in_process
-from catalog.models import Product, ProductImage, Variant
+from catalog.demand import MOST_VARIANTS
+from catalog.models import Drop, Product, ProductImage, Variant
 from catalog.sale_rules import SaleState, sale_state
-from catalog.selectors import published_products
+from catalog.sales import SaleId
+from catalog.selectors import products_of, public_drops, published_products
 from catalog.supply import Supply, supply_among
 from core.errors import NotFound
 from drops.models import Raffle
+from drops.next_steps import (
+    NOBODY,
+    Action,
+    Buyer,
+    NextStep,
+    Reason,
+    Sale,
+    best_step,
+    next_step,
+    running_raffle,
+)
+from orders.order_items import Listing, read_listings
+
+
+class ShownSale:
+    """What a drop and a product that is sold alone have in common."""
+
+    @property
+    def members(self) -> Sequence["Shown"]:
+        """The products that it sells."""
+        raise NotImplementedError
+
+    @property
+    def lead(self) -> Product:
+        """Any member leads to the sale's room and early access. This is the one that is used."""
+        return self.members[0].product
+
+    @property
+    def step(self) -> NextStep:
+        """For nobody in particular."""
+        return self.best_for({})[0]
+
+    def best_for(self, buyers: Mapping[int, Buyer]) -> tuple[NextStep, Buyer]:
+        """The best that one person may do with any member, and the facts about them behind it."""
+        found = {}
+        for each in self.members:
+            buyer = buyers.get(each.product.pk, NOBODY)
+            found[next_step(Sale.of(each.product), buyer)] = buyer
+        step = best_step(found)
+        return step, found.get(step, NOBODY)
+
+    @cached_property
+    def listings(self) -> list[Listing]:
+        """One of each member, for the order path's checks. They are read once for each reading."""
+        firsts = [variant.pk for e in self.members for variant in e.product.variants.all()[:1]]
+        return list(read_listings(firsts).values())
+
+    @property
+    def has_early_access(self) -> bool:
+        """To an opening that is still ahead."""
+        return any(
+            e.product.early_access_at and e.state == SaleState.UPCOMING for e in self.members
+        )
+
+    @property
+    def sizes_to_name(self) -> Sequence["Shown"]:
+        """The members that a buyer may say they are after. One thing in one size needs no form."""
+        choices = sum(len(each.product.variants.all()) for each in self.members)
+        return self.members[:MOST_VARIANTS] if choices > 1 else []
+
+    @property
+    def to_be_reminded_of(self) -> Product | None:
+        """A member with an opening ahead. A raffle has its own, which comes second here."""
+        ahead = [each.product for each in self.members if each.step.opens_at]
+        return min(ahead, key=lambda product: product.in_raffle, default=None)
 
 
 @dataclass(frozen=True)
-class Shown:
+class Shown(ShownSale):
     """A product with what its card and page work out."""
 
     product: Product
@@ -31,6 +99,39 @@ class Shown:
     variant_id: int | None = None
 
     @property
+    def members(self) -> Sequence["Shown"]:
+        return [self]
+
+    @property
+    def title(self) -> str:
+        return self.product.title
+
+    @property
+    def url(self) -> str:
+        return reverse("storefront:product", args=[self.product.handle])
+
+    @property
+    def sale_id(self) -> SaleId:
+        return self.product.sale_id
+
+    @property
+    def queue_url(self) -> str:
+        return reverse("storefront:queue", args=[self.product.pk])
+
+    @property
+    def join_url(self) -> str:
+        return reverse("storefront:join", args=[self.product.pk])
+
+    @property
+    def in_drop(self) -> "ShownDrop | None":
+        return find_drop(pk=self.product.drop_id) if self.product.drop_id else None
+
+    @property
+    def sale(self) -> "Shown | ShownDrop":
+        """What buyers queue for."""
+        return drop if (drop := self.in_drop) and drop.members else self
+
+    @property
     def state(self) -> SaleState:
         return sale_state(self.product, timezone.now())
 
@@ -38,18 +139,9 @@ class Shown:
     def supply(self) -> Supply:
         return supply_among(self.product.variants.all())
 
-    @cached_property
+    @property
     def raffle(self) -> Raffle | None:
-        """The one that is running. It is read once for each reading of the product."""
-        return self.product.raffles.filter(finished_at=None).first()
-
-    @property
-    def early_access_at(self) -> datetime | None:
-        return self.product.early_access_at
-
-    @property
-    def has_early_access(self) -> bool:
-        return self.early_access_at is not None
+        return running_raffle(self.product)
 
     @property
     def last_draw_id(self) -> int | None:
@@ -58,9 +150,14 @@ class Shown:
 
     @property
     def sizes_to_wait_for(self) -> list[Variant]:
-        if not self.product.waitlist or self.state not in {SaleState.OPEN, SaleState.PAUSED}:
-            return []
-        return [variant for variant in self.product.variants.all() if variant.available == 0]
+        variants = self.product.variants.all() if self.product.waitlist else ()
+        return [e for e in variants if next_step(Sale.of(self.product, e)).action == Action.WAIT]
+
+    @property
+    def units_left(self) -> int | None:
+        """Over all variants, which may share their stock. None if one is not counted."""
+        left = {each.stock_id: each.available for each in self.product.variants.all()}
+        return None if None in left else sum(filter(None, left.values()))
 
     @property
     def prices_differ(self) -> bool:
@@ -96,6 +193,61 @@ class Shown:
         return [(image, " ".join(ids.get(image.url, []))) for image in others]
 
 
+@dataclass(frozen=True)
+class ShownDrop(ShownSale):
+    """A drop with its public products."""
+
+    drop: Drop
+    products: list[Shown]
+    version: int | None = field(default_factory=lambda: uuid4().int, compare=False)
+
+    @cached_property
+    def members(self) -> Sequence[Shown]:
+        """After its end it still shows the products that have moved on to another sale."""
+        return [each for each in self.products if each.product.drop_id == self.drop.pk]
+
+    @property
+    def title(self) -> str:
+        return self.drop.title
+
+    @property
+    def url(self) -> str:
+        return reverse("storefront:drop", args=[self.drop.slug])
+
+    @property
+    def sale_id(self) -> SaleId:
+        return self.drop.sale_id
+
+    @property
+    def queue_url(self) -> str:
+        return reverse("storefront:drop-queue", args=[self.drop.pk])
+
+    @property
+    def join_url(self) -> str:
+        return reverse("storefront:drop-join", args=[self.drop.pk])
+
+    @property
+    def image(self) -> Any:
+        if self.drop.picture_url:
+            return ProductImage(url=self.drop.picture_url)
+        return next(filter(None, (each.image for each in self.products)), None)
+
+    def best_for(self, buyers: Mapping[int, Buyer]) -> tuple[NextStep, Buyer]:
+        if self.drop.has_ended:
+            return NextStep(Action.NOTHING, Reason.ENDED), NOBODY
+        return super().best_for(buyers)
+
+
+def find_drop(**wanted: object) -> ShownDrop | None:
+    """None before it is announced."""
+
+    def read() -> ShownDrop | None:
+        drop = public_drops().filter(**wanted).first()
+        return drop and ShownDrop(drop, [*map(Shown, products_of(drop, published_products()))])
+
+    return cached_in_process(f"page:drop:{wanted}", read)
+
+
 def find_published(**wanted: object) -> Shown | None:
     """None is cached too: a withdrawn product may have a crowd asking after it."""
     return cached_in_process(
@@ -106,7 +258,8 @@ def find_published(**wanted: object) -> Shown | None:
 
 def _published() -> QuerySet[Product]:
     draws = Raffle.objects.filter(product=OuterRef("pk"), drawn_at__isnull=False).order_by("-pk")
-    return published_products().annotate(last_draw_id=Subquery(draws.values("pk")[:1]))
+    products = published_products().prefetch_related("size_guides")
+    return products.annotate(last_draw_id=Subquery(draws.values("pk")[:1]))
 
 
 def get_published(**wanted: object) -> Shown:

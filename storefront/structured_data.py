@@ -6,10 +6,10 @@ from django.conf import settings
 from django.urls import reverse
 
 from catalog.models import Variant
-from catalog.sale_rules import SaleState
 from core.money import to_major
 from core.safe_html import plain_text
 from core.uploads.pictures import absolute_url
+from drops.next_steps import Reason, Sale, next_step
 from storefront.shown import Shown
 
 # With more variants than this, their offers would outweigh the page.
@@ -45,7 +45,8 @@ def product_data(shown: Shown) -> dict[str, Any]:
 
 
 def _offer(shown: Shown, variant: Variant, url: str) -> dict[str, Any]:
-    opening = shown.product.sale_starts_at if shown.state == SaleState.UPCOMING else None
+    step = next_step(Sale.of(shown.product, variant))
+    opening = step.opens_at if step.reason == Reason.UPCOMING else None
     return _without_blanks(
         {
             "@type": "Offer",
@@ -74,9 +75,10 @@ def _price_range(shown: Shown, variants: list[Variant]) -> dict[str, Any]:
 
 def _availability(shown: Shown, variants: list[Variant]) -> str:
     """In stock only if it can be ordered now."""
-    if shown.state == SaleState.ENDED:
+    reasons = {next_step(Sale.of(shown.product, each)).reason for each in variants}
+    if Reason.ENDED in reasons:
         word = "Discontinued"
-    elif shown.state != SaleState.OPEN or all(each.available == 0 for each in variants):
+    elif Reason.ON_SALE not in reasons:
         word = "OutOfStock"
     else:
         word = "PreOrder" if shown.product.pre_order_date else "InStock"

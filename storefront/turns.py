@@ -1,11 +1,25 @@
-"""What a product's page must tell one customer about their turn in its waiting room."""
+"""What one visitor has of their own in a sale: a place or a turn, an order, and their limits."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
-from catalog.models import Product
+from django.conf import settings
+from django.http import HttpRequest
+
+from accounts.guests import guest_id_in
+from accounts.models import User
+from catalog.sales import belongs_to
+from drops.buyers import read_buyer
+from drops.next_steps import NOBODY, Buyer
 from orders.models import Order, OrderLine
-from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
+from orders.models.lines import USES_UP_LIMITS
+from storefront.fragments import may_reuse_fragments
+from storefront.sharing import is_shared
+from storefront.shown import Shown, ShownDrop
+from storefront.viewer import Viewer
+from waiting_room.services import poll
 from waiting_room.standings import Standing, State
 
 _GIVEN_A_TURN = {State.ADMITTED, State.USED, State.LAPSED}
@@ -15,10 +29,9 @@ _GIVEN_A_TURN = {State.ADMITTED, State.USED, State.LAPSED}
 class Turn:
     state: str = State.NONE
     ends_at: datetime | None = None
-    # Their newest live order of the product.
+    # Their newest live order of the product or the drop.
     order_id: int | None = None
     order_is_unpaid: bool = False
-    has_reached_limit: bool = False
 
     @property
     def has_queued(self) -> bool:
@@ -28,23 +41,64 @@ class Turn:
 NO_TURN = Turn()
 
 
-def turn_of(customer_id: int, product: Product, standing: Standing) -> Turn:
-    """`standing` is the waiting room's answer, which does not know what they have ordered."""
-    state, ends_at = standing["state"], standing["admitted_until"]
-    if state not in _GIVEN_A_TURN:
-        return Turn(state)
+@dataclass(frozen=True)
+class Visitor:
+    """With no arguments, nobody in particular."""
+
+    standing: Standing | None = None
+    turn: Turn = NO_TURN
+    buyers: Mapping[int, Buyer] = field(default_factory=dict)  # By product.
+
+    def context_for(self, shown: Shown | ShownDrop) -> dict[str, Any]:
+        """What the parts that follow a sale are worded from."""
+        step, buyer = shown.best_for(self.buyers)
+        return {"step": step, "buyer": buyer, "turn": self.turn, "standing": self.standing}
+
+    def follows_shared_copy(self, request: HttpRequest) -> bool:
+        """Someone with nothing of their own in the live parts polls the copy that all share."""
+        return (
+            not is_shared(request)
+            and self.turn == NO_TURN
+            and all(each._replace(may_buy=False) == NOBODY for each in self.buyers.values())
+            and settings.LANGUAGE_COOKIE_NAME not in request.COOKIES
+            and may_reuse_fragments()
+        )
+
+
+def read_visitor(
+    request: HttpRequest, shown: Shown | ShownDrop, viewer: Viewer | None = None
+) -> Visitor:
+    if is_shared(request) or not shown.listings or not (customer := _customer_of(request)):
+        return Visitor()
+    first, standing, turn = shown.listings[0], None, NO_TURN
+    has_orders = viewer.has_orders if viewer else True
+    if first.admit_per_minute:
+        standing = poll(customer_id=customer.pk, product_id=first.product_id)
+        turn = Turn(standing["state"], standing["admitted_until"])
+    buyers = read_buyer(customer, shown.listings, standing, has_orders=has_orders)
+    may_have_ordered = turn.state in _GIVEN_A_TURN or any(e.barred_by for e in buyers.values())
+    if has_orders and may_have_ordered:
+        turn = _with_order(turn, customer, shown)
+    return Visitor(standing, turn, buyers)
+
+
+def _customer_of(request: HttpRequest) -> User | None:
+    if isinstance(request.user, User):
+        return request.user
+    guest_id = guest_id_in(request)  # A guest has nothing but an id, so their row is not read.
+    return User(pk=guest_id, email=None) if guest_id else None
+
+
+def _with_order(turn: Turn, customer: User, shown: Shown | ShownDrop) -> Turn:
+    """The waiting room does not know what they have ordered."""
+    subject = shown.sale_id if isinstance(shown, ShownDrop) else shown.product.pk
     lines = OrderLine.objects.filter(
-        USES_UP_LIMITS, order__customer=customer_id, variant__product=product.pk
+        USES_UP_LIMITS,
+        belongs_to(subject, product="variant__product", drop="drop_id"),
+        order__customer=customer.pk,
     )
-    ordered = list(lines.order_by("-order").values_list("order", "order__status", KEPT_UNITS))
-    if not ordered:
-        return Turn(state, ends_at)
-    order_id, status, _ = ordered[0]
-    limit, units = product.limit_per_customer, sum(quantity for *_, quantity in ordered)
-    return Turn(
-        state,
-        ends_at,
-        order_id=order_id,
-        order_is_unpaid=status == Order.Status.PENDING,
-        has_reached_limit=limit is not None and units >= limit,
+    order_id, status = lines.order_by("-order").values_list("order", "order__status").first() or (
+        None,
+        None,
     )
+    return Turn(turn.state, turn.ends_at, order_id, status == Order.Status.PENDING)

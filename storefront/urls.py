@@ -6,6 +6,7 @@ from storefront.views import (
     catalog,
     checkout,
     coupons,
+    drops,
     early_access,
     likes,
     order_address,
@@ -30,6 +31,9 @@ urlpatterns = [
     re_path(
         r"^live/products/(?P<product_id>[0-9]{1,18})/$", product.live_product, name="live-product"
     ),
+    path("drops/<str:slug>/", drops.drop_detail, name="drop"),
+    re_path(r"^live/drops/(?P<drop_id>[0-9]{1,18})/$", drops.live_drop, name="live-drop"),
+    re_path(r"^live/turns/(?P<product_id>[0-9]{1,18})/$", buying.live_turn, name="live-turn"),
     path("live/clock/", catalog.clock, name="clock"),
     path("likes/", likes.like_list, name="likes"),
     re_path(
@@ -41,6 +45,8 @@ urlpatterns = [
     path("coupons/claim/", coupons.claim, name="claim"),
     path("queue/<int:product_id>/", queueing.queue, name="queue"),
     path("queue/<int:product_id>/join/", queueing.join, name="join"),
+    path("queue/drops/<int:drop_id>/", queueing.queue, name="drop-queue"),
+    path("queue/drops/<int:drop_id>/join/", queueing.join, name="drop-join"),
     path("queue/position/<str:ticket>/", queue_polls.position, name="position"),
     path("entries/", raffles.entry_list, name="entries"),
     path("raffles/<int:raffle_id>/", raffles.raffle_detail, name="raffle"),
@@ -54,6 +60,7 @@ urlpatterns = [
     path("cart/update/", buying.update_cart, name="update-cart"),
     path("checkout/", checkout.checkout, name="checkout"),
     path("preview/<int:product_id>/", preview.preview, name="preview"),
+    path("preview/drops/<int:drop_id>/", preview.drop_preview, name="drop_preview"),
     path("address/", addresses.saved_address, name="address"),
     path("orders/", orders.order_list, name="orders"),
     path("orders/<int:order_id>/", orders.order_detail, name="order"),

@@ -31,6 +31,7 @@ _VIEWER = f"""
             AND (target_type, target_id) IN (('product', %(product)s), ('brand', %(brand)s))
         ),
         (SELECT like_count FROM catalog_product WHERE id = %(product)s),
+        EXISTS(SELECT FROM orders_order WHERE customer_id = %(user)s),
         {", ".join(_USER_FIELDS)}
     FROM accounts_user WHERE id = %(user)s
 """
@@ -46,6 +47,7 @@ class Viewer:
     liked: set[str]
     # Read with the likes, because the cached product may be older than the viewer's own like.
     like_count: int
+    has_orders: bool
 
 
 class _Found(NamedTuple):
@@ -88,9 +90,9 @@ def _read(user_id: int | None, product: Product, session_key: str | None = None)
         cursor.execute(_VIEWER, wanted | {"session": session_key, "now": timezone.now()})
         if (row := cursor.fetchone()) is None:
             return None
-    session_data, cart_size, liked, like_count, *values = row
+    session_data, cart_size, liked, like_count, has_orders, *values = row
     user = User.from_db(DEFAULT_DB_ALIAS, _USER_FIELDS, values)
-    return _Found(user, Viewer(cart_size, set(liked), like_count or 0), session_data)
+    return _Found(user, Viewer(cart_size, set(liked), like_count or 0, has_orders), session_data)
 
 
 def _is_plainly_signed_in(session: SessionStore, user: User) -> bool:

@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from core.safe_html import plain_text
-from storefront.shown import Shown
+from storefront.shown import Shown, ShownDrop
 from storefront.structured_data import absolute, product_data
 
 register = template.Library()
@@ -35,6 +35,12 @@ def product_tags(context: template.Context, shown: Shown) -> str:
     script = SafeString(json.dumps(data, ensure_ascii=False).translate(_IN_SCRIPT))
     image, text = data.get("image", [""])[0], data.get("description", "")
     return _tags(context, data["url"], data["name"], text, image, kind="product", data=script)
+
+
+@register.simple_tag(takes_context=True)
+def drop_tags(context: template.Context, shown: ShownDrop) -> str:
+    image = shown.image.url if shown.image else ""
+    return preview_tags(context, shown.url, shown.title, shown.drop.safe_story, image)
 
 
 @register.simple_tag(takes_context=True)

@@ -12,15 +12,17 @@ from core.errors import ShopError
 from orders import services
 from orders.cart.lines import add_to_cart, choose_variant, require_open_to_guests
 from orders.models import Order
+from storefront import live
 from storefront.forms import CartForm, CartLineForm, cleaned
 from storefront.order_access import orders_in_reach
-from storefront.pages import in_words, page, require_field
+from storefront.pages import in_words, page, page_before, require_field
 from storefront.shoppers import (
     new_guest,
     shopper_action,
     shopper_of,
 )
-from storefront.shown import Shown
+from storefront.shown import Shown, find_published
+from storefront.turn_clock import needs_changing, turn_clock_context, turn_context
 
 
 @page
@@ -37,10 +39,21 @@ def cart_detail(request: HttpRequest) -> HttpResponse:
             (item, Shown(products[item.offer.product_id], variant_id=item.offer.variant_id))
             for item in cart.items
         ],
-        "blocked": any(item.problem for item in cart.items),
+        "blocked": needs_changing(cart),
+        **turn_clock_context(request, cart),
         "unpaid_orders": held.order_by("-id")[:3],
     }
     return render(request, "storefront/cart.html", context)
+
+
+@page
+def live_turn(request: HttpRequest, product_id: str) -> HttpResponse:
+    """What the turn's clock in the cart and at checkout follows."""
+    now, names = timezone.now(), ["turn_status"]
+    if (shown := find_published(pk=int(product_id))) is None:
+        return live.withdrawn(request, names, notice_in="turn_status", read_at=now)
+    context = turn_context(request, shown)
+    return live.live_parts(request, names, context, read_at=now, longest_wait=live.LONGEST_WAIT)
 
 
 @shopper_action
@@ -60,6 +73,9 @@ def set_line(request: HttpRequest, shopper: User | None) -> HttpResponse:
     for listing in replaced:
         text = _("We took %(item)s out of your cart, because of the limit for each customer.")
         messages.info(request, text % {"item": listing.name})
+    if "stay" in request.POST:  # On a drop's page, where they go on to its other products.
+        anchor = "" if replaced else f"#size-{given['variant']}"
+        return redirect(page_before(request).partition("#")[0] + anchor)
     return redirect("storefront:checkout" if "buy_now" in request.POST else "storefront:cart")
 
 

@@ -30,6 +30,7 @@ from orders.selectors import claims_of
 from storefront.checkout_forms import CheckoutForm, lines_as_text
 from storefront.pages import in_words, page, require_field, same_origin_or_csrf_token
 from storefront.shoppers import ask_for_account, count_write, shopper_of
+from storefront.turn_clock import needs_changing, turn_clock_context
 from storefront.typed_checkout import PRESSED_TOTAL, TypedCheckout
 from storefront.views.orders import gateway_context, start_paying
 from waiting_room.errors import NotAdmitted
@@ -159,7 +160,7 @@ def _show(request: HttpRequest, shopper: User, typed: TypedCheckout) -> HttpResp
     cart = services.get_cart(customer=shopper)
     if not cart.items and typed.values.pop("coupon", ""):
         typed.keep(request)  # Another tab may have spent it, and it would block the next order.
-    if not cart.items or any(item.problem for item in cart.items):
+    if not cart.items or needs_changing(cart):
         return redirect("storefront:cart")
     reviewer = Reviewer(shopper, cart)
     needs, values = reviewer.needs, typed.values
@@ -187,6 +188,7 @@ def _show(request: HttpRequest, shopper: User, typed: TypedCheckout) -> HttpResp
     form.offer(review.options)
     context: dict[str, Any] = {
         **gateway_context(),
+        **turn_clock_context(request, cart),
         "form": form,
         "cart": cart,
         "ticked": is_own and values.get("accept_terms"),

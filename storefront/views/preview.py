@@ -1,41 +1,65 @@
-"""A product that is not published, as buyers will see it."""
+"""A product or a drop that is not public, as buyers will see it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from catalog.models import Product
-from catalog.selectors import all_products, one_of
+from catalog.models import Drop, Product
+from catalog.selectors import all_products, one_of, products_of
 from core.permissions import has_any_perm
-from storefront.pages import page
-from storefront.shown import Shown
-from storefront.turns import NO_TURN
+from storefront.pages import View, page
+from storefront.shown import Shown, ShownDrop
+from storefront.turns import Visitor
+from storefront.views.drops import drop_context
+from storefront.views.product import product_context
 
-_ANY_OF = ["catalog.view_product", "catalog.change_product"]
+
+def _for_staff(*any_of: str) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def show(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+            if not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path(), reverse("admin:login"))
+            if not (admin.site.has_permission(request) and has_any_perm(request.user, any_of)):
+                raise Http404
+            response = view(request, **kwargs)
+            response["X-Robots-Tag"] = "noindex"
+            return response
+
+        return page(show)
+
+    return decorate
 
 
-@page
+@_for_staff("catalog.view_product", "catalog.change_product")
 def preview(request: HttpRequest, product_id: int) -> HttpResponse:
-    if not request.user.is_authenticated:
-        return redirect_to_login(request.get_full_path(), reverse("admin:login"))
-    if not (admin.site.has_permission(request) and has_any_perm(request.user, _ANY_OF)):
-        raise Http404
     product = one_of(all_products(), pk=product_id)
     if product.is_public:
         return redirect("storefront:product", product.handle)
-    product.status = Product.Status.PUBLISHED  # Only for this page. Orders read the stored one.
-    product.announced_at = None
-    context = {
-        # With no version and no `sale_key`, no fragment of it is kept for anyone else.
-        "shown": Shown(product, version=None),
-        "product": product,
-        "turn": NO_TURN,
-        "chosen": request.GET.get("variant", "")[:20],
-        "must_queue": bool(product.admit_per_minute),
-        "like_count": product.like_count,
-    }
-    response = render(request, "storefront/product_preview.html", context)
-    response["X-Robots-Tag"] = "noindex"
-    return response
+    context = product_context(request, _as_if_public(product), Visitor())
+    context["like_count"] = product.like_count
+    return render(request, "storefront/product_preview.html", context)
+
+
+@_for_staff("catalog.view_drop", "catalog.change_drop")
+def drop_preview(request: HttpRequest, drop_id: int) -> HttpResponse:
+    """With its drafts too."""
+    drop = get_object_or_404(Drop, pk=drop_id)
+    products = products_of(drop, all_products().exclude(status=Product.Status.ARCHIVED))
+    if drop.is_public and all(each.is_public for each in products):
+        return redirect("storefront:drop", drop.slug)
+    shown = ShownDrop(drop, [_as_if_public(each) for each in products], version=None)
+    context = drop_context(request, shown, Visitor()) | {"is_preview": True}
+    return render(request, "storefront/drop_preview.html", context)
+
+
+def _as_if_public(product: Product) -> Shown:
+    """Only for this page, of which no fragment is kept. Orders read the stored product."""
+    product.status, product.announced_at = Product.Status.PUBLISHED, None
+    return Shown(product, version=None)

@@ -2,44 +2,29 @@
 
 from typing import Any
 
-from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.utils import timezone
 
-from accounts.guests import shopper_id
-from catalog.sale_rules import SaleState
-from catalog.supply import Supply
-from core.errors import NotFound
 from core.validation import searchable
-from storefront.fragments import may_reuse_fragments
+from drops.next_steps import Action, Reason
+from storefront import live
 from storefront.pages import shared_page
-from storefront.sharing import is_shared
-from storefront.shown import Shown, get_published
-from storefront.turns import NO_TURN, turn_of
+from storefront.shown import Shown, find_published, get_published
+from storefront.turns import Visitor, read_visitor
 from storefront.viewer import read_viewer
-from waiting_room.services import poll
 
-# Each is a template in storefront/parts/, and an element of the page with that `data-live`.
 _LIVE_PARTS = ["price", "status", "sale_notice", "options", "buy_buttons", "ways_in"]
-# While nothing changes, a page asks less and less often, down to once in this many seconds.
-_LONGEST_WAIT_IN_A_DROP, _LONGEST_WAIT = 3, 15
 
 
 @shared_page
 def product_detail(request: HttpRequest, handle: str) -> HttpResponse:
     shown = get_published(handle=searchable(handle))
     viewer = read_viewer(request, shown.product)
-    context = _sale_context(request, shown)
+    visitor = read_visitor(request, shown, viewer)
+    context = product_context(request, shown, visitor)
     context |= vars(viewer) if viewer else {"like_count": shown.product.like_count}
-    # A visitor with nothing of their own in the live parts follows the copy that everyone shares.
-    context["follows_shared_copy"] = (
-        not is_shared(request)
-        and context["turn"] == NO_TURN
-        and settings.LANGUAGE_COOKIE_NAME not in request.COOKIES
-        and may_reuse_fragments()
-    )
+    context["follows_shared_copy"] = visitor.follows_shared_copy(request)
     return render(request, "storefront/product_detail.html", context)
 
 
@@ -47,40 +32,29 @@ def product_detail(request: HttpRequest, handle: str) -> HttpResponse:
 def live_product(request: HttpRequest, product_id: str) -> HttpResponse:
     """The parts of the page that change during a sale, as they are now."""
     now = timezone.now()
-    try:
-        shown = get_published(pk=int(product_id))
-        context = _sale_context(request, shown)
-    except NotFound:
-        parts = dict.fromkeys(_LIVE_PARTS, "") | {"sale_notice": _render("withdrawn", request, {})}
-        return JsonResponse({"now": now, "longest_wait": _LONGEST_WAIT, "parts": parts})
-    parts = {name: _render(name, request, context) for name in _LIVE_PARTS}
-    return JsonResponse({"now": now, "longest_wait": _longest_wait(shown), "parts": parts})
+    if (shown := find_published(pk=int(product_id))) is None:
+        return live.withdrawn(request, _LIVE_PARTS, notice_in="sale_notice", read_at=now)
+    visitor = read_visitor(request, shown, read_viewer(request, shown.product))
+    context = product_context(request, shown, visitor)
+    wait = _longest_wait(shown, context["step"].reason)
+    return live.live_parts(request, _LIVE_PARTS, context, read_at=now, longest_wait=wait)
 
 
-def _sale_context(request: HttpRequest, shown: Shown) -> dict[str, Any]:
-    product, standing, turn = shown.product, None, NO_TURN
-    if product.admit_per_minute and not is_shared(request) and (customer_id := shopper_id(request)):
-        standing = poll(customer_id=customer_id, product_id=product.pk)
-        turn = turn_of(customer_id, product, standing)
-    chosen = request.GET.get("variant", "")[:20]
-    return {
+def product_context(request: HttpRequest, shown: Shown, visitor: Visitor) -> dict[str, Any]:
+    context, chosen = visitor.context_for(shown), request.GET.get("variant", "")[:20]
+    step, buyer = context["step"], context["buyer"]
+    return context | {
         "shown": shown,
-        "product": product,
-        "standing": standing,
-        "turn": turn,
+        "product": shown.product,
         "chosen": chosen,
-        "must_queue": bool(product.admit_per_minute) and not (standing and standing["admitted"]),
+        "must_queue": step.action == Action.QUEUE,
         # Everything that the live parts depend on.
-        "sale_key": (shown.version, shown.state, turn, chosen),
+        "sale_key": shown.version and (shown.version, step, buyer, visitor.turn, chosen),
     }
 
 
-def _render(part: str, request: HttpRequest, context: dict[str, Any]) -> str:
-    return render_to_string(f"storefront/parts/{part}.html", context, request)
-
-
-def _longest_wait(shown: Shown) -> int:
+def _longest_wait(shown: Shown, reason: Reason) -> int:
     is_drop = shown.product.sale_starts_at or shown.product.admit_per_minute
-    is_held_up = shown.state == SaleState.PAUSED or shown.supply == Supply.ALL_HELD
-    is_lively = (is_drop or is_held_up) and shown.state != SaleState.ENDED
-    return _LONGEST_WAIT_IN_A_DROP if is_lively else _LONGEST_WAIT
+    is_held_up = reason in {Reason.PAUSED, Reason.ALL_HELD}
+    is_lively = (is_drop or is_held_up) and reason != Reason.ENDED
+    return live.LONGEST_WAIT_IN_A_DROP if is_lively else live.LONGEST_WAIT

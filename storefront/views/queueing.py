@@ -1,25 +1,32 @@
+"""Joining a queue and waiting in it. A drop has one, at an address of its own."""
+
 import math
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
+from accounts.errors import AccountRequired
 from accounts.models import User
+from catalog import demand
 from catalog.buyers import require_may_buy
-from catalog.sale_rules import SaleState
-from catalog.selectors import all_products, one_of
+from catalog.models import Drop
+from catalog.selectors import all_products, one_drop, one_of
 from core.errors import NotFound
 from core.proof_of_work import require_proof
 from core.shared_pages import TURN_COOKIE
+from storefront.forms import named_sizes, with_choice
 from storefront.pages import page
 from storefront.queue_status import PART_GROUPS, WITHDRAWN, may_go_in, true_parts
 from storefront.shoppers import new_guest, shopper_action, shopper_of
-from storefront.shown import Shown, find_published, get_published
+from storefront.shown import Shown, ShownDrop, find_drop, find_published
 from storefront.viewer import Viewer, read_viewer
 from waiting_room import services as waiting_room
 from waiting_room.services import require_proof_to_join
@@ -31,55 +38,92 @@ _COOKIE = "queue_ticket"
 
 
 @csrf_exempt  # `_join` checks.
-def join(request: HttpRequest, product_id: int) -> HttpResponse:
-    if shown := find_published(pk=product_id):
-        read_viewer(request, shown.product)  # It reads the session and its user in one query.
-    return _join(request, product_id=product_id)
+def join(request: HttpRequest, product_id: int = 0, drop_id: int = 0) -> HttpResponse:
+    if sale := _find_sale(product_id, drop_id):
+        read_viewer(request, sale.lead)  # The session and its user in one query.
+    return _join(request, sale=sale)
 
 
 @shopper_action
-def _join(request: HttpRequest, customer: User | None, product_id: int) -> HttpResponse:
-    require_may_buy(customer or User(email=None), get_published(pk=product_id).product)
+def _join(
+    request: HttpRequest, customer: User | None, sale: Shown | ShownDrop | None
+) -> HttpResponse:
+    """Joining again keeps the place, so the queue page's form for sizes comes here too."""
+    if sale is None:
+        raise NotFound(_("There is no such product."))
+    _require_may_buy_any(customer or User(email=None), sale)
+    product = sale.lead
     if customer:
-        ticket = _own_ticket(request, customer, product_id)
+        ticket = _own_ticket(request, customer, sale)
         require_proof_to_join(
-            request, customer_id=customer.pk, product_id=product_id, ticket=ticket
+            request, customer_id=customer.pk, product_id=product.pk, ticket=ticket
         )
     else:
         require_proof(request, "join")  # First, so that a refused visitor leaves no guest behind.
         customer, ticket = new_guest(request), None
-    waiting_room.join(customer_id=customer.pk, product_id=product_id, ticket=ticket)
-    return redirect(reverse("storefront:queue", args=[product_id], query=_choice(request.POST)))
+    waiting_room.join(customer_id=customer.pk, product_id=product.pk, ticket=ticket)
+    if sizes := named_sizes(request.POST):
+        demand.note_sizes(customer.pk, sizes, product_id=product.pk, drop_id=product.drop_id)
+        if "name_sizes" in request.POST:
+            messages.success(request, _("Thank you. We have noted what you are after."))
+    return redirect(with_choice(sale.queue_url, request.POST))
+
+
+def _require_may_buy_any(customer: User, sale: Shown | ShownDrop) -> None:
+    """A drop's products may ask for different things, and a place is of use for any of them."""
+    *others, last = {each.product.buyers: each.product for each in sale.members}.values()
+    for product in others:
+        with suppress(AccountRequired):
+            return require_may_buy(customer, product)
+    return require_may_buy(customer, last)
 
 
 @page
-def queue(request: HttpRequest, product_id: int) -> HttpResponse:
-    shown = find_published(pk=product_id)
-    viewer = read_viewer(request, shown.product) if shown else None
+def queue(request: HttpRequest, product_id: int = 0, drop_id: int = 0) -> HttpResponse:
+    sale = _find_sale(product_id, drop_id)
+    if product_id and isinstance(sale, ShownDrop):
+        return redirect(with_choice(sale.queue_url, request.GET))
+    viewer = read_viewer(request, sale.lead) if sale else None
     if (customer := shopper_of(request)) is None:
         return redirect_to_login(request.get_full_path())
-    ticket = _own_ticket(request, customer, product_id)
-    try:
-        standing = waiting_room.poll(customer_id=customer.pk, product_id=product_id, ticket=ticket)
-    except NotFound:
+    is_public, sale = bool(sale), sale or _withdrawn_sale(product_id, drop_id)
+    ticket = _own_ticket(request, customer, sale)
+    if not (is_public and (standing := _standing(customer, sale, ticket))):
         if ticket is None:
-            raise
-        standing = None
-    shown = shown or Shown(one_of(all_products(), pk=product_id))
-    if standing and (may_go_in(standing) or (standing["state"] == State.NONE and ticket is None)):
-        return _go_in(request, shown, standing)
-    ticket = (
-        (standing and standing["ticket"]) or ticket or Ticket(customer.pk, shown.product.sale_id)
-    )
-    return _queue_page(request, shown, viewer, ticket, standing)
+            raise NotFound
+        return _queue_page(request, sale, viewer, ticket, None)
+    if may_go_in(standing) or (standing["state"] == State.NONE and ticket is None):
+        return _go_in(request, sale, standing)
+    ticket = standing["ticket"] or ticket or Ticket(customer.pk, sale.sale_id)
+    return _queue_page(request, sale, viewer, ticket, standing)
 
 
-def _go_in(request: HttpRequest, shown: Shown, standing: Standing) -> HttpResponse:
-    product, choice = shown.product, _choice(request.GET)
-    if standing["admitted_until"] and shown.has_early_access and shown.state == SaleState.UPCOMING:
-        way_in = redirect(reverse("storefront:early-access", args=[product.pk], query=choice))
-    else:
-        way_in = redirect(reverse("storefront:product", args=[product.handle], query=choice))
+def _find_sale(product_id: int, drop_id: int) -> Shown | ShownDrop | None:
+    if drop_id:
+        drop = find_drop(pk=drop_id)
+        return drop if drop and drop.members else None
+    shown = find_published(pk=product_id)
+    return shown and shown.sale
+
+
+def _withdrawn_sale(product_id: int, drop_id: int) -> Shown | ShownDrop:
+    if drop_id:
+        return ShownDrop(one_drop(Drop.objects.all(), pk=drop_id), [])
+    return Shown(one_of(all_products(), pk=product_id))
+
+
+def _standing(customer: User, sale: Shown | ShownDrop, ticket: Ticket | None) -> Standing | None:
+    product_id = sale.lead.pk
+    try:
+        return waiting_room.poll(customer_id=customer.pk, product_id=product_id, ticket=ticket)
+    except NotFound:
+        return None
+
+
+def _go_in(request: HttpRequest, sale: Shown | ShownDrop, standing: Standing) -> HttpResponse:
+    """A turn in a drop leads to its products, from all of which a cart can be filled."""
+    at_products = standing["admitted_until"] and isinstance(sale, ShownDrop)
+    way_in = redirect(with_choice(sale.url, request.GET) + ("#products" if at_products else ""))
     if standing["admitted_until"]:
         way_in.set_cookie(
             TURN_COOKIE,
@@ -94,26 +138,25 @@ def _go_in(request: HttpRequest, shown: Shown, standing: Standing) -> HttpRespon
 
 def _queue_page(
     request: HttpRequest,
-    shown: Shown,
+    sale: Shown | ShownDrop,
     viewer: Viewer | None,
     ticket: Ticket,
     standing: Standing | None,
 ) -> HttpResponse:
-    """With no standing, the product has been withdrawn."""
-    product = shown.product
+    """With no standing, the sale has been withdrawn."""
     wait = standing and standing["wait_seconds"]
     context = {
         **(vars(viewer) if viewer else {}),
-        "shown": shown,
-        "product": product,
+        "shown": sale,
+        "product": sale.lead if sale.members else None,
         "standing": standing,
         "ticket": (signed := ticket.signed()),
         "part_groups": PART_GROUPS,
         "parts": tuple(true_parts(standing) if standing else WITHDRAWN),
         # `timeuntil` rounds down, and is rendered a moment from now.
         "turn_at": wait and timezone.now() + timedelta(minutes=math.ceil(wait / 60), seconds=30),
-        "early_at": _early_start(shown, standing),
-        "chosen": _choice(request.GET).get("variant", ""),
+        "early_at": _early_start(sale, standing) or "",
+        "chosen": request.GET.get("variant", "")[:20],
     }
     response = render(request, "storefront/queue.html", context)
     if ticket.place:
@@ -121,7 +164,7 @@ def _queue_page(
             _COOKIE,
             signed,
             max_age=timedelta(days=1),
-            path=reverse("storefront:queue", args=[product.pk]),
+            path=sale.queue_url,
             secure=settings.SESSION_COOKIE_SECURE,
             httponly=True,
             samesite="Lax",
@@ -129,18 +172,14 @@ def _queue_page(
     return response
 
 
-def _early_start(shown: Shown, standing: Standing | None) -> datetime | None:
+def _early_start(sale: Shown | ShownDrop, standing: Standing | None) -> datetime | None:
     """What an invited customer is waiting for, instead of the opening."""
-    ticket = standing and standing["ticket"]
-    return shown.early_access_at if ticket and ticket.is_invited else None
+    if not (standing and (ticket := standing["ticket"]) and ticket.is_invited):
+        return None
+    return None if standing["early_access_used_up"] else sale.lead.early_access_at
 
 
-def _own_ticket(request: HttpRequest, customer: User, product_id: int) -> Ticket | None:
+def _own_ticket(request: HttpRequest, customer: User, sale: Shown | ShownDrop) -> Ticket | None:
     ticket = read_ticket(request.COOKIES.get(_COOKIE, ""))
-    return ticket if ticket and ticket.is_for(customer.pk, product_id) else None
-
-
-def _choice(given: QueryDict) -> dict[str, str]:
-    """A size picked before queueing is carried along, so it is still picked at one's turn."""
-    variant = given.get("variant")
-    return {"variant": variant[:20]} if variant else {}
+    is_own = ticket and (ticket.customer_id, ticket.room) == (customer.pk, sale.sale_id)
+    return ticket if is_own else None

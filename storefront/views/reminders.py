@@ -11,32 +11,38 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from core.errors import ShopError
-from drops import selectors, services
+from drops import services
+from drops.services.reminders import reminders_for
+from storefront.forms import named_sizes
 from storefront.pages import customer_page, in_words
 from storefront.shown import get_published
 
 
 @customer_page
 def reminder(request: HttpRequest, customer: User, product_id: int) -> HttpResponse:
-    product = get_published(pk=product_id).product
+    shown = get_published(pk=product_id)
+    sale = shown if shown.raffle else shown.sale  # A raffle has an opening of its own.
     if request.method == "POST":
         try:
             if "forget" in request.POST:
                 services.remove_reminder(customer=customer, product_id=product_id)
                 messages.success(request, _("You have no reminder for it now."))
             else:
-                services.add_reminder(customer=customer, product_id=product_id)
+                sizes = named_sizes(request.POST)
+                services.add_reminder(customer=customer, product_id=product_id, variant_ids=sizes)
                 messages.success(request, _("Your reminder is set."))
         except ShopError as refusal:
             messages.error(request, in_words(refusal))
         return redirect("storefront:reminder", product_id)
-    opens_at = selectors.opening_of(product)
-    soon = timezone.now() + timedelta(seconds=settings.SHOP_REMINDER_SECONDS)
+    step, soon = shown.step, timezone.now() + timedelta(seconds=settings.SHOP_REMINDER_SECONDS)
     context = {
-        "product": product,
-        "opens_at": opens_at if opens_at and opens_at > timezone.now() else None,
+        "product": shown.product,
+        "sale": sale,
+        "step": step,
+        "opens_at": step.opens_at,
         # A reminder is deleted as it is sent, so its owner looks like someone who never asked.
-        "are_going_out": opens_at and opens_at <= soon and not product.paused,
-        "is_set": product.reminders.filter(customer=customer).exists(),
+        "are_going_out": step.opens_at and step.opens_at <= soon,
+        "is_set": reminders_for(shown.product).filter(customer=customer).exists(),
+        "chosen": request.GET.get("variant", "")[:20],
     }
     return render(request, "storefront/reminder.html", context)

@@ -12,6 +12,7 @@ from django.urls import reverse
 from branding.pages import published_pages
 from catalog.collections import published_collections
 from catalog.models import Product, public_now
+from catalog.selectors import public_drops
 from storefront.pages import shared_page
 
 
@@ -40,6 +41,9 @@ def _sections() -> dict[str, Any]:
     return {
         "home": _Section("storefront:home", [""]),
         "products": _Section("storefront:product", products.values_list("handle", flat=True)),
+        "drops": _Section(
+            "storefront:drop", public_drops().order_by("pk").values_list("slug", flat=True)
+        ),
         "collections": _Section(
             "storefront:collection", collections.values_list("slug", flat=True)
         ),

@@ -76,8 +76,10 @@ def test_a_draft_looks_the_same_as_no_product(client):
 
 def test_a_turn_is_not_announced_while_there_is_nothing_to_order(shopper, customer):
     variant = make_variant(stock=1)
-    rivals_order = place(variant)
     product = admit(customer, variant)
+    update_product(product_id=product.pk, admit_per_minute=None)
+    rivals_order = place(variant)
+    update_product(product_id=product.pk, admit_per_minute=600)
     held = shown(shopper, product)
     assert ("Your turn lasts another" in held, YOUR_TURN in held) == (True, False)
     pay(rivals_order)

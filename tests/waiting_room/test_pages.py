@@ -91,11 +91,19 @@ def test_the_page_follows_the_sale(page, drop):
 def test_nobody_is_sent_in_to_a_product_that_is_sold_out(clock, page, drop, rival):
     order = place((drop.variant, 10), customer=rival)
     clock.run(1)
-    assert page.parts() == {*WAITING, "all-held", "short-wait"}
+    assert page.parts() == {*WAITING, "all-held", "stands-still"}
     pay(order)
     tasks.cache_rooms()
     assert page.parts() == {"sold-out", "restock", "shop"}
     clock.run(60)
+    assert page.parts() == {"sold-out", "restock", "shop"}
+    assert not page.client.get(page.poll_url).json()["done"]
+
+
+def test_a_turn_does_not_lead_in_once_everything_is_sold(clock, page, drop, rival):
+    clock.run(61)
+    pay(place((drop.variant, 10), customer=rival))
+    tasks.cache_rooms()
     assert page.parts() == {"sold-out", "shop"}
     assert not page.client.get(page.poll_url).json()["done"]
 

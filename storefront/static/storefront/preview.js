@@ -7,4 +7,4 @@ function explain(event) {
 
 const preview = document.querySelector("[data-preview]");
 preview.addEventListener("submit", explain, { capture: true });
-preview.addEventListener("click", (event) => event.target.closest("[data-live] a") && explain(event), { capture: true });
+preview.addEventListener("click", (event) => event.target.closest("[data-live] a:not([href^='/preview/'])") && explain(event), { capture: true });

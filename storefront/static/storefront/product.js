@@ -1,5 +1,5 @@
-// Keeps an open product page in step with the sale. The shop renders the parts that change, and
-// this puts them in place without replacing the controls that the buyer is using.
+// Keeps an open product page, drop page or turn's clock in step with the sale. The shop renders the
+// parts that change, and this puts them in place without replacing the controls that the buyer is using.
 
 const page = document.querySelector("[data-follow]");
 const outOfDate = page.querySelector("[data-out-of-date]");
@@ -140,6 +140,8 @@ page.querySelector("[data-live=ways_in]")?.addEventListener("click", ({ target }
   const [link, size] = [target.closest("a"), page.querySelector("[name=variant]:checked")];
   if (link && size) link.search = `variant=${size.value}`;
 });
+// A drop's video starts by itself, unless the visitor has asked for less motion.
+if (!matchMedia("(prefers-reduced-motion)").matches) page.querySelector(".hero video")?.play().catch(() => {});
 document.addEventListener("pointerdown", () => (focused = null));
 document.addEventListener("visibilitychange", () => followIn(0));
 followIn("shared" in document.documentElement.dataset ? 0 : SHORTEST_WAIT);

@@ -3,7 +3,7 @@
 (() => {
   const { actions, challenges, working } = document.currentScript.dataset;
   const ROUTES = {
-    join: /^\/queue\/\d+\/join\/$/,
+    join: /^\/queue\/(drops\/)?\d+\/join\/$/,
     enter: /^\/(raffles|waitlist)\/\d+\/$/,
     signup: /^\/accounts\/signup\/$/,
   };

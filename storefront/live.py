@@ -1,0 +1,36 @@
+"""The answer to a page that follows a sale. `product.js` puts its parts in place."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest, JsonResponse
+from django.template.loader import render_to_string
+
+# While nothing changes, a page asks less and less often, down to once in this many seconds.
+LONGEST_WAIT_IN_A_DROP, LONGEST_WAIT = 3, 15
+
+
+def live_parts(
+    request: HttpRequest,
+    names: Iterable[str],
+    context: dict[str, Any],
+    *,
+    read_at: datetime,
+    longest_wait: int,
+) -> JsonResponse:
+    """Each name is a template in storefront/parts/, and an element with that `data-live`."""
+    parts = {name: _render(name, request, context) for name in names}
+    return JsonResponse({"now": read_at, "longest_wait": longest_wait, "parts": parts})
+
+
+def withdrawn(
+    request: HttpRequest, names: Iterable[str], *, notice_in: str, read_at: datetime
+) -> JsonResponse:
+    """It is the same for a draft as for what never was."""
+    parts = dict.fromkeys(names, "") | {notice_in: _render("withdrawn", request, {})}
+    return JsonResponse({"now": read_at, "longest_wait": LONGEST_WAIT, "parts": parts})
+
+
+def _render(part: str, request: HttpRequest, context: dict[str, Any]) -> str:
+    return render_to_string(f"storefront/parts/{part}.html", context, request)

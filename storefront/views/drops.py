@@ -1,0 +1,66 @@
+"""A drop's page, and the address from which an open page follows the sale."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from core.errors import NotFound
+from core.validation import searchable
+from drops.next_steps import Reason
+from orders.services import get_cart
+from storefront import live
+from storefront.pages import shared_page
+from storefront.sharing import is_shared
+from storefront.shoppers import shopper_of
+from storefront.shown import ShownDrop, find_drop
+from storefront.turns import Visitor, read_visitor
+from storefront.viewer import Viewer, read_viewer
+
+_LIVE_PARTS = ["drop_status", "drop_products", "drop_turn"]
+
+
+@shared_page
+def drop_detail(request: HttpRequest, slug: str) -> HttpResponse:
+    if (shown := find_drop(slug=searchable(slug))) is None:
+        raise NotFound(_("There is no such drop."))
+    viewer = _read_viewer(request, shown)
+    visitor = read_visitor(request, shown, viewer)
+    context = drop_context(request, shown, visitor)
+    context["follows_shared_copy"] = visitor.follows_shared_copy(request)
+    if viewer:
+        context["cart_size"] = viewer.cart_size
+    may_have_cart = viewer.cart_size if viewer else not is_shared(request)
+    if may_have_cart and (shopper := shopper_of(request)):
+        context["cart"] = get_cart(customer=shopper)
+    return render(request, "storefront/drop.html", context)
+
+
+@shared_page
+def live_drop(request: HttpRequest, drop_id: str) -> HttpResponse:
+    now = timezone.now()
+    if (shown := find_drop(pk=int(drop_id))) is None:
+        return live.withdrawn(request, _LIVE_PARTS, notice_in="drop_status", read_at=now)
+    visitor = read_visitor(request, shown, _read_viewer(request, shown))
+    context = drop_context(request, shown, visitor)
+    is_over = context["step"].reason == Reason.ENDED
+    wait = live.LONGEST_WAIT if is_over else live.LONGEST_WAIT_IN_A_DROP
+    return live.live_parts(request, _LIVE_PARTS, context, read_at=now, longest_wait=wait)
+
+
+def drop_context(request: HttpRequest, shown: ShownDrop, visitor: Visitor) -> dict[str, Any]:
+    context = visitor.context_for(shown)
+    steps = tuple(each.best_for(visitor.buyers)[0] for each in shown.products)
+    return context | {
+        "sale": shown,
+        "drop": shown.drop,
+        "tiles": list(zip(shown.products, steps, strict=True)),
+        # Everything that the products' part depends on.
+        "tiles_key": shown.version and (shown.version, steps),
+    }
+
+
+def _read_viewer(request: HttpRequest, shown: ShownDrop) -> Viewer | None:
+    return read_viewer(request, shown.lead) if shown.members else None
