@@ -15,6 +15,7 @@ from backoffice.base.submissions import save_once
 from backoffice.dashboard import checklist
 from backoffice.mail_check import failure_in_words, send_test_mail
 from core.mail import mail_leaves_the_server
+from operations.readiness import has_test_keys
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ def change_checklist(request: HttpRequest) -> HttpResponse:
 
 def gateway(request: HttpRequest) -> HttpResponse:
     _require_superuser(request)
-    context = {"gateway": settings.SHOP_GATEWAY, "has_test_keys": checklist.has_test_keys()}
+    context = {"gateway": settings.SHOP_GATEWAY, "has_test_keys": has_test_keys()}
     return _page(request, "gateway", context | {"shop_url": settings.SHOP_URL})
 
 

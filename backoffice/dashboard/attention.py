@@ -1,21 +1,18 @@
 """What needs a person."""
 
-from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.apps import apps
-from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.dates import format_moment
 from core.mail import lacks_mail_server
 from core.models import Delivery
-from core.sweeps import last_beat
 from operations.audit import differences_last_found
+from operations.readiness import a_few_sweeps_ago, is_worker_silent
 from operations.redis_health import redis_failure
 from orders.changes.hoards import count_hoards
 from orders.models import Order, Return
@@ -34,7 +31,7 @@ class Concern(NamedTuple):
 def backlogs() -> dict[Concern, str]:
     """Records that wait for a person, each list with the label of its model."""
     flagged = Order.objects.exclude(flag="")
-    overdue = overdue_orders().filter(expires_at__lt=_a_while_ago())
+    overdue = overdue_orders().filter(expires_at__lt=a_few_sweeps_ago())
     lists = [
         (_("Orders refunded at the gateway or disputed"), flagged, f"flag={ANY_FLAG}"),
         (_("Payments to look at"), payments_needing_attention(), "attention=needed"),
@@ -72,7 +69,7 @@ def faults() -> list[Concern]:
     if failure := redis_failure():
         text = _("Redis is failing, so waiting rooms and request limits stop: %(failure)s")
         found.append(Concern(text % {"failure": failure}))
-    if (heard_at := last_beat()) is None or heard_at < _a_while_ago():
+    if is_worker_silent():
         found.append(Concern(_("The worker is silent. Holds do not expire, and mail is not sent.")))
     if lacks_mail_server():
         found.append(Concern(_("The shop has no mail server. Set EMAIL_URL.")))
@@ -85,11 +82,6 @@ def faults() -> list[Concern]:
     if count := differences_last_found():
         found.append(Concern(_("Differences in the last audit: %(count)s") % {"count": count}))
     return found
-
-
-def _a_while_ago() -> datetime:
-    """A few sweeps may be missed before anything is wrong."""
-    return timezone.now() - timedelta(seconds=3 * settings.SHOP_SWEEP_SECONDS + 15)
 
 
 def rates_to_correct() -> dict[Concern, str]:

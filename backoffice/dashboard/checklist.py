@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.core.cache import cache
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -14,7 +13,8 @@ from backoffice.models import SetupMark
 from branding.models import Page
 from branding.selectors import current_brand
 from catalog.models import Product
-from orders.models import ShippingMethod, TaxRate
+from operations.readiness import has_real_gateway, has_shipping_method
+from orders.models import TaxRate
 
 _DISMISSED, _SKIPPED = "dismissed", "skipped:"
 _CACHE_KEY, _SECONDS = "dashboard:checklist", 3
@@ -35,15 +35,6 @@ class Step(NamedTuple):
 
     def is_open_to(self, user: Any) -> bool:
         return bool(user.has_perm(self.permission) if self.permission else user.is_superuser)
-
-
-def has_real_gateway() -> bool:
-    return bool(settings.SHOP_GATEWAY != "sandbox") and not has_test_keys()
-
-
-def has_test_keys() -> bool:
-    keys = {"stripe": settings.STRIPE_SECRET_KEY, "toss": settings.TOSS_SECRET_KEY}
-    return bool(keys.get(settings.SHOP_GATEWAY, "").startswith(("sk_test_", "rk_test_", "test_")))
 
 
 def _terms_form() -> str:
@@ -71,7 +62,7 @@ STEPS = {
     "shipping": Step(
         _("Set up shipping"),
         _("Where you send parcels, and for how much."),
-        lambda: ShippingMethod.objects.exists(),
+        has_shipping_method,
         "admin:orders_shippingmethod_add",
         "orders.add_shippingmethod",
     ),
