@@ -1,9 +1,9 @@
 """Registers every page. Django looks for this module."""
 
 from backoffice import accounts, coupons, likes, privacy, shipping_and_tax, webhooks
-from backoffice.branding import branding, pages
+from backoffice.branding import branding, home, pages, size_guides
 from backoffice.catalog import collections, products, stock
-from backoffice.drops import candidates, early_access, raffles
+from backoffice.drops import candidates, drops, early_access, raffles
 from backoffice.files import imports
 from backoffice.orders import orders, returns
 from backoffice.payments import transfers

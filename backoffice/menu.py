@@ -14,6 +14,7 @@ from spreadsheets.kinds import kinds_open_to
 # Title, icon and model.
 _SECTIONS: dict[Any, list[tuple[Any, str, str]]] = {
     _("Sales"): [
+        (_("Drops"), "bolt", "catalog.drop"),
         (_("Orders"), "receipt_long", "orders.order"),
         (_("Returns"), "assignment_return", "orders.return"),
         (_("Payments"), "credit_card", "payments.payment"),
@@ -26,6 +27,7 @@ _SECTIONS: dict[Any, list[tuple[Any, str, str]]] = {
     _("Catalogue"): [
         (_("Products"), "apparel", "catalog.product"),
         (_("Collections"), "collections_bookmark", "catalog.collection"),
+        (_("Size guides"), "straighten", "branding.sizeguide"),
         (_("Stock"), "inventory_2", "catalog.variant"),
         (_("Stock ledger"), "history", "inventory.ledgerentry"),
         (_("Early access"), "key", "catalog.earlyaccess"),
@@ -34,6 +36,7 @@ _SECTIONS: dict[Any, list[tuple[Any, str, str]]] = {
     ],
     _("Settings"): [
         (_("Branding"), "palette", "branding.branding"),
+        (_("Home page"), "home", "branding.homesection"),
         (_("Pages"), "article", "branding.page"),
         (_("Shipping"), "local_shipping", "orders.shippingmethod"),
         (_("Tax"), "percent", "orders.taxrate"),

@@ -26,15 +26,16 @@ ROLES = {
         *("orders.change_order", "orders.fulfil_order", "orders.change_return"),
         *_view(*_SALES, *_CATALOGUE, "inventory.stock"),
         *_view("accounts.user", "coupons.coupon", "coupons.claim"),
-        *_view("drops.raffle", "drops.entry", "drops.place"),
+        *_view("catalog.drop", "drops.raffle", "drops.entry", "drops.place"),
         *("drops.change_entry", "drops.change_place"),
     ],
     "Merchandiser": [
         "inventory.change_stock",
         *_manage(*_CATALOGUE, "catalog.brand", "coupons.coupon"),
         *_manage("drops.raffle", "catalog.collection", "branding.page"),
+        *_manage("branding.homesection", "branding.sizeguide"),
         *_view("drops.entry", "drops.place"),
-        *_manage("catalog.earlyaccess"),
+        *_manage("catalog.drop", "catalog.earlyaccess"),
         *_view("inventory.stock", "inventory.ledgerentry", "coupons.claim", "likes.like"),
     ],
     "Accountant": [

@@ -133,6 +133,12 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
         ]
         return super().render_change_form(request, context, *args, **kwargs)
 
+    def response_post_save_add(self, request: HttpRequest, obj: Any) -> HttpResponse:
+        return _way_back(request) or super().response_post_save_add(request, obj)
+
+    def response_post_save_change(self, request: HttpRequest, obj: Any) -> HttpResponse:
+        return _way_back(request) or super().response_post_save_change(request, obj)
+
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if self.money_fields:
             fix_currency()
@@ -170,6 +176,13 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
         messages.info(request, self.already_saved_message)
         listing = reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
         return HttpResponseRedirect(location or listing)
+
+
+def _way_back(request: HttpRequest) -> HttpResponse | None:
+    """A link to a form may name, in `next`, the admin page to come back to after saving."""
+    page = request.GET.get("next", "")
+    is_ours = page.startswith(reverse("admin:index")) and page.isprintable()
+    return HttpResponseRedirect(page) if is_ours else None
 
 
 def _errors_apart(rows: Iterable[Any], errors: Container[str]) -> list[Any]:

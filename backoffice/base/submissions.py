@@ -19,7 +19,7 @@ from core.errors import IdempotencyKeyReused, WrongState
 from core.idempotency import fingerprint
 from core.models import FormSubmission
 
-_NOT_CONTENT = {"csrfmiddlewaretoken", "_save", "_continue", "_addanother", "_preview"}
+_NOT_CONTENT = {"csrfmiddlewaretoken", "_save", "_continue", "_addanother", "_preview", "_drop"}
 
 
 def form_token(request: HttpRequest) -> UUID:

@@ -2,16 +2,20 @@ import re
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from unfold.widgets import (
     UnfoldAdminBigIntegerFieldWidget,
     UnfoldAdminCheckboxSelectMultipleWidget,
+    UnfoldAdminSelectWidget,
     UnfoldAdminTextInputWidget,
 )
 
 from backoffice.base.fields import RichTextWidget
-from catalog.models import LimitBy, Product, Variant
+from catalog.models import Drop, LimitBy, Product, Variant
+from catalog.sale_edits import FROM_THE_DROP
 from inventory.services import MAX_UNITS
 
 
@@ -44,6 +48,10 @@ def options_in_order(variant: Variant) -> dict[str, str]:
     return {name: variant.options[name] for name in names if name in variant.options}
 
 
+def coming_drops() -> QuerySet[Drop]:
+    return Drop.objects.filter(starts_at__gt=timezone.now()).order_by("starts_at")
+
+
 class ProductForm(forms.ModelForm):
     _DEFAULT_IF_EMPTY = ("abandoned_wait_seconds", "offer_seconds")
 
@@ -57,14 +65,25 @@ class ProductForm(forms.ModelForm):
         widget=UnfoldAdminCheckboxSelectMultipleWidget,
         help_text=gettext_lazy(
             "Accounts that share one of these have one limit per customer, and one raffle entry. "
-            "Buyers must then give it."
+            "Buyers must then give it. An empty limit per customer becomes 1."
         ),
+    )
+    joins_drop = forms.ModelChoiceField(
+        Drop.objects.none(),
+        label=gettext_lazy("Put it in a drop"),
+        required=False,
+        empty_label=gettext_lazy("No, it is sold by itself"),
+        widget=UnfoldAdminSelectWidget,
+        help_text=gettext_lazy("The drop then decides when it appears and when it goes on sale."),
+        error_messages={"invalid_choice": gettext_lazy("That drop has opened or been deleted.")},
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name in self.fields.keys() & self._DEFAULT_IF_EMPTY:
             self.fields[name].required = False
+        if "joins_drop" in (self._meta.fields or ()):
+            self.fields["joins_drop"].queryset = coming_drops()  # type: ignore[attr-defined]
         if self.instance.pk is None:
             self.fields["handle"].required = False
             self.fields["handle"].help_text = _("Leave it empty to have one made from the title.")
@@ -73,6 +92,10 @@ class ProductForm(forms.ModelForm):
         for name in self.cleaned_data.keys() & self._DEFAULT_IF_EMPTY:
             if self.cleaned_data[name] is None:
                 self.cleaned_data[name] = getattr(Product(), name)
+        if drop := self.cleaned_data.get("joins_drop"):
+            text = _("The drop “%(title)s” sets this. Change it there.") % {"title": drop.title}
+            for name in FROM_THE_DROP.keys() & self.changed_data:
+                self.add_error(name, text)
         return super().clean()
 
 

@@ -5,7 +5,6 @@ from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponseRedirect
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -14,21 +13,28 @@ from backoffice.base.edits import values_to_save
 from backoffice.base.model_admin import LongListMixin, NothingToDo, ShopAdmin, act_on_each
 from backoffice.catalog.forms import ProductForm
 from backoffice.catalog.photos import PhotoInline, PhotoUploadMixin, save_photos
+from backoffice.catalog.product_drop import ProductDropMixin, refuse_if_in_a_drop
 from backoffice.catalog.product_sections import FIELDSETS, with_summaries
 from backoffice.catalog.product_tools import ProductToolsMixin
 from backoffice.catalog.read_only import ReadableProductMixin, readable_fieldsets
-from backoffice.catalog.sale_labels import sale_label, state_for_staff
+from backoffice.catalog.sale_labels import product_badge
 from backoffice.catalog.variants import VariantInline, save_variants, stock_empty_variants
 from catalog import selectors, services
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Product, Variant
 from catalog.supply import supply_of
 from core.money import format_money
+from drops.services import add_to_drop
 
 
 @admin.register(Product)
 class ProductAdmin(
-    PhotoUploadMixin, ProductToolsMixin, ReadableProductMixin, LongListMixin, ShopAdmin
+    PhotoUploadMixin,
+    ProductDropMixin,
+    ProductToolsMixin,
+    ReadableProductMixin,
+    LongListMixin,
+    ShopAdmin,
 ):
     form = ProductForm
     list_display = ["title", "brand", "price", "status", "sale", "like_count"]
@@ -38,7 +44,7 @@ class ProductAdmin(
     autocomplete_fields = ["brand"]
     inlines = [VariantInline, PhotoInline]
     readonly_fields = ["review", "pre_orders"]
-    actions = ["pause", "resume", "move_ship_date"]
+    actions = ["pause", "resume", "move_ship_date", "make_drop"]
     compressed_fields = False  # Labels beside the fields leave no room for three in a row.
     fieldsets = FIELDSETS
 
@@ -63,7 +69,7 @@ class ProductAdmin(
 
     @admin.display(description=gettext_lazy("Sale"))
     def sale(self, product: Any) -> str:
-        return sale_label(state_for_staff(product, timezone.now()), product.supply)
+        return product_badge(product, product.supply).label
 
     def get_fieldsets(self, request: HttpRequest, obj: Product | None = None) -> Any:
         fieldsets = with_summaries(super().get_fieldsets(request, obj), obj)
@@ -78,10 +84,12 @@ class ProductAdmin(
 
     def save_model(self, request: HttpRequest, obj: Any, form: ModelForm, change: bool) -> None:
         fields = values_to_save(form)
+        if not change:
+            obj.pk = services.create_product(variants=[], actor=str(request.user), **fields).pk
+        if drop := form.cleaned_data.get("joins_drop"):  # A drop is locked before its products.
+            add_to_drop(drop_id=drop.pk, product_id=obj.pk)
         if change:
             services.update_product(product_id=obj.pk, **fields)
-        else:
-            obj.pk = services.create_product(variants=[], actor=str(request.user), **fields).pk
         obj.refresh_from_db()
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
@@ -96,10 +104,14 @@ class ProductAdmin(
         for formset in formsets:
             if formset.model is Variant:
                 stock_empty_variants(request, formset)
-        if form.instance.admit_per_minute and not form.instance.limit_per_customer:
+        product = form.instance
+        if product.admit_per_minute and not (product.limit_per_customer or product.drop_id):
             messages.warning(
                 request, _("With no limit per customer, one buyer can take everything.")
             )
+        if product.limit_by and not form.cleaned_data["limit_per_customer"]:
+            text = _("The limit per customer is %(limit)s, since “Count as one person” needs one.")
+            messages.info(request, text % {"limit": product.limit_per_customer})
         if change and "ships_on" in form.changed_data:
             text = _("The ship date is for new orders. Those already placed keep theirs.")
             messages.warning(request, format_html("{} {}", text, self.pre_orders(form.instance)))
@@ -128,12 +140,18 @@ class ProductAdmin(
 
     def _set_paused(self, request: HttpRequest, products: QuerySet[Product], paused: bool) -> None:
         def change(product: Product) -> None:
+            refuse_if_in_a_drop(product)
             if product.paused == paused:
                 text = _("%(name)s is paused already.") if paused else _("%(name)s is not paused.")
                 raise NothingToDo(text % {"name": product})
             services.update_product(product_id=product.pk, paused=paused)
 
-        act_on_each(request, products, change, done=_("Paused") if paused else _("Resumed"))
+        act_on_each(
+            request,
+            products.select_related("drop"),
+            change,
+            done=_("Paused") if paused else _("Resumed"),
+        )
 
 
 def _ship_date_url(product: Product) -> str:

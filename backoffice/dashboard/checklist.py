@@ -12,7 +12,7 @@ from backoffice.mail_check import was_mail_sent
 from backoffice.models import SetupMark
 from branding.models import Page
 from branding.selectors import current_brand
-from catalog.models import Product
+from catalog.models import Drop, Product
 from operations.readiness import has_real_gateway, has_shipping_method
 from orders.models import TaxRate
 
@@ -44,6 +44,13 @@ def _terms_form() -> str:
     return reverse("admin:branding_page_add", query={"role": Page.Role.TERMS})
 
 
+def _first_drop() -> str:
+    """A drop needs products, and a draft is not on sale meanwhile."""
+    if Product.objects.exists():
+        return reverse("admin:catalog_drop_add")
+    return reverse("admin:catalog_product_add", query={"status": Product.Status.DRAFT})
+
+
 STEPS = {
     "brand": Step(
         _("Make the shop yours"),
@@ -58,6 +65,13 @@ STEPS = {
         lambda: Product.objects.filter(status="published", variants__isnull=False).exists(),
         "admin:catalog_product_add",
         "catalog.add_product",
+    ),
+    "drop": Step(
+        _("Plan your first drop"),
+        _("Add its products as drafts, then give them one opening and one queue."),
+        lambda: Drop.objects.exists(),
+        _first_drop,
+        "catalog.add_drop",
     ),
     "shipping": Step(
         _("Set up shipping"),

@@ -1,11 +1,14 @@
-"""What is on sale now: stock, queues, raffles, waitlists and coupons."""
+"""What is on sale now: drops, stock, queues, raffles, waitlists and coupons."""
 
+from datetime import datetime
+from itertools import islice
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
-from backoffice.catalog.sale_labels import sale_label, state_for_staff
+from backoffice.catalog.sale_labels import product_badge
+from backoffice.dashboard.drops import current_drops
 from catalog.models import IS_DROP, EarlyAccess, Product, Variant
 from coupons.models import Coupon
 from drops.demand import longest_waitlists, with_entry_counts
@@ -21,26 +24,26 @@ def on_sale() -> dict[str, Any]:
     now = timezone.now()
     not_over = Q(sale_ends_at=None) | Q(sale_ends_at__gt=now)
     products = Product.objects.filter(not_over, status=Product.Status.PUBLISHED)
-    drops = list(products.filter(IS_DROP).order_by("-id").values_list("pk", flat=True)[:20])
+    timed = list(products.filter(IS_DROP).order_by("-id").values_list("pk", flat=True)[:20])
     lately = OrderLine.objects.order_by("-id").values_list("variant__product_id", flat=True)[:200]
     newest = products.order_by("-id").values_list("pk", flat=True)[:MOST_VARIANTS]
     # Chosen by index, since sorting a whole catalogue every few seconds would slow a rush.
-    ranks = {pk: rank for rank, pk in enumerate(dict.fromkeys([*drops, *lately, *newest]))}
+    ranks = {pk: rank for rank, pk in enumerate(dict.fromkeys([*timed, *lately, *newest]))}
     shown = products.filter(pk__in=list(ranks)[:MOST_VARIANTS])
     variants = Variant.objects.filter(product__in=shown).select_related("product", "stock")
     ranked = sorted(
         variants.defer("product__description", "product__search_text"),
         key=lambda variant: ranks[variant.product_id],
     )
-    rooms = products.filter(pk__in=drops, admit_per_minute__isnull=False)
+    rooms = products.filter(drop=None, admit_per_minute__isnull=False).order_by("-id")[:20]
     coupons = Coupon.objects.filter(Q(ends_at=None) | Q(ends_at__gt=now)).order_by("-id")
     return {
+        "drops": current_drops(now),
         "variants": [
             {
                 "id": variant.pk,
                 "name": str(variant),
-                "state": state_for_staff(variant.product, now).value,
-                "label": sale_label(state_for_staff(variant.product, now)),
+                "badge": product_badge(variant.product),
                 "stock": variant.stock,
             }
             for variant in ranked[:MOST_VARIANTS]
@@ -49,7 +52,7 @@ def on_sale() -> dict[str, Any]:
             (room.title, queue_length(room.sale_id), room.admit_per_minute) for room in rooms
         ],
         "coupons": list(coupons[:10]),
-        "early_access": _early_access(products.filter(sale_starts_at__gt=now)),
+        "early_access": _early_access(now),
         "raffles": _running_raffles(),
         "waitlists": [(str(size), people) for size, people in longest_waitlists(10)],
     }
@@ -62,16 +65,19 @@ def _running_raffles() -> list[tuple[Any, ...]]:
     return list(soonest.values_list("pk", "product__title", "entry_count"))  # type: ignore[misc]
 
 
-def _early_access(upcoming: QuerySet[Product]) -> list[dict[str, Any]]:
-    soonest = EarlyAccess.objects.filter(product__in=upcoming).order_by("starts_at")[:10]
+def _early_access(now: datetime) -> list[dict[str, Any]]:
+    is_ahead = Q(drop__starts_at__gt=now) | Q(
+        product__sale_starts_at__gt=now, product__status=Product.Status.PUBLISHED
+    )
+    terms = EarlyAccess.objects.filter(is_ahead).select_related("product", "drop").defer("emails")
+    running = (access for access in terms.order_by("starts_at") if not access.is_over)
     return [
         {
             "pk": access.pk,
-            "product__title": access.owner.title,
+            "title": str(access),
             "starts_at": access.starts_at,
             "units": access.units,
             "taken": units_taken(access),
         }
-        for access in soonest.select_related("product").defer("emails")
-        if not access.is_over
+        for access in islice(running, 10)
     ]
