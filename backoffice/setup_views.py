@@ -8,12 +8,13 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
 from backoffice.base.submissions import save_once
 from backoffice.dashboard import checklist
 from backoffice.mail_check import failure_in_words, send_test_mail
+from catalog.models import Product
 from core.mail import mail_leaves_the_server
 from operations.readiness import has_test_keys
 
@@ -34,6 +35,15 @@ def change_checklist(request: HttpRequest) -> HttpResponse:
         if not checklist.checklist_for(request.user).is_shown:
             messages.success(request, _("Every step of the checklist is done."))
     return redirect("admin:index")
+
+
+def first_drop(request: HttpRequest) -> HttpResponse:
+    """A drop needs products, and as drafts they are not on sale meanwhile."""
+    if request.user.has_perm("catalog.add_product") and not Product.objects.exists():
+        return redirect(
+            reverse("admin:catalog_product_add", query={"status": Product.Status.DRAFT})
+        )
+    return redirect("admin:catalog_drop_add")
 
 
 def gateway(request: HttpRequest) -> HttpResponse:
@@ -86,6 +96,7 @@ def _page(request: HttpRequest, step: str, context: dict[str, Any]) -> HttpRespo
 app_name = "setup"
 urlpatterns = [
     path("", admin.site.admin_view(change_checklist), name="checklist"),
+    path("drop/", admin.site.admin_view(first_drop), name="drop"),
     path("gateway/", admin.site.admin_view(gateway), name="gateway"),
     path("mail/", admin.site.admin_view(mail), name="mail"),
 ]

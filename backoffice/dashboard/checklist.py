@@ -44,13 +44,6 @@ def _terms_form() -> str:
     return reverse("admin:branding_page_add", query={"role": Page.Role.TERMS})
 
 
-def _first_drop() -> str:
-    """A drop needs products, and a draft is not on sale meanwhile."""
-    if Product.objects.exists():
-        return reverse("admin:catalog_drop_add")
-    return reverse("admin:catalog_product_add", query={"status": Product.Status.DRAFT})
-
-
 STEPS = {
     "brand": Step(
         _("Make the shop yours"),
@@ -70,7 +63,7 @@ STEPS = {
         _("Plan your first drop"),
         _("Add its products as drafts, then give them one opening and one queue."),
         lambda: Drop.objects.exists(),
-        _first_drop,
+        "setup:drop",
         "catalog.add_drop",
     ),
     "shipping": Step(

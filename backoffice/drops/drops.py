@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, QuerySet
+from django.db.models import Count, QuerySet, URLField
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -31,12 +31,13 @@ _TIMES = ["starts_at", "ends_at", "announced_at", ("admit_per_minute", "limit_pe
 @admin.register(Drop)
 class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
     form = DropForm
-    list_display = ["title", "state", "starts_at", "ends_at", "size", "report"]
+    list_display = ["title", "state", "starts_at", "ends_at", "size"]
     search_fields = ["title"]
     ordering = ["-starts_at"]
     actions = ["pause", "resume"]
     picture_fields = ["picture_url"]
     readonly_fields = ["product_titles", "readable_story"]
+    formfield_overrides = {URLField: {"assume_scheme": "https"}}
     compressed_fields = False
 
     class Media:

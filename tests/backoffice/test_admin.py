@@ -2,10 +2,12 @@ import pytest
 from django.contrib import admin
 from django.contrib.contenttypes.models import ContentType
 from django.urls import reverse
+from django.utils import timezone
 
 from branding.models import Branding
 from core import tasks
 from core.models import WebhookEndpoint
+from drops.services import create_drop
 from likes.services import like
 from operations.demo import load_demo
 from orders import services
@@ -41,12 +43,17 @@ def test_every_page_opens_and_no_list_costs_more_for_being_longer(admin_client):
         lists = (page(model, "changelist") for model in admin.site._registry)
         return {url: statements_of(lambda url=url: admin_client.get(url)) for url in lists}
 
-    trade()
+    def grow():
+        trade()
+        create_drop(title="Summer", products=[make_variant().product_id], starts_at=timezone.now())
+
+    grow()
     WebhookEndpoint.objects.create(url="https://example.com/", topics=["order.paid"], active=False)
     ContentType.objects.get_for_model(Branding)  # Its form reads this once in each process.
+    admin_client.get("/admin/branding/homesection/")  # The first visit stores the sections.
     before = costs()
     for _ in range(2):
-        trade()
+        grow()
     assert costs() == before
     for model in admin.site._registry:
         assert admin_client.get(page(model, "add")).status_code in {200, 403}

@@ -10,8 +10,8 @@ from django.test import RequestFactory
 from django.utils import timezone
 
 from accounts.models import ApiKey, User
-from branding.models import Page
-from catalog.models import Brand, Collection, EarlyAccess, Product, ProductImage, Variant
+from branding.models import HomeSection, Page, SizeGuide
+from catalog.models import Brand, Collection, Drop, EarlyAccess, Product, ProductImage, Variant
 from core.models import Delivery, Event, FormSubmission, WebhookEndpoint
 from coupons.models import Coupon
 from drops.models import Raffle
@@ -33,6 +33,9 @@ NEW = {
     Collection: {"title": "Summer", "slug": "summer"},
     Page: {"title": "Terms", "slug": "terms", "body": "Be kind.", "role": "terms"},
     Coupon: {"code": "TEN", "percent_off": "10"},
+    Drop: {"title": "Summer", "starts_at_0": "2040-01-01", "starts_at_1": "10:00"},
+    HomeSection: {"kind": "text", "heading": "Us", "text": "We sew."},
+    SizeGuide: {"title": "Tops", "table": "Size, Chest"},
     EarlyAccess: {"starts_at_0": "2039-01-01", "starts_at_1": "10:00", "code": "first"},
     Group: {"name": "Clerks"},
     Product: {"title": "Shoe", "handle": "shoe", "variants-0-price": "10"},
@@ -167,8 +170,11 @@ def test_every_form_that_adds_something_is_tried_here(staff):
 @pytest.mark.parametrize("at_once", [1, 2])
 @pytest.mark.parametrize("model", NEW)
 def test_a_new_record_sent_twice_is_made_once(admin_client, staff, model, at_once):
-    url, before = f"{list_of(model)}add/", model.objects.count()
+    url = f"{list_of(model)}add/"
     form = {**open_form(admin_client, url), **NEW[model], "user": staff.pk}
+    before = model.objects.count()  # Opening the form may store the home page's first sections.
+    if model is Drop:
+        form["lineup"] = make_variant().product_id
     if model in {EarlyAccess, Raffle}:
         form["product"] = make_variant(product=make_product(sale_starts_at=OPENING)).product_id
     answers = race(in_two_tabs(staff, url, form), at_once=at_once)

@@ -4,16 +4,18 @@ from smtplib import SMTPAuthenticationError
 import pytest
 from django.apps import apps
 from django.core.mail.backends import locmem
+from django.utils import timezone
 
 from backoffice.dashboard.checklist import forget_states
 from branding.models import Page
+from drops.services import create_drop
 from orders.models import ShippingMethod, TaxRate
 from tests.support.admin import open_form, said, submit
 from tests.support.factories import make_product, make_staff, make_variant
 from tests.support.shopping import place
 
 SETUP, MAIL = "/admin/setup/", "/admin/setup/mail/"
-ALL = ["brand", "product", "shipping", "tax", "gateway", "mail", "terms"]
+ALL = ["brand", "product", "drop", "shipping", "tax", "gateway", "mail", "terms"]
 
 
 class MailServer(locmem.EmailBackend):
@@ -44,7 +46,7 @@ def test_each_step_links_to_its_place_and_ticks_itself(admin_client, settings):
     assert {page.status_code for page in pages.values()} == {200}
 
     submit(admin_client, pages["brand"].wsgi_request.path, name="Ember")
-    make_variant()
+    create_drop(title="A", products=[make_variant().product_id], starts_at=timezone.now())
     ShippingMethod.objects.create(name="Post", price=1)
     TaxRate.objects.create(country="DE", percent=19)
     Page.objects.filter(pk=terms.pk).update(is_published=True)

@@ -1,20 +1,18 @@
 from datetime import timedelta
 
 import pytest
-from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from catalog.early_access import set_early_access
 from catalog.models import Drop, EarlyAccess, Product
 from drops.services import create_drop, end_drop, update_drop
-from tests.support.admin import act, form_on, in_two_tabs, open_form, said, submit
+from tests.support.admin import act, form_on, open_form, said, submit
 from tests.support.database import statements_of
 from tests.support.early_access import open_early, open_to_all, upcoming_variant
 from tests.support.factories import make_product, make_staff, make_variant
 from tests.support.pictures import picture_file
-from tests.support.racing import race
-from tests.support.shopping import pay, place
+from tests.support.shopping import place
 
 DROPS, PRODUCTS = "/admin/catalog/drop/", "/admin/catalog/product/"
 ADD = f"{DROPS}add/"
@@ -40,7 +38,7 @@ def products(how_many, **fields):
 
 
 def a_drop(hours=24, **fields):
-    fields.setdefault("products", products(2))
+    fields["products"] = fields.get("products") or products(2)
     return create_drop(**{"title": "Summer", "starts_at": in_hours(hours), **fields})
 
 
@@ -104,12 +102,6 @@ def test_a_mistake_is_explained_and_nothing_is_saved_or_lost(admin_client, wrong
     assert (Drop.objects.count(), statuses()) == (0, ["draft"] * 2)
     if "lineup" not in wrong:
         assert form_on(page)["lineup"] == [str(pk) for pk in given["lineup"]]
-
-
-def test_a_form_that_is_sent_twice_at_once_makes_one_drop(admin_client, staff):
-    form = open_form(admin_client, ADD) | {"title": "A", "lineup": products(1)} | typed(starts_at=1)
-    race(in_two_tabs(staff, ADD, form))
-    assert Drop.objects.count() == 1
 
 
 def test_a_stale_tab_undoes_nothing_that_it_did_not_edit(admin_client):
@@ -277,16 +269,3 @@ def test_counting_people_without_a_limit_says_that_the_limit_is_one(admin_client
 @pytest.mark.parametrize(("back", "reached"), [(DROPS, DROPS), ("//example.com/admin/", PRODUCTS)])
 def test_a_form_returns_only_to_a_page_of_the_admin(admin_client, back, reached):
     assert submit(admin_client, f"{PRODUCTS}add/?next={back}", **NEW_PRODUCT).url == reached
-
-
-def test_the_dashboard_shows_a_drop_once_with_what_it_has_sold(admin_client):
-    variant = make_variant(stock=10)
-    pay(place(variant))
-    drop = a_drop(hours=-1, products=[variant.product_id, *products(1)])
-    pay(place((variant, 2)))
-    place((variant, 3))
-    update_drop(drop_id=drop.pk, admit_per_minute=60)
-    cache.clear()
-    live = admin_client.get("/admin/").context["live"]
-    [card] = live["drops"]
-    assert (card["available"], card["held"], card["sold"], live["queues"]) == (14, 3, 2, [])

@@ -33,13 +33,15 @@ ADMIN = {
         "order": "pack ship cancel",
         "return": "approve_and_restock approve reject",
         **dict.fromkeys(["payment", "refund", "coupon", "claim", "product", "variant", "user"], ""),
-        **{"raffle": "", "entry": "remove", "place": "remove", "erasure": ""},
+        **{"drop": "", "raffle": "", "entry": "remove", "place": "remove", "erasure": ""},
     },
     "Merchandiser": {
-        "product": "+ delete_selected pause resume move_ship_date",
+        "product": "+ delete_selected pause resume move_ship_date make_drop",
+        "drop": "+ pause resume",
         "raffle": "+ call_off",
         **dict.fromkeys(
-            ["brand", "coupon", "earlyaccess", "collection", "page"], "+ delete_selected"
+            ["brand", "coupon", "earlyaccess", "collection", "page", "homesection", "sizeguide"],
+            "+ delete_selected",
         ),
         **dict.fromkeys(["variant", "ledgerentry", "claim", "like", "entry", "place"], ""),
     },
@@ -69,10 +71,12 @@ API = {
         r"|PATCH orders/.*/shipments/.*"
     ),
     "Support": (
-        r"GET (orders|returns|products|variants|stock|coupons|raffles)/(?!ledger).*"
+        r"GET (orders|returns|products|variants|stock|coupons|raffles|drops)/(?!ledger).*"
         r"|POST (orders|returns)/.*|PATCH orders/.*|POST customers/export/|POST raffles/.*/remove/"
     ),
-    "Merchandiser": r"\w+ (collections|products|variants|stock|coupons|raffles)/(?!.*/remove/).*",
+    "Merchandiser": (
+        r"\w+ (collections|products|variants|stock|coupons|raffles|drops)/(?!.*/remove/).*"
+    ),
     "Accountant": r"GET (orders|returns|stock|coupons|shipping-methods|tax-rates)/.*",
 }
 

@@ -112,7 +112,7 @@ def put_off_what_needs_a_server(page):
     start_step(page, "gateway")
     shows(page, "SHOP_GATEWAY=toss")
     page.goto("/admin/")
-    for name in ["mail", "gateway"]:
+    for name in ["mail", "gateway", "drop"]:
         submit(page, f"[name=skip][value={name}]")
     expect(page.locator(".shop-checklist")).to_have_count(0)
 
@@ -145,7 +145,7 @@ def test_a_merchant_follows_the_checklist_and_a_guest_pays(visitors):
     merchant.get_by_label("이메일").fill(MERCHANT)
     merchant.get_by_label("비밀번호").fill(PASSWORD)
     press(merchant, "로그인")
-    expect(merchant.locator(".shop-checklist .open")).to_have_count(7)
+    expect(merchant.locator(".shop-checklist .open")).to_have_count(8)
     set_up_the_brand(merchant)
     publish_a_product(merchant)
     set_up_shipping_and_tax(merchant)
