@@ -1,4 +1,3 @@
-import re
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 from urllib.parse import quote
@@ -11,17 +10,16 @@ from django.utils.text import capfirst
 
 from branding import colours
 from branding.cache import Kept
+from branding.hidden_links import hidden_among, own_path
 from branding.links import Link, is_link, profiles_in
 from branding.models import Branding, Theme
 from branding.pages import ShopPages, read_pages
-from catalog.models import Collection
 from core.uploads import Picture
 
 BUSINESS_DETAILS = (
     *("company_name", "representative", "registration_number", "mail_order_number"),
     *("address", "phone", "email"),
 )
-_COLLECTION = re.compile(r"/collections/([-\w]+)/?($|[?#])", re.ASCII)
 _INITIAL = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
     '<rect width="32" height="32" rx="8" fill="{}"/><text x="16" y="23" fill="{}" '
@@ -60,6 +58,7 @@ class Brand:
     row: Branding = field(default_factory=Branding)
     menu: tuple[Link, ...] = ()
     pages: ShopPages = field(default_factory=ShopPages)
+    announcement: str = ""
 
     @property
     def name(self) -> str:
@@ -102,7 +101,7 @@ class Brand:
 
     @property
     def announcement_url(self) -> str:
-        return self.row.announcement_link if is_link(self.row.announcement_link) else ""
+        return _announced_link(self.row)
 
     @property
     def profiles(self) -> list[Link]:
@@ -123,14 +122,19 @@ def read_brand() -> Brand:
     if (row := Branding.objects.first()) is None:
         return Brand(pages=read_pages())
     links = [Link(each.label, each.url) for each in row.menu.all() if is_link(each.url)]
-    return Brand(row, _without_hidden_collections(links), read_pages())
+    hidden = hidden_among([*(link.url for link in links), _announced_link(row)])
+    switched_off = {"/likes": not row.shows_likes, "/coupons": not row.shows_coupons}
+    menu = tuple(
+        link
+        for link in links
+        if link.url not in hidden and not switched_off.get(own_path(link.url).rstrip("/"))
+    )
+    announcement = "" if row.announcement_link in hidden else row.announcement
+    return Brand(row, menu, read_pages(), announcement)
 
 
-def _without_hidden_collections(links: list[Link]) -> tuple[Link, ...]:
-    slugs = {link: found[1] for link in links if (found := _COLLECTION.match(link.url))}
-    public = Collection.objects.filter(slug__in=slugs.values(), published=True)
-    shown = {None, *public.values_list("slug", flat=True)}
-    return tuple(link for link in links if slugs.get(link) in shown)
+def _announced_link(row: Branding) -> str:
+    return row.announcement_link if is_link(row.announcement_link) else ""
 
 
 current_brand = Kept(read_brand, otherwise=Brand)

@@ -25,7 +25,10 @@ class BrandingForm(forms.ModelForm):
             "shows_likes": _("Hearts, their counts, the list of likes and sorting by them."),
             "shows_coupons": _("The page of coupons, and the field for a code at checkout."),
             "announcement": _("A line above every page. Leave it empty to show none."),
-            "announcement_link": _("Such as /products/tee/ or https://example.com/."),
+            "announcement_link": _(
+                "Such as /drops/summer/. While it leads to a draft or to a drop that is not "
+                "announced, the announcement stays hidden."
+            ),
             "social_links": _("The address of each of your profiles, one a line."),
             "registration_number": _("Your company, tax or VAT number."),
             "mail_order_number": _("In Korea, the number of your mail-order business report."),

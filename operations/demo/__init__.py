@@ -2,8 +2,9 @@
 
 from catalog.models import Product
 from core.db import bounded_transaction
-from operations.demo.branding import add_brand, add_pages
+from operations.demo.branding import add_brand, add_home_page, add_pages, add_size_guide
 from operations.demo.catalogue import add_catalogue
+from operations.demo.drops import add_drops
 
 
 def load_demo() -> None:
@@ -12,5 +13,8 @@ def load_demo() -> None:
         return
     with bounded_transaction():
         add_catalogue()
+        add_drops()
         add_pages()
+        add_size_guide()
+        add_home_page()
         add_brand()

@@ -1,4 +1,4 @@
-"""A small catalogue with each way to sell, a collection and a coupon."""
+"""A small catalogue with each way to sell, two collections and a coupon."""
 
 from datetime import timedelta
 from typing import Any
@@ -30,34 +30,41 @@ _FORMER_PRICES = {"hoodie": 110}
 
 
 def add_catalogue() -> None:
-    _add_waitlist_and_raffle()
-    _add_early_access()
-    pre_order = _add(
-        *("Market Tote", "tote", "Fieldnote", 24, 200),
-        "Heavy canvas, with a pocket for your keys. The next batch is being sewn.",
-        ships_on=timezone.localdate() + timedelta(days=30),
-    )
+    limited = [*_add_waitlist_and_raffle(), _add_early_access(), _add_pre_order()]
     goods = [_add(*each) for each in _GOODS]
+    _add("Ridge Shorts", "shorts", "Emberline", 55, _SIZES, "Light, lined, with a key pocket.")
+    _add("Dawn Shell", "jacket", "Emberline", 140, _SIZES, "Keeps the wind out, and packs small.")
     _add(
         *("Ember Runner 01", "shoe", "Emberline", 180, _SHOE_SIZES),
         "Five hundred pairs, made once. The first 100 to claim <b>LAUNCH20</b> save 20.",
-        sale_starts_at=timezone.now() + timedelta(minutes=2),
         limit_per_customer=1,
-        admit_per_minute=60,
     )
-    if not Collection.objects.filter(slug="everyday").exists():
-        save_collection(
-            title="Everyday",
-            slug="everyday",
-            description="<p>What we wear and carry between drops.</p>",
-            products=[product.pk for product in [*goods, pre_order]],
-        )
+    _add_collection("Everyday", "What we wear and carry between drops.", goods)
+    _add_collection("Limited", "By raffle, waitlist, early access or pre-order.", limited)
     if not Coupon.objects.filter(code__iexact="LAUNCH20").exists():
         create_coupon(code="LAUNCH20", amount_off=_minor(20), quantity=100)
 
 
-def _add_waitlist_and_raffle() -> None:
-    _add(
+def _add_collection(title: str, description: str, products: list[Product]) -> None:
+    if not Collection.objects.filter(slug=title.lower()).exists():
+        save_collection(
+            title=title,
+            slug=title.lower(),
+            description=f"<p>{description}</p>",
+            products=[product.pk for product in products],
+        )
+
+
+def _add_pre_order() -> Product:
+    return _add(
+        *("Market Tote", "tote", "Fieldnote", 24, 200),
+        "Heavy canvas, with a pocket for your keys. The next batch is being sewn.",
+        ships_on=timezone.localdate() + timedelta(days=30),
+    )
+
+
+def _add_waitlist_and_raffle() -> list[Product]:
+    awaited = _add(
         *("Night Shift LP", "record", "Low Tide", 32, 0),
         "Ten tracks on 180 g vinyl. Join the waitlist, and the next copy is held for you.",
         waitlist=True,
@@ -70,9 +77,10 @@ def _add_waitlist_and_raffle() -> None:
     )
     closes_at = timezone.now() + timedelta(minutes=15)
     create_raffle(product_id=raffled.pk, entries_close_at=closes_at, pay_within_seconds=3600)
+    return [raffled, awaited]
 
 
-def _add_early_access() -> None:
+def _add_early_access() -> Product:
     now = timezone.now()
     early = _add(
         *("Six-Panel Cap", "cap", "Emberline", 30, 60),
@@ -80,6 +88,7 @@ def _add_early_access() -> None:
         sale_starts_at=now + timedelta(days=1),
     )
     set_early_access(product_id=early.pk, starts_at=now, past_buyers=True, code="FRIENDS", units=20)
+    return early
 
 
 def _add(

@@ -3,10 +3,15 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from branding.hidden_links import ALL_PRODUCTS, linked_collections
+from branding.selectors import current_brand
 from catalog import selectors
 from catalog.cache import cached
-from catalog.collections import get_published_collection, published_collections
+from catalog.collections import get_published_collection
+from catalog.models import Collection
+from core.errors import NotFound
 from storefront.forms import BrowseForm
+from storefront.home import current_home
 from storefront.pages import shared_page
 from storefront.shown import Shown
 
@@ -22,18 +27,22 @@ _SORTS = {
 
 @shared_page
 def product_list(request: HttpRequest, slug: str = "") -> HttpResponse:
-    """Everything, or the collection with this slug."""
+    """The home page, a search, or the collection with this slug."""
     form = BrowseForm(request.GET)
     form.is_valid()  # A bad part of the query is ignored.
     wanted = dict(form.cleaned_data)
     number = wanted.pop("page", None) or 1
     slug = slug or wanted.get("collection", "")
-    collection = get_published_collection(slug) if slug else None
-    wanted["collection"] = slug
+    collection = _collection_at(slug)
+    wanted["collection"] = collection.slug if collection else ""
+    sorts = {"": _("Featured"), **_SORTS} if collection else dict(_SORTS)
+    if not current_brand().row.shows_likes:
+        del sorts["-like_count"]
     products = selectors.narrow(selectors.published_products(), **wanted)
     first = (number - 1) * _PAGE_SIZE
     found = cached(f"page:{wanted}:{number}", lambda: list(products[first:][: _PAGE_SIZE + 1]))
-    is_home = number == 1 and not any(wanted.values())
+    is_home = number == 1 and not slug and not any(wanted.values())
+    home = current_home() if is_home else None
     names = [collection.title if collection else "", *map(wanted.get, ["brand", "category", "tag"])]
     context = {
         **dict.fromkeys(form.fields.keys() - {"page"}, ""),  # For the parts that were ignored.
@@ -41,13 +50,15 @@ def product_list(request: HttpRequest, slug: str = "") -> HttpResponse:
         "collection": collection,
         "collections": cached("page:collections", _collection_links),
         "heading": " · ".join(filter(None, names)),
-        "sorts": {"": _("Featured"), **_SORTS} if collection else _SORTS,
+        "sorts": sorts,
         "first_sort": "" if collection else "-created_at",
         "is_home": is_home,
+        "is_everything": number == 1 and not (any(names) or wanted.get("search")),
+        "home": home,
         "cards": [Shown(product) for product in found[:_PAGE_SIZE]],
         "previous_page": number - 1,
         "next_page": number + 1 if len(found) > _PAGE_SIZE else None,
-        "drop": cached("page:drop", _featured_drop) if is_home else None,
+        "drop": home.next_product if home else None,
     }
     return render(request, "storefront/product_list.html", context)
 
@@ -58,10 +69,14 @@ def clock(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"now": timezone.now()})
 
 
+def _collection_at(slug: str) -> Collection | None:
+    try:
+        return get_published_collection(slug) if slug else None
+    except NotFound:
+        if slug == ALL_PRODUCTS:
+            return None
+        raise
+
+
 def _collection_links() -> list[tuple[str, str]]:
-    return list(published_collections().values_list("slug", "title")[:_MOST_COLLECTIONS])
-
-
-def _featured_drop() -> Shown | None:
-    product = selectors.current_drops(timezone.now()).first()
-    return Shown(product) if product else None
+    return list(linked_collections().values_list("slug", "title")[:_MOST_COLLECTIONS])

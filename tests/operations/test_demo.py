@@ -4,7 +4,7 @@ from pathlib import Path
 
 from branding.models import Branding, Page, TermsVersion
 from branding.selectors import read_brand
-from catalog.models import Collection, Product, Variant
+from catalog.models import Collection, Drop, Product, Variant
 from operations.demo import load_demo
 from tests.support.shopping import post
 
@@ -15,10 +15,12 @@ def test_the_demo_has_a_brand_and_none_of_its_links_is_dead(client):
     load_demo()
     home = client.get("/").text
     assert "Ember &amp; Tide" in home
-    assert "<h1>Ember Runner 01</h1>" in home
-    links = set(re.findall(r'href="(/(?:pages|collections|products)/[^"]+)"', home))
+    assert "<h1>First Light</h1>" in home
+    links = set(re.findall(r'href="(/(?:pages|collections|products|drops)/[^"]+)"', home))
     assert {"/pages/terms/", "/pages/privacy/", "/pages/returns/", "/collections/everyday/"} < links
     assert {client.get(link).status_code for link in links} == {200}
+    assert Drop.objects.get(slug="first-light").products.count() == 3
+    assert Product.objects.get(handle="bolt-tee").sale_ends_at is None
     assert Product.objects.get(handle="market-tote").pre_order_date
 
 
@@ -38,7 +40,7 @@ def test_loading_it_again_adds_nothing():
     load_demo()
     load_demo()
     counts = [model.objects.count() for model in (Product, Collection, Page, TermsVersion)]
-    assert counts == [9, 1, 3, 1]
+    assert counts == [11, 2, 3, 1]
 
 
 def test_what_the_merchant_has_set_up_stays():
@@ -47,7 +49,7 @@ def test_what_the_merchant_has_set_up_stays():
     Collection.objects.create(title="Ours", slug="everyday")
     load_demo()
     assert (read_brand().name, read_brand().menu) == ("Salt", ())
-    assert Page.objects.get().title == Collection.objects.get().title == "Ours"
+    assert Page.objects.get().title == Collection.objects.get(slug="everyday").title == "Ours"
 
 
 def test_a_name_from_the_settings_stays(settings):
