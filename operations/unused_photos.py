@@ -1,4 +1,4 @@
-"""Deletes the files of product photos that nothing uses any more.
+"""Deletes the files of uploaded pictures that nothing uses any more.
 
 A photo can be removed in many ways, and named in many places. So a nightly job looks at what has
 been committed, and no service has to remember to do it.
@@ -32,7 +32,7 @@ KEPT_FOR = timedelta(days=7)
 # Their tables are large and show no pictures, and their logs name photos that were removed.
 _APPS_NOT_SEARCHED = {
     *("accounts", "core", "drops", "inventory", "likes", "orders", "payments", "privacy"),
-    *("spreadsheets", "waiting_room", "allauth.account", "django.contrib.admin"),
+    *("reports", "spreadsheets", "waiting_room", "allauth.account", "django.contrib.admin"),
     "django.contrib.sessions",
 }
 _TEXT_FIELDS = (models.CharField, models.TextField, models.JSONField, models.FileField)

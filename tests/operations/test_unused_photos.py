@@ -9,10 +9,10 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from branding.models import Branding, Page, TermsVersion
+from branding.models import Branding, HomeSection, Page, SizeGuide, TermsVersion
 from catalog import services
 from catalog.copies import duplicate_product
-from catalog.models import Collection, Product, Variant
+from catalog.models import Collection, Drop, Product, Variant
 from catalog.photos import upload_photo
 from core.models import TrackedUpload
 from core.uploads import store_picture, storing
@@ -112,6 +112,10 @@ USES = {
     "page": lambda picture: Page.objects.create(body=f"https://cdn.example/{picture.name}"),
     "old terms": lambda picture: TermsVersion.objects.create(number=1, body=picture.path),
     "logo": lambda picture: Branding.objects.create(logo=picture.path),
+    "drop": lambda picture: Drop.objects.create(starts_at=timezone.now(), picture_url=picture.path),
+    "story": lambda picture: Drop.objects.create(starts_at=timezone.now(), story=picture.path),
+    "section": lambda picture: HomeSection.objects.create(picture=picture.path),
+    "size guide": lambda picture: SizeGuide.objects.create(text=picture.path),
 }
 
 
