@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 
 from branding.models import Typeface
 from catalog.models import Product, ProductImage, Variant
@@ -15,6 +16,13 @@ from tests.support.pictures import picture_file
 
 UPLOAD = "/admin/branding/page/pictures/"
 STEM = f"/uploads/{'a' * 32}-200x100"
+
+
+@pytest.fixture
+def buyer(customer):
+    client = Client()
+    client.force_login(customer)
+    return client
 
 
 def put_in_cart(client, *variants):
@@ -35,54 +43,50 @@ def test_every_typeface_has_its_rule_its_files_and_its_licence(save, client):
 @pytest.mark.parametrize(
     ("name", "signs"), [("likes", "/likes/|♥|♡|Most liked"), ("coupons", "(?i)coupon")]
 )
-def test_a_switch_hides_its_feature_on_every_page(save, client, customer, name, signs):
+def test_a_switch_hides_its_feature_on_every_page(save, buyer, name, signs):
     variant = make_variant()
     Product.objects.update(like_count=3)
-    client.force_login(customer)
-    put_in_cart(client, variant)
+    put_in_cart(buyer, variant)
     pages = ["/", f"/products/{variant.product.handle}/", "/cart/", "/checkout/"]
 
     def showing():
-        return [bool(re.search(signs, client.get(each).text)) for each in pages]
+        return [bool(re.search(signs, buyer.get(each).text)) for each in pages]
 
     save(**{"menu-0-label": "Ours", "menu-0-url": f"/{name}/"})
     assert showing() == [True] * 4
     save(**{f"shows_{name}": ""})
     assert showing() == [False] * 4
-    assert client.get(f"/{name}/").status_code == 404
+    assert buyer.get(f"/{name}/").status_code == 404
 
 
-def test_a_heart_on_an_old_page_stores_no_like(save, client, customer):
+def test_a_heart_on_an_old_page_stores_no_like(save, buyer):
     save(shows_likes="")
-    client.force_login(customer)
-    client.post(f"/likes/product/{make_variant().product_id}/", {"liked": "yes"})
+    buyer.post(f"/likes/product/{make_variant().product_id}/", {"liked": "yes"})
     assert not Like.objects.exists()
 
 
-def test_a_code_that_was_typed_before_the_switch_can_be_removed(save, client, customer):
-    client.force_login(customer)
-    put_in_cart(client, make_variant())
-    client.post("/checkout/", {"coupon": "OLD", "update": ""})
+def test_a_code_that_was_typed_before_the_switch_can_be_removed(save, buyer):
+    put_in_cart(buyer, make_variant())
+    buyer.post("/checkout/", {"coupon": "OLD", "update": ""})
     save(shows_coupons="")
-    assert 'name="coupon" value="OLD"' in client.get("/checkout/").text
+    assert 'name="coupon" value="OLD"' in buyer.get("/checkout/").text
 
 
-def test_checkout_shows_the_variants_picture_or_else_the_cover(client, customer):
+def test_checkout_shows_the_variants_picture_or_else_the_cover(buyer):
     own, covered, bare = (make_variant() for _ in range(3))
     Variant.objects.filter(pk=own.pk).update(image_url="/own.jpg")
     for product in [own.product, covered.product]:
         ProductImage.objects.create(product=product, url="/back.jpg", position=1)
         ProductImage.objects.create(product=product, url="/cover.jpg", position=0)
-    client.force_login(customer)
-    put_in_cart(client, own, covered, bare)
-    shown = re.findall(r'class="picture" src="(.*?)"', client.get("/checkout/").text)
+    put_in_cart(buyer, own, covered, bare)
+    shown = re.findall(r'class="picture" src="(.*?)"', buyer.get("/checkout/").text)
     assert shown == ["/own.jpg", "/cover.jpg"]
 
 
 def test_only_staff_who_write_texts_upload_and_only_pictures(client):
-    client.force_login(make_staff("catalog.view_product"))
+    client.force_login(make_staff(["catalog.view_product"]))
     assert client.post(UPLOAD, {"file": picture_file()}).status_code == 403
-    client.force_login(make_staff("branding.change_page"))
+    client.force_login(make_staff(["branding.change_page"]))
     refused = client.post(UPLOAD, {"file": SimpleUploadedFile("a.jpg", b"<svg/>")})
     assert "not a JPEG" in refused.json()["detail"]
     path = client.post(UPLOAD, {"file": picture_file()}).json()["path"]

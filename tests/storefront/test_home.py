@@ -98,7 +98,11 @@ def test_nothing_of_a_drop_shows_before_it_is_announced(settings):
     tee = product("Secret tee", handle="secret-tee")
     secret = drop("Secret", 2, tee, announced_at=in_days(1))
     brand = Branding.objects.create(announcement="Secret news", announcement_link="/drops/secret/")
-    links = ["/drops/secret/", "/collections/secrets/", f"{settings.SHOP_URL}/products/secret-tee?a"]
+    links = [
+        "/drops/secret/",
+        "/collections/secrets/",
+        f"{settings.SHOP_URL}/products/secret-tee?a",
+    ]
     for link in links:
         brand.menu.create(label="Secret link", url=link)
     for kind in ["next_drop", "products", "past_drops"]:
@@ -160,7 +164,7 @@ def test_a_first_section_joins_the_default_ones_and_can_be_moved(admin_client):
     assert submit(admin_client, LIST, _save="", **{"form-3-position": "1"}).status_code == 302
     assert headings() == [("h1", "A &lt;b&gt;"), ("h2", "The shop")]
     home, path = page(), TrackedUpload.objects.get().path
-    assert '<p>Hi</p>' in home
+    assert "<p>Hi</p>" in home
     assert 'href="https://example.com">Go' in home
     assert re.search(rf'og:image" content="http[^"]+{path}"', home)
 
@@ -180,7 +184,7 @@ def test_a_section_that_could_not_be_shown_is_refused(admin_client, fields, wron
 
 
 def test_staff_who_may_only_look_store_nothing(client):
-    client.force_login(make_staff("branding.view_homesection"))
+    client.force_login(make_staff(["branding.view_homesection"]))
     open_form(client, LIST)
     assert client.get(ADD).status_code == 403
     assert not HomeSection.objects.exists()
