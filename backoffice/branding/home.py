@@ -7,12 +7,13 @@ from django.db import models
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminIntegerFieldWidget
 
 from backoffice.base.fields import RichTextWidget
 from backoffice.base.model_admin import ShopAdmin
 from backoffice.base.pictures import PictureFieldsMixin
 from branding.home import store_default_sections
-from branding.links import completed
+from branding.links import completed, is_link
 from branding.models import HomeSection
 from catalog.cache import forget_on_commit
 
@@ -36,7 +37,29 @@ class SectionForm(forms.ModelForm):
         }
 
     def clean_link(self) -> str:
-        return completed(self.cleaned_data["link"])
+        """A field that this kind hides could not show its error."""
+        link = completed(self.cleaned_data["link"])
+        return link if is_link(link) or self._is_written else ""
+
+    def clean(self) -> dict[str, Any] | None:
+        given = self.cleaned_data
+        if given.get("kind") == HomeSection.Kind.COLLECTION:
+            self._require("collection", _("Choose the collection to show."))
+        if self._is_written:
+            self._require("heading", _("Give this section a heading."))
+            if given.get("button"):
+                self._require("link", _("Say where the button leads."))
+            if given.get("link"):
+                self._require("button", _("Give the button a label, or remove its link."))
+        return super().clean()
+
+    @property
+    def _is_written(self) -> bool:
+        return HomeSection(kind=self.cleaned_data.get("kind", "")).is_written
+
+    def _require(self, name: str, message: Any) -> None:
+        if not (self.cleaned_data.get(name) or name in self.errors):
+            self.add_error(name, message)
 
 
 @admin.register(HomeSection)
@@ -44,6 +67,7 @@ class HomeSectionAdmin(PictureFieldsMixin, ShopAdmin):
     form = SectionForm
     list_display = ["name", "kind", "position", "is_published"]
     list_editable = ["position"]
+    list_select_related = ["collection"]
     sortable_by = ()
     fields = ["kind", "heading", "collection", *_WRITTEN_FIELDS, "position", "is_published"]
     conditional_fields = {
@@ -63,6 +87,10 @@ class HomeSectionAdmin(PictureFieldsMixin, ShopAdmin):
         if self.has_add_permission(request):
             store_default_sections()
         return super().changelist_view(request, {"title": _("Home page"), **(extra_context or {})})
+
+    def get_changelist_form(self, request: HttpRequest, **kwargs: Any) -> Any:
+        position = UnfoldAdminIntegerFieldWidget({"aria-label": _("Position")})
+        return super().get_changelist_form(request, widgets={"position": position}, **kwargs)
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if self.has_add_permission(request):

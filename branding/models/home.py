@@ -1,6 +1,4 @@
-from django.core.exceptions import ValidationError
 from django.db import models
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from branding.links import validate_link
@@ -49,21 +47,8 @@ class HomeSection(SanitisedModel):
         ordering = ("position", "id")
 
     def __str__(self) -> str:
-        return self.heading or self.get_kind_display()
-
-    def clean(self) -> None:
-        errors = {}
-        if self.kind == SectionKind.COLLECTION and self.collection_id is None:
-            errors["collection"] = gettext("Choose the collection to show.")
-        if self.is_written:
-            if not self.heading:
-                errors["heading"] = gettext("Give this section a heading.")
-            if self.button and not self.link:
-                errors["link"] = gettext("Say where the button leads.")
-            if self.link and not self.button:
-                errors["button"] = gettext("Give the button a label, or remove its link.")
-        if errors:
-            raise ValidationError(errors)
+        collection = self.collection if self.kind == SectionKind.COLLECTION else None
+        return self.heading or str(collection or self.get_kind_display())
 
     @property
     def is_written(self) -> bool:

@@ -183,6 +183,12 @@ def test_a_section_that_could_not_be_shown_is_refused(admin_client, fields, wron
     assert list(submit(admin_client, ADD, **fields).context["adminform"].errors) == [wrong]
 
 
+def test_a_section_whose_collection_is_gone_can_still_be_moved(admin_client):
+    section("collection")
+    submit(admin_client, LIST, _save="", **{"form-0-position": "7"})
+    assert HomeSection.objects.get().position == 7
+
+
 def test_staff_who_may_only_look_store_nothing(client):
     client.force_login(make_staff(["branding.view_homesection"]))
     open_form(client, LIST)
