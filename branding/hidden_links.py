@@ -5,24 +5,16 @@ from collections.abc import Iterable
 from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
 
 from branding.models import Page
 from catalog.collections import published_collections
-from catalog.models import Collection, CollectionItem, Drop, Product, public_now
+from catalog.models import Drop, Product, public_now
 from catalog.selectors import public_drops
 
 # /collections/all/ lists every product, unless a published collection has this name.
 ALL_PRODUCTS = "all"
 
 _RECORD = re.compile(r"/(collections|drops|pages|products)/(.+?)/?")
-
-
-def linked_collections() -> QuerySet[Collection]:
-    """The published ones, except those that hold only drafts and unannounced products."""
-    items = CollectionItem.objects.filter(collection=OuterRef("pk"))
-    has_public = Exists(items.filter(public_now("product__")))
-    return published_collections().filter(has_public | ~Exists(items))
 
 
 def hidden_among(addresses: Iterable[str]) -> set[str]:
@@ -45,7 +37,7 @@ def own_path(address: str) -> str:
 def _hidden_names(kind: str, names: set[str]) -> set[str]:
     match kind:
         case "collections":
-            shown = linked_collections().filter(slug__in=names).values_list("slug", flat=True)
+            shown = published_collections().filter(slug__in=names).values_list("slug", flat=True)
             return names - {ALL_PRODUCTS, *shown}
         case "products":
             products = Product.objects.filter(handle__in=names).exclude(public_now())

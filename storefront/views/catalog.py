@@ -3,11 +3,11 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from branding.hidden_links import ALL_PRODUCTS, linked_collections
+from branding.hidden_links import ALL_PRODUCTS
 from branding.selectors import current_brand
 from catalog import selectors
 from catalog.cache import cached
-from catalog.collections import get_published_collection
+from catalog.collections import get_published_collection, published_collections
 from catalog.models import Collection
 from core.errors import NotFound
 from storefront.forms import BrowseForm
@@ -79,4 +79,4 @@ def _collection_at(slug: str) -> Collection | None:
 
 
 def _collection_links() -> list[tuple[str, str]]:
-    return list(linked_collections().values_list("slug", "title")[:_MOST_COLLECTIONS])
+    return list(published_collections().values_list("slug", "title")[:_MOST_COLLECTIONS])
