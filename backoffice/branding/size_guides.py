@@ -38,6 +38,9 @@ class SizeGuideAdmin(ShopAdmin):
     autocomplete_fields = ["products"]
     compressed_fields = False
 
+    class Media:
+        js = [forms.Script("branding/size_guide.js", type="module")]
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[SizeGuide]:
         return super().get_queryset(request).annotate(used_by=Count("products"))
 

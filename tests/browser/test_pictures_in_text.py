@@ -23,8 +23,9 @@ def test_a_picture_is_uploaded_described_kept_over_an_edit_and_shown(merchant, b
     press(merchant, "Save and continue editing")  # It waits for the upload.
     shows(merchant, "was changed")
 
+    expect(editor.locator("img")).to_have_js_property("naturalWidth", 900)
     editor.locator("figcaption").click()
-    editor.locator("textarea").fill('Worn "loose"')
+    editor.locator("textarea").first.fill('Worn "loose"')
     merchant.get_by_label("Title").click()
     written = r'<p>Before<img src="/uploads/\w+-900x600.jpg" alt="Worn &quot;loose&quot;"></p>'
     expect(merchant.locator(SOURCE)).to_have_value(re.compile(f"^{written}$"))

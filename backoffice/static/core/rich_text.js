@@ -25,7 +25,11 @@ function fitsEditor(html) {
   return !html.includes("<!--") && [...parse(html).content.querySelectorAll("*")].every(fits);
 }
 
-const attachmentAt = (url) => ({ url, contentType: "image" });
+// An upload's name holds its size. Trix would otherwise add that later, as if it were an edit.
+function attachmentAt(url) {
+  const [width, height] = url.match(/-(\d+)x(\d+)/)?.slice(1).map(Number) ?? [];
+  return { url, contentType: "image", width, height };
+}
 
 function picturesToFigures(content) {
   for (const picture of content.querySelectorAll(UPLOADED)) {
