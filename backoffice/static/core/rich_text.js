@@ -33,7 +33,7 @@ function attachmentAt(url) {
 
 function picturesToFigures(content) {
   for (const picture of content.querySelectorAll(UPLOADED)) {
-    const figure = picture.ownerDocument.createElement("figure");
+    const figure = picture.ownerDocument.createElement("span"); // A real figure would end its paragraph.
     figure.dataset.trixAttachment = JSON.stringify(attachmentAt(picture.getAttribute("src")));
     figure.dataset.trixAttributes = JSON.stringify({ caption: picture.alt });
     picture.replaceWith(figure);
