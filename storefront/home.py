@@ -15,7 +15,7 @@ from branding.models import HomeSection
 from catalog.cache import cached_in_process
 from catalog.models import CollectionItem, Drop, DropItem, ProductImage, public_now
 from catalog.selectors import current_drops, public_drops, published_products
-from storefront.shown import Shown, ShownDrop, find_drop
+from storefront.shown import Shown, ShownDrop
 
 Kind = HomeSection.Kind
 
@@ -32,17 +32,21 @@ class PastDrop(NamedTuple):
 class Home:
     # Those that have something to show, each with its cards if it is a collection.
     sections: list[tuple[HomeSection, list[Shown]]]
-    # The product whose opening is nearest, and its drop if it is in one.
+    # The product whose opening is nearest.
     next_product: Shown | None
-    next_drop: ShownDrop | None
     past_drops: list[PastDrop]
+
+    @property
+    def next_sale(self) -> Shown | ShownDrop | None:
+        """That product's drop, or the product itself if it is in none."""
+        return self.next_product.sale if self.next_product else None
 
     @property
     def image(self) -> ProductImage | None:
         """The first campaign picture, for the preview of a shared link."""
         for section, _cards in self.sections:
-            if section.kind == Kind.NEXT_DROP and self.next_drop:
-                return self.next_drop.image
+            if section.kind == Kind.NEXT_DROP and (sale := self.next_sale) and sale.image:
+                return sale.image
             if section.kind == Kind.CAMPAIGN and section.image:
                 return section.image
         return None
@@ -55,8 +59,7 @@ def current_home() -> Home:
 def _read_home() -> Home:
     sections = published_sections()
     kinds = {section.kind for section in sections}
-    product = current_drops(timezone.now()).select_related("drop").first()
-    drop = product.current_drop if product else None
+    product = current_drops(timezone.now()).first()
     past_drops = _past_drops() if Kind.PAST_DROPS in kinds else []
     cards = _cards_of({each.collection_id for each in sections if each.kind == Kind.COLLECTION})
     hidden = hidden_among(each.link for each in sections if each.is_written)
@@ -81,7 +84,6 @@ def _read_home() -> Home:
     return Home(
         sections=[(each, cards.get(each.collection_id, [])) for each in shown],
         next_product=Shown(product) if product else None,
-        next_drop=find_drop(slug=drop.slug) if drop else None,
         past_drops=past_drops,
     )
 
