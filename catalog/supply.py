@@ -20,8 +20,10 @@ class Supply(models.TextChoices):
 def supply_of() -> Case:
     """An expression for each product's supply."""
     variants = Variant.objects.filter(product=OuterRef("pk"))
-    spoken_for = F("stock__reserved") + F("stock__sold") + F("stock__waiting")
-    free = Q(stock=None) | Q(stock__total__gt=spoken_for)
+    taken = F("stock__reserved") + F("stock__sold")
+    to_order = Q(stock__raffled=False, stock__total__gt=taken + F("stock__waiting"))
+    to_win = Q(stock__raffled=True, stock__total__gt=taken, product__in_raffle=True)
+    free = Q(stock=None) | to_order | to_win
     return Case(
         When(Exists(variants.filter(free)), then=Value(Supply.AVAILABLE.value)),
         When(Exists(variants.filter(stock__reserved__gt=0)), then=Value(Supply.ALL_HELD.value)),
@@ -48,7 +50,9 @@ def supply_to_order(products: Sequence[Product]) -> tuple[Supply, int | None]:
 
 def supply_among(variants: Iterable[Variant]) -> Supply:
     """The same, for variants that have been read with their stock."""
-    rows = [variant.stock for variant in variants]
-    if any(row is None or row.orderable for row in rows):
-        return Supply.AVAILABLE
-    return Supply.ALL_HELD if any(row and row.reserved for row in rows) else Supply.SOLD_OUT
+    is_held = False
+    for variant in variants:
+        if variant.stock is None or variant.available:
+            return Supply.AVAILABLE
+        is_held = is_held or bool(variant.stock.reserved)
+    return Supply.ALL_HELD if is_held else Supply.SOLD_OUT

@@ -9,8 +9,9 @@ from django.utils.translation import pgettext_lazy
 class Stock(models.Model):
     """Counters for one thing on a shelf. Only `inventory.services` changes them.
 
-    When `orderable` reaches or leaves 0, the trigger `stock_crossing` stores `stock.sold_out` or
-    `stock.available` in the outbox. It is in the catalogue's migrations, as it names the variants.
+    When what is available beyond the waitlist reaches or leaves 0, the trigger `stock_crossing`
+    stores `stock.sold_out` or `stock.available` in the outbox. It is in the catalogue's
+    migrations, as it names the variants.
     """
 
     total = models.BigIntegerField(default=0)
@@ -19,9 +20,12 @@ class Stock(models.Model):
     shipped = models.BigIntegerField(default=0)
     # People on a waitlist. A free unit is kept for each, until a worker offers it to them.
     waiting = models.PositiveIntegerField(default=0, db_default=0)
+    # A running raffle needs this row. Every free unit is kept for it, ahead of those who wait.
+    raffled = models.BooleanField(default=False, db_default=False, editable=False)
 
     class Meta:
         verbose_name_plural = "stock"
+        indexes = [models.Index(name="stock_raffled", fields=["id"], condition=Q(raffled=True))]
         constraints = [
             models.CheckConstraint(
                 name="stock_not_negative",
@@ -44,8 +48,8 @@ class Stock(models.Model):
 
     @property
     def orderable(self) -> int:
-        """What is available, less the units that are kept for a waitlist."""
-        return max(self.available - self.waiting, 0)
+        """What is available, less the units that are kept for a raffle or a waitlist."""
+        return 0 if self.raffled else max(self.available - self.waiting, 0)
 
     @property
     def on_shelf(self) -> int:

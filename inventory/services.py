@@ -23,6 +23,7 @@ from inventory.errors import AlreadyApplied, InconsistentStock, Shortage
 from inventory.locks import lock_stock
 from inventory.models import LedgerEntry, Operation, Stock
 from inventory.strategies import current_strategy, is_built_in
+from inventory.strategies.base import require_available
 
 MAX_UNITS = 10**12
 
@@ -61,17 +62,34 @@ def reserve_all(by_cause: ByCause, *, actor: str) -> None:
 
 
 def _require_kept_units_left(taken: Quantities) -> None:
-    """A shop's own strategy need not know of waitlists. Its update has locked the rows."""
-    rows = Stock.objects.filter(pk__in=taken, total__lt=F("reserved") + F("sold") + F("waiting"))
-    if short := {row.pk: max(row.available + taken[row.pk] - row.waiting, 0) for row in rows}:
+    """A shop's own strategy need not know of raffles or waitlists. Its update locked the rows."""
+    rows = list(Stock.objects.filter(pk__in=taken))
+    for row in rows:
+        row.reserved -= taken[row.pk]
+    require_available(rows, taken)
+
+
+def reserve_raffled(by_cause: ByCause, *, actor: str) -> None:
+    """For the winners of a raffle, who may take any free unit."""
+    quantities = _record(Operation.RESERVE, by_cause, actor)
+    rows = lock_stock(quantities)
+    if short := {row.pk: row.available for row in rows if row.available < quantities[row.pk]}:
         raise Shortage(short)
+    apply_delta(Operation.RESERVE, quantities)
+
+
+def set_raffled(stock_ids: Collection[int], *, claimed: Collection[int]) -> None:
+    """Of these rows, which the caller has locked, only the `claimed` are kept for a raffle."""
+    rows = Stock.objects.filter(pk__in=stock_ids)
+    rows.filter(pk__in=claimed, raffled=False).update(raffled=True)
+    rows.exclude(pk__in=claimed).filter(raffled=True).update(raffled=False)
 
 
 def reserve_kept(by_cause: ByCause, *, actor: str) -> None:
     """For people on a waitlist, who each take one of the kept units and wait no longer."""
     quantities = _record(Operation.RESERVE, by_cause, actor)
-    rows = lock_stock(quantities)
-    if short := {row.pk: row.available for row in rows if row.available < quantities[row.pk]}:
+    free = {row.pk: 0 if row.raffled else row.available for row in lock_stock(quantities)}
+    if short := {pk: units for pk, units in free.items() if units < quantities[pk]}:
         raise Shortage(short)
     served = {pk: -people for pk, people in quantities.items()}
     apply_together({Operation.RESERVE: quantities}, waiting=served)

@@ -88,8 +88,9 @@ class Listing(NamedTuple):
     taxable: bool
     requires_shipping: bool
     stock_id: int | None
-    available: int | None  # Without the units that are kept for a waitlist.
+    available: int | None  # Without the units that are kept for a raffle or a waitlist.
     kept: int | None
+    raffled: bool | None
     held: int | None
     product_id: int
     title: str
@@ -179,6 +180,8 @@ def read_listings(variant_ids: Collection[int]) -> dict[int, Listing]:
 
 def _listing_from(row: tuple[Any, ...]) -> Listing:
     listing = Listing(*row)
+    if listing.raffled:
+        return listing._replace(available=0, kept=listing.available)
     if not listing.kept:  # So far this is how many people wait, who may outnumber the free units.
         return listing
     kept = min(listing.kept, listing.available or 0)
@@ -196,6 +199,7 @@ def _listings() -> QuerySet[Variant, Any]:
         "stock_id",
         available,
         "stock__waiting",
+        "stock__raffled",
         "stock__reserved",
         "product_id",
         *of_product,
@@ -249,6 +253,8 @@ def _why_short(listing: Listing, left: int) -> str:
     facts = {"title": listing.name, "left": left}
     if left:
         return _("%(title)s: only %(left)d left.") % facts
+    if listing.kept and listing.raffled:
+        return _("%(title)s is kept for a raffle.") % facts
     if listing.kept:
         return _("%(title)s is kept for those on its waitlist.") % facts
     # Units that were free when the listing was read have been taken this very moment.

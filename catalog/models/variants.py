@@ -55,7 +55,9 @@ class Variant(models.Model):
 
     @property
     def available(self) -> int | None:
-        """What a buyer can order, or None if the variant is not counted."""
+        """What a buyer can order or win, or None if the variant is not counted."""
+        if self.stock and self.stock.raffled and self.product.in_raffle:
+            return self.stock.available
         return self.stock.orderable if self.stock else None
 
     @property

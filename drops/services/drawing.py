@@ -15,6 +15,7 @@ from core.db import bounded_transaction
 from core.outbox import publish
 from drops.draws import digest_of_tickets, rank_tickets
 from drops.models import Entry, Raffle, Stage
+from drops.services.claims import update_claims
 from drops.services.locks import lock_raffle
 from drops.services.offers import ROUND, make_offers, pass_over
 from drops.services.raffles import WHOLE_RAFFLE_SECONDS, finish
@@ -28,6 +29,7 @@ def run_raffles() -> Sweep:
     closed = Raffle.objects.filter(finished_at=None, entries_close_at__lte=timezone.now())
     for raffle in closed.order_by("entries_close_at"):
         sweep.attempt(f"Raffle {raffle.pk}", _run, raffle)
+    update_claims()
     return sweep
 
 
@@ -73,7 +75,7 @@ def _next_winners(raffle: Raffle) -> list[Entry]:
     waiting = waiting.select_related("customer").order_by("rank")
     winners: list[Entry] = []
     for stock, variants in sharing.items():
-        if free := min(stock.orderable, ROUND) if stock else ROUND:
+        if free := min(stock.available, ROUND) if stock else ROUND:
             winners += waiting.filter(variant__in=variants)[:free]
     # Further on, a size with more than a round of units has better ranks that were not read.
     return sorted(winners, key=lambda entry: entry.rank or 0)[:ROUND]

@@ -14,6 +14,7 @@ from core.outbox import publish
 from core.validation import clean_fields
 from drops.draws import missed_turns
 from drops.models import Raffle, Stage
+from drops.services.claims import update_claims_of
 from drops.services.locks import lock_raffle
 
 # Enough for a statement over all the entries of a very large raffle.
@@ -87,6 +88,7 @@ def _explain_missed_turns(raffle: Raffle) -> None:
 
 def _flag(raffle: Raffle, *, in_raffle: bool) -> None:
     Product.objects.filter(pk=raffle.product_id).update(in_raffle=in_raffle)
+    update_claims_of(raffle)
     forget_on_commit()
 
 

@@ -99,7 +99,7 @@ def serve_waitlists() -> Sweep:
         | Q(customer=None)
     )
     sweep.attempt("Closed waitlists", _close, closed)
-    free = Q(stock__total__gt=F("stock__reserved") + F("stock__sold"))
+    free = Q(stock__total__gt=F("stock__reserved") + F("stock__sold"), stock__raffled=False)
     lines = Place.objects.filter(free, stage=Stage.WAITING).values_list("stock", flat=True)
     for stock_id in lines.distinct():
         sweep.attempt(f"The waitlist of stock {stock_id}", _serve, stock_id)

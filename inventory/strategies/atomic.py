@@ -8,7 +8,7 @@ from inventory.strategies.row_lock import RowLock
 _TAKE_IF_AVAILABLE = """
 UPDATE inventory_stock AS stock SET reserved = reserved + wanted.units
 FROM unnest(%s::bigint[], %s::bigint[]) AS wanted (id, units)
-WHERE stock.id = wanted.id AND total - reserved - sold - waiting >= wanted.units
+WHERE stock.id = wanted.id AND NOT raffled AND total - reserved - sold - waiting >= wanted.units
   AND stock.id = ANY(ARRAY(
     SELECT id FROM inventory_stock WHERE id = ANY(%s::bigint[]) ORDER BY id FOR NO KEY UPDATE
   ))

@@ -30,7 +30,7 @@ def compare_and_set(quantities: Quantities) -> bool:
     seen = list(rows)
     require_available(seen, quantities)
     as_seen = units_of({row.pk: row.orderable for row in seen})
-    unchanged = rows.filter(total=F("reserved") + F("sold") + F("waiting") + as_seen)
+    unchanged = rows.filter(total=F("reserved") + F("sold") + F("waiting") + as_seen, raffled=False)
     in_key_order = unchanged.order_by("pk").select_for_update(no_key=True).values("pk")
     # A savepoint, so that a miss gives up the rows it did get before it pauses.
     with transaction.atomic():

@@ -1,7 +1,7 @@
 """Placing orders, many in one transaction: read, decide, write, and lock the stock last."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -106,13 +106,16 @@ def _place_batch(
             allocation.record(accepted)
 
         # 5. Reserve, which calls `lock_stock`. It comes last, so that a hot row is held briefly.
-        is_kept = allocation and allocation.origin == Order.Origin.WAITLIST
-        reserve = inventory.reserve_kept if is_kept else inventory.reserve_all
+        reserve = _reserve_offers(allocation.origin) if allocation else inventory.reserve_all
         actor = events.SYSTEM if allocation else events.CUSTOMER
         reserve({each.order.cause: each.units for each in purchases}, actor=actor)
         if free := {each.order.cause: each.units for each in purchases if each.order.is_paid}:
             inventory.confirm_all(free, actor=events.SYSTEM)
     return answers
+
+
+def _reserve_offers(origin: str) -> Callable[..., None]:
+    return inventory.reserve_raffled if origin == Order.Origin.RAFFLE else inventory.reserve_kept
 
 
 def _available_when_read(requests: Sequence[OrderRequest]) -> dict[int, int]:

@@ -147,13 +147,13 @@ def _require_in_stock(items: Sequence[Item]) -> None:
 
 
 def _items_to_offer(items: Sequence[Item], origin: str, now: datetime) -> list[Item]:
-    """A raffle goes ahead of the public opening, and a waitlist has the units kept for it."""
+    """A raffle goes ahead of the public opening. It, and then a waitlist, has the kept units."""
     offered = []
     for listing, quantity in items:
         listing = listing._replace(in_raffle=False)
         if origin == Order.Origin.RAFFLE:
             listing = listing._replace(sale_starts_at=None)
-        elif listing.kept:
+        if listing.kept and (origin == Order.Origin.RAFFLE or not listing.raffled):
             listing = listing._replace(available=(listing.available or 0) + listing.kept, kept=0)
         require_on_sale(listing, now)
         offered.append(Item(listing, quantity))

@@ -16,6 +16,7 @@ from drops.models import Entry, Raffle
 from drops.selectors import drawn_entries
 from drops.services import drawing, offers, raffle_entries
 from inventory import services as inventory
+from inventory.models import Stock
 from orders.models import Order
 from tests.support.candidates import (
     all_held,
@@ -71,13 +72,17 @@ def crowd_ordering(variant):
 
 
 @with_control
-def test_wins_that_are_given_up_go_to_the_next_by_rank_and_not_to_the_crowd(strategy, guarded):
+def test_wins_that_are_given_up_go_to_the_next_by_rank_and_not_to_the_crowd(
+    monkeypatch, strategy, guarded
+):
     raffle, variant = closed_raffle(units=3, entries=10)
     race([services.run_raffles] * 3)
     entries = list(drawn_entries(raffle))
     assert statuses(entries) == ["offered"] * 3 + ["waiting"] * 7
     if not guarded:
         Product.objects.update(in_raffle=False)
+        Stock.objects.update(raffled=False)
+        monkeypatch.setattr(drawing, "update_claims", lambda: None)
     steps = zip([pay, cancel, expire], entries, strict=False)
     with crowd_ordering(variant) as let_them_try:
         assert tally(race(partial(step, entry.order) for step, entry in steps)) == {"ok": 3}
