@@ -1,5 +1,6 @@
 """A new draft that starts from another product."""
 
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Model
@@ -10,14 +11,14 @@ from catalog.services import create_product, lock_product
 from core.db import bounded_transaction
 
 
-def duplicate_product(*, product_id: int, title: str, actor: str) -> Product:
-    """The copy has no units, SKUs, barcodes, likes, raffle, early access or past dates."""
+def duplicate_product(
+    *, product_id: int, title: str, actor: str, opens_at: datetime | None = None
+) -> Product:
+    """The copy has the design and the rules, but none of the stock, codes or history of a sale."""
     with bounded_transaction():
         original = lock_product(product_id)
         fields = _edited_by_staff(original, but={"handle", "title", "status", "paused"})
-        for name in ["sale_starts_at", "sale_ends_at"]:
-            if fields[name] and fields[name] <= timezone.now():
-                fields[name] = None
+        fields |= _sale_of_copy(original, opens_at)
         fields["ships_on"] = if_ahead(original.ships_on)
         variants = list(original.variants.all())
         copy = create_product(
@@ -26,7 +27,7 @@ def duplicate_product(*, product_id: int, title: str, actor: str) -> Product:
             option_names=original.option_names,
             images=[_edited_by_staff(image, but={"product"}) for image in original.images.all()],
             variants=[
-                _edited_by_staff(variant, but={"product", "sku", "barcode"})
+                _edited_by_staff(variant, but={"product", "sku", "barcode", "compare_at_price"})
                 | {"stock": 0 if variant.stock_id else None}
                 for variant in variants
             ],
@@ -34,7 +35,27 @@ def duplicate_product(*, product_id: int, title: str, actor: str) -> Product:
             **fields,
         )
         _share_stock_alike(variants, list(copy.variants.order_by("pk")))
+        copy.size_guides.set(original.size_guides.all())
     return copy
+
+
+def is_timed_sale(product: Product) -> bool:
+    return bool(product.sale_starts_at or product.sale_ends_at or product.raffles.exists())
+
+
+def _sale_of_copy(original: Product, opens_at: datetime | None) -> dict[str, Any]:
+    """The copy of a timed sale waits for its opening, or is paused if it has none."""
+    if original.drop_id:  # Its times and its pace are the drop's.
+        own = {"sale_ends_at": None, "admit_per_minute": None}
+        return {"sale_starts_at": opens_at, "paused": not opens_at, **own}
+    now, ends_at = timezone.now(), original.sale_ends_at
+    if not opens_at and original.sale_starts_at and original.sale_starts_at > now:
+        opens_at = original.sale_starts_at
+    return {
+        "sale_starts_at": opens_at,
+        "sale_ends_at": ends_at if ends_at and ends_at > (opens_at or now) else None,
+        "paused": not opens_at and is_timed_sale(original),
+    }
 
 
 def _edited_by_staff(record: Model, *, but: set[str]) -> dict[str, Any]:

@@ -1,16 +1,15 @@
 """Edits to the catalogue. None writes a counter: likes and stock move only by their own deltas."""
 
-import secrets
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import IntegrityError
 from django.db.models import Max
 from django.db.models.functions import Now
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from catalog.cache import forget_on_commit
+from catalog.handles import handle_after_renaming, handles_for
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Drop, Product, ProductImage, Variant
 from catalog.sale_edits import with_consequences
@@ -52,6 +51,8 @@ def update_product(*, product_id: int, **fields: Any) -> Product:
     try:
         with bounded_transaction():
             product = lock_product(product_id)
+            if "title" in fields:
+                fields.setdefault("handle", handle_after_renaming(product, fields["title"]))
             _edit(product, fields)
             refresh_listing([product.pk])
             tell_waiting_rooms([(product, fields)])
@@ -145,8 +146,7 @@ def refresh_product(product: Product) -> None:
 
 
 def _insert(title: str, handle: str) -> Product:
-    base = handle or slugify(title, allow_unicode=True)[:240] or "product"
-    for candidate in [base] if handle else [base, f"{base}-{secrets.token_hex(4)}"]:
+    for candidate in [handle] if handle else handles_for(title):
         product, created = Product.objects.get_or_create(
             handle=candidate, defaults={"title": title}
         )

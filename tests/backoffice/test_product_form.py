@@ -73,7 +73,7 @@ def test_a_copy_keeps_the_design_and_leaves_the_history(admin_client):
     answer = submit(admin_client, page_of(product, "duplicate"), title="Second run")
     copy = Product.objects.get(handle="second-run")
     assert answer.url == page_of(copy)
-    assert (copy.status, copy.like_count, copy.paused, copy.in_raffle) == ("draft", 0, False, False)
+    assert (copy.status, copy.like_count, copy.paused, copy.in_raffle) == ("draft", 0, True, False)
     assert (copy.description, copy.brand.name, copy.limit_per_customer) == (TABLE, "Ember", 2)
     assert (copy.sale_starts_at, copy.ships_on) == (None, None)
     assert copy.sale_ends_at == now + timedelta(days=1)
