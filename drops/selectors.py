@@ -1,6 +1,7 @@
 from datetime import datetime
 
 from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.customers import customer_id_of
@@ -13,7 +14,13 @@ from orders.limits.lookalikes import Group, group_alike
 
 def public_raffles() -> QuerySet[Raffle]:
     """A draw can still be checked after its product is archived."""
-    return Raffle.objects.exclude(product__status=Product.Status.DRAFT)
+    return Raffle.objects.exclude(is_secret("product__"))
+
+
+def is_secret(prefix: str) -> Q:
+    """A draft, or a product of a drop that is not announced. `prefix` is the way to the product."""
+    is_draft = Q((f"{prefix}status", Product.Status.DRAFT))
+    return is_draft | Q((f"{prefix}announced_at__gt", timezone.now()))
 
 
 def one_raffle(raffles: QuerySet[Raffle], raffle_id: int) -> Raffle:

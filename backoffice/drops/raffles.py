@@ -2,17 +2,21 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from backoffice.base.edits import values_to_save
 from backoffice.base.model_admin import NothingToDo, ShopAdmin, act_on_each, time_zone_note
+from core.errors import ShopError
 from drops import services
 from drops.demand import entries_by_size, with_entry_counts
 from drops.models import Raffle
@@ -43,9 +47,13 @@ class RaffleForm(forms.ModelForm):
 
     def clean_entries_close_at(self) -> datetime:
         closes_at: datetime = self.cleaned_data["entries_close_at"]
-        # It would be drawn at once with no entries, and stay on record.
-        if not self.instance.pk and closes_at <= timezone.now():
+        if closes_at > timezone.now():
+            return closes_at
+        # It would be drawn at once, which cannot be undone.
+        if not self.instance.pk:
             raise forms.ValidationError(_("That time has passed, so nobody could enter."))
+        if "entries_close_at" in self.changed_data and not self.instance.drawn_at:
+            raise forms.ValidationError(_("That time has passed. To draw at once, use “Draw now”."))
         return closes_at
 
     def clean(self) -> dict[str, Any] | None:
@@ -65,6 +73,10 @@ class RaffleAdmin(ShopAdmin):
     list_display = ["product", "state", "entry_total", *_WINDOW]
     list_select_related = ["product"]
     search_fields = ["product__title"]
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.draw_view)
+        return [path("<int:raffle_id>/draw/", view, name="drops_raffle_draw"), *super().get_urls()]
 
     def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         # Django lets a list be filtered by any column, which would spell out the seed.
@@ -97,6 +109,24 @@ class RaffleAdmin(ShopAdmin):
             obj.pk = services.create_raffle(product_id=values.pop("product").pk, **values).pk
         obj.refresh_from_db()
 
+    def draw_view(self, request: HttpRequest, raffle_id: int) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        raffle = get_object_or_404(Raffle, pk=raffle_id)
+        if request.method == "POST":
+            try:
+                services.draw_now(raffle_id=raffle_id)
+            except ShopError as refusal:
+                messages.error(request, refusal.detail)
+            else:
+                self.log_change(request, raffle, _("Drawn before its close."))
+                messages.success(request, _("The raffle is drawn. The offers go out next."))
+        elif raffle.takes_entries:
+            context = {"title": _("Draw now"), "opts": self.opts, "original": raffle}
+            context |= self.admin_site.each_context(request) | _demand_for(raffle)
+            return TemplateResponse(request, "admin/drops/raffle/draw_now.html", context)
+        return redirect("admin:drops_raffle_change", raffle_id)
+
     @admin.action(description=gettext_lazy("Call off"), permissions=["change"])
     def call_off(self, request: HttpRequest, raffles: QuerySet[Raffle]) -> HttpResponse | None:
         if "confirmed" in request.POST:
@@ -120,12 +150,15 @@ class RaffleAdmin(ShopAdmin):
 
     @admin.display(description=gettext_lazy("entries by size"))
     def entered(self, raffle: Raffle) -> str:
-        context = {"sizes": entries_by_size(raffle), "heading": _("Entries")}
-        return render_to_string("admin/drops/demand.html", context)
+        return render_to_string("admin/drops/demand.html", _demand_for(raffle))
 
     @admin.display(description=gettext_lazy("seed"))
     def published_seed(self, raffle: Raffle) -> str:
         return raffle.seed or _("It is shown to nobody before the draw.")
+
+
+def _demand_for(raffle: Raffle) -> dict[str, Any]:
+    return {"sizes": entries_by_size(raffle), "heading": _("Entries")}
 
 
 def _call_off(raffle: Raffle) -> None:

@@ -142,5 +142,11 @@ class Entry(Candidate):
         return _("Ticket %(ticket)s") % {"ticket": self.ticket}
 
     @property
+    def score(self) -> str | None:
+        """What it is ranked by, once the seed is public."""
+        seed = self.raffle.seed
+        return seed and hashlib.sha256(f"{seed}:{self.ticket}".encode()).hexdigest()
+
+    @property
     def facts(self) -> dict[str, Any]:
         return {**super().facts, "raffle": self.raffle_id}

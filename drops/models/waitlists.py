@@ -1,4 +1,5 @@
 from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -19,6 +20,8 @@ class Place(Candidate):
     stock = models.ForeignKey(Stock, models.PROTECT, related_name="+", db_index=False)
     # The `network_digest` of an unverified account, kept while it waits.
     network = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)
+    # Digests of the details that `limit_by` may count people by, kept while it waits.
+    person_keys = ArrayField(models.TextField(), default=list, db_default=[], editable=False)
 
     class Meta:
         verbose_name = _("waitlist place")

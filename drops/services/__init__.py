@@ -1,6 +1,6 @@
 """Drops, raffles, waitlists and reminders. Import from here; the modules inside are private."""
 
-from drops.services.drawing import run_raffles
+from drops.services.drawing import draw_now, run_raffles
 from drops.services.drops import add_to_drop, create_drop, delete_drop, end_drop, update_drop
 from drops.services.notices import send_notices, unsubscribe
 from drops.services.raffle_entries import enter_raffle, remove_entry, withdraw_entry
@@ -15,6 +15,7 @@ __all__ = [
     "create_drop",
     "create_raffle",
     "delete_drop",
+    "draw_now",
     "end_drop",
     "enter_raffle",
     "join_waitlist",

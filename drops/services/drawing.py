@@ -6,19 +6,23 @@ Each step is one transaction, so any number of workers may run this, and one may
 from collections import defaultdict
 from functools import partial
 
+from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from catalog.cache import forget_on_commit
 from catalog.models import Product, Variant
 from catalog.sale_rules import is_over
 from core.db import bounded_transaction
+from core.errors import WrongState
 from core.outbox import publish
 from drops.draws import digest_of_tickets, rank_tickets
 from drops.models import Entry, Raffle, Stage
 from drops.services.claims import update_claims
+from drops.services.eligibility import require_taking_entries
 from drops.services.locks import lock_raffle
 from drops.services.offers import ROUND, make_offers, pass_over
-from drops.services.raffles import WHOLE_RAFFLE_SECONDS, finish
+from drops.services.raffles import WHOLE_RAFFLE_SECONDS, call_off_raffle, finish, update_raffle
 from inventory.models import Stock
 from orders.models import Order
 from orders.sweeping import Sweep
@@ -26,11 +30,35 @@ from orders.sweeping import Sweep
 
 def run_raffles() -> Sweep:
     sweep = Sweep()
-    closed = Raffle.objects.filter(finished_at=None, entries_close_at__lte=timezone.now())
+    now, running = timezone.now(), Raffle.objects.filter(finished_at=None)
+    # Nobody could be offered a unit, and a later sale of the product must not revive the raffle.
+    outlived = running.filter(
+        drawn_at=None,
+        product__sale_ends_at__lte=now,
+        entries_close_at__gte=F("product__sale_ends_at"),
+    )
+    for raffle in outlived:
+        sweep.attempt(f"Raffle {raffle.pk}", _call_off, raffle)
+    closed = running.filter(entries_close_at__lte=now)
     for raffle in closed.order_by("entries_close_at"):
         sweep.attempt(f"Raffle {raffle.pk}", _run, raffle)
     update_claims()
     return sweep
+
+
+def draw_now(*, raffle_id: int) -> Raffle:
+    """Close the entries ahead of time, and draw. The next sweep makes the offers."""
+    with bounded_transaction():
+        raffle = lock_raffle(raffle_id)
+        if raffle.drawn_at:
+            raise WrongState(_("This raffle has been drawn already."))
+        require_taking_entries(raffle)
+        update_raffle(raffle_id=raffle_id, entries_close_at=timezone.now())
+    return draw(raffle_id)
+
+
+def _call_off(raffle: Raffle) -> bool:
+    return call_off_raffle(raffle_id=raffle.pk).is_called_off
 
 
 def _run(raffle: Raffle) -> bool:
@@ -84,11 +112,13 @@ def _next_winners(raffle: Raffle) -> list[Entry]:
 def _finish_if_over(raffle_id: int) -> bool:
     with bounded_transaction(seconds=WHOLE_RAFFLE_SECONDS):
         raffle = lock_raffle(raffle_id)
-        # No offer is made under this lock. One may lapse, so the stock is read after the offers.
-        if raffle.finished_at or raffle.entries.filter(order__status=Order.Status.PENDING).exists():
+        if raffle.finished_at:
             return False
-        product = Product.objects.get(pk=raffle.product_id)
-        if not is_over(product, timezone.now()) and _next_winners(raffle):
+        # Once the sale is over it waits for no open offer, or it would run on into the next sale.
+        goes_on = not is_over(Product.objects.get(pk=raffle.product_id), timezone.now())
+        # No offer is made under this lock. One may lapse, so the stock is read after the offers.
+        open_offers = raffle.entries.filter(order__status=Order.Status.PENDING)
+        if goes_on and (open_offers.exists() or _next_winners(raffle)):
             return False
         finish(raffle)
     return True

@@ -1,7 +1,8 @@
-"""What raffles and waitlists both check, before any lock."""
+"""Who may enter a raffle or join a waitlist. Nothing here takes a lock."""
 
 from typing import Any
 
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -10,12 +11,17 @@ from accounts.models import User
 from addresses import Address
 from addresses.checks import require_storable_address, require_usable_address
 from catalog.buyers import require_may_buy
-from core.errors import Invalid
+from catalog.models import Product, Variant
+from catalog.sale_rules import is_over, require_on_sale
+from core.errors import Invalid, WrongState
 from core.languages import current_language
 from core.validation import clean_fields
-from drops.models import Entry
+from drops.models import Entry, Raffle
+from orders.limits import Limits
+from orders.limits.base import Batch, Occasion, Purchase
 from orders.limits.identities import required_identities
-from orders.order_items import Item, Listing, Terms, read_listings
+from orders.models import Order
+from orders.order_items import Item, Listing, Terms, out_of_stock, read_listings
 from orders.pricing.totals import PriceList, require_priceable_address
 
 
@@ -53,6 +59,49 @@ def candidate_fields(
         "wants_mail": True,
         "language": current_language(),
     }
+
+
+def require_room_for_offer(
+    customer: User, listing: Listing, origin: str, address: Address | None = None
+) -> None:
+    """Asks the limits that the offer will ask, as if its unit were free now."""
+    order = Order(customer=customer, email=customer.email or "", address=address, origin=origin)
+    purchase = Purchase(order, [Item(listing, 1)], admissions={})
+    batch = Batch(
+        occasion=Occasion.PLACING,
+        purchases=[purchase],
+        now=timezone.now(),
+        available=purchase.units,
+    )
+    limits = Limits(batch)
+    limits.read()
+    limits.admit(purchase)
+
+
+def require_taking_entries(raffle: Raffle) -> None:
+    if raffle.status == Raffle.Status.UPCOMING:
+        raise WrongState(_("Entries have not opened yet."))
+    if raffle.is_called_off:
+        raise WrongState(_("This raffle was called off."))
+    if not raffle.takes_entries:
+        raise WrongState(_("Entries have closed."))
+
+
+def require_can_be_won(listing: Listing) -> None:
+    """A unit that is held counts, because it is the raffle's if it comes back."""
+    if is_over(listing, now := timezone.now()):
+        require_on_sale(listing, now)
+    if listing.stock_id is None:
+        raise Invalid.field("variant", _("This raffle has no such size."))
+    if not (listing.available or listing.kept or listing.held):
+        raise out_of_stock([Item(listing, 1)], {listing.stock_id: 0})
+
+
+def sizes_to_win(product: Product) -> list[Variant]:
+    """Those that `require_can_be_won` lets through."""
+    if is_over(product, timezone.now()):
+        return []
+    return list(product.variants.filter(stock__total__gt=F("stock__sold")))
 
 
 def removal_note(reason: str, actor: str) -> dict[str, Any]:

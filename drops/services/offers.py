@@ -74,7 +74,7 @@ def make_offers(
     return Round(offered, refused)
 
 
-def pass_over(candidate: Candidate, reason: str, **more: str) -> bool:
+def pass_over(candidate: Candidate, reason: str, **more: object) -> bool:
     """False if they no longer waited."""
     waiting = type(candidate).objects.filter(pk=candidate.pk, stage=Stage.WAITING)
     lost = {"stage": Stage.LOST, "reason": reason[:500], "notify_at": timezone.now()}
@@ -95,6 +95,8 @@ def _record(requests: dict[C, OrderRequest]) -> None:
         deadline = order.expires_at.isoformat()
         events.append({**candidate.facts, "order": order.pk, "expires_at": deadline})
     rows.bulk_update(requests, ["stage", "order", "notify_at"])
+    if rows.model is Place:  # From here on, its order counts the person.
+        rows.filter(pk__in=[each.pk for each in requests]).update(person_keys=[])
     if known := [each.pk for each in requests if isinstance(each, Place) and each.network]:
         rows.filter(pk__in=known).update(network="")  # The order has it now.
     publish("offer.made", *events)

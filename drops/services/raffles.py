@@ -31,6 +31,9 @@ def create_raffle(*, product_id: int, **fields: Any) -> Raffle:
             raise Invalid.field("product", missing.detail) from None
         if raffle.product.in_raffle:
             raise WrongState(_("This product has a raffle that is not finished."))
+        if uncounted := raffle.product.variants.filter(stock=None).first():
+            problem = _("%(title)s is not counted, so everybody would win. Give it a stock first.")
+            raise Invalid.field("product", problem % {"title": uncounted})
         _require_usable_window(raffle)
         raffle.save()
         _flag(raffle, in_raffle=True)
@@ -98,6 +101,8 @@ def _require_usable_window(raffle: Raffle) -> None:
         problem = _("Entries must close after they open, and that is now unless you set a time.")
     elif sale_ends_at and closes_at >= sale_ends_at:
         problem = _("Entries must close before the product's sale ends.")
+    elif (announced_at := raffle.product.announced_at) and closes_at <= announced_at:
+        problem = _("Entries must close after the product's drop is announced.")
     else:
         return
     raise Invalid.field("entries_close_at", problem)

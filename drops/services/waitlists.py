@@ -17,16 +17,24 @@ from catalog.models import Product
 from catalog.sale_rules import SaleState, require_on_sale, sale_state
 from core.db import bounded_transaction
 from core.errors import NotFound, WrongState
+from core.idempotency import fingerprint
 from drops.models import Place, Stage, Status
 from drops.selectors import latest_place
-from drops.services.eligibility import candidate_fields, published_variant, removal_note
+from drops.services.eligibility import (
+    candidate_fields,
+    published_variant,
+    removal_note,
+    require_room_for_offer,
+)
 from drops.services.locks import lock_waiting
 from drops.services.offers import ROUND, make_offers, pass_over
 from inventory import services as inventory
 from inventory.models import Stock
 from orders.changes.cancel_order import cancel_unpaid_order
+from orders.errors import LimitReached
 from orders.limits.hoarding import lately_ended
-from orders.locks import lock_customers
+from orders.limits.identities import identities_of
+from orders.locks import KeyKind, lock_customers, lock_keys
 from orders.models import Order
 from orders.order_items import Listing
 from orders.sweeping import Sweep
@@ -52,11 +60,16 @@ def join_waitlist(
         if not lock_customers([customer_id]):
             raise AccountClosed
         place = latest_place(customer, variant_id)
-        if place and place.status in {Status.WAITING, Status.OFFERED}:
-            Place.objects.filter(pk=place.pk).update(**fields)
+        is_in_line = place is not None and place.status in {Status.WAITING, Status.OFFERED}
+        if not is_in_line:
+            _require_open_waitlist(listing)
+        if not (place and place.status == Status.OFFERED):  # The offer itself uses up their limit.
+            require_room_for_offer(customer, listing, Place.origin, address)
+            fields["person_keys"] = _keys_of_one_person(customer, listing, address)
+        if place and is_in_line:
+            Place.objects.filter(pk=place.pk, stage=place.stage).update(**fields)
             place.refresh_from_db()
             return place
-        _require_open_waitlist(listing)
         if listing.stock_id:
             place = Place.objects.create(
                 customer_id=customer_id, stock_id=listing.stock_id, network=network, **fields
@@ -115,6 +128,20 @@ def _require_open_waitlist(listing: Listing) -> None:
         require_on_sale(listing, now)
 
 
+def _keys_of_one_person(customer: User, listing: Listing, address: Address | None) -> list[str]:
+    """Refuses someone whose other accounts wait for as many of this size as one person may buy."""
+    known = identities_of(customer.email, address).items()
+    keys = {kind: fingerprint(f"{kind} {key}") for kind, key in known if key}
+    if (limit := listing.limit_per_customer) and listing.limit_by:
+        counted = [keys[kind] for kind in listing.limit_by]
+        lock_keys(KeyKind.PERSON, [f"waitlist {listing.variant_id} {key}" for key in counted])
+        line = Place.objects.filter(variant=listing.variant_id, stage=Stage.WAITING)
+        if line.filter(person_keys__overlap=counted).exclude(customer=customer).count() >= limit:
+            message = _("Another account with these details is on this waitlist already.")
+            raise LimitReached(message, product=listing.product_id, limit=limit)
+    return list(keys.values())
+
+
 def _close(places: QuerySet[Place]) -> bool:
     closed = 0
     while count := _end(places, stage=Stage.LOST, notify_at=timezone.now()):
@@ -128,7 +155,7 @@ def _end(places: QuerySet[Place], **changes: object) -> int:
         return 0
     with bounded_transaction():
         stock_ids = dict(lock_waiting(Place.objects.filter(pk__in=ids)).values_list("pk", "stock"))
-        Place.objects.filter(pk__in=stock_ids).update(network="", **changes)
+        Place.objects.filter(pk__in=stock_ids).update(network="", person_keys=[], **changes)
         inventory.stop_waiting(Counter(stock_ids.values()))
     return len(stock_ids)
 
@@ -151,7 +178,7 @@ def _offer_to_first(stock_id: int) -> bool:
         offered, refused = make_offers(list(places), hold_seconds=seconds)
         for place, reason in refused.items():
             with bounded_transaction():
-                if pass_over(place, reason, network=""):
+                if pass_over(place, reason, network="", person_keys=[]):
                     inventory.stop_waiting({stock_id: 1})
         moved = moved or bool(offered or refused)
     return moved

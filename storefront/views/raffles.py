@@ -4,16 +4,21 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from catalog.cache import cached_in_process
+from core.errors import NotFound
 from drops import selectors, services
 from drops.demand import public_count
 from drops.models import Entry, Raffle, Stage
 from drops.proof_of_work import require_proof_to_enter
+from drops.services.eligibility import sizes_to_win
 from storefront.candidate_forms import form_to_show, submit
 from storefront.pages import action, customer_page, shared_page
 
@@ -21,13 +26,26 @@ from storefront.pages import action, customer_page, shared_page
 # while, or thousands of open pages would go on reloading while the worker is down.
 _DRAW_TAKES_AT_MOST = timedelta(minutes=1)
 _LOOK_AGAIN_IN = timedelta(seconds=10)
+# A longer list of tickets is fetched only by those who ask, since all entrants come at the draw.
+_CHECKED_AT_ONCE = 1000
 
 
 @shared_page
 def raffle_detail(request: HttpRequest, raffle_id: int) -> HttpResponse:
     if request.method == "POST":
         return _enter(request, raffle_id=raffle_id)
+    if "tickets" in request.GET:
+        return _tickets(_find(raffle_id))
     return _show(request, _find(raffle_id))
+
+
+def _tickets(raffle: Raffle) -> HttpResponse:
+    """The best first, one on each line."""
+    if not raffle.drawn_at:
+        raise NotFound(_("This raffle has not been drawn."))
+    tickets = selectors.drawn_entries(raffle).values_list("ticket", flat=True)
+    text = cached_in_process(f"page:tickets:{raffle.pk}", lambda: "\n".join([*tickets, ""]))
+    return HttpResponse(text, content_type="text/plain; charset=utf-8")
 
 
 @customer_page
@@ -60,16 +78,22 @@ def _find(raffle_id: int) -> Raffle:
 
 def _show(request: HttpRequest, raffle: Raffle) -> HttpResponse:
     product, customer = raffle.product, request.user
-    context = {"raffle": raffle, "product": product, "entries": public_count(raffle)}
+    context: dict[str, Any] = {
+        "raffle": raffle,
+        "product": product,
+        "entries": public_count(raffle),
+    }
+    context["tickets_url"] = f"{reverse('storefront:raffle', args=[raffle.pk])}?tickets"
+    context["checks_at_once"] = context["entries"] <= _CHECKED_AT_ONCE
+    sizes = context["sizes"] = sizes_to_win(product) if raffle.takes_entries else []
     if isinstance(customer, User):
         entry = context["entry"] = selectors.entries_of(customer).filter(raffle=raffle).first()
         context["next_look"] = entry and _next_look(raffle, entry)
         is_removed = entry and entry.stage == Stage.REMOVED
-        if raffle.takes_entries and product.is_published and not is_removed:
+        if sizes and not is_removed:
             chosen: dict[str, Any] = {"variant": request.GET.get("variant")}
             if entry:
                 chosen = {**(entry.address or {}), "variant": entry.variant_id}
-            sizes = list(product.variants.all())
             context["form"] = form_to_show(request, customer, product, sizes, chosen)
     return render(request, "storefront/raffle.html", context)
 
@@ -86,8 +110,10 @@ _NEWEST = 50
 
 @customer_page
 def entry_list(request: HttpRequest, customer: User) -> HttpResponse:
+    is_secret = Case(When(selectors.is_secret("variant__product__"), then=True), default=False)
     entries = selectors.entries_of(customer).select_related("raffle", "variant__product")
     places = selectors.places_of(customer).select_related("variant__product")
+    entries, places = entries.annotate(is_secret=is_secret), places.annotate(is_secret=is_secret)
     shown = [*places.filter(stage=Stage.WAITING), *places.exclude(stage=Stage.WAITING)[:_NEWEST]]
     context = {
         "entries": entries[:_NEWEST],

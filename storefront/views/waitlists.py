@@ -58,6 +58,6 @@ def leave(request: HttpRequest, customer: User, variant_id: int) -> HttpResponse
     # The button is only on pages from before an offer, so they have not chosen to give that up.
     services.leave_waitlist(customer=customer, variant_id=variant_id, keep_offer=True)
     messages.success(request, _("You are not waiting for it now."))
-    if not variant.product.is_published:  # Its waitlist has no page.
+    if not variant.product.is_public:  # Its waitlist has no page.
         return redirect("storefront:entries")
     return redirect("storefront:waitlist", variant.product_id)

@@ -9,6 +9,6 @@ def claim_stock(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("drops", "0006_door_keys"), ("inventory", "0006_raffled")]
+    dependencies = [("drops", "0007_reminders_of_drops"), ("inventory", "0006_raffled")]
 
     operations = [migrations.RunPython(claim_stock, migrations.RunPython.noop)]
