@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from django.db import models
-from django.db.models import Case, Exists, F, OuterRef, Q, Sum, Value, When
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, Sum, Value, When
 from django.db.models.functions import Greatest
 from django.utils.translation import gettext_lazy as _
 
@@ -41,7 +41,10 @@ def supply_to_order(products: Sequence[Product]) -> tuple[Supply, int | None]:
         return Supply.AVAILABLE, None
     free = Greatest(F("total") - F("reserved") - F("sold") - F("waiting"), 0)
     rows = Stock.objects.filter(pk__in=variants.values("stock"))
-    units = rows.aggregate(free=Sum(free, default=0), held=Sum("reserved", default=0))
+    units = rows.aggregate(
+        free=Sum(free, filter=Q(raffled=False), default=0),
+        held=Count("pk", filter=Q(reserved__gt=0) | Q(raffled=True)),
+    )
     if units["free"]:
         return Supply.AVAILABLE, int(units["free"])
     may_come_back = units["held"] or any(each.in_raffle for each in products)

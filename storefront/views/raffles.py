@@ -78,14 +78,15 @@ def _find(raffle_id: int) -> Raffle:
 
 def _show(request: HttpRequest, raffle: Raffle) -> HttpResponse:
     product, customer = raffle.product, request.user
+    entries, sizes = public_count(raffle), sizes_to_win(product) if raffle.takes_entries else []
     context: dict[str, Any] = {
         "raffle": raffle,
         "product": product,
-        "entries": public_count(raffle),
+        "entries": entries,
+        "sizes": sizes,
+        "tickets_url": f"{reverse('storefront:raffle', args=[raffle.pk])}?tickets",
+        "checks_at_once": entries <= _CHECKED_AT_ONCE,
     }
-    context["tickets_url"] = f"{reverse('storefront:raffle', args=[raffle.pk])}?tickets"
-    context["checks_at_once"] = context["entries"] <= _CHECKED_AT_ONCE
-    sizes = context["sizes"] = sizes_to_win(product) if raffle.takes_entries else []
     if isinstance(customer, User):
         entry = context["entry"] = selectors.entries_of(customer).filter(raffle=raffle).first()
         context["next_look"] = entry and _next_look(raffle, entry)

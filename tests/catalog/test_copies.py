@@ -87,9 +87,7 @@ def test_a_copy_has_none_of_its_originals_drop_but_keeps_its_size_guide():
     original, soon = make_variant().product, timezone.now() + DAY
     SizeGuide.objects.create(title="Tees").products.add(original)
     rules = {"announced_at": soon, "ends_at": soon + DAY, "admit_per_minute": 5}
-    create_drop(
-        title="Summer", products=[original.pk], starts_at=soon, limit_per_customer=1, **rules
-    )
+    create_drop(title="May", products=[original.pk], starts_at=soon, limit_per_customer=1, **rules)
     copy = Product.objects.get(pk=copy_of(original).pk)
     assert {name for name in FROM_THE_DROP if getattr(copy, name)} == {"paused"}
     assert (copy.drop, copy.drops.count(), copy.size_guides.get().title) == (None, 0, "Tees")

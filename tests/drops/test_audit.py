@@ -104,9 +104,9 @@ def test_an_order_on_an_entry_that_lost_is_found(entries):
 
 
 def test_an_entry_that_still_waits_in_a_finished_raffle_is_found():
-    raffle, _variant = closed_raffle(units=0, entries=1)
-    [entry] = run(raffle)
-    change(entry, stage="waiting")
+    raffle, _variant = closed_raffle(units=1, entries=2)
+    pay(run(raffle)[0].order)
+    change(run(raffle)[1], stage="waiting")
     assert found() == {"raffle_winner"}
 
 
@@ -135,11 +135,12 @@ def test_an_offer_of_another_size_is_found_unless_it_was_swapped(offered):
 
 
 def test_winners_who_lapse_are_passed_over_or_are_erased_raise_no_alarm():
-    variant = make_variant(stock=2, product=make_product(limit_per_customer=1))
+    variant = make_variant(stock=2)
     has_one = pay(place(variant)).customer
     raffle = open_raffle(variant)
     for customer in [has_one, *(make_customer() for _ in range(4))]:
         enter(raffle, variant, customer)
+    change(variant.product, limit_per_customer=1)
     close(raffle)
     run(raffle)
     while offer := Order.objects.filter(status="pending").first():

@@ -6,7 +6,7 @@ import pytest
 
 from catalog.models import Product, Variant
 from catalog.services import add_variant
-from catalog.supply import supply_among, supply_of
+from catalog.supply import supply_among, supply_of, supply_to_order
 from drops import services
 from drops.services import waitlists
 from inventory import services as inventory
@@ -110,6 +110,7 @@ def test_another_product_on_the_same_stock_cannot_sell_a_raffles_units(strategy)
         product = Product.objects.annotate(supply=supply_of()).get(variants=variant)
         [read] = product.variants.all()
         assert (read.available, product.supply, supply_among([read])) == (available, supply, supply)
+    assert supply_to_order([other.product]) == ("all_held", 0)
     close(raffle)
     run(raffle)
     assert (place((other, 2)).status, audit()) == ("pending", [])

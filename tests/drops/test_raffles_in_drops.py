@@ -20,17 +20,14 @@ from tests.support.candidates import (
     serve,
     statuses,
 )
+from tests.support.drops import drop_of
 from tests.support.factories import api_client, make_customer, make_product, make_variant
 from tests.support.shopping import audit, cancel, pay, place
 
 
-def drop_of(*variants, opens_in=-2 * HOUR, **fields):
-    products, starts_at = [each.product_id for each in variants], timezone.now() + opens_in
-    return services.create_drop(title="Summer", products=products, starts_at=starts_at, **fields)
-
-
 def secret_drop_of(*variants):
-    return drop_of(*variants, opens_in=HOUR / 2, announced_at=timezone.now() + HOUR / 4)
+    now = timezone.now()
+    return drop_of(*variants, starts_at=now + HOUR / 2, announced_at=now + HOUR / 4)
 
 
 def test_nothing_of_an_unannounced_drop_shows_through_a_raffle_or_a_waitlist(client, customer):

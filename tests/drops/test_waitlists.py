@@ -140,8 +140,9 @@ def test_an_offer_passes_down_the_line_and_then_goes_on_sale():
 
 
 def test_waiters_who_cannot_be_served_are_skipped():
-    variant, bought, order = all_held(2, limit_per_customer=1)
+    variant, bought, order = all_held(2)
     line = [join(variant, pay(bought).customer), join(variant), join(variant)]
+    Product.objects.update(limit_per_customer=1)
     line[1].customer.delete()
     cancel(order)
     serve()
