@@ -21,6 +21,8 @@ class Offer:
     limit: int
     coupons: Mapping[str, int]  # How many may be claimed, by code.
     amount_off: int
+    drops: list[list[int]]  # The variants of each drop, which has one room and one limit.
+    drop_limit: int
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Order:
     customer: int = 0
     coupon: str = ""
     discount: int = 0
+    turns: int = 0  # How many different turns its lines were ordered with.
 
     @property
     def is_sold(self) -> bool:
@@ -111,7 +114,8 @@ _STOCK = """
     WHERE v.id = ANY(%(variants)s)"""
 _ORDERS = f"""
     SELECT o.id, request_id AS key, status, o.total, o.discount, customer_id AS customer,
-        coupon_code AS coupon, array_agg(ARRAY[variant_id, quantity]) AS lines
+        coupon_code AS coupon, array_agg(ARRAY[variant_id, quantity]) AS lines,
+        count(DISTINCT turn_id) AS turns
     FROM orders_order o JOIN orders_orderline l ON l.order_id = o.id
     WHERE o.id IN {_OURS} GROUP BY o.id"""
 _COUPONS = """

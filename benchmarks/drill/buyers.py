@@ -33,9 +33,22 @@ class Buyer:
                 return
             # Seeded afresh, so that one purchase's luck does not change the next one's plan.
             self._random = Random(key := f"{self._seed}-{number}")
-            purchase = Purchase(self._customer, key, self._choose(), self._choose_coupon())
+            if self._chance(0.25):
+                purchase = self._queue_for_drop(key)
+            else:
+                purchase = Purchase(self._customer, key, self._choose(), self._choose_coupon())
             for each, order_id in self._order(purchase):
                 self._follow_up(each, order_id)
+
+    def _queue_for_drop(self, key: str) -> Purchase:
+        """They join through any of its products, or not at all, and order without waiting."""
+        drop = self._sale.drop()
+        chosen = self._random.sample(list(drop), self._random.choice([1, 2, 2]))
+        purchase = Purchase(self._customer, key, dict.fromkeys(chosen, 1))
+        if self._chance(0.9):
+            door = self._random.choice(list(drop.values()))
+            self._insist(lambda port: self._sale.join(port, purchase, door))
+        return purchase
 
     def _choose(self) -> dict[int, int]:
         limited = self._random.choice(self._sale.limited())

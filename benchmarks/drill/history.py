@@ -4,7 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Action = Literal["claim", "order", "pay", "cancel", "read", "ship", "return", "approve", "reject"]
+Action = Literal[
+    "claim", "join", "order", "pay", "cancel", "read", "ship", "return", "approve", "reject"
+]
 Lines = dict[int, int]  # Units by variant.
 
 # After either of these, a client cannot tell whether its request took effect.

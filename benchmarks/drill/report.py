@@ -25,6 +25,7 @@ def print_drill(result: Result) -> None:
         f" {len(result.history)} requests, {len(books.orders)} orders,"
         f" {len(books.charges)} charges, {len(books.repayments)} refunds,"
         f" {sum(bool(order.coupon) for order in books.orders)} orders with a coupon,"
+        f" {sum(bool(order.turns) for order in books.orders)} from a drop,"
         f" {len(books.returns)} returns,"
         f" {sum(len(each.orders) for each in result.offers)} offers."
         f" Killed batches of {' and '.join(str(len(each.orders)) for each in books.killed)}."

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 from uuid import uuid4
 from zlib import crc32
@@ -17,7 +18,8 @@ from operations.rehearsal.client import Client
 T = TypeVar("T")
 
 _PLENTY = 1_000_000
-_DROPS, _UNITS_A_DROP, _SECONDS_A_DROP = 60, 6, 1.5
+_SCARCE_ITEMS, _UNITS_AN_ITEM, _SECONDS_AN_ITEM = 60, 6, 1.5
+_DROPS, _PRODUCTS_A_DROP, _SECONDS_A_DROP, _DROP_LIMIT = 5, 3, 12, 3
 # Each round has a coupon and a limited product of its own.
 _ROUNDS, _SECONDS_A_ROUND, _LIMIT = 15, 4, 2
 _AMOUNT_OFF = 501  # Odd, so that two returned units cannot share it evenly.
@@ -38,7 +40,7 @@ class Sale:
         self.ports = list(cluster.ports.values())
         self.history: History = []
         (self.prober, *self.customers), self._staff = cluster.shop.tokens(buyers + 1)
-        units, claims = [_PLENTY, *[_UNITS_A_DROP] * _DROPS], max(1, buyers // 2)
+        units, claims = [_PLENTY, *[_UNITS_AN_ITEM] * _SCARCE_ITEMS], max(1, buyers // 2)
         with closing(Client(self.ports[0])) as client:
             variants = self._new_product(client, *units)
             self._limited = [
@@ -46,14 +48,18 @@ class Sale:
                 for _ in range(_ROUNDS)
             ]
             self._coupons = [self._new_coupon(client, claims) for _ in range(_ROUNDS)]
-        self.plentiful, *self._drops = variants
+            self._drops = [self._new_drop(client) for _ in range(_DROPS)]
+        self.plentiful, *self._scarce = variants
+        drops = [list(products) for products in self._drops]
         self.offer = Offer(
             units=dict(zip(variants, units, strict=True))
-            | {variant: _PLENTY for sizes in self._limited for variant in sizes},
+            | {variant: _PLENTY for sizes in self._limited + drops for variant in sizes},
             limited=self._limited,
             limit=_LIMIT,
             coupons=dict.fromkeys(self._coupons, claims),
             amount_off=_AMOUNT_OFF,
+            drops=drops,
+            drop_limit=_DROP_LIMIT,
         )
         self._opened = time.monotonic()
         self.winding_down = False
@@ -61,6 +67,19 @@ class Sale:
     def _new_product(self, client: Client, *units: int, **fields: Any) -> list[int]:
         product = client.new_product(self._staff, *units, **fields)
         return [variant["id"] for variant in product["variants"]]
+
+    def _new_drop(self, client: Client) -> dict[int, int]:
+        products = [client.new_product(self._staff, _PLENTY) for _ in range(_PRODUCTS_A_DROP)]
+        terms = {
+            "title": "Drill",
+            "products": [product["id"] for product in products],
+            "starts_at": datetime.now(UTC).isoformat(),
+            "admit_per_minute": 600,
+            "limit_per_customer": _DROP_LIMIT,
+        }
+        answer = client.call("POST", "staff/drops/", self._staff, terms)
+        require(answer.status == 201, f"The scratch shop refused a drop: {answer}")
+        return {product["variants"][0]["id"]: product["id"] for product in products}
 
     def _new_coupon(self, client: Client, quantity: int) -> str:
         code = uuid4().hex.upper()
@@ -70,12 +89,16 @@ class Sale:
         return code
 
     def scarce(self) -> list[int]:
-        """New items keep dropping, so that every fault meets a race for the last unit."""
-        return [self._current(self._drops, _SECONDS_A_DROP, ahead) for ahead in range(2)]
+        """New items keep coming, so that every fault meets a race for the last unit."""
+        return [self._current(self._scarce, _SECONDS_AN_ITEM, ahead) for ahead in range(2)]
 
     def limited(self) -> list[int]:
         """Two sizes that count against one purchase limit."""
         return self._current(self._limited, _SECONDS_A_ROUND)
+
+    def drop(self) -> dict[int, int]:
+        """Products by their one variant. They have one waiting room and one limit."""
+        return self._current(self._drops, _SECONDS_A_DROP)
 
     def coupon(self) -> str:
         """There are enough for half of the buyers."""
@@ -92,6 +115,9 @@ class Sale:
     def claim(self, port: int, customer: str, code: str) -> Exchange:
         wish = Purchase(customer, f"customer-{self.customers.index(customer)}", {}, code)
         return self._send(port, "claim", wish, f"coupons/{code}/claim/", {})
+
+    def join(self, port: int, purchase: Purchase, product: int) -> Exchange:
+        return self._send(port, "join", purchase, f"waiting-room/{product}/", {})
 
     def order(self, port: int, purchase: Purchase) -> Exchange:
         lines = [{"variant": each, "quantity": units} for each, units in purchase.lines.items()]
@@ -135,7 +161,7 @@ class Sale:
         key = {"order": purchase.key, "return": return_key}.get(action, "")
         with closing(Client(port)) as client:
             answer = client.call("GET" if body is None else "POST", route, sender, body, key=key)
-        shown = answer.json if answer.code == "ok" and action != "claim" else None
+        shown = answer.json if answer.code == "ok" and action not in {"claim", "join"} else None
         exchange = Exchange(
             action=action,
             key=purchase.key,

@@ -26,6 +26,7 @@ def test_a_drill_breaks_no_promise():
     assert {"ok", "no_answer", "unavailable"} <= {exchange.code for exchange in result.history}
     assert result.books.charges
     assert any(order.coupon for order in result.books.orders)
+    assert any(order.turns and len(order.lines) > 1 for order in result.books.orders)
     assert sorted(batch.in_commit for batch in result.books.killed) == [False, True]
     assert all(len(batch.orders) > 1 for batch in result.books.killed)
     assert [len(each.orders) for each in result.offers] == [24, 24]
@@ -61,6 +62,7 @@ def back(status):
 
 # Of one unit: `a` bought and cancelled it, `b` let it lapse, `c` has it, and `d` came too late.
 # `e` bought two limited units with a coupon, in a batch whose process died, and returned one.
+# `g` queued for a drop, and bought its limit over two products.
 HISTORY = [
     Exchange("order", "a", 201, "ok", shown(1, "pending"), {7: 1}),
     Exchange("pay", "a", 200, "ok", shown(1, "paid", ["pay-a"]), token="ok"),
@@ -69,6 +71,11 @@ HISTORY = [
     Exchange("order", "c", 201, "ok", shown(3, "pending"), {7: 1}),
     Exchange("pay", "c", 200, "ok", shown(3, "paid", ["pay-c"]), token="ok"),
     Exchange("order", "d", 409, "out_of_stock", None, {7: 1}),
+    Exchange("order", "g", 409, "not_admitted", None, {10: 2, 11: 1}),
+    Exchange("join", "g", 200, "ok"),
+    Exchange("order", "g", 201, "ok", shown(7, "pending"), {10: 2, 11: 1}),
+    Exchange("pay", "g", 200, "ok", shown(7, "paid", ["pay-g"]), token="ok"),
+    Exchange("order", "h", 409, "limit_reached", None, {11: 1}),
     Exchange("claim", "customer-5", 201, "ok", coupon="TEN"),
     Exchange("claim", "customer-6", 409, "coupon_exhausted", coupon="TEN"),
     Exchange("order", "e", 200, "ok", shown(5, "pending"), {8: 2}, coupon="TEN"),
@@ -81,7 +88,15 @@ HISTORY = [
 ]
 RETURN = Return(1, "r", 5, "approved", True, 8, 1, amount=50, line_quantity=2, line_total=100)
 BOOKS = Books(
-    offer=Offer({7: 1, 8: 9}, limited=[[8, 9]], limit=2, coupons={"TEN": 1}, amount_off=10),
+    offer=Offer(
+        {7: 1, 8: 9},
+        limited=[[8, 9]],
+        limit=2,
+        coupons={"TEN": 1},
+        amount_off=10,
+        drops=[[10, 11]],
+        drop_limit=3,
+    ),
     killed=[KilledBatch([2, 5], in_commit=True), KilledBatch([20, 21], in_commit=False)],
     stock=[
         Stock(7, total=1, reserved=0, sold=1, shipped=0),
@@ -92,16 +107,23 @@ BOOKS = Books(
         Order(1, "a", "cancelled", 100, [[7, 1]]),
         Order(2, "b", "expired", 100, [[7, 1]]),
         Order(3, "c", "paid", 100, [[7, 1]]),
+        Order(7, "g", "paid", 100, [[10, 2], [11, 1]], customer=6, turns=1),
         Order(5, "e", "shipped", 100, [[8, 2]], customer=5, coupon="TEN", discount=10),
     ],
     returns=[RETURN],
     payments=[
         Transfer("pay-a", 1, "succeeded", 100),
         Transfer("pay-c", 3, "succeeded", 100),
+        Transfer("pay-g", 7, "succeeded", 100),
         Transfer("pay-e", 5, "succeeded", 100),
     ],
     refunds=[Transfer("back-e", 5, "succeeded", 50), Transfer("back-a", 1, "succeeded", 100)],
-    charges=[Movement("pay-a", 1, 100), Movement("pay-c", 3, 100), Movement("pay-e", 5, 100)],
+    charges=[
+        Movement("pay-g", 7, 100),
+        Movement("pay-a", 1, 100),
+        Movement("pay-c", 3, 100),
+        Movement("pay-e", 5, 100),
+    ],
     repayments=[Movement("back-e", 5, 50), Movement("back-a", 1, 100)],
 )
 
@@ -161,6 +183,10 @@ DAMAGE = [
     ("Torn batch", changed("killed", 1, orders=[2, 20])),
     ("Early answer", changed("killed", 0, orders=[2, 3])),
     ("Over the limit", added("orders", Order(6, "f", "paid", 100, [[9, 1]], customer=5))),
+    ("Over the limit", added("orders", Order(8, "h", "paid", 100, [[11, 1]], customer=6, turns=1))),
+    ("Wrong turn", changed("orders", 3, turns=0)),
+    ("Wrong turn", changed("orders", 3, turns=2)),
+    ("Wrong answer", also_heard(Exchange("order", "d", 409, "not_admitted", None, {7: 1}))),
     ("Overissued coupon", changed("coupons", 0, issued=2, holders=[5, 6])),
     ("Wrong coupon counter", changed("coupons", 0, issued=0)),
     ("Double claim", changed("coupons", 0, holders=[5, 5])),
@@ -169,10 +195,10 @@ DAMAGE = [
     ("Unwanted claim", changed("coupons", 0, issued=2, holders=[5, 6])),
     ("Untrue refusal", changed("coupons", 0, issued=0, holders=[])),
     ("Coupon spent twice", changed("orders", 2, customer=5, coupon="TEN", discount=10)),
-    ("Unclaimed coupon", changed("orders", 3, customer=6)),
-    ("Wrong discount", changed("orders", 3, discount=20)),
-    ("Wrong discount", changed("orders", 3, coupon="", discount=0)),
-    ("Lost shipment", changed("orders", 3, status="paid")),
+    ("Unclaimed coupon", changed("orders", 4, customer=6)),
+    ("Wrong discount", changed("orders", 4, discount=20)),
+    ("Wrong discount", changed("orders", 4, coupon="", discount=0)),
+    ("Lost shipment", changed("orders", 4, status="paid")),
     ("Unwanted shipment", changed("orders", 2, status="shipped")),
     ("Wrong counter", changed("stock", 1, shipped=2)),
     ("Wrong counter", changed("returns", 0, restocked=False)),

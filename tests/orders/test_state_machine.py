@@ -7,9 +7,10 @@ from hypothesis.stateful import run_state_machine_as_test as run
 from orders.refunds.balances import balance_of
 from tests.orders.machine.changing import Changing
 from tests.orders.machine.drawing import Drawing
+from tests.orders.machine.dropping import Dropping
 from tests.support.shopping import fresh
 
-# A step counts only when the shop did it, not when it was rightly refused.
+# A step counts only when the shop did it. An order that is rightly refused counts under its code.
 STEPS = {
     *("place", "end_a_hold", "act_on_any_order", "adjust", "close_the_month"),
     *("enter", "sweep", "raffle offer", "order_or_else_wait", "leave", "restock", "waitlist offer"),
@@ -17,11 +18,13 @@ STEPS = {
     *("ask_to_return", "decide", "return", "exchange", "refund_at_the_gateway"),
     *("replace_a_replacement", "return_a_replacement", "cancel_a_replacement"),
     *("count_a_refund_at_the_gateway", "send_again", "dispute", "won", "lost", "clear_flag"),
+    *("pause", "resume", "end_the_drop", "drop_again"),
+    *("not_on_sale", "out_of_stock", "limit_reached"),
 }
 
 
 @seed(1)
-class Shop(Drawing, Changing):
+class Shop(Drawing, Dropping, Changing):
     pass
 
 
@@ -58,6 +61,11 @@ TOUR = [
     *[("ship_the_newest_and_have_it_back", end, "sent") for end in ("reship", "return")],
     *[("end_a_dispute", 0, "won"), ("clear_flag", 0), ("ship", 0, 1, True), ("reship", 1)],
     *[("cancel_units", -1, 1, "fails"), ("dispute", 1), ("end_a_dispute", 0, "lost")],
+    *[("place", [(1, 2), (4, 2)], True, True), ("place", [(5, 3)], True, True)],
+    *[("place", [(5, 10)], True, False), ("pause_or_resume",), ("place", [(5, 1)], True, False)],
+    *[("order_or_else_wait", 1), ("restock", True), ("pause_or_resume",), ("sweep",)],
+    *[("order_or_else_wait", 1), ("end_the_drop",), ("end_a_hold", 0, "ok"), ("sweep",)],
+    *[("drop_again", 2), ("place", [(1, 1), (5, 1)], False, True), ("place", [(4, 1)], True, True)],
 ]
 
 

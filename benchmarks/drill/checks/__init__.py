@@ -6,7 +6,7 @@ from benchmarks.drill.history import History
 
 _CHECKS = [
     *(orders.answers, orders.orders, orders.statuses, orders.stock),
-    *(orders.limits, orders.killed_batches),
+    *(orders.limits, orders.turns, orders.killed_batches),
     *(coupons.claims, coupons.discounts),
     *(returns.requests, returns.amounts),
     *(money.gateway_record, money.money_kept, money.settled),

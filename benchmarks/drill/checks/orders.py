@@ -1,4 +1,4 @@
-"""Answers, orders, stock and purchase limits."""
+"""Answers, orders, stock, purchase limits and turns."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from benchmarks.drill.history import UNKNOWN, Exchange, History, by_key
 
 _REFUSALS = {
     "claim": {"coupon_exhausted", "coupon_already_claimed", "busy"},
+    "join": {"busy"},
     # The buyers share one address, and some let the last units of a size lapse.
     "order": {"out_of_stock", "busy", "throttled"},
     "pay": {"payment_declined", "payment_in_progress", "order_expired", "wrong_state", "busy"},
@@ -21,13 +22,16 @@ _REFUSALS = {
 
 
 def answers(history: History, books: Books) -> Iterator[str]:
-    limited = {variant for sizes in books.offer.limited for variant in sizes}
+    dropped = {variant for drop in books.offer.drops for variant in drop}
+    limited = dropped.union(*books.offer.limited)
     shipped = {order.key for order in books.orders if order.status == "shipped"}
 
     def is_allowed(each: Exchange) -> bool:
         match each.action, each.code:
             case "order", "limit_reached":
                 return not limited.isdisjoint(each.lines)
+            case "order", "not_admitted":
+                return not dropped.isdisjoint(each.lines)
             case "order", "coupon_not_usable":
                 return bool(each.coupon)
             case "cancel", "wrong_state":
@@ -107,14 +111,24 @@ def stock(history: History, books: Books) -> Iterator[str]:
 
 
 def limits(history: History, books: Books) -> Iterator[str]:
-    for sizes in books.offer.limited:
+    offer = books.offer
+    of_products = [(sizes, offer.limit) for sizes in offer.limited]
+    for sizes, limit in of_products + [(drop, offer.drop_limit) for drop in offer.drops]:
         bought: Counter[int] = Counter()
         for order in books.orders:
             if order.is_sold:
                 bought[order.customer] += sum(units for each, units in order.lines if each in sizes)
         for customer, units in bought.items():
-            if units > books.offer.limit:
+            if units > limit:
                 yield f"Over the limit: customer {customer} has {units} of variants {sizes}."
+
+
+def turns(history: History, books: Books) -> Iterator[str]:
+    """A drop has one room, so an order of any of its products has exactly one turn."""
+    dropped = {variant for drop in books.offer.drops for variant in drop}
+    for order in books.orders:
+        if order.turns != 1 and any(variant in dropped for variant, _units in order.lines):
+            yield f"Wrong turn: order {order.id} is from a drop, and has {order.turns} turns."
 
 
 def killed_batches(history: History, books: Books) -> Iterator[str]:

@@ -2,19 +2,23 @@
 
 from collections import Counter
 from datetime import UTC, datetime
+from functools import partial
 from uuid import uuid4
 
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import precondition, rule
 
+from catalog.errors import NotOnSale
 from catalog.stock import adjust_stock
 from core.errors import ShopError, WrongState
 from inventory.errors import OutOfStock
+from orders.errors import LimitReached
 from payments.models import MoneyEntry
 from spreadsheets.orders import export_money
 from tests.orders.machine.model import PAID, TICKETS, Model, given_some, one_of, picks, quantities
 from tests.support import shopping
+from tests.support.factories import make_customer
 
 
 class Buying(Model):
@@ -27,18 +31,29 @@ class Buying(Model):
             st.tuples(st.sampled_from([0, 1, *TICKETS]), quantities), min_size=1, max_size=3
         ),
         pays=st.booleans(),
+        by_the_regular=st.booleans(),
     )
-    def place(self, lines, pays):
+    def place(self, lines, pays, by_the_regular):
         units = sum((Counter({size: quantity}) for size, quantity in lines), Counter())
         wanted = [(self.variants[size], quantity) for size, quantity in lines]
-        if any(quantity > self.orderable(size) for size, quantity in units.items()):
-            with pytest.raises(OutOfStock):
-                shopping.place(*wanted, **self.terms)
+        customer = self.regular if by_the_regular else make_customer()
+        place = partial(shopping.place, *wanted, customer=customer, **self.terms)
+        if refusal := self.refusal_of(units, customer):
+            with pytest.raises(refusal):
+                place()
+            self.saw(refusal.code)
             return
-        sale = self.add(shopping.place(*wanted, **self.terms), lines)
+        sale = self.add(place(), lines)
         self.saw("place")
         if pays:
             self.pay(sale, "ok")
+
+    def refusal_of(self, units, customer):
+        if not self.is_on_sale:
+            return NotOnSale
+        if any(quantity > self.orderable(size) for size, quantity in units.items()):
+            return OutOfStock
+        return LimitReached if units.total() > self.left_of_limit(customer) else None
 
     @given_some("holds")
     @rule(pick=picks, step=st.sampled_from(["ok", "decline", "cancel", "expire"]))

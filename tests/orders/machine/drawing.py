@@ -1,6 +1,8 @@
 """A raffle, and then an ordinary sale with a waitlist. Offers are orders like the others."""
 
 import hashlib
+from collections import Counter
+from functools import partial
 
 import pytest
 from hypothesis import strategies as st
@@ -12,7 +14,7 @@ from drops import services
 from inventory.errors import OutOfStock
 from orders.models import Order
 from tests.orders.machine.buying import Buying
-from tests.orders.machine.model import DROP, one_of, picks
+from tests.orders.machine.model import PRIZE, one_of, picks
 from tests.support import candidates, shopping
 from tests.support.addresses import BERLIN
 from tests.support.factories import make_customer
@@ -21,8 +23,9 @@ from tests.support.factories import make_customer
 class Drawing(Buying):
     @initialize(entries=st.integers(0, 4), stage=st.sampled_from(["over", "drawn", "open"]))
     def open_a_raffle(self, entries, stage):
-        self.drop, self.entries, self.is_drawn = self.variants[DROP], [], False
-        self.raffle = candidates.open_raffle(self.drop)
+        self.prize, self.entries, self.is_drawn = self.variants[PRIZE], [], False
+        self.raffle = candidates.open_raffle(self.prize)
+        self.raffled = {PRIZE, PRIZE + 1}
         for _ in range(entries):
             self.enter()
         if stage != "open":
@@ -39,7 +42,13 @@ class Drawing(Buying):
     @precondition(lambda self: not self.is_drawn)
     @rule()
     def enter(self):
-        self.entries.append(candidates.enter(self.raffle, self.drop, address=BERLIN))
+        enter = partial(candidates.enter, self.raffle, self.prize, address=BERLIN)
+        total, _held, sold, _shipped = self.counters(PRIZE)
+        if self.has_ended or total == sold:
+            with pytest.raises(NotOnSale if self.has_ended else OutOfStock):
+                enter()
+            return
+        self.entries.append(enter())
         self.saw("enter")
 
     @rule()
@@ -50,12 +59,14 @@ class Drawing(Buying):
             self.is_drawn = True
         assert services.run_raffles().failures == []
         candidates.serve()
-        while self.queue and self.free(DROP):
+        while self.queue and self.free(PRIZE) and self.is_on_sale:
             offer = Order.objects.get(customer=self.queue.pop(0))
-            self.add(offer, [(DROP, 1)])
+            self.add(offer, [(PRIZE, 1)])
             self.saw(f"{offer.origin} offer")
-        if self.in_raffle and not self.open_wins:
+        has_more_to_offer = self.open_wins or (self.queue and self.free(PRIZE))
+        if self.has_ended or (self.in_raffle and not has_more_to_offer):
             self.in_raffle, self.queue = False, []
+        self.raffled = {PRIZE} if self.in_raffle and self.queue else set()
         self.saw("sweep")
 
     def rank(self, entry):
@@ -69,30 +80,33 @@ class Drawing(Buying):
 
     def ask_for_one(self, customer):
         terms = {"customer": customer, **self.terms}
-        if self.in_raffle:
+        if self.in_raffle or self.has_ended:
             for ask in (shopping.place, candidates.join):
                 with pytest.raises(NotOnSale):
-                    ask(self.drop, **terms)
-        elif self.orderable(DROP):
+                    ask(self.prize, **terms)
+            return
+        if refusal := self.refusal_of(Counter([PRIZE]), customer):
+            with pytest.raises(refusal):
+                shopping.place(self.prize, **terms)
+        if self.orderable(PRIZE):
             with pytest.raises(WrongState):
-                candidates.join(self.drop, **terms)
-            self.add(shopping.place(self.drop, **terms), [(DROP, 1)])
+                candidates.join(self.prize, **terms)
+            if not refusal:
+                self.add(shopping.place(self.prize, **terms), [(PRIZE, 1)])
         else:
-            with pytest.raises(OutOfStock):
-                shopping.place(self.drop, **terms)
-            self.queue.append(candidates.join(self.drop, **terms).customer)
+            self.queue.append(candidates.join(self.prize, **terms).customer)
 
-    @precondition(lambda self: self.waiting(DROP))
+    @precondition(lambda self: self.waiting(PRIZE))
     @rule(pick=picks)
     def leave(self, pick):
         self.queue.remove(customer := one_of(self.queue, pick))
-        services.leave_waitlist(customer=customer, variant_id=self.drop.pk)
+        services.leave_waitlist(customer=customer, variant_id=self.prize.pk)
         self.saw("leave")
 
     @precondition(lambda self: self.queue)
     @rule(sweeps=st.booleans())
     def restock(self, sweeps):
-        self.adjust(DROP, 1)
+        self.adjust(PRIZE, 1)
         self.saw("restock")
         if sweeps:
             self.sweep()

@@ -1,4 +1,4 @@
-"""A plain model of a shop with three products of two sizes each, and what must always hold."""
+"""A plain model of a drop of three products with two sizes each, and what must always hold."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition
 
+from catalog.models import Drop
 from inventory.audit import differences as ledger_differences
 from inventory.models import Stock
 from orders.models import Order, OrderLine, ShippingMethod, TaxRate
@@ -15,11 +16,12 @@ from spreadsheets.orders import export_money
 from tests.support import shopping
 from tests.support.addresses import BERLIN
 from tests.support.database import empty_database
-from tests.support.factories import make_product, make_variant
+from tests.support.drops import drop_of
+from tests.support.factories import make_customer, make_product, make_variant
 from tests.support.order_changes import sizes
 
-# Sizes 0 and 1 are on ordinary sale. DROP is raffled and then has a waitlist; 3 is its other size.
-DROP = 2
+# Sizes 0 and 1 are on ordinary sale. PRIZE is raffled and then has a waitlist; 3 is its other size.
+PRIZE = 2
 TICKETS = (4, 5)
 PAID = ("paid", "packing", "shipped")
 picks, quantities = st.integers(0, 11), st.integers(1, 3)
@@ -86,6 +88,7 @@ class Sale:
     money: Money
     lines: list = field(default_factory=list)
     replaces: "Sale | None" = None
+    drop: Drop | None = None
 
     @property
     def goods(self):
@@ -121,6 +124,26 @@ class Model(RuleBasedStateMachine):
         self.sales, self.returns, self.closed_months = [], [], {}
         # Customers, with the next to be served first: entrants, and later those who wait.
         self.queue, self.in_raffle = [], True
+        self.raffled = set()  # The sizes whose free units are all the raffle's.
+        self.regular = make_customer()  # Every other buyer orders once.
+        self.start_a_drop(limit=6)
+
+    def start_a_drop(self, limit):
+        self.drop = drop_of(*self.variants, limit_per_customer=limit)
+        self.limit, self.is_paused, self.has_ended = limit, False, False
+
+    @property
+    def is_on_sale(self):
+        return not (self.is_paused or self.has_ended)
+
+    def left_of_limit(self, customer):
+        """Over all the products, in this drop only. A replacement takes none of it."""
+        return self.limit - sum(
+            line.quantity - line.cancelled
+            for line in self.lines("pending", *PAID)
+            if (line.sale.order.customer_id, line.sale.drop) == (customer.pk, self.drop)
+            and not line.sale.replaces
+        )
 
     def teardown(self):
         try:
@@ -132,7 +155,7 @@ class Model(RuleBasedStateMachine):
         self.seen[what] += 1
 
     def add(self, order, lines, status="pending"):
-        sale = Sale(order, status, Money(order))
+        sale = Sale(order, status, Money(order), drop=self.drop)
         sale.lines = [Line(sale, index, *line) for index, line in enumerate(lines)]
         self.sales.append(sale)
         return sale
@@ -140,7 +163,8 @@ class Model(RuleBasedStateMachine):
     @initialize()
     def sell_something(self):
         lines = [(0, 3), (1, 1), (TICKETS[0], 1)]
-        order = shopping.place(*((self.variants[size], n) for size, n in lines), **self.terms)
+        wanted = [(self.variants[size], quantity) for size, quantity in lines]
+        order = shopping.place(*wanted, customer=self.regular, **self.terms)
         self.note_prices(self.add(order, lines), shopping.pay(order))
         self.saw("place")
 
@@ -171,16 +195,19 @@ class Model(RuleBasedStateMachine):
         return total - held - sold
 
     def waiting(self, size):
-        return len(self.queue) if size == DROP and not self.in_raffle else 0
+        return len(self.queue) if size == PRIZE and not self.in_raffle else 0
 
     def orderable(self, size):
-        return max(self.free(size) - self.waiting(size), 0)
+        return 0 if size in self.raffled else max(self.free(size) - self.waiting(size), 0)
 
     @invariant()
     def the_stock_agrees_with_the_model_and_the_ledger(self):
         rows = Stock.objects.order_by("pk")
-        assert list(rows.values_list("total", "reserved", "sold", "shipped", "waiting")) == [
-            (*self.counters(size), self.waiting(size)) for size in range(len(self.variants))
+        assert list(
+            rows.values_list("total", "reserved", "sold", "shipped", "waiting", "raffled")
+        ) == [
+            (*self.counters(size), self.waiting(size), size in self.raffled)
+            for size in range(len(self.variants))
         ]
         assert list(ledger_differences()) == []
 
