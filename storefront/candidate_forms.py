@@ -15,8 +15,10 @@ from accounts.models import User
 from catalog.models import LimitBy, Product, Variant
 from core.errors import Invalid, ShopError
 from drops.models import Candidate, Status
+from drops.services.eligibility import published_variant, require_room_for_offer
 from orders import services
 from orders.cart.review import countries_served
+from orders.errors import LimitReached
 from storefront.checkout_forms import BuyerAddressForm
 from storefront.pages import in_words
 
@@ -44,6 +46,16 @@ class CandidateForm(BuyerAddressForm):
                 "invalid_choice": _("That option is no longer offered here."),
             },
         )
+
+
+def limit_refusal(customer: User, size: Variant, origin: str) -> str:
+    """Why the form would be refused whatever they typed, if they are at a limit already."""
+    try:
+        if listing := published_variant(size.pk):
+            require_room_for_offer(customer, listing, origin)
+    except LimitReached as refusal:
+        return str(refusal.detail)
+    return ""
 
 
 def form_to_show(

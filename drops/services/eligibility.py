@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -11,7 +10,6 @@ from accounts.models import User
 from addresses import Address
 from addresses.checks import require_storable_address, require_usable_address
 from catalog.buyers import require_may_buy
-from catalog.models import Product, Variant
 from catalog.sale_rules import is_over, require_on_sale
 from core.errors import Invalid, WrongState
 from core.languages import current_language
@@ -95,13 +93,6 @@ def require_can_be_won(listing: Listing) -> None:
         raise Invalid.field("variant", _("This raffle has no such size."))
     if not (listing.available or listing.kept or listing.held):
         raise out_of_stock([Item(listing, 1)], {listing.stock_id: 0})
-
-
-def sizes_to_win(product: Product) -> list[Variant]:
-    """Those that `require_can_be_won` lets through."""
-    if is_over(product, timezone.now()):
-        return []
-    return list(product.variants.filter(stock__total__gt=F("stock__sold")))
 
 
 def removal_note(reason: str, actor: str) -> dict[str, Any]:

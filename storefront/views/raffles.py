@@ -13,13 +13,14 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from catalog.cache import cached_in_process
+from catalog.models import Variant
 from core.errors import NotFound
 from drops import selectors, services
 from drops.demand import public_count
 from drops.models import Entry, Raffle, Stage
+from drops.next_steps import Action, Sale, next_step
 from drops.proof_of_work import require_proof_to_enter
-from drops.services.eligibility import sizes_to_win
-from storefront.candidate_forms import form_to_show, submit
+from storefront.candidate_forms import form_to_show, limit_refusal, submit
 from storefront.pages import action, customer_page, shared_page
 
 # The draw and its offers take a moment, so an entrant's page looks again. It gives up after a
@@ -78,7 +79,7 @@ def _find(raffle_id: int) -> Raffle:
 
 def _show(request: HttpRequest, raffle: Raffle) -> HttpResponse:
     product, customer = raffle.product, request.user
-    entries, sizes = public_count(raffle), sizes_to_win(product) if raffle.takes_entries else []
+    entries, sizes = public_count(raffle), _sizes_to_win(raffle)
     context: dict[str, Any] = {
         "raffle": raffle,
         "product": product,
@@ -91,12 +92,22 @@ def _show(request: HttpRequest, raffle: Raffle) -> HttpResponse:
         entry = context["entry"] = selectors.entries_of(customer).filter(raffle=raffle).first()
         context["next_look"] = entry and _next_look(raffle, entry)
         is_removed = entry and entry.stage == Stage.REMOVED
-        if sizes and not is_removed:
+        context["refusal"] = sizes and limit_refusal(customer, sizes[0], Entry.origin)
+        if sizes and not is_removed and not context["refusal"]:
             chosen: dict[str, Any] = {"variant": request.GET.get("variant")}
             if entry:
                 chosen = {**(entry.address or {}), "variant": entry.variant_id}
             context["form"] = form_to_show(request, customer, product, sizes, chosen)
     return render(request, "storefront/raffle.html", context)
+
+
+def _sizes_to_win(raffle: Raffle) -> list[Variant]:
+    if not raffle.takes_entries:
+        return []
+    product = raffle.product
+    counted = product.variants.filter(stock__isnull=False).select_related("stock")
+    sales = {size: Sale.of(product, size)._replace(raffle=raffle) for size in counted}
+    return [size for size, sale in sales.items() if next_step(sale).action == Action.ENTER]
 
 
 def _next_look(raffle: Raffle, entry: Entry) -> datetime | None:

@@ -14,9 +14,9 @@ from catalog.selectors import one_of, published_products
 from core.errors import NotFound
 from core.rate_limits import network_digest
 from drops import selectors, services
-from drops.models import Status
+from drops.models import Place, Status
 from drops.proof_of_work import require_proof_to_wait
-from storefront.candidate_forms import form_to_show, submit
+from storefront.candidate_forms import form_to_show, limit_refusal, submit
 from storefront.pages import action, customer_page
 from storefront.shown import Shown
 
@@ -45,7 +45,9 @@ def waitlist(request: HttpRequest, customer: User, product_id: int) -> HttpRespo
         "product": product,
         "places": [(place, selectors.position_of(place)) for place in latest.values()],
     }
-    if sizes:
+    if sizes and (refusal := limit_refusal(customer, sizes[0], Place.origin)):
+        context["refusal"] = refusal
+    elif sizes:
         chosen = {"variant": request.GET.get("variant")}
         context["form"] = form_to_show(request, customer, product, sizes, chosen)
     return render(request, "storefront/waitlist.html", context)

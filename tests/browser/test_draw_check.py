@@ -29,6 +29,7 @@ def test_the_page_checks_the_draw(visitors, backstage):
     says("Your browser has checked the draw")
     expect(check.get_by_text("saw before the draw").first).to_be_visible()
     expect(check.locator("[data-fact=rank]")).to_have_text(check.get_attribute("data-rank"))
+    expect(check.get_by_role("button")).to_be_hidden()
     check.get_by_text("Check it by hand").click()
     fits(page)
 
@@ -45,6 +46,10 @@ def test_the_page_checks_the_draw(visitors, backstage):
         says(words)
 
     html = page.request.get(url).text()
+    page.route(page.url, answer_with(html.replace(" data-at-once", ""), "text/html"))
+    says("Check it in this browser")
+    check.get_by_role("button").click()
+    expect(check.get_by_text("not in the list at your rank")).to_be_visible()
     for words, real in [("seed does not fit", seed), ("is not the one that", commitment)]:
         page.route(page.url, answer_with(html.replace(real, "0" * 64), "text/html"))
         says(words)

@@ -5,7 +5,7 @@ import hashlib
 from django.db.models import F
 
 from catalog.models import Product
-from tests.support.candidates import closed_raffle, open_raffle, run
+from tests.support.candidates import all_held, closed_raffle, open_raffle, run
 from tests.support.factories import make_variant
 
 
@@ -31,3 +31,12 @@ def test_the_form_has_only_sizes_that_can_be_won(client, customer):
     Product.objects.update(sale_ends_at=F("created_at"))
     page = client.get(url).text
     assert ("Enter the raffle" in page, "takes no entries" in page) == (False, True)
+
+
+def test_someone_at_the_limit_is_told_so_and_gets_no_form(client):
+    variant, order = all_held(limit_per_customer=1)
+    client.force_login(order.customer)
+    pages = [client.get(f"/waitlist/{variant.product_id}/")]
+    pages.append(client.get(f"/raffles/{open_raffle(variant).pk}/"))
+    for page in pages:
+        assert ("limited to 1" in page.text, 'name="variant"' in page.text) == (True, False)

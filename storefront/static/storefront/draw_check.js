@@ -16,7 +16,7 @@
   }
   if (!seed) return;
 
-  const button = check.querySelector("button");
+  const start = check.querySelector("[data-start]");
   const say = (name, facts = {}) => {
     for (const line of check.querySelectorAll("[data-says]")) {
       line.hidden = !name.split(" ").includes(line.dataset.says);
@@ -57,18 +57,18 @@
   }
 
   async function run() {
-    button.hidden = true;
+    start.hidden = true;
     say("working");
     try {
       await verdict();
     } catch {
       say("failed");
-      button.hidden = false;
+      start.hidden = false;
     }
   }
 
-  button.addEventListener("click", run);
+  start.querySelector("button").addEventListener("click", run);
   if (!crypto.subtle) say("insecure");
   else if ("atOnce" in check.dataset) run();
-  else button.hidden = false;
+  else start.hidden = false;
 })();
