@@ -44,7 +44,8 @@ def fill(
     refund = client.call("POST", f"staff/orders/{order}/refunds/", staff, goodwill, key="refund")
     require(refund.code == "ok", f"The scratch shop refused a refund: {refund}")
 
-    # Straight after a rush the planner has no statistics of it, so none are gathered here.
+    # Straight after a rush, the planner's statistics are still those from before it.
+    sql(shop, "ANALYZE")
     sql(shop, "ALTER SYSTEM SET autovacuum = off")
     sql(shop, "SELECT pg_reload_conf()")
     multiply(shop, "accounts_user", people + 1, email="n || '@example.com'", **_CUSTOMER)

@@ -8,7 +8,7 @@ import json
 import time
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.dispatch import Signal
@@ -63,7 +63,9 @@ def note_queued(customer_id: int, *, product_id: int | None, drop_id: int | None
 
 
 def note_admitted(customer_id: int, *, product_id: int | None, drop_id: int | None) -> None:
-    keep([_about_sale(Kind.ADMITTED, customer_id, product_id, drop_id)])
+    """They had queued, even if Redis has lost that note."""
+    steps = Kind.QUEUED, Kind.ADMITTED
+    keep(_about_sale(step, customer_id, product_id, drop_id) for step in steps)
 
 
 def note_sizes(
@@ -103,7 +105,7 @@ def count_waiting() -> int:
 
 
 def oldest_waiting(how_many: int) -> list[Note]:
-    rows: list[bytes] = try_redis(lambda redis: redis.lrange(_KEY, 0, how_many - 1), otherwise=[])
+    rows: list[Any] = try_redis(lambda redis: redis.lrange(_KEY, 0, how_many - 1), otherwise=[])
     return [Note(*row) for row in json.loads(b"[%s]" % b",".join(rows))]
 
 

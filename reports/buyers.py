@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from catalog.demand import MAX_SOURCE_LENGTH
-from reports.sales import IS_BOUGHT, Sale
+from reports.sales import LINES, Sale
 
 # For how long after a visit by a campaign's link an order is put down to it.
 SOURCE_LASTS = timedelta(days=30)
@@ -31,8 +31,7 @@ FROM (
   SELECT DISTINCT ON (coalesce(customer_id, -placed.id))
     customer_id, email, created_at, paid_at, address ->> 'country' AS country,
     left(lower(trim(metadata ->> 'utm_source')), {MAX_SOURCE_LENGTH}) AS source
-  FROM orders_orderline AS line JOIN orders_order AS placed ON placed.id = line.order_id
-  WHERE {IS_BOUGHT}
+  FROM {LINES} AND origin <> ALL(%(replacements)s)
   ORDER BY coalesce(customer_id, -placed.id), paid_at
 ) AS buyer
 GROUP BY 1, 2, 3, 4"""

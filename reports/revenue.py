@@ -1,46 +1,42 @@
-"""Charges less refunds and lost disputes for a sale's goods, with tax and without shipping."""
+"""What refunds and lost disputes have taken off a sale's goods, apart from the rest."""
 
 from typing import NamedTuple
 
 from core.money import split
-from reports.sales import IS_BOUGHT, Sale
+from reports.sales import IS_OURS, Sale, lookup
 
-_CHARGED = f"""
-SELECT coalesce(sum(line.total), 0)
-FROM orders_orderline AS line JOIN orders_order AS placed ON placed.id = line.order_id
-WHERE {IS_BOUGHT} AND placed.paid_at IS NOT NULL"""
+_RETURNS = "(SELECT * FROM orders_return WHERE paid_order_id = placed.id OFFSET 0) AS whole"
+_RETURNED = lookup("orders_returnline", "returned_in_id = whole.id", "part")
+_CANCELLED = lookup("orders_cancellationline", "cancellation_id = whole.id", "part")
 
-# The few orders on which money has gone back. A replacement's goods count on the line that paid.
+# The few orders on which money has gone back. A replacement's goods count on the order that paid.
 _GONE_BACK = f"""
 SELECT placed.total, ours.total, back.amount,
-  (SELECT coalesce(sum(amount), 0) FROM orders_return
-    WHERE paid_order_id = placed.id AND status = 'approved')
+  (SELECT coalesce(sum(amount), 0) FROM {_RETURNS} WHERE status = 'approved')
   + (SELECT coalesce(sum(amount), 0) FROM orders_cancellation WHERE paid_order_id = placed.id),
-  (SELECT coalesce(sum(change.amount), 0) FROM (
-      SELECT line_id, part.amount FROM orders_returnline AS part
-      JOIN orders_return AS whole ON whole.id = returned_in_id
-      WHERE paid_order_id = placed.id AND status = 'approved'
+  (SELECT coalesce(sum(amount), 0) FROM (
+      SELECT line_id, part.amount FROM {_RETURNS} {_RETURNED} WHERE status = 'approved'
       UNION ALL
-      SELECT line_id, part.amount FROM orders_cancellationline AS part
-      JOIN orders_cancellation AS whole ON whole.id = cancellation_id
+      SELECT line_id, part.amount FROM orders_cancellation AS whole {_CANCELLED}
       WHERE paid_order_id = placed.id
-    ) AS change JOIN orders_orderline AS line ON line.id = change.line_id
-    WHERE coalesce(line.paid_line_id, line.id) = ANY(ours.ids))
+    ) AS given_up {lookup("orders_orderline", "id = line_id", "line")}
+    WHERE {IS_OURS})
 FROM (
   SELECT subject, -sum(entry.amount) AS amount
   FROM (
     SELECT payment_id, amount FROM payments_moneyentry WHERE refund_id IS NOT NULL
     UNION ALL
     SELECT payment_id, given_back - withdrawn FROM payments_dispute WHERE status = 'lost'
-  ) AS entry JOIN payments_payment AS payment ON payment.id = entry.payment_id
+  ) AS entry {lookup("payments_payment", "id = entry.payment_id", "payment")}
   WHERE payment.applied GROUP BY subject
 ) AS back
-JOIN orders_order AS placed ON placed.id = back.subject
-JOIN LATERAL (
-  SELECT sum(line.total) AS total, array_agg(line.id) AS ids FROM orders_orderline AS line
-  WHERE line.order_id = placed.id AND {IS_BOUGHT}
-) AS ours ON ours.total > 0
-WHERE back.amount > 0"""
+CROSS JOIN LATERAL (
+  SELECT sum(total) AS total
+  FROM (SELECT * FROM orders_orderline WHERE order_id = back.subject OFFSET 0) AS line
+  WHERE {IS_OURS}
+) AS ours
+{lookup("orders_order", "id = back.subject", "placed")}
+WHERE back.amount > 0 AND ours.total > 0"""
 
 
 class _Reversed(NamedTuple):
@@ -69,10 +65,8 @@ class _Reversed(NamedTuple):
         )
 
 
-def net_revenue(sale: Sale) -> int:
-    [(charged,)] = sale.select(_CHARGED)
-    reversed_orders = (_Reversed(*map(int, row)) for row in sale.select(_GONE_BACK))
-    return int(charged) - sum(order.our_share() for order in reversed_orders)
+def gone_back(sale: Sale) -> int:
+    return sum(_Reversed(*map(int, row)).our_share() for row in sale.select(_GONE_BACK))
 
 
 def _part(amount: int, share: int, *, of: int) -> int:

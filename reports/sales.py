@@ -11,20 +11,22 @@ from catalog.models import Drop, Product, Variant
 from orders.models import OrderLine
 from orders.models.choices import LIVE_STATUSES, PAID_STATUSES, REPLACEMENT_ORIGINS
 
-# Of a `line` in an order called `placed`: that it was bought in this sale.
-IS_BOUGHT = """line.variant_id = ANY(%(variants)s::bigint[])
-  AND (%(drop)s::bigint IS NULL OR line.drop_id = %(drop)s)
-  AND placed.origin <> ALL(%(replacements)s)"""
 
-_COLUMNS = "line.*, placed.customer_id, placed.status, placed.created_at"
-_LINES = "orders_orderline AS line JOIN orders_order AS placed ON placed.id = line.order_id"
-# Those lines, and the ones that replace their lost or exchanged units, whenever that was.
-LINES = f"""
-SELECT {_COLUMNS} FROM {_LINES} WHERE {IS_BOUGHT}
-UNION ALL
-SELECT {_COLUMNS} FROM {_LINES} JOIN orders_replacement ON new_order_id = placed.id
-WHERE line.variant_id = ANY(%(variants)s::bigint[]) AND (%(drop)s::bigint IS NULL
-  OR (SELECT drop_id FROM orders_orderline WHERE id = line.paid_line_id) = %(drop)s)"""
+def lookup(table: str, where: str, name: str) -> str:
+    """A join that can only be an index lookup for each row, because OFFSET fences it off.
+
+    Just after a rush, the planner's statistics say that the sale has no rows. Left to itself, it
+    may then read all of one table for each row of another.
+    """
+    return f"CROSS JOIN LATERAL (SELECT * FROM {table} WHERE {where} OFFSET 0) AS {name}"
+
+
+# Of a `line`: that it is of this sale's goods. A replacement's is of the sale that was paid.
+IS_OURS = """line.variant_id = ANY(%(variants)s::bigint[]) AND (
+  %(drop)s::bigint IS NULL OR %(drop)s = CASE WHEN line.paid_line_id IS NULL THEN line.drop_id
+    ELSE (SELECT drop_id FROM orders_orderline WHERE id = line.paid_line_id) END)"""
+WITH_ITS_ORDER = lookup("orders_order", "id = line.order_id", "placed")
+LINES = f"orders_orderline AS line {WITH_ITS_ORDER} WHERE {IS_OURS}"
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,10 @@ class Sale:
     @classmethod
     def of_drop(cls, drop: Drop) -> "Sale":
         # A product that was taken out of the drop keeps what it sold there, and comes last.
-        sold = OrderLine.objects.filter(drop_id=drop.pk, order__paid_at__gte=drop.created_at)
-        sellers = Variant.objects.filter(pk__in=sold.values("variant")).order_by("product")
+        sold = (
+            OrderLine.objects.filter(drop_id=drop.pk).order_by().values_list("variant", flat=True)
+        )
+        sellers = Variant.objects.filter(pk__in=list(sold.distinct())).order_by("product")
         listed = drop.items.values_list("product", flat=True)
         products = list(dict.fromkeys([*listed, *sellers.values_list("product", flat=True)]))
         variants = sorted(
@@ -61,10 +65,10 @@ class Sale:
 
     def select(self, sql: str, **more: Any) -> list[tuple[Any, ...]]:
         """Run a query that names the sale's facts as parameters."""
-        facts = {
+        facts: dict[str, Any] = {
             "variants": [variant.pk for variant in self.variants],
             "drop": self.drop_id,
-            "product": self.product and self.product.pk,
+            "product": self.product.pk if self.product else None,
             "since": self.drop.created_at if self.drop else "-infinity",
             "until": (self.drop and self.drop.ends_at) or "infinity",
             "live": [each.value for each in LIVE_STATUSES],

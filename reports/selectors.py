@@ -17,7 +17,7 @@ from core.errors import Busy
 from core.money import split
 from reports.buyers import count_buyers
 from reports.recording import write_down
-from reports.revenue import net_revenue
+from reports.revenue import gone_back
 from reports.sales import Sale
 from reports.units import Units, sold_out_times, units_by_variant
 from reports.wants import count_steps, count_unmet
@@ -25,8 +25,9 @@ from reports.wants import count_steps, count_unmet
 EARLIER_DROPS = 5
 MOST_SOURCES = 20  # Anyone can make one up.
 _SUMMARY_SECONDS = 6 * 3600
-# Compiling these queries takes longer than running them, and their hashes fit in this much.
-_TUNING = "SET LOCAL jit = off; SET LOCAL work_mem = '32MB'"
+# Compiling these queries takes longer than running them, and their sorts fit in this much. A table
+# that was small before the rush must not be read whole for each buyer.
+_TUNING = "SET LOCAL jit = off; SET LOCAL work_mem = '32MB'; SET LOCAL enable_seqscan = off"
 
 
 class Size(NamedTuple):
@@ -97,14 +98,14 @@ def report_of(sale: Sale) -> Report:
     with bounded_transaction(seconds=60):
         with connection.cursor() as cursor:
             cursor.execute(_TUNING)
-        unmet, buyers = count_unmet(sale), count_buyers(sale)
+        units, unmet, buyers = units_by_variant(sale), count_unmet(sale), count_buyers(sale)
         report = Report(
             title=sale.title,
             as_of=timezone.now(),
-            variants=_sizes(sale, unmet.by_variant),
+            variants=_sizes(sale, units, unmet.by_variant),
             unmet=unmet.people,
             funnel=Funnel(*count_steps(sale), buyers.ordered, buyers.paid),
-            net_revenue=net_revenue(sale),
+            net_revenue=sum(each.charged for each in units.values()) - gone_back(sale),
             new_buyers=buyers.paid - buyers.returning,
             returning_buyers=buyers.returning,
             countries=_largest_first(buyers.countries),
@@ -136,12 +137,12 @@ def _summary_key(drop: Drop) -> str:
     return f"report:summary:{drop.pk}:{drop.ends_at and drop.ends_at.timestamp()}"
 
 
-def _sizes(sale: Sale, unmet: dict[int, int]) -> list[Size]:
-    units, sold_out = units_by_variant(sale), sold_out_times(sale)
+def _sizes(sale: Sale, units: dict[int, Units], unmet: dict[int, int]) -> list[Size]:
+    sold_out = sold_out_times(sale)
     first_order_at = min(filter(None, (each.first_at for each in units.values())), default=None)
 
     def size(variant: Variant) -> Size:
-        sold, held, _first_at = units.get(variant.pk, Units())
+        sold, held, *_rest = units.get(variant.pk, Units())
         sold_out_at = sold_out.get(variant.stock_id)
         return Size(
             variant=variant.pk,

@@ -11,8 +11,9 @@ SELECT variant_id,
   sum(quantity - cancelled_quantity - returned_quantity - lost_quantity)
     FILTER (WHERE status = ANY(%(paid)s)),
   sum(quantity) FILTER (WHERE status = 'pending'),
+  sum(line.total) FILTER (WHERE paid_at IS NOT NULL),
   min(created_at)
-FROM ({LINES}) AS line GROUP BY variant_id"""
+FROM {LINES} GROUP BY variant_id"""
 
 
 def _change_in(counter: str) -> str:
@@ -40,11 +41,15 @@ ORDER BY stock_id, id"""
 class Units(NamedTuple):
     sold: int = 0  # Paid for, and neither cancelled nor returned. An exchange moves it.
     held: int = 0
+    charged: int = 0  # For all that were ever paid.
     first_at: datetime | None = None
 
 
 def units_by_variant(sale: Sale) -> dict[int, Units]:
-    return {pk: Units(sold or 0, held or 0, at) for pk, sold, held, at in sale.select(_UNITS)}
+    return {
+        pk: Units(sold or 0, held or 0, int(charged or 0), first_at)
+        for pk, sold, held, charged, first_at in sale.select(_UNITS)
+    }
 
 
 def sold_out_times(sale: Sale) -> dict[int | None, datetime]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models import Count, Exists, OuterRef, Q, Value
 from django.db.models.functions import Coalesce
 
 from catalog.demand import Kind
@@ -10,9 +10,10 @@ from drops.models import Entry, Place, Stage
 from orders.models import OrderLine
 from orders.models.choices import LIVE_STATUSES
 from orders.models.lines import KEPT_UNITS
-from reports.models import WANTS
-from reports.sales import LINES, Sale
+from reports.models import WANTS, Interest
+from reports.sales import IS_OURS, LINES, WITH_ITS_ORDER, Sale, lookup
 
+_STEPS = [Kind.REMINDED.value, Kind.QUEUED.value, Kind.ADMITTED.value]
 _LEFT = [Stage.WITHDRAWN.value, Stage.REMOVED.value]
 
 # A candidate who has been erased is still one person, whom only their offer can have served.
@@ -24,14 +25,14 @@ WHERE variant_id = ANY(%(variants)s::bigint[]) AND stage <> ALL(%(left)s)
 _ENTRIES = _CANDIDATES.format(
     table="drops_entry",
     first_stranger=-(2**59),
-    is_recent="raffle_id IN (SELECT id FROM drops_raffle WHERE entries_close_at >= %(since)s)",
+    is_recent="""raffle_id = ANY(ARRAY(
+      SELECT id FROM drops_raffle WHERE entries_close_at >= %(since)s))""",
 )
 _PLACES = _CANDIDATES.format(
     table="drops_place", first_stranger=-(2**60), is_recent="created_at >= %(since)s"
 )
 
-# EXCEPT takes each person once. Unlike a join, it stays quick while the planner's statistics are
-# still those from before the rush.
+# EXCEPT takes each person once. Someone who swapped a size away had got it.
 _UNMET = f"""
 WITH unmet AS (
   SELECT variant_id, person FROM reports_interest
@@ -40,28 +41,17 @@ WITH unmet AS (
   UNION ALL {_ENTRIES}
   UNION ALL {_PLACES}
   EXCEPT (
-    SELECT variant_id, customer_id FROM ({LINES}) AS line
-    WHERE status = ANY(%(live)s) AND quantity > cancelled_quantity
+    SELECT variant_id, customer_id FROM {LINES}
+      AND status = ANY(%(live)s) AND quantity > cancelled_quantity
     UNION ALL
-    SELECT old_variant_id, customer_id FROM ({LINES}) AS line
-    JOIN orders_swap ON line_id = line.id
+    SELECT old_variant_id, customer_id
+    FROM orders_swap {lookup("orders_orderline", "id = line_id", "line")} {WITH_ITS_ORDER}
+    WHERE old_variant_id = ANY(%(variants)s::bigint[]) AND {IS_OURS}
   )
 )
 SELECT variant_id, count(*) FROM unmet GROUP BY variant_id
 UNION ALL
 SELECT NULL, count(*) FROM (SELECT DISTINCT person FROM unmet) AS people"""
-
-# Whoever was admitted had queued, even if that note was lost.
-_STEPS = """
-SELECT count(*) FILTER (WHERE reminded), count(*) FILTER (WHERE queued),
-  count(*) FILTER (WHERE admitted)
-FROM (
-  SELECT bool_or(kind = 'reminded') AS reminded, bool_or(kind <> 'reminded') AS queued,
-    bool_or(kind = 'admitted') AS admitted
-  FROM reports_interest
-  WHERE kind = ANY(%(steps)s) AND (drop_id = ANY(%(drops)s::bigint[]) OR product_id = %(product)s)
-  GROUP BY person
-) AS people"""
 
 # Of an `Interest`: the same two questions, asked before its row goes to another person.
 _THEIR_LINES = OrderLine.objects.alias(
@@ -90,6 +80,13 @@ def count_unmet(sale: Sale) -> Unmet:
 
 def count_steps(sale: Sale) -> tuple[int, int, int]:
     """Reminded, queued and admitted. A product shares those of the drops that it was in."""
-    drops = sale.product.drops.values_list("pk", flat=True) if sale.product else [sale.drop_id]
-    steps = [Kind.REMINDED.value, Kind.QUEUED.value, Kind.ADMITTED.value]
-    return sale.select(_STEPS, steps=steps, drops=list(drops))[0]
+    if sale.product:
+        drops = list(sale.product.drops.values_list("pk", flat=True))
+        theirs = Q(product_id=sale.product.pk) | Q(drop_id__in=drops)
+    else:
+        drops, theirs = [], Q(drop_id=sale.drop_id)
+    steps = Interest.objects.filter(theirs, kind__in=_STEPS).values_list("kind")
+    # Within one sale a person has one row for a step, which saves sorting them.
+    people = dict(steps.annotate(Count("person", distinct=bool(drops))))
+    reminded, queued, admitted = (people.get(step, 0) for step in _STEPS)
+    return reminded, queued, admitted

@@ -6,10 +6,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from babel.dates import format_timedelta
-from django.utils.translation import get_language, pgettext, to_locale
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from addresses.countries import country_names
+from core.languages import current_language
 from reports.selectors import Report, Size
 
 MOST_COUNTRIES = 10
@@ -85,5 +86,5 @@ def _duration(seconds: int | None) -> str:
     """In the largest unit of which there are at least two, such as 90 sec or 3 hr."""
     if seconds is None:
         return ""
-    locale = to_locale(get_language()).partition("_")[0]
+    locale = current_language().partition("-")[0]
     return format_timedelta(timedelta(seconds=seconds), threshold=2, format="short", locale=locale)

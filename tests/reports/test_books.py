@@ -11,7 +11,7 @@ from orders.models import ShippingMethod, TaxRate
 from reports.sales import Sale
 from reports.selectors import earlier_drops
 from tests.reports.support import be_refused, column, drop_again, report
-from tests.support.database import statements_of
+from tests.support.database import statements
 from tests.support.drops import drop_of
 from tests.support.factories import make_variant
 from tests.support.guests import place_as_guest
@@ -160,5 +160,7 @@ def test_earlier_drops_stand_beside_it_and_are_worked_out_once():
     second = drop_again(first, variant)
     sale = Sale.of_drop(second)
     assert earlier_drops(sale) == [(first.pk, "Summer", first.starts_at, 1, 1, 0, 1, 1000)]
-    assert statements_of(lambda: earlier_drops(sale)) == 1
+    with statements() as sql:
+        earlier_drops(sale)
+    assert len(sql) == 1
     assert earlier_drops(Sale.of_drop(first)) == []
