@@ -30,9 +30,9 @@ from waiting_room.standings import Standing, State
 _REASONS: dict[type[Limit], Reason] = {
     UnitsPerCustomer: Reason.LIMIT_REACHED,
     UnitsPerPerson: Reason.LIMIT_REACHED,
-    WaitAfterAbandonedHolds: Reason.LIMIT_REACHED,
     OneOrderPerTurn: Reason.TURN_SPENT,
     EarlyAccessCap: Reason.EARLY_ACCESS_USED_UP,
+    WaitAfterAbandonedHolds: Reason.HELD_TOO_OFTEN,
 }
 
 

@@ -36,6 +36,7 @@ class Reason(models.TextChoices):
     ON_SALE = "on_sale", _("Dropping now")
     RAFFLE_OPEN = "raffle_open", _("Raffle open")
     TURN_SPENT = "turn_spent", _("Turn used")
+    HELD_TOO_OFTEN = "held_too_often", _("Try again later")
     EARLY_ACCESS_USED_UP = "early_access_used_up", _("Early access is used up")
     UPCOMING = "upcoming", _("Next drop")
     PAUSED = "paused", _("Paused for now")
@@ -75,9 +76,12 @@ class Sale(NamedTuple):
     @classmethod
     def of(cls, product: Product, variant: Variant | None = None) -> Self:
         """For this variant, or the best that it has. Read it with `all_products` to run no SQL."""
+        variants = [variant] if variant else list(product.variants.all())
+        if product.in_raffle:  # What is not counted cannot be won.
+            variants = [each for each in variants if each.stock_id]
         return cls(
             state=sale_state(product, timezone.now()),
-            supply=supply_among([variant] if variant else product.variants.all()),
+            supply=supply_among(variants),
             paused=product.paused,
             opens_at=product.sale_starts_at,
             has_room=bool(product.admit_per_minute),
@@ -110,10 +114,10 @@ def next_step(sale: Sale, buyer: Buyer = NOBODY) -> NextStep:
         return NextStep(Action.NOTHING, Reason.UNPUBLISHED)
     if sale.state == SaleState.ENDED:
         return NextStep(Action.NOTHING, Reason.ENDED)
-    if sale.state == SaleState.RAFFLE:
-        return _in_raffle(sale)
     if buyer.barred_by == Reason.LIMIT_REACHED:
         return NextStep(Action.NOTHING, Reason.LIMIT_REACHED)
+    if sale.state == SaleState.RAFFLE:
+        return _in_raffle(sale)
 
     reason, opens_at = _why_now(sale, buyer)
     is_ahead = sale.state == SaleState.UPCOMING

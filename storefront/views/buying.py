@@ -13,6 +13,7 @@ from orders import services
 from orders.cart.lines import add_to_cart, choose_variant, require_open_to_guests
 from orders.models import Order
 from storefront import live
+from storefront.demand import counting_visitor
 from storefront.forms import CartForm, CartLineForm, cleaned
 from storefront.order_access import orders_in_reach
 from storefront.pages import in_words, page, page_before, require_field
@@ -64,7 +65,8 @@ def set_line(request: HttpRequest, shopper: User | None) -> HttpResponse:
     given = cleaned(CartLineForm(request.POST))
     line = {"variant_id": given["variant"], "quantity": given["quantity"]}
     if shopper is None:
-        require_open_to_guests(**line)
+        with counting_visitor(request):
+            require_open_to_guests(**line)
         shopper = new_guest(request)
     if "buy_now" in request.POST:
         replaced = choose_variant(customer=shopper, **line)

@@ -17,7 +17,7 @@ from accounts.errors import AccountRequired
 from accounts.models import User
 from catalog import demand
 from catalog.buyers import require_may_buy
-from catalog.models import Drop
+from catalog.models import Drop, Product
 from catalog.selectors import all_products, one_drop, one_of
 from core.errors import NotFound
 from core.proof_of_work import require_proof
@@ -122,8 +122,11 @@ def _standing(customer: User, sale: Shown | ShownDrop, ticket: Ticket | None) ->
 
 def _go_in(request: HttpRequest, sale: Shown | ShownDrop, standing: Standing) -> HttpResponse:
     """A turn in a drop leads to its products, from all of which a cart can be filled."""
-    at_products = standing["admitted_until"] and isinstance(sale, ShownDrop)
-    way_in = redirect(with_choice(sale.url, request.GET) + ("#products" if at_products else ""))
+    address = with_choice(sale.url, request.GET)
+    if standing["admitted_until"] and isinstance(sale, ShownDrop):
+        sizes = named_sizes(request.GET)
+        address += f"#size-{sizes[0]}" if sizes else "#products"
+    way_in = redirect(address)
     if standing["admitted_until"]:
         way_in.set_cookie(
             TURN_COOKIE,
@@ -155,7 +158,7 @@ def _queue_page(
         "parts": tuple(true_parts(standing) if standing else WITHDRAWN),
         # `timeuntil` rounds down, and is rendered a moment from now.
         "turn_at": wait and timezone.now() + timedelta(minutes=math.ceil(wait / 60), seconds=30),
-        "early_at": _early_start(sale, standing) or "",
+        "opens_at": (standing and _opening(sale.lead, standing)) or "",
         "chosen": request.GET.get("variant", "")[:20],
     }
     response = render(request, "storefront/queue.html", context)
@@ -172,11 +175,11 @@ def _queue_page(
     return response
 
 
-def _early_start(sale: Shown | ShownDrop, standing: Standing | None) -> datetime | None:
-    """What an invited customer is waiting for, instead of the opening."""
-    if not (standing and (ticket := standing["ticket"]) and ticket.is_invited):
-        return None
-    return None if standing["early_access_used_up"] else sale.lead.early_access_at
+def _opening(product: Product, standing: Standing) -> datetime | None:
+    """An invited customer waits for early access instead, while there is any."""
+    ticket = standing["ticket"]
+    is_early = ticket and ticket.is_invited and not standing["early_access_used_up"]
+    return product.early_access_at if is_early else product.sale_starts_at
 
 
 def _own_ticket(request: HttpRequest, customer: User, sale: Shown | ShownDrop) -> Ticket | None:

@@ -23,6 +23,7 @@ from orders.models import ShippingMethod, TaxRate
 from tests.support import candidates, early_access
 from tests.support import order_changes as changes
 from tests.support.addresses import JEJU, SEOUL
+from tests.support.drops import days, drop_of
 from tests.support.factories import make_coupon, make_product, make_staff, make_variant
 from tests.support.gateways import running_toss
 from tests.support.guests import mailed_link, place_as_guest, verified_customer
@@ -40,6 +41,7 @@ def take_tour(settings, language="ko"):
     with Walk() as walk:
         for leg in [browse, be_refused, take_part_in_drops, follow_orders, use_accounts]:
             leg(walk)
+        shop_in_a_drop(walk)
         recover_an_account(walk)
         take_a_second_step(walk)
         with running_toss(settings):
@@ -67,7 +69,7 @@ def browse(walk):
     others = [sizes(stock=0), sizes(paused=True), sizes(sale_ends_at=timezone.now())]
     Collection.objects.create(slug="autumn", title="가을")
     for client in [walk.client, Client()]:
-        lists = ["/", "/?search=없음", "/collections/autumn/", "/cart/"]
+        lists = ["/", "/collections/all/", "/?search=없음", "/collections/autumn/", "/cart/"]
         walk.open(*lists, page_of(small), *(page_of(each[0]) for each in others), client=client)
     walk.open("/nothing/", status=404)
     walk.client.post(f"/likes/product/{small.product_id}/", {"liked": "yes"})
@@ -127,6 +129,27 @@ def take_part_in_drops(walk):
     deliver_to_handlers()
     walk.open(unsubscribe_url(walk.customer))
     walk.send(unsubscribe_url(walk.customer))
+
+
+def shop_in_a_drop(walk):
+    products = [sizes(stock=stock, waitlist=True)[0] for stock in (5, 0, 50)]
+    rules = {"admit_per_minute": 1, "limit_per_customer": 2, "announced_at": days(1)}
+    drop = drop_of(*products, title="가을 드롭", story="<p>이야기</p>", starts_at=days(2), **rules)
+    page, staff, number = f"/drops/{drop.slug}/", Client(), products[0].product_id
+    staff.force_login(make_staff())
+    walk.open(f"/preview/drops/{drop.pk}/", client=staff)
+    drops.update_drop(drop_id=drop.pk, announced_at=None)
+    walk.open(page, client=Client())
+    walk.open(page, f"/reminders/{number}/")
+    walk.send(f"/queue/drops/{drop.pk}/join/")
+    drops.update_drop(drop_id=drop.pk, starts_at=timezone.now(), video_url="https://a.test/a.mp4")
+    walk.client.post("/cart/line/", {"variant": products[0].pk, "quantity": 1, "press": ""})
+    walk.open(page, "/cart/", "/checkout/")
+    drops.update_drop(drop_id=drop.pk, paused=True)
+    walk.open(page, "/cart/")
+    services.remove_cart_line(customer=walk.customer, variant_id=products[0].pk)
+    drops.end_drop(drop_id=drop.pk)
+    walk.open(page)
 
 
 def follow_orders(walk):
