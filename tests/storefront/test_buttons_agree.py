@@ -227,7 +227,8 @@ def _no_lag(settings):
 def test_the_button_always_agrees_with_the_outcome():
     chance, seen = random.Random(1), Counter()
     sales = [{name: chance.choice(RULES[name]) for name in RULES} for _ in range(SALES)]
-    assert list(walk(sales, seen)) == []
+    found = list(walk(sales, seen))
+    assert not found, "\n".join(found)
     refusals = {"not_on_sale", "not_admitted", "out_of_stock", "limit_reached", "account_required"}
     assert seen.keys() >= {"buy", "queue", "enter", "wait", "ok", *refusals}
 
