@@ -86,7 +86,8 @@ def scrub_candidacies(entries: Sequence[Entry], places: Sequence[Place]) -> None
     undrawn.update(stage=Stage.WITHDRAWN)
     blanks = {"customer": None, "address": None, "reason": "", "wants_mail": False}
     own_entries.update(email_key="", phone_key="", address_key="", **blanks)
-    Place.objects.filter(pk__in=[place.pk for place in places]).update(network="", **blanks)
+    own_places = Place.objects.filter(pk__in=[place.pk for place in places])
+    own_places.update(network="", person_keys=[], **blanks)
 
 
 def scrub_invitations(subject: Subject) -> None:

@@ -7,6 +7,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from catalog.models import Drop, Product
 from orders.models import Order
 from reports.buyers import SOURCE_LASTS
 from reports.models import WANTS, Arrival, Interest
@@ -31,6 +32,10 @@ def prune_notes() -> None:
         created_at__range=(OuterRef("arrived_at"), OuterRef("arrived_at") + SOURCE_LASTS),
     )
     Arrival.objects.filter(~Exists(orders), arrived_at__lt=now - SOURCE_LASTS).delete()
+
+    for model, name in [(Drop, "drop_id"), (Product, "product_id")]:
+        still_there = model._default_manager.filter(pk=OuterRef(name))
+        Interest.objects.filter(~Exists(still_there), **{f"{name}__isnull": False}).delete()
 
     # One person's steps in one sale go together, or they would be counted as two people.
     interests = Interest.objects.annotate(sale=Coalesce("drop_id", -F("product_id")))

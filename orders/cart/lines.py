@@ -14,7 +14,6 @@ from accounts.models import User
 from core.db import bounded_transaction
 from core.errors import Invalid
 from core.idempotency import fingerprint
-from inventory.errors import OutOfStock
 from orders.cart.rules import Cart, CartRules, require_quantity
 from orders.locks import lock_carts
 from orders.models import CartLine
@@ -23,7 +22,7 @@ from orders.order_items import (
     Listing,
     Terms,
 )
-from orders.placing.refusals import note_refusals
+from orders.placing.refusals import note_refusals, noting_refusal
 from orders.placing.requests import OrderRequest, Placed
 from orders.placing.submit import submit
 
@@ -40,7 +39,7 @@ def get_cart(*, customer: User) -> Cart:
 
 def set_cart_line(*, customer: User, variant_id: int, quantity: int) -> Cart:
     rules = _read(customer, variant_id)
-    with _noting_refusal(customer):
+    with noting_refusal(customer.pk):
         cart = rules.put(variant_id, quantity)
     with _changing_cart():
         write_lines(customer, [Line(variant_id, quantity)])
@@ -51,7 +50,7 @@ def choose_variant(*, customer: User, variant_id: int, quantity: int) -> list[Li
     """Set a line, in place of other sizes that the limit leaves no room for. Returns those."""
     rules = _read(customer, variant_id)
     replaced = rules.make_room(variant_id, quantity)
-    with _noting_refusal(customer):
+    with noting_refusal(customer.pk):
         rules.put(variant_id, quantity)
     with _changing_cart():
         _remove(customer, replaced)
@@ -73,7 +72,7 @@ def add_to_cart(
         return []
     is_only_one = rules.listing(variant_id).limit_per_customer == 1
     replaced = rules.make_room(variant_id, quantity) if is_only_one else []
-    with _noting_refusal(customer):
+    with noting_refusal(customer.pk):
         rules.add(variant_id, quantity)
     with _changing_cart():
         _remove(customer, replaced)
@@ -130,15 +129,6 @@ def write_lines(customer: User, lines: Sequence[Line]) -> None:
         unique_fields=["customer", "variant"],
         update_fields=["quantity", "added_by"],
     )
-
-
-@contextmanager
-def _noting_refusal(customer: User) -> Iterator[None]:
-    try:
-        yield
-    except OutOfStock as refusal:
-        note_refusals([(customer.pk, refusal)])
-        raise
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Telling the report who was turned away for want of stock."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from catalog import demand
 from orders.order_items import ShortLines
@@ -14,3 +15,13 @@ def note_refusals(answers: Iterable[tuple[int, object]]) -> None:
         if isinstance(answer, ShortLines)
         for each in answer.listings[: demand.MOST_VARIANTS]
     )
+
+
+@contextmanager
+def noting_refusal(customer_id: int) -> Iterator[None]:
+    """Put it around any transaction, not inside."""
+    try:
+        yield
+    except ShortLines as refusal:
+        note_refusals([(customer_id, refusal)])
+        raise

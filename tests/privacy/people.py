@@ -1,6 +1,7 @@
 """A customer who has done everything that a customer can, and a search of the whole database."""
 
 import json
+import time
 
 from allauth.account.models import EmailAddress
 from django.contrib.sessions.models import Session
@@ -8,6 +9,7 @@ from django.contrib.sessions.models import Session
 from accounts.models import User
 from accounts.services import change_email
 from accounts.session_store import SessionStore
+from catalog.demand import note_source
 from catalog.early_access import enter_code
 from core.models import Delivery, DeliveryAttempt, Event
 from core.rate_limits import RateLimit
@@ -17,6 +19,7 @@ from likes.services import like
 from orders import services
 from orders.models import TaxRate
 from payments.models import Dispute, Payment
+from reports.recording import write_down
 from tests.accounts.buyers import PASSWORD, AppBuyer, PageBuyer
 from tests.support.candidates import close, enter, join, open_raffle, run
 from tests.support.database import all_rows
@@ -66,6 +69,8 @@ def regular():
     services.save_address(customer=user, address=HOME)
     services.set_cart_line(customer=user, variant_id=make_variant().pk, quantity=1)
     like(user_id=user.pk, target_type="product", target_id=make_product().pk)
+    note_source(user.pk, "zqmark-campaign", at=time.time())
+    write_down()
     return user
 
 

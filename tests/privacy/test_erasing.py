@@ -60,7 +60,7 @@ CONSIDERED = """
     orders.cancellation orders.cartline orders.goodwillrefund orders.order orders.orderidentity
     orders.orderline orders.replacement orders.return orders.savedaddress orders.shipment
     orders.staffnote orders.swap orders.timelineentry payments.dispute payments.moneyentry
-    payments.payment payments.refund spreadsheets.fileimport
+    payments.payment payments.refund spreadsheets.fileimport waiting_room.turn
 """
 
 

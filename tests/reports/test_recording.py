@@ -241,3 +241,13 @@ def test_an_export_has_even_the_notes_that_still_wait():
         variant.pk,
         "mail",
     )
+
+
+def test_pruning_takes_the_notes_of_a_sale_that_was_deleted(customer):
+    kept, deleted = make_variant(), make_variant()
+    for sale in (sale_of(kept), sale_of(deleted), {"product_id": None, "drop_id": 999}):
+        demand.note_reminder(customer.pk, **sale)
+    deleted.product.delete()
+    tasks.write_down()
+    prune()
+    assert [each.product_id for each in Interest.objects.all()] == [kept.product_id]
