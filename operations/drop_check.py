@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from math import ceil
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db.models import Sum
@@ -22,6 +23,7 @@ from payments.refusals import standing_refusal
 STRIPE_PACE = 500
 # Sales that open this near to one another are taken to share the gateway.
 _TOGETHER = timedelta(hours=1)
+_VIDEO_FILES = (".mp4", ".m4v", ".mov", ".webm")
 
 
 class Place(StrEnum):
@@ -71,6 +73,10 @@ def _of_lineup(drop: Drop, products: list[Product]) -> Iterator[Finding]:
     if drop.paused:
         problem, advice = _("The drop is paused, so nobody can order."), _("Resume it")
         yield Finding("paused", problem, advice, Place.DROP, "paused", is_serious=True)
+    if drop.video_url and not urlsplit(drop.video_url).path.lower().endswith(_VIDEO_FILES):
+        problem = _("The video's address is not that of a file. A page at YouTube will not play.")
+        advice = _("Give the address of an MP4 or WebM file")
+        yield Finding("video", problem, advice, Place.DROP, "video_url")
     unlimited = [product.title for product in products if not product.limit_per_customer]
     if unlimited and not drop.limit_per_customer:
         problem = _("With no limit per customer, one buyer can take all of %(titles)s.")

@@ -5,8 +5,10 @@ from typing import Any
 
 from django.db.models import Q
 
-from backoffice.catalog.sale_labels import drop_badge, with_supply
+from backoffice.catalog.sale_labels import drop_badge, with_products
 from catalog.models import Drop, Variant
+from reports.sales import Sale
+from reports.units import units_by_variant
 from waiting_room.queue import queue_length
 
 _MOST = 3
@@ -16,14 +18,17 @@ _SHOWN_AFTER_ITS_END = timedelta(days=3)
 def current_drops(now: datetime) -> list[dict[str, Any]]:
     """Those that open nearest to now, with the ones that have ended last."""
     lately = Q(ends_at=None) | Q(ends_at__gt=now - _SHOWN_AFTER_ITS_END)
-    drops = with_supply(Drop.objects.filter(lately)).defer("story", "sanitised_story")
+    drops = Drop.objects.filter(lately).only("starts_at", "ends_at")
     nearest = sorted(drops, key=lambda drop: (drop.has_ended, abs(drop.starts_at - now)))
-    return [_card(drop, now) for drop in nearest[:_MOST]]
+    ids = [drop.pk for drop in nearest[:_MOST]]
+    shown = with_products(Drop.objects.all()).in_bulk(ids)
+    return [_card(shown[pk], now) for pk in ids if pk in shown]
 
 
 def _card(drop: Drop, now: datetime) -> dict[str, Any]:
     variants = list(Variant.objects.filter(product__drops=drop).select_related("stock"))
     rows = {variant.stock for variant in variants}
+    units = units_by_variant(Sale(drop.title, variants, drop.starts_at, drop=drop)).values()
     return {
         "pk": drop.pk,
         "title": drop.title,
@@ -35,4 +40,6 @@ def _card(drop: Drop, now: datetime) -> dict[str, Any]:
         "pace": drop.admit_per_minute,
         "waiting": queue_length(drop.sale_id),
         "available": None if None in rows else sum(row.available for row in rows if row),
+        "held": sum(each.held for each in units),
+        "sold": sum(each.sold for each in units),
     }

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from backoffice.base.model_admin import ShopAdmin, time_zone_note
 from backoffice.base.pictures import PictureFieldsMixin
-from backoffice.catalog.sale_labels import drop_badge, with_supply
+from backoffice.catalog.sale_labels import drop_badge, with_products
 from backoffice.drops.drop_form import EARLY_ACCESS, DropForm, for_another_run
 from backoffice.drops.drop_tools import DropToolsMixin
 from backoffice.drops.early_access import IS_OVER
@@ -31,7 +31,7 @@ _TIMES = ["starts_at", "ends_at", "announced_at", ("admit_per_minute", "limit_pe
 @admin.register(Drop)
 class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
     form = DropForm
-    list_display = ["title", "state", "starts_at", "ends_at", "size"]
+    list_display = ["title", "state", "starts_at", "ends_at", "size", "report"]
     search_fields = ["title"]
     ordering = ["-starts_at"]
     actions = ["pause", "resume"]
@@ -44,7 +44,7 @@ class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
         css = {"all": ["drops/drop_form.css"]}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Drop]:
-        return with_supply(super().get_queryset(request)).annotate(size=Count("items"))
+        return with_products(super().get_queryset(request)).annotate(size=Count("items"))
 
     @admin.display(description=gettext_lazy("Status"))
     def state(self, drop: Any) -> str:
@@ -77,7 +77,7 @@ class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
             times,
             (_("Its page"), {"fields": ["story", "picture_url", "video_url", "slug"]}),
         ]
-        if request.user.has_perms(["catalog.add_earlyaccess", "catalog.change_earlyaccess"]):
+        if request.user.has_perm("catalog.change_earlyaccess"):
             sections += [self._early_access_section(request, obj), READING_SECTION]
         return sections
 

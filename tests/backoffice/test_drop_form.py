@@ -1,9 +1,11 @@
 from datetime import timedelta
 
 import pytest
+from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from backoffice.catalog.sale_labels import drop_badge
 from catalog.early_access import set_early_access
 from catalog.models import Drop, EarlyAccess, Product
 from drops.services import create_drop, end_drop, update_drop
@@ -12,7 +14,7 @@ from tests.support.database import statements_of
 from tests.support.early_access import open_early, open_to_all, upcoming_variant
 from tests.support.factories import make_product, make_staff, make_variant
 from tests.support.pictures import picture_file
-from tests.support.shopping import place
+from tests.support.shopping import pay, place
 
 DROPS, PRODUCTS = "/admin/catalog/drop/", "/admin/catalog/product/"
 ADD = f"{DROPS}add/"
@@ -269,3 +271,35 @@ def test_counting_people_without_a_limit_says_that_the_limit_is_one(admin_client
 @pytest.mark.parametrize(("back", "reached"), [(DROPS, DROPS), ("//example.com/admin/", PRODUCTS)])
 def test_a_form_returns_only_to_a_page_of_the_admin(admin_client, back, reached):
     assert submit(admin_client, f"{PRODUCTS}add/?next={back}", **NEW_PRODUCT).url == reached
+
+
+def test_the_dashboard_shows_a_drop_once_with_what_it_has_sold(admin_client):
+    variant = make_variant(stock=10)
+    pay(place(variant))
+    drop = a_drop(hours=-1, products=[variant.product_id, *products(1)])
+    pay(place((variant, 2)))
+    place((variant, 3))
+    update_drop(drop_id=drop.pk, admit_per_minute=60)
+    cache.clear()
+    live = admin_client.get("/admin/").context["live"]
+    [card] = live["drops"]
+    assert (card["available"], card["held"], card["sold"], live["queues"]) == (14, 3, 2, [])
+
+
+def test_the_list_says_how_each_drop_stands(admin_client):
+    def empty():
+        return make_variant(stock=0).product_id
+
+    drops = {
+        "Upcoming": a_drop(products=[*products(1), empty()]),
+        "Upcoming, no stock": a_drop(products=[empty()]),
+        "Unpublished": a_drop(hours=-1, products=products(1, status="draft")),
+        "Paused": a_drop(paused=True),
+        "Open": a_drop(hours=-1, products=[*products(1), empty()]),
+        "Sold out": a_drop(hours=-1, products=[empty()]),
+        "Ended": a_drop(hours=-2, ends_at=in_hours(-1)),
+        "Early access": a_drop(),
+    }
+    set_early_access(drop_id=drops["Early access"].pk, starts_at=in_hours(-1), code="A")
+    listed = admin_client.get(DROPS).context["cl"].result_list
+    assert {drop_badge(drop).label: drop for drop in listed} == drops

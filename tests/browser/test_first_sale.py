@@ -13,7 +13,7 @@ from tests.support.pictures import picture_file
 
 KOREAN_PHONE = {"viewport": PHONE, "is_mobile": True, "has_touch": True, "locale": "ko-KR"}
 # What `up` does on its first start.
-_FIRST_START = f"""
+FIRST_START = f"""
 from accounts.services import create_administrator
 create_administrator(email={MERCHANT!r}, password={PASSWORD!r})
 """
@@ -23,7 +23,7 @@ create_administrator(email={MERCHANT!r}, password={PASSWORD!r})
 def visitors(browser):
     settings = {"SHOP_LANGUAGES": "ko,en", "SHOP_CURRENCY": "KRW", "SHOP_TIME_ZONE": "Asia/Seoul"}
     with cloned_shop(**settings) as shop:
-        shop.manage("shell", "--command", _FIRST_START)
+        shop.manage("shell", "--command", FIRST_START)
         visitors = Visitors(browser, f"http://{LOOPBACK}:{shop.start_web(workers=1)}")
         yield visitors
         visitors.leave()

@@ -62,6 +62,7 @@ def lasting(drop, minutes):
 FAULTS = {
     "no_products": lambda drop: drop.items.all().delete(),
     "paused": lambda drop: edit(drop, paused=True),
+    "video": lambda drop: edit(drop, video_url="https://example.com/watch?v=1"),
     "no_limit": lambda drop: edit(drop, limit_per_customer=None),
     "no_queue": lambda drop: edit(drop, admit_per_minute=None),
     "unpublished": lambda drop: Product.objects.update(status="draft"),
