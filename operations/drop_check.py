@@ -135,6 +135,10 @@ def _of_raffles(drop: Drop, products: list[Product]) -> Iterator[Finding]:
             problem = _("The drop ends before the raffle of %(title)s is drawn.") % facts
             advice = _("Close its entries earlier")
             yield Finding("raffle_after_end", problem, advice, Place.RAFFLE, raffle.pk, True)
+        elif drop.announced_at and raffle.entries_close_at <= drop.announced_at:
+            problem = _("The raffle of %(title)s closes before the drop is announced.") % facts
+            advice = _("Close its entries later")
+            yield Finding("raffle_unannounced", problem, advice, Place.RAFFLE, raffle.pk, True)
         elif is_rationed:
             problem = _(
                 "%(title)s is in a raffle. Until that is finished, neither a turn in the queue "

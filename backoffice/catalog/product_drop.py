@@ -16,6 +16,7 @@ from backoffice.catalog.forms import coming_drops
 from catalog.models import Drop, Product
 from catalog.sale_edits import FROM_THE_DROP
 from drops.services.drops import MAX_PRODUCTS
+from reports.permissions import may_see_reports
 
 
 class ProductDropMixin(ShopAdmin):
@@ -23,6 +24,8 @@ class ProductDropMixin(ShopAdmin):
         (name, first), *others = super().get_fieldsets(request, obj)
         if self._offers_drops(request, obj):
             first = {**first, "fields": [first["fields"][0], "joins_drop", *first["fields"][1:]]}
+        if obj and obj.current_drop:
+            others = [(heading, _pointing_to_the_drop(section)) for heading, section in others]
         return [(name, first), *others]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
@@ -40,6 +43,7 @@ class ProductDropMixin(ShopAdmin):
         context |= {
             "drop": drop,
             "may_see_drop": self.admin_site.get_model_admin(Drop).has_view_permission(request),
+            "may_see_report": may_see_reports(request.user),
             "may_plan_drop": self.has_drop_permission(request) and not product,
         }
         return super().render_change_form(request, context, *args, **kwargs)
@@ -81,6 +85,13 @@ def refuse_if_in_a_drop(product: Product) -> None:
     if drop := product.current_drop:
         text = _("%(name)s is in the drop “%(drop)s”. Pause or resume that, under Drops.")
         raise NothingToDo(text % {"name": product, "drop": drop})
+
+
+def _pointing_to_the_drop(section: dict[str, Any]) -> dict[str, Any]:
+    if "sale_starts_at" not in section["fields"]:
+        return section
+    note = _("Its drop sets the times, the waiting room and the pause. Change them there.")
+    return {**section, "description": f"{note} {section['description']}"}
 
 
 def _to_new_drop(product_ids: list[int]) -> HttpResponse:

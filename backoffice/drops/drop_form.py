@@ -46,6 +46,8 @@ class DropForm(InvitationsForm):
     past_buyers = _term("past_buyers", widgets.UnfoldBooleanSwitchWidget)
     code = _term("code", widgets.UnfoldAdminTextInputWidget)
     units = _term("units", widgets.UnfoldAdminIntegerFieldWidget)
+    # A copy may keep this one, even if it is not an upload.
+    earlier_picture = ""
 
     class Meta:
         widgets = {"story": RichTextWidget}
@@ -60,8 +62,9 @@ class DropForm(InvitationsForm):
         for name in self.fields.keys() - set(self._meta.fields or ()):
             del self.fields[name]
         if (drop := self.instance).pk is None:
+            self.initial["picture_url"] = self.earlier_picture
             return
-        self.initial |= _stored(drop)
+        self.initial.update(_stored(drop))
         for name in self.fields.keys() & {"lineup", "publish_drafts", *EARLY_ACCESS}:
             self.fields[name].show_hidden_initial = True
         if "lineup" in self.fields:
@@ -115,28 +118,36 @@ class DropForm(InvitationsForm):
             return any(given.get(name) for name in EARLY_ACCESS)
         return not {*EARLY_ACCESS, "file"}.isdisjoint(self.changed_data)
 
+    def _early_terms(self) -> dict[str, Any]:
+        """What was edited here, over what is stored now."""
+        edited = set(self.changed_data if self.instance.pk else EARLY_ACCESS)
+        if self.cleaned_data.get("file"):
+            edited.add("emails")
+        terms = {
+            name: self.cleaned_data[name] if name in edited else self.initial.get(name)
+            for name in EARLY_ACCESS
+        }
+        return {name: value for name, value in terms.items() if value}
+
     def _check_early_access(self) -> None:
-        if starts_at := self.cleaned_data["early_starts_at"]:
+        terms = self._early_terms()
+        if starts_at := terms.get("early_starts_at"):
             as_typed = Drop(starts_at=self.cleaned_data["starts_at"])
             try:
                 require_usable(as_typed, starts_at, invites_anyone=self.invites_anyone)
             except Invalid as refusal:
                 for name, problems in refusal.extra["errors"].items():
                     self.add_error(name if name in TERMS else "early_starts_at", problems)
+        elif self.cleaned_data["early_starts_at"]:
+            text = _("This has ended or been deleted since you opened the page. Give a new start.")
+            self.add_error("early_starts_at", text)
         elif self.invites_anyone and "early_starts_at" not in self.changed_data:
             self.add_error("early_starts_at", _("Give a start, or invite nobody."))
 
     def _save_early_access(self, drop: Drop) -> None:
-        edited = EARLY_ACCESS if self.instance.pk is None else self.changed_data
-        terms = {
-            name: self.cleaned_data[name] if name in edited else self.initial.get(name)
-            for name in EARLY_ACCESS
-        }
-        if self.cleaned_data.get("file"):
-            terms["emails"] = self.cleaned_data["emails"]
-        if starts_at := terms.pop("early_starts_at"):
-            given = {name: value for name, value in terms.items() if value}
-            set_early_access(drop_id=drop.pk, starts_at=starts_at, **given)
+        terms = self._early_terms()
+        if starts_at := terms.pop("early_starts_at", None):
+            set_early_access(drop_id=drop.pk, starts_at=starts_at, **terms)
         else:
             remove_early_access(drop_id=drop.pk)
 

@@ -24,6 +24,7 @@ from catalog.models import Drop, Product
 from catalog.sale_edits import has_come
 from core.errors import Invalid
 from drops import services
+from reports.permissions import may_see_reports
 
 _TIMES = ["starts_at", "ends_at", "announced_at", ("admit_per_minute", "limit_per_customer")]
 
@@ -31,7 +32,7 @@ _TIMES = ["starts_at", "ends_at", "announced_at", ("admit_per_minute", "limit_pe
 @admin.register(Drop)
 class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
     form = DropForm
-    list_display = ["title", "state", "starts_at", "ends_at", "size", "report"]
+    list_display = ["title", "state", "starts_at", "ends_at", "size"]
     search_fields = ["title"]
     ordering = ["-starts_at"]
     actions = ["pause", "resume"]
@@ -72,7 +73,7 @@ class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
         if obj and not self.has_change_permission(request, obj):
             return [(None, {"fields": ["title", "product_titles", "readable_story"]}), times]
         publishing = ["publish_drafts"] if request.user.has_perm("catalog.change_product") else []
-        sections = [
+        sections: list[Any] = [
             (None, {"fields": ["title", "lineup", *publishing]}),
             times,
             (_("Its page"), {"fields": ["story", "picture_url", "video_url", "slug"]}),
@@ -80,6 +81,17 @@ class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
         if request.user.has_perm("catalog.change_earlyaccess"):
             sections += [self._early_access_section(request, obj), READING_SECTION]
         return sections
+
+    def get_list_display(self, request: HttpRequest) -> list[str]:
+        return (
+            [*self.list_display, "report"] if may_see_reports(request.user) else self.list_display
+        )
+
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        form = super().get_form(request, *args, **kwargs)
+        if earlier := self._earlier_drop(request):
+            form.earlier_picture = earlier.picture_url
+        return form
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         if earlier := self._earlier_drop(request):
@@ -93,6 +105,7 @@ class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
         context |= {
             "drop": drop,
             "earlier": None if drop else self._earlier_drop(request),
+            "may_see_report": may_see_reports(request.user),
             "show_save_and_continue": False,
             "show_save_and_add_another": False,
         }

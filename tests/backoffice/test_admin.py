@@ -16,7 +16,14 @@ from orders.models import Order, Return, ShippingMethod, TaxRate
 from payments.models import Payment
 from tests.support.admin import act, form_on, open_form, said, submit
 from tests.support.database import statements, statements_of
-from tests.support.factories import counters, make_coupon, make_customer, make_staff, make_variant
+from tests.support.factories import (
+    counters,
+    make_coupon,
+    make_customer,
+    make_product,
+    make_staff,
+    make_variant,
+)
 from tests.support.shopping import audit, cancel, expire, fresh, pay, place, ship
 
 ORDERS = "/admin/orders/order/"
@@ -129,6 +136,7 @@ def test_the_menu_lights_one_entry(admin_client, path, lit):
 
 def test_the_dashboard_shows_the_sale_and_is_worked_out_once(admin_client):
     load_demo()
+    make_product(title="Alone", admit_per_minute=30)
     variant = make_variant(stock=10, price=2500)
     pay(place((variant, 2)))
     place((variant, 3))
@@ -137,7 +145,9 @@ def test_the_dashboard_shows_the_sale_and_is_worked_out_once(admin_client):
     assert (shown["sales"]["orders"], shown["sales"]["revenue"], shown["concerns"]) == (1, 5000, [])
     stock = next(row["stock"] for row in shown["live"]["variants"] if row["id"] == variant.pk)
     assert (stock.available, stock.reserved, stock.sold) == (5, 3, 2)
-    assert shown["live"]["queues"] == [("Ember Runner 01", 0, 60)]
+    assert shown["live"]["queues"] == [("Alone", 0, 30)]
+    drops = [(each["title"], each["waiting"], each["pace"]) for each in shown["live"]["drops"]]
+    assert drops == [("First Light", 0, 60)]
     with statements() as sql:
         assert "100 of 100 left" in admin_client.get("/admin/").text
     assert len(sql) == 2  # The session and its user.

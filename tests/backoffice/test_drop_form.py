@@ -142,7 +142,9 @@ def test_drafts_that_were_left_so_are_published_only_by_a_new_tick(admin_client)
 def test_early_access_that_is_over_says_so_and_needs_a_new_start(admin_client):
     drop = a_drop()
     set_early_access(drop_id=drop.pk, starts_at=in_hours(-2), code="OLD")
+    stale = open_form(admin_client, form_of(drop))
     update_drop(drop_id=drop.pk, starts_at=in_hours(-1))
+    assert "since you opened" in submit(admin_client, form_of(drop), stale, code="NEW").text
     assert "This early access is over" in admin_client.get(form_of(drop)).text
     submit(admin_client, form_of(drop), **typed(starts_at=48))
     assert "Give a start" in submit(admin_client, form_of(drop), code="NEW").text
@@ -181,7 +183,8 @@ def test_pausing_resuming_and_ending_reach_every_product_and_bear_a_second_tap(a
 
 
 def test_drop_again_copies_all_but_the_times_the_address_and_the_code(admin_client):
-    old = a_drop(limit_per_customer=2, story="<p>Linen</p>", products=products(2)[::-1])
+    page = {"story": "<p>Linen</p>", "picture_url": "https://example.com/linen.jpg"}
+    old = a_drop(limit_per_customer=2, products=products(2)[::-1], **page)
     set_early_access(drop_id=old.pk, starts_at=in_hours(-2), code="OLD", emails=["a@example.com"])
     update_drop(drop_id=old.pk, starts_at=in_hours(-1))
     url, times = f"{ADD}?again={old.pk}", typed(early_starts_at=23, starts_at=24)
@@ -191,7 +194,7 @@ def test_drop_again_copies_all_but_the_times_the_address_and_the_code(admin_clie
     submit(admin_client, url, **times)
     new = Drop.objects.exclude(pk=old.pk).get()
     assert (new.slug, new.story, new.limit_per_customer) == ("summer-2", old.story, 2)
-    assert (lineup(new), new.ends_at) == (lineup(old), None)
+    assert (lineup(new), new.picture_url, new.ends_at) == (lineup(old), old.picture_url, None)
     assert (new.early_access.emails, new.early_access.code) == (["a@example.com"], "")
 
 
@@ -249,6 +252,15 @@ def test_a_products_form_leaves_its_times_to_its_drop(admin_client):
     early = {"product": pk, "code": "A", **typed(starts_at=1)}
     refused = submit(admin_client, "/admin/catalog/earlyaccess/add/", **early)
     assert "Give the drop early access instead" in refused.text
+
+
+def test_a_products_tab_from_before_the_end_does_not_put_it_on_sale_again(admin_client):
+    drop = a_drop(hours=-1, admit_per_minute=60)
+    url = f"{PRODUCTS}{lineup(drop)[0]}/change/"
+    stale = open_form(admin_client, url)
+    end_drop(drop_id=drop.pk)
+    submit(admin_client, url, stale, title="Cap")
+    assert Product.objects.get(title="Cap").sale_ends_at == Drop.objects.get().ends_at
 
 
 def test_a_new_product_joins_a_coming_drop_and_so_does_the_next(admin_client):

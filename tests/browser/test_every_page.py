@@ -32,6 +32,7 @@ ADMIN = [
     "privacy/erasure/",
     "auth/group/add/",
     "catalog/earlyaccess/add/",
+    "catalog/drop/add/",
     "orders/shippingmethod/add/",
     "spreadsheets/fileimport/add/",
     "spreadsheets/fileimport/exports/",

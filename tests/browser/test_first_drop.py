@@ -54,7 +54,7 @@ def plan_the_drop(page):
     chosen = page.locator("[data-chosen] b")
     page.locator("#id_title").fill("High Summer")
     page.get_by_role("checkbox", name="Straw Hat").check()
-    page.get_by_placeholder("Search by title").fill("linen")
+    page.get_by_placeholder("Add by title").fill("linen")
     page.get_by_role("checkbox", name="Linen Shirt").check()
     for move in ["Linen Shirt up", "Linen Shirt up", "Canvas Tote down"]:
         button(page, f"Move {move}").click()

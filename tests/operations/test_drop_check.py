@@ -75,6 +75,7 @@ FAULTS = {
     "free": lambda drop: Variant.objects.update(price=0),
     "raffle": lambda drop: raffle(30),
     "raffle_after_end": lambda drop: (raffle(30), Drop.objects.update(ends_at=in_hours(26))),
+    "raffle_unannounced": lambda drop: (raffle(1), edit(drop, announced_at=in_hours(2))),
     "early_cap": lambda drop: early(drop, units=20),
     "early_unannounced": lambda drop: (early(drop, units=5), edit(drop, announced_at=in_hours(3))),
     "early_late": lambda drop: (early(drop, units=5), edit(drop, starts_at=in_hours(1))),

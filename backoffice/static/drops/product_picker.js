@@ -27,7 +27,13 @@ async function find() {
   for (const box of found.querySelectorAll("input")) if (taken.includes(box.value)) box.closest("li").remove();
 }
 
+// A saved drop offers further products only once the merchant starts on its list.
+function unfold() {
+  picker.classList.remove("folded");
+}
+
 function file(box) {
+  unfold();
   const row = box.closest("li");
   const next = row.nextElementSibling?.querySelector("input:enabled");
   if (box.checked) chosen.append(row);
@@ -50,6 +56,7 @@ if (picker) {
     const button = target.closest("[data-move]");
     if (button) move(button.closest("li"), button.dataset.move);
   });
+  search.addEventListener("focus", unfold);
   search.addEventListener("input", () => {
     clearTimeout(pause);
     pause = setTimeout(find, TYPING_PAUSE_MS);
