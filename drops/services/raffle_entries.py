@@ -32,6 +32,7 @@ from orders.errors import LimitReached
 from orders.limits.identities import identities_of
 from orders.locks import KeyKind, lock_keys
 from orders.order_items import Listing
+from orders.placing.refusals import noting_refusal
 
 
 def enter_raffle(
@@ -49,7 +50,7 @@ def enter_raffle(
     fields = candidate_fields(customer, listing, address, shipping_method)
     fields |= {f"{kind}_key": key for kind, key in identities_of(customer.email, address).items()}
     try:
-        with bounded_transaction():
+        with noting_refusal(customer_id), bounded_transaction():
             _admit(customer, raffle_id, listing, fields)
             return Entry.objects.create(raffle_id=raffle_id, customer_id=customer_id, **fields)
     except IntegrityError as error:

@@ -8,7 +8,9 @@ from catalog.models import Product
 from catalog.stock import adjust_stock
 from core.errors import Invalid
 from drops import services
+from inventory.errors import OutOfStock
 from orders.errors import LimitReached
+from tests.reports.test_demand import column
 from tests.support.candidates import (
     HOUR,
     all_held,
@@ -117,3 +119,10 @@ def test_the_entrants_and_waiters_of_a_drop_that_ended_get_nothing_of_the_next()
     serve()
     assert statuses(line) == ["offered", "lost", "lost"]
     assert (pay(line[0].order).status, place(gone).status, audit()) == ("paid", "pending", [])
+
+
+def test_an_entry_that_is_refused_for_want_of_stock_counts_as_unmet_demand():
+    drop = drop_of(variant := make_variant(stock=0))
+    with pytest.raises(OutOfStock):
+        enter(open_raffle(variant), variant)
+    assert column(drop, "unmet") == [1]
