@@ -22,7 +22,7 @@ priority_name = _router(
     PAYING=r"\w+ (/api/v1)?/orders/\d+/",
     UPLOADS=(
         r"POST /admin/(catalog/product/photos|branding/(branding|page/pictures))/"
-        r"|POST /admin/branding/homesection/(add|\d+/change)/"
+        r"|POST /admin/(branding/homesection|catalog/drop)/(add|\d+/change)/"
         r"|POST /api/v1/staff/products/\d+/images/"
     ),
     STAFF=r"\w+ /(admin/(?!login/)|api/v1/staff/)",

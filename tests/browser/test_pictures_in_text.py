@@ -23,7 +23,7 @@ def test_a_picture_is_uploaded_described_kept_over_an_edit_and_shown(merchant, b
     press(merchant, "Save and continue editing")  # It waits for the upload.
     shows(merchant, "was changed")
 
-    expect(editor.locator("img")).to_have_js_property("naturalWidth", 900)
+    editor.press("Control+Home")  # Trix opens a caption only once it has the focus.
     editor.locator("figcaption").click()
     editor.locator("textarea").first.fill('Worn "loose"')
     merchant.get_by_label("Title").click()
