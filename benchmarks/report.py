@@ -3,7 +3,7 @@
 import argparse
 import time
 from collections import defaultdict
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 from benchmarks.bench import API, CROWD, HOT
@@ -37,20 +37,25 @@ for _ in range({times}):
 
 
 def measure_counting(rounds: int) -> list[str]:
-    """Two web servers on one database. A round's time includes writing its notes down."""
+    """Two web servers on one database. Each round writes down the notes of the one before."""
     tallies: dict[tuple[str, str], list[Tally]] = defaultdict(list)
-    with scratch_shop() as shop:
-        ports = {side: shop.start_web(side, SHOP_COUNT_DEMAND=side) for side in ("on", "off")}
+    with scratch_shop() as shop, ThreadPoolExecutor(1) as worker:
+        own_redis = f"{shop.folder.redis_url}?db=1"  # So it finds no notes.
+        ports = {
+            "on": shop.start_web("on"),
+            "off": shop.start_web("off", SHOP_COUNT_DEMAND="off", REDIS_URL=own_redis),
+        }
         crowds = {side: Scenarios(shop, port) for side, port in ports.items()}
         staff = shop.tokens(1)[1]
-        unsold = Client(ports["on"]).new_product(staff, 1)["id"]
-        for number in range(rounds + 1):
-            for name, (act, clients, count) in SCENARIOS.items():
+        unsold = f"products/{Client(ports['on']).new_product(staff, 1)['id']}"
+        for name, (act, clients, count) in SCENARIOS.items():
+            for number in range(rounds + 1):
                 for side in list(ports)[:: -1 if number % 2 else 1]:
+                    writing = worker.submit(_write_down, Client(ports[side]), unsold, staff)
                     tally = act(crowds[side], count, clients=clients)
-                    writing, _body = _time(Client(ports[side]), f"products/{unsold}", staff)
+                    writing.result()
                     if number:  # The first loads code, starts threads and opens connections.
-                        tallies[name, side].append(replace(tally, seconds=tally.seconds + writing))
+                        tallies[name, side].append(tally)
     rows, missed = [], []
     for name in SCENARIOS:
         on, off = tallies[name, "on"], tallies[name, "off"]
@@ -82,6 +87,12 @@ def measure_opening(people: int, buyers: int, rounds: int) -> list[str]:
         ],
     )
     return [name for name, each in times.items() if median(each) >= MOST_SECONDS]
+
+
+def _write_down(client: Client, subject: str, staff: str) -> None:
+    """Any report does a worker's job. It waits until the crowd has set out, to be in its way."""
+    time.sleep(0.2)
+    _time(client, subject, staff)
 
 
 def _time(client: Client, subject: str, staff: str) -> tuple[float, dict]:

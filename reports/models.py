@@ -5,7 +5,8 @@ from django.db.models import Q
 
 from catalog.demand import MAX_SOURCE_LENGTH, Kind
 
-# The kinds that say which variant someone wanted.
+# The kinds of `Interest`: the funnel's first steps, and those that name a variant.
+STEPS = (Kind.REMINDED.value, Kind.QUEUED.value, Kind.ADMITTED.value)
 WANTS = (Kind.NAMED.value, Kind.REFUSED.value)
 
 

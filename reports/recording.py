@@ -10,31 +10,43 @@ from typing import Any
 from django.db import connection, transaction
 from django.dispatch import receiver
 
-from accounts.models import User
 from catalog import demand
 from catalog.demand import Kind, Note
 from catalog.models import Variant
 from core.db import SHORTEST_LOCK_WAIT, advisory_lock, bounded_transaction, lock_wait_of
 from core.errors import ShopError
-from reports.models import WANTS, Arrival, Interest
+from reports.models import STEPS, WANTS, Arrival, Interest
+from reports.sales import lookup
 from reports.wants import WAS_MET
 
 MOST_SOURCES_A_DAY = 10
 _AT_ONCE = 5000
+_STORED = {*STEPS, *WANTS}
+# A note of these kinds takes the place of the same person's earlier ones about that sale.
+_OUTDATES: dict[str, list[str]] = {
+    Kind.NAMED: [Kind.NAMED],
+    Kind.FORGOT: [Kind.REMINDED, Kind.NAMED],
+}
 
-# In SQL, because a model for each note would cost more than the refusal that it records.
-_NOTES = """json_to_recordset(%s) AS note
-  (person bigint, kind text, "drop" bigint, product bigint, variant bigint, at float)"""
+# In SQL, because a model for each note would cost more than the refusal that it records. Each
+# parameter is a column in JSON, which Python writes much faster than psycopg does an array.
+_NOTES = """ROWS FROM (json_array_elements_text(%s), json_array_elements_text(%s),
+  json_array_elements_text(%s), json_array_elements_text(%s), json_array_elements_text(%s),
+  json_array_elements_text(%s)) AS note (kind, person, drop_id, product_id, variant_id, at)"""
 _INSERT = f"""
-INSERT INTO reports_interest (person, kind, drop_id, product_id, variant_id, noted_at)
-SELECT person, kind, "drop", product, variant, to_timestamp(at) FROM {_NOTES}
-ON CONFLICT DO NOTHING"""
+INSERT INTO reports_interest (kind, person, drop_id, product_id, variant_id, noted_at)
+SELECT kind, person::bigint, drop_id::bigint, product_id::bigint, variant_id::bigint,
+  to_timestamp(at::float)
+FROM {_NOTES} ON CONFLICT DO NOTHING"""
 # A note without a product is about all of its drop.
 _DELETE = f"""
-DELETE FROM reports_interest AS old USING {_NOTES}
-WHERE old.person = note.person AND old.kind = note.kind
-  AND old.drop_id IS NOT DISTINCT FROM note."drop"
-  AND (note.product IS NULL OR old.product_id = note.product)"""
+DELETE FROM reports_interest WHERE id = ANY(ARRAY(
+  SELECT old.id FROM {_NOTES} {lookup("reports_interest", "person = note.person::bigint", "old")}
+  WHERE old.kind = note.kind AND old.drop_id IS NOT DISTINCT FROM note.drop_id::bigint
+    AND (note.product_id IS NULL OR old.product_id = note.product_id::bigint)))"""
+_GONE = """
+SELECT person::bigint FROM json_array_elements_text(%s) AS person
+WHERE NOT EXISTS (SELECT FROM accounts_user WHERE id = person::bigint OFFSET 0)"""
 
 
 @contextmanager
@@ -82,14 +94,18 @@ def _briefly() -> Iterator[None]:
 def _write(notes: Sequence[Note]) -> None:
     notes = _of_people_who_exist(notes)
     _write_interests(_with_products(notes))
-    _write_arrivals([note for note in notes if note.kind == Kind.ARRIVED])
-    _join_people([note for note in notes if note.kind == Kind.BECAME])
+    if arrivals := [note for note in notes if note.kind == Kind.ARRIVED]:
+        _write_arrivals(arrivals)
+    if joins := [note for note in notes if note.customer]:
+        _join_people(joins)
 
 
 def _of_people_who_exist(notes: Sequence[Note]) -> list[Note]:
     """Someone may have been erased while their notes waited."""
-    named = {each for note in notes for each in (note.person, note.customer) if each and each > 0}
-    gone = named - set(User.objects.filter(pk__in=named).values_list("pk", flat=True))
+    named = {note.person for note in notes} | {note.customer or 0 for note in notes}
+    with connection.cursor() as cursor:
+        cursor.execute(_GONE, [json.dumps([pk for pk in named if pk > 0])])
+        gone = {pk for (pk,) in cursor.fetchall()}
     return [note for note in notes if note.person not in gone and note.customer not in gone]
 
 
@@ -111,19 +127,13 @@ def _write_interests(notes: Iterable[Note]) -> None:
     by_person: dict[int, list[Note]] = {}
     for note in notes:
         theirs = by_person.setdefault(note.person, [])
-        for old in _outdated_by(note):
-            outdated.append(old)
+        for kind in _OUTDATES.get(note.kind, ()):
+            outdated.append(old := note._replace(kind=kind))
             theirs[:] = [each for each in theirs if not _covers(old, each)]
-        if note.kind not in {Kind.FORGOT, Kind.ARRIVED, Kind.BECAME}:
+        if note.kind in _STORED:
             theirs.append(note)
     _execute(_DELETE, outdated)
     _execute(_INSERT, [note for theirs in by_person.values() for note in theirs])
-
-
-def _outdated_by(note: Note) -> list[Note]:
-    if note.kind == Kind.FORGOT:
-        return [note._replace(kind=Kind.REMINDED), note._replace(kind=Kind.NAMED)]
-    return [note] if note.kind == Kind.NAMED else []
 
 
 def _covers(old: Note, note: Note) -> bool:
@@ -133,8 +143,9 @@ def _covers(old: Note, note: Note) -> bool:
 
 def _execute(sql: str, notes: Sequence[Note]) -> None:
     if notes:
+        *columns, _sources, _customers, times = zip(*notes, strict=True)
         with connection.cursor() as cursor:
-            cursor.execute(sql, [json.dumps([note._asdict() for note in notes])])
+            cursor.execute(sql, [json.dumps(column) for column in (*columns, times)])
 
 
 def _write_arrivals(notes: Sequence[Note]) -> None:

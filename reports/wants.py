@@ -5,15 +5,13 @@ from typing import NamedTuple
 from django.db.models import Count, Exists, OuterRef, Q, Value
 from django.db.models.functions import Coalesce
 
-from catalog.demand import Kind
 from drops.models import Entry, Place, Stage
 from orders.models import OrderLine
 from orders.models.choices import LIVE_STATUSES
 from orders.models.lines import KEPT_UNITS
-from reports.models import WANTS, Interest
+from reports.models import STEPS, WANTS, Interest
 from reports.sales import IS_OURS, LINES, WITH_ITS_ORDER, Sale, lookup
 
-_STEPS = [Kind.REMINDED.value, Kind.QUEUED.value, Kind.ADMITTED.value]
 _LEFT = [Stage.WITHDRAWN.value, Stage.REMOVED.value]
 
 # A candidate who has been erased is still one person, whom only their offer can have served.
@@ -85,8 +83,8 @@ def count_steps(sale: Sale) -> tuple[int, int, int]:
         theirs = Q(product_id=sale.product.pk) | Q(drop_id__in=drops)
     else:
         drops, theirs = [], Q(drop_id=sale.drop_id)
-    steps = Interest.objects.filter(theirs, kind__in=_STEPS).values_list("kind")
+    steps = Interest.objects.filter(theirs, kind__in=STEPS).values_list("kind")
     # Within one sale a person has one row for a step, which saves sorting them.
     people = dict(steps.annotate(Count("person", distinct=bool(drops))))
-    reminded, queued, admitted = (people.get(step, 0) for step in _STEPS)
+    reminded, queued, admitted = (people.get(step, 0) for step in STEPS)
     return reminded, queued, admitted
