@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from backoffice.base.model_admin import NothingToDo, ShopAdmin
 from backoffice.catalog.forms import coming_drops
+from backoffice.drops.product_picker import ids_among
 from catalog.models import Drop, Product
 from catalog.sale_edits import FROM_THE_DROP
 from drops.services.drops import MAX_PRODUCTS
@@ -36,6 +37,13 @@ class ProductDropMixin(ShopAdmin):
         sent = {name.removeprefix("initial-").removesuffix("_0") for name in request.POST}
         written = FROM_THE_DROP.keys() & flatten_fieldsets(self.fieldsets)
         return [*fixed, *(written - sent)]
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        initial = super().get_changeform_initial_data(request)
+        wanted = ids_among([initial.get("joins_drop")])
+        if wanted and not coming_drops().filter(pk__in=wanted).exists():
+            initial["status"] = Product.Status.DRAFT  # Or it would go on sale outside the drop.
+        return initial
 
     def render_change_form(self, request: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
         product = context["original"]

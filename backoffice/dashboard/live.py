@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from backoffice.catalog.sale_labels import product_badge
 from backoffice.dashboard.drops import current_drops
-from catalog.models import IS_DROP, EarlyAccess, Product, Variant
+from catalog.models import IS_DROP, DropItem, EarlyAccess, Product, Variant
 from coupons.models import Coupon
 from drops.demand import longest_waitlists, with_entry_counts
 from drops.models import Raffle
@@ -24,11 +24,18 @@ def on_sale() -> dict[str, Any]:
     now = timezone.now()
     not_over = Q(sale_ends_at=None) | Q(sale_ends_at__gt=now)
     products = Product.objects.filter(not_over, status=Product.Status.PUBLISHED)
+    drops = current_drops(now)
+    running = DropItem.objects.filter(
+        drop__in=[drop["pk"] for drop in drops if not drop["has_ended"]]
+    )
+    dropping = running.order_by("drop__starts_at", "position").values_list("product", flat=True)
     timed = list(products.filter(IS_DROP).order_by("-id").values_list("pk", flat=True)[:20])
     lately = OrderLine.objects.order_by("-id").values_list("variant__product_id", flat=True)[:200]
     newest = products.order_by("-id").values_list("pk", flat=True)[:MOST_VARIANTS]
     # Chosen by index, since sorting a whole catalogue every few seconds would slow a rush.
-    ranks = {pk: rank for rank, pk in enumerate(dict.fromkeys([*timed, *lately, *newest]))}
+    ranks = {
+        pk: rank for rank, pk in enumerate(dict.fromkeys([*dropping, *timed, *lately, *newest]))
+    }
     shown = products.filter(pk__in=list(ranks)[:MOST_VARIANTS])
     variants = Variant.objects.filter(product__in=shown).select_related("product", "stock")
     ranked = sorted(
@@ -38,7 +45,7 @@ def on_sale() -> dict[str, Any]:
     rooms = products.filter(drop=None, admit_per_minute__isnull=False).order_by("-id")[:20]
     coupons = Coupon.objects.filter(Q(ends_at=None) | Q(ends_at__gt=now)).order_by("-id")
     return {
-        "drops": current_drops(now),
+        "drops": drops,
         "variants": [
             {
                 "id": variant.pk,

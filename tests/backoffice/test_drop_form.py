@@ -273,6 +273,15 @@ def test_a_new_product_joins_a_coming_drop_and_so_does_the_next(admin_client):
     update_drop(drop_id=drop.pk, announced_at=None, starts_at=in_hours(-1))
     assert "That drop has opened" in submit(admin_client, following, form, **NEW_PRODUCT).text
     assert Product.objects.count() == 3
+    assert open_form(admin_client, following)["status"] == "draft"
+
+
+def test_ticked_products_start_a_new_drop(admin_client):
+    ids = products(2)
+    form = admin_client.post(
+        PRODUCTS, {"action": "make_drop", "_selected_action": ids}, follow=True
+    )
+    assert form_on(form)["lineup"] == [str(pk) for pk in ids]
 
 
 def test_counting_people_without_a_limit_says_that_the_limit_is_one(admin_client):
