@@ -77,7 +77,10 @@ API = {
     "Merchandiser": (
         r"\w+ (collections|products|variants|stock|coupons|raffles|drops)/(?!.*/remove/).*"
     ),
-    "Accountant": r"GET (orders|returns|stock|coupons|shipping-methods|tax-rates)/.*",
+    "Accountant": (
+        r"GET (orders|returns|stock|coupons|shipping-methods|tax-rates)/.*"
+        r"|GET (drops|products)/.*/report/"
+    ),
 }
 
 
@@ -150,6 +153,8 @@ def test_no_link_leads_a_role_to_a_refusal(client, role):
     pages = ["/admin/", page(Variant, "change", variant.pk), page(Order, "change", order.pk)]
     shown = "".join(client.get(url).text for url in pages)
     links = {html.unescape(url) for url in re.findall(r'class="shop-link" href="(.*?)"', shown)}
+    if (first_drop := "/admin/setup/drop/") in links:  # It picks the form to start with.
+        links = {*links, client.get(first_drop).url} - {first_drop}
     assert {client.get(url).status_code for url in links} == {200}
     assert ("Undelivered events: 1" in shown) == (role in {"Support", "Accountant"})
 
