@@ -3,6 +3,7 @@ from typing import Any
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView, ListAPIView
@@ -15,6 +16,8 @@ from api.catalog.public import PublicView, cached_json
 from catalog.models import URL_LENGTH, Drop, DropItem, public_now
 from catalog.sale_rules import SaleState, drop_state
 from catalog.selectors import one_drop, public_drops
+from core.errors import Forbidden
+from core.permissions import has_any_perm
 from core.uploads.pictures import absolute_url
 from drops import services
 from drops.services.drops import MAX_PRODUCTS
@@ -116,6 +119,13 @@ class DropDetail(PublicView):
         )
 
 
+def _fields(shape: type[DropChangeSerializer], request: Request) -> Any:
+    fields = validated(shape, request)
+    if fields.get("publish_drafts") and not has_any_perm(request.user, "catalog.change_product"):
+        raise Forbidden(_("Only those who may change products can publish them."))
+    return fields
+
+
 class StaffDropList(StaffView, ListAPIView[Drop]):
     permissions = {"GET": "catalog.view_drop", "POST": "catalog.add_drop"}
     serializer_class = StaffDropSerializer
@@ -124,7 +134,7 @@ class StaffDropList(StaffView, ListAPIView[Drop]):
     @extend_schema(request=NewDropSerializer, responses={201: StaffDropSerializer})
     def post(self, request: Request) -> Response:
         """Its products get its times and pace. None may be in another drop that has not ended."""
-        drop = services.create_drop(**validated(NewDropSerializer, request))
+        drop = services.create_drop(**_fields(NewDropSerializer, request))
         return Response(represent(StaffDropSerializer, drop), status=201)
 
 
@@ -141,7 +151,7 @@ class StaffDropDetail(StaffView):
 
     @extend_schema(request=DropChangeSerializer, responses=StaffDropSerializer)
     def patch(self, request: Request, id: int) -> Response:
-        drop = services.update_drop(drop_id=id, **validated(DropChangeSerializer, request))
+        drop = services.update_drop(drop_id=id, **_fields(DropChangeSerializer, request))
         return Response(represent(StaffDropSerializer, drop))
 
     @extend_schema(responses={204: None})

@@ -12,7 +12,13 @@ from orders.models import OrderLine
 from orders.services import get_cart, reconcile_payments, set_cart_line
 from tests.spreadsheets.samples import refusal, run, send
 from tests.support.drops import days, drop_of, three_products
-from tests.support.factories import api_client, make_customer, make_product, make_variant
+from tests.support.factories import (
+    api_client,
+    make_customer,
+    make_product,
+    make_staff,
+    make_variant,
+)
 from tests.support.shopping import audit, cancel, expire, fresh, pay, place, post
 
 
@@ -194,6 +200,19 @@ def test_the_api_makes_shows_and_changes_one(staff_api):
     sent_back = {**made.json(), "starts_at": days(-1), "paused": True}
     assert staff_api.patch(f"/api/v1/staff/{route}", sent_back).json()["sale"] == "paused"
     assert post(staff_api, f"staff/{route}end/").json()["sale"] == "ended"
+
+
+def test_publishing_its_drafts_needs_the_right_to_change_products():
+    draft = make_variant(product=make_product(status="draft"))
+    body = {
+        "title": "X",
+        "products": [draft.product_id],
+        "starts_at": days(1),
+        "publish_drafts": True,
+    }
+    for rights, status in [([], 403), (["catalog.change_product"], 201)]:
+        client = api_client(make_staff(["catalog.add_drop", *rights]))
+        assert post(client, "staff/drops/", body).status_code == status
 
 
 @pytest.mark.parametrize(
