@@ -21,8 +21,6 @@ from drops.models import Raffle
 
 
 class Action(StrEnum):
-    """From the best for a buyer to the worst."""
-
     BUY = "buy"
     QUEUE = "queue"
     ENTER = "enter"
@@ -34,12 +32,12 @@ class Reason(models.TextChoices):
     """From the nearest to a sale to the furthest, each with its headline."""
 
     ON_SALE = "on_sale", _("Dropping now")
-    RAFFLE_OPEN = "raffle_open", _("Raffle open")
     TURN_SPENT = "turn_spent", _("Turn used")
     HELD_TOO_OFTEN = "held_too_often", _("Try again later")
     EARLY_ACCESS_USED_UP = "early_access_used_up", _("Early access is used up")
     UPCOMING = "upcoming", _("Next drop")
     PAUSED = "paused", _("Paused for now")
+    RAFFLE_OPEN = "raffle_open", _("Raffle open")
     RAFFLE_UPCOMING = "raffle_upcoming", _("Raffle opens soon")
     ALL_HELD = "all_held", _("All held, may come back")
     LIMIT_REACHED = "limit_reached", _("Limit reached")
@@ -48,6 +46,9 @@ class Reason(models.TextChoices):
     SOLD_OUT = "sold_out", _("Sold out")
     ENDED = "ended", _("Sale ended")
     UNPUBLISHED = "unpublished", _("Not on sale")
+
+
+_NEAREST_FIRST = list(Reason)
 
 
 class NextStep(NamedTuple):
@@ -76,12 +77,9 @@ class Sale(NamedTuple):
     @classmethod
     def of(cls, product: Product, variant: Variant | None = None) -> Self:
         """For this variant, or the best that it has. Read it with `all_products` to run no SQL."""
-        variants = [variant] if variant else list(product.variants.all())
-        if product.in_raffle:  # What is not counted cannot be won.
-            variants = [each for each in variants if each.stock_id]
         return cls(
             state=sale_state(product, timezone.now()),
-            supply=supply_among(variants),
+            supply=supply_among([variant] if variant else product.variants.all()),
             paused=product.paused,
             opens_at=product.sale_starts_at,
             has_room=bool(product.admit_per_minute),
@@ -146,8 +144,10 @@ def running_raffle(product: Product) -> Raffle | None:
     return raffles.get(product.pk)
 
 
-def _rank(step: NextStep) -> tuple[int, int, bool]:
-    return list(Action).index(step.action), list(Reason).index(step.reason), step.needs_account
+def _rank(step: NextStep) -> tuple[bool, int, bool]:
+    """One product's raffle or waitlist does not speak for a drop whose sale is still to come."""
+    leads_to_cart = step.action in {Action.BUY, Action.QUEUE}
+    return not leads_to_cart, _NEAREST_FIRST.index(step.reason), step.needs_account
 
 
 def _in_raffle(sale: Sale) -> NextStep:

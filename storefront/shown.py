@@ -57,7 +57,7 @@ class ShownSale:
         found = {}
         for each in self.members:
             buyer = buyers.get(each.product.pk, NOBODY)
-            found[next_step(Sale.of(each.product), buyer)] = buyer
+            found[each.step_for(buyer)] = buyer
         step = best_step(found)
         return step, found.get(step, NOBODY)
 
@@ -142,6 +142,14 @@ class Shown(ShownSale):
     @property
     def raffle(self) -> Raffle | None:
         return running_raffle(self.product)
+
+    def step_for(self, buyer: Buyer) -> NextStep:
+        return next_step(self._as_read._replace(state=self.state, raffle=self.raffle), buyer)
+
+    @cached_property
+    def _as_read(self) -> Sale:
+        """A crowd asks of one reading, in which only what follows the clock can change."""
+        return Sale.of(self.product)
 
     @property
     def last_draw_id(self) -> int | None:

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from catalog.sale_rules import SaleState
+from drops.next_steps import Action
 from orders.cart.rules import Cart, CartItem
 from storefront.shown import Shown, find_published
 from storefront.turns import read_visitor
@@ -24,7 +25,7 @@ def turn_clock_context(request: HttpRequest, cart: Cart) -> dict[str, Any]:
     }
     products = filter(None, (find_published(pk=pk) for pk in sales.values()))
     clocks = [turn_context(request, shown) for shown in products]
-    return {"turn_clock": min(clocks, key=_seconds_in_hand, default=None)}
+    return {"turn_clock": min(clocks, key=_deadline, default=None)}
 
 
 def turn_context(request: HttpRequest, shown: Shown) -> dict[str, Any]:
@@ -32,10 +33,10 @@ def turn_context(request: HttpRequest, shown: Shown) -> dict[str, Any]:
     return context | {"sale": shown.sale, "product_id": shown.product.pk}
 
 
-def _seconds_in_hand(clock: dict[str, Any]) -> float:
+def _deadline(clock: dict[str, Any]) -> float:
     """Whatever keeps them from ordering comes before any turn."""
     ends_at, step = clock["turn"].ends_at, clock["step"]
-    return float(ends_at.timestamp()) if ends_at and step.action == "buy" else 0
+    return float(ends_at.timestamp()) if ends_at and step.action == Action.BUY else 0
 
 
 def _is_paused(item: CartItem) -> bool:

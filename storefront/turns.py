@@ -68,10 +68,10 @@ class Visitor:
 def read_visitor(
     request: HttpRequest, shown: Shown | ShownDrop, viewer: Viewer | None = None
 ) -> Visitor:
-    if is_shared(request) or not shown.listings or not (customer := _customer_of(request)):
+    if is_shared(request) or not (customer := _customer_of(request)) or not shown.listings:
         return Visitor()
     first, standing, turn = shown.listings[0], None, NO_TURN
-    has_orders = viewer.has_orders if viewer else True
+    has_orders = viewer.has_orders if viewer else Order.objects.filter(customer=customer).exists()
     if first.admit_per_minute:
         standing = poll(customer_id=customer.pk, product_id=first.product_id)
         turn = Turn(standing["state"], standing["admitted_until"])
@@ -97,8 +97,6 @@ def _with_order(turn: Turn, customer: User, shown: Shown | ShownDrop) -> Turn:
         belongs_to(subject, product="variant__product", drop="drop_id"),
         order__customer=customer.pk,
     )
-    order_id, status = lines.order_by("-order").values_list("order", "order__status").first() or (
-        None,
-        None,
-    )
-    return Turn(turn.state, turn.ends_at, order_id, status == Order.Status.PENDING)
+    for order_id, status in lines.order_by("-order").values_list("order", "order__status")[:1]:
+        return Turn(turn.state, turn.ends_at, order_id, status == Order.Status.PENDING)
+    return turn

@@ -57,8 +57,9 @@ def drop_context(request: HttpRequest, shown: ShownDrop, visitor: Visitor) -> di
         "sale": shown,
         "drop": shown.drop,
         "tiles": list(zip(shown.products, steps, strict=True)),
-        # Everything that the products' part depends on.
-        "tiles_key": shown.version and (shown.version, steps),
+        # Everything that the live parts depend on.
+        "tiles_key": (tiles_key := shown.version and (shown.version, steps)),
+        "status_key": tiles_key and (tiles_key, context["step"], context["buyer"], visitor.turn),
     }
 
 

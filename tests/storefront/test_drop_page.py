@@ -20,6 +20,7 @@ from drops.services import (
 )
 from orders.models import Order
 from tests.support.buyers import new_mails
+from tests.support.candidates import open_raffle
 from tests.support.database import statements
 from tests.support.factories import make_customer, make_product, make_staff, make_variant
 from tests.support.live_pages import polled, seen, tab_of
@@ -194,6 +195,19 @@ def test_a_reminder_that_had_to_wait_does_not_announce_a_paused_drop(sizes, cust
     update_drop(drop_id=drop.pk, paused=True)
     [mail] = new_mails()
     assert mail.subject.endswith("Autumn is paused for now")
+
+
+def test_one_products_raffle_or_waitlist_does_not_speak_for_the_drop(sizes):
+    drop = autumn(sizes, 600)
+    open_raffle(sizes[2])
+    words = Tab().open(PATH).text
+    assert all(each in words for each in ["Next drop", "Opens in", "Go to the raffle"])
+
+    gone = make_variant(stock=0, product=make_product(waitlist=True))
+    products = [sizes[0].product_id, gone.product_id]
+    update_drop(drop_id=drop.pk, starts_at=in_minutes(-1), products=products)
+    place((sizes[0], 3), (sizes[1], 3))
+    assert "Autumn All held, may come back" in Tab().open(PATH).text
 
 
 def test_a_past_drop_stays_over_when_its_products_are_sold_again(sizes):
