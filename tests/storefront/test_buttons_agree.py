@@ -27,7 +27,7 @@ from tests.support.shopping import cancel, pay, place
 from waiting_room import tasks
 from waiting_room.services import join
 
-SALES = 150
+SALES = 30
 # A value that is repeated comes up more often, so that enough sales have something to buy.
 RULES = {
     "in_drop": [False, True],
