@@ -49,7 +49,8 @@ def remind_of_opening(event: Event) -> None:
     step = best_step(next_step(Sale.of(product)) for product in products)
     if step.reason in {Reason.UNPUBLISHED, Reason.ENDED}:
         return
-    context = {"step": step, "opens_at": step.opens_at, "title": (drop or products[0]).title}
+    title = (drop or products[0]).title
+    context: dict[str, Any] = {"step": step, "opens_at": step.opens_at, "title": title}
     if drop:
         context |= {"drop": drop, "product_url": _page("storefront:drop", drop.slug)}
     with in_language(event.payload["language"]):

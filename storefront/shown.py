@@ -250,8 +250,9 @@ def find_drop(**wanted: object) -> ShownDrop | None:
     """None before it is announced."""
 
     def read() -> ShownDrop | None:
-        drop = public_drops().filter(**wanted).first()
-        return drop and ShownDrop(drop, [*map(Shown, products_of(drop, published_products()))])
+        if (drop := public_drops().filter(**wanted).first()) is None:
+            return None
+        return ShownDrop(drop, [*map(Shown, products_of(drop, published_products()))])
 
     return cached_in_process(f"page:drop:{wanted}", read)
 
