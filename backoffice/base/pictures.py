@@ -55,7 +55,7 @@ class PictureFieldsMixin:
         may_write = self.has_change_permission(request) or self.has_add_permission(request)
         if request.method == "POST" and may_write:
             self._store_pictures(request)
-        return super().changeform_view(request, *args, **kwargs)  # type: ignore[misc,no-any-return]
+        return super().changeform_view(request, *args, **kwargs)  # type: ignore[misc]
 
     def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         names, refused = self.picture_fields, getattr(request, "refused_files", {})
