@@ -84,8 +84,8 @@ def set_early_access(
         owner = _lock(product_id, drop_id)
         require_usable(owner, starts_at, invites_anyone=bool(listed or past_buyers or code))
         access, _created = EarlyAccess.objects.update_or_create(
-            product_id=product_id,
-            drop_id=drop_id,
+            product=owner if isinstance(owner, Product) else None,
+            drop=owner if isinstance(owner, Drop) else None,
             defaults={"starts_at": starts_at, "units": units, **invited},
         )
         announce_terms(owner)

@@ -39,13 +39,15 @@ def doors(customer, variant, drop, raffle):
         *("/sitemap-drops.xml", "/drops/secret/", f"/products/{product.handle}/"),
         *(f"/{name}/{product.pk}/" for name in ("live/products", "queue", "waitlist")),
         *(f"/{name}/{product.pk}/" for name in ("reminders", "early-access", "preview")),
-        f"/raffles/{raffle.pk}/",
+        *(f"/{name}/drops/{drop.pk}/" for name in ("live", "queue", "preview")),
+        *(f"/raffles/{raffle.pk}/", f"/live/turns/{product.pk}/"),
     ]
     for _signed_in in range(2):
         yield from (page.get(path, follow=True) for path in pages)
         line = {"variant": variant.pk, "quantity": 1, "press": uuid4().hex}
         yield page.post("/cart/line/", line, follow=True)
         yield page.post(f"/queue/{product.pk}/join/", follow=True)
+        yield page.post(f"/queue/drops/{drop.pk}/join/", follow=True)
         page.force_login(customer)
     lines = {"lines": [{"variant": variant.pk, "quantity": 1}], "email": "kim@example.com"}
     for client in (guest_client(), api_client(customer)):
