@@ -34,6 +34,7 @@ class Kind(StrEnum):
     NAMED = "named"
     REFUSED = "refused"
     FORGOT = "forgot"
+    MOVED = "moved"
     ARRIVED = "arrived"
     BECAME = "became"
 
@@ -56,6 +57,11 @@ def note_reminder(customer_id: int, *, product_id: int | None, drop_id: int | No
 def forget_reminder(customer_id: int, *, product_id: int | None, drop_id: int | None) -> None:
     """The sizes that were named with it are forgotten too."""
     keep([_about_sale(Kind.FORGOT, customer_id, product_id, drop_id)])
+
+
+def move_reminders(customer_ids: Iterable[int], *, product_id: int, drop_id: int | None) -> None:
+    """They were set before the product joined this drop, and now count for the drop."""
+    keep(Note(Kind.MOVED, customer_id, drop_id, product_id) for customer_id in customer_ids)
 
 
 def note_queued(customer_id: int, *, product_id: int | None, drop_id: int | None) -> None:

@@ -94,6 +94,8 @@ def _briefly() -> Iterator[None]:
 def _write(notes: Sequence[Note]) -> None:
     notes = _of_people_who_exist(notes)
     _write_interests(_with_products(notes))
+    if moves := [note for note in notes if note.kind == Kind.MOVED]:
+        _move_reminders(moves)
     if arrivals := [note for note in notes if note.kind == Kind.ARRIVED]:
         _write_arrivals(arrivals)
     if joins := [note for note in notes if note.customer]:
@@ -146,6 +148,21 @@ def _execute(sql: str, notes: Sequence[Note]) -> None:
         *columns, _sources, _customers, times = zip(*notes, strict=True)
         with connection.cursor() as cursor:
             cursor.execute(sql, [json.dumps(column) for column in (*columns, times)])
+
+
+def _move_reminders(notes: Sequence[Note]) -> None:
+    drops = {(note.person, note.product): note.drop for note in notes}
+    own = Interest.objects.filter(
+        person__in={note.person for note in notes},
+        kind__in=_OUTDATES[Kind.FORGOT],
+        drop_id=None,
+    )
+    moved = [each for each in own if (each.person, each.product_id) in drops]
+    Interest.objects.filter(pk__in=[each.pk for each in moved]).delete()
+    for each in moved:
+        each.pk, each.drop_id = None, drops[each.person, each.product_id]
+        each.product_id = each.product_id if each.kind == Kind.NAMED else None
+    Interest.objects.bulk_create(moved, ignore_conflicts=True)
 
 
 def _write_arrivals(notes: Sequence[Note]) -> None:

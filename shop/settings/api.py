@@ -36,6 +36,7 @@ SPECTACULAR_SETTINGS = {
         "TransferStatus": "payments.models.Status",
         "RaffleStatus": "drops.models.Raffle.Status",
         "CandidateStatus": "drops.models.Status",
+        "SaleStateEnum": ["unpublished", "upcoming", "open", "paused", "ended", "raffle"],
         "CouponStatus": ["available", "used", "expired"],
     },
     "POSTPROCESSING_HOOKS": [

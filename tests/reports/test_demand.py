@@ -196,3 +196,19 @@ def test_a_second_drop_has_its_own_report_even_with_no_worker_between():
     assert figures == [([1], [1]), ([1], [2]), ([2], [1])]
     assert column(first, "sold_out_at") < column(second, "sold_out_at")
     assert report(second).funnel == (0, 0, 0, 1, 1)
+
+
+def test_an_entry_for_a_size_with_no_stock_counts():
+    stocked, empty = sizes(1, 0)
+    with pytest.raises(OutOfStock):
+        enter(open_raffle(stocked), empty)
+    assert column(empty, "unmet") == [0, 1]
+
+
+def test_reminders_set_before_the_drop_was_made_count_for_it(customer):
+    variants = [make_variant(product=make_product(sale_starts_at=days(1))) for _ in range(2)]
+    for each in variants:
+        drops.add_reminder(customer=customer, product_id=each.product_id, variant_ids=[each.pk])
+    drop = drop_of(*variants, starts_at=days(1))
+    drops.send_reminders()
+    assert (report(drop).funnel.reminded, column(drop, "unmet")) == (1, [1, 1])
