@@ -1,6 +1,6 @@
 """What happened to an order: its timeline for people, and outbox events for machines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from django.utils import timezone
@@ -58,12 +58,23 @@ def record_placed(orders: Sequence[Order]) -> None:
         mark_paid(free)
 
 
-def mark_paid(orders: Sequence[Order], text: Phrase | None = None, *, actor: str = SYSTEM) -> None:
+def mark_paid(
+    orders: Sequence[Order],
+    say: Callable[[Order], Phrase] = lambda order: phrase("Nothing to pay."),
+    *,
+    actor: str = SYSTEM,
+) -> None:
     """How every order becomes paid. Confirm its stock afterwards, because that lock comes last."""
-    for order in orders:
-        if not order.is_paid:  # A new one was inserted as paid, which spares a statement.
-            order.save_changes(status=Order.Status.PAID, paid_at=timezone.now())
-    record_for_each([order.pk for order in orders], text or phrase("Nothing to pay."), actor=actor)
+    # A new one was inserted as paid, which spares a statement.
+    if unpaid := [order for order in orders if not order.is_paid]:
+        now, rows = timezone.now(), Order.objects.filter(pk__in=[order.pk for order in unpaid])
+        rows.update(status=Order.Status.PAID, paid_at=now, updated_at=now)
+        for order in unpaid:
+            order.status, order.paid_at, order.updated_at = Order.Status.PAID, now, now
+    TimelineEntry.objects.bulk_create(
+        TimelineEntry(order_id=order.pk, actor=actor, **TimelineEntry.saying(say(order)))
+        for order in orders
+    )
     publish("order.paid", *map(_summary, orders))
     use_turns({line.turn_id for order in orders for line in order.items if line.turn_id})
 

@@ -68,7 +68,11 @@ def lock_replacements(paid_order: Order) -> list[Order]:
     return list(orders.order_by("pk").select_for_update(no_key=True, of=["self"]))
 
 
+def lock_free_orders(order_ids: Collection[int]) -> list[Order]:
+    """Those that nobody else has locked. As it waits for none, their order does not matter."""
+    orders = Order.objects.select_for_update(no_key=True, skip_locked=True)
+    return list(orders.filter(pk__in=order_ids))
+
+
 def lock_order_unless_busy(order_id: int) -> Order | None:
-    return (
-        Order.objects.select_for_update(no_key=True, skip_locked=True).filter(pk=order_id).first()
-    )
+    return next(iter(lock_free_orders([order_id])), None)

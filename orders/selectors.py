@@ -14,7 +14,6 @@ from django.db.models import (
     QuerySet,
     Value,
     When,
-    prefetch_related_objects,
 )
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -25,7 +24,7 @@ from core.errors import NotFound
 from coupons.models import Claim
 from orders.models import Order, OrderLine, ShippingMethod
 from orders.models.choices import LIVE_STATUSES, UNSHIPPED_STATUSES
-from orders.models.lines import KEPT_UNITS
+from orders.models.lines import KEPT_UNITS, lines_of
 from payments.selectors import payments_for
 
 # Fills `Order.items` for many orders at once.
@@ -54,7 +53,15 @@ def order_url(order: Order) -> str:
 
 def load_details(orders: Sequence[Order]) -> None:
     """Read the lines, payments and refunds of many orders in three queries."""
-    prefetch_related_objects(orders, ITEMS)
+    lines = defaultdict(list)
+    for line in lines_of([order.pk for order in orders]):
+        lines[line.order_id].append(line)
+    for order in orders:
+        order.items = lines[order.pk]
+    load_payments(orders)
+
+
+def load_payments(orders: Sequence[Order]) -> None:
     payments = defaultdict(list)
     for payment in payments_for([order.pk for order in orders]):
         payments[payment.subject].append(payment)

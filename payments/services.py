@@ -1,5 +1,6 @@
 """Steps 1 and 3 of a payment or refund. The caller holds the lock of what is being paid for."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import TypeVar
 from uuid import UUID
@@ -28,7 +29,7 @@ _OUTCOME = [
 ]
 
 
-def start_payment(
+def new_payment(
     *,
     payment_id: UUID,
     subject: int,
@@ -39,7 +40,7 @@ def start_payment(
     deadline: datetime,
     tax_free: int = 0,
 ) -> Payment:
-    require_transaction()
+    """Unsaved, for `start_payments`."""
     payment = Payment(
         id=payment_id,
         subject=subject,
@@ -52,8 +53,12 @@ def start_payment(
         deadline=deadline,
     )
     payment.ask_at = _next_inquiry(payment)
-    payment.save(force_insert=True)
     return payment
+
+
+def start_payments(payments: Sequence[Payment]) -> None:
+    require_transaction()
+    Payment.objects.bulk_create(payments)
 
 
 def discard_payment(payment: Payment) -> None:
@@ -63,15 +68,36 @@ def discard_payment(payment: Payment) -> None:
 
 
 def record_charge(payment: Payment, outcome: Outcome) -> None:
-    """Success is final, and overrides a failure: money can land on an attempt that was given up."""
+    if take_outcome(payment, outcome):
+        save_outcomes([payment])
+
+
+def save_outcomes(payments: Sequence[Payment]) -> None:
+    """Of those that `take_outcome` has changed. Each success among them is new, and is booked."""
     require_transaction()
+    # An upsert of rows that are known to exist, which is far cheaper than `bulk_update`.
+    Payment.objects.bulk_create(
+        payments, update_conflicts=True, unique_fields=["pk"], update_fields=_OUTCOME
+    )
+    MoneyEntry.objects.bulk_create(
+        MoneyEntry(kind=MoneyEntry.Kind.CHARGE, payment=payment, amount=payment.amount)
+        for payment in payments
+        if payment.status == Status.SUCCEEDED
+    )
+
+
+def take_outcome(payment: Payment, outcome: Outcome) -> bool:
+    """Change it in memory, and say whether it must be saved.
+
+    Success is final, and overrides a failure: money can land on an attempt that was given up.
+    """
     if payment.status == Status.SUCCEEDED:
-        return
+        return False
     payment.reference = outcome.reference or payment.reference
     if outcome.state == State.SUCCEEDED:
         _record_success(payment, outcome)
     elif payment.status == Status.FAILED:
-        return
+        return False
     elif outcome.state == State.PENDING:
         _record_pending(payment, outcome)
     elif outcome.state == State.FAILED or _can_no_longer_arrive(payment):
@@ -82,7 +108,7 @@ def record_charge(payment: Payment, outcome: Outcome) -> None:
         payment.ask_at = None if outcome.never_started else last_look
     if payment.status != Status.PROCESSING:
         payment.resume_details = None
-    payment.save(update_fields=_OUTCOME)
+    return True
 
 
 def _record_pending(payment: Payment, outcome: Outcome) -> None:
@@ -103,7 +129,6 @@ def _record_success(payment: Payment, outcome: Outcome) -> None:
     payment.amount, payment.currency = outcome.amount, outcome.currency.upper()
     payment.status, payment.ask_at = Status.SUCCEEDED, None
     payment.redirect_url = payment.failure_reason = ""
-    MoneyEntry.objects.create(kind=MoneyEntry.Kind.CHARGE, payment=payment, amount=payment.amount)
 
 
 def _can_no_longer_arrive(payment: Payment) -> bool:
@@ -125,8 +150,8 @@ def give_up_payment(payment: Payment) -> None:
     payment.save()
 
 
-def apply_payment(payment: Payment) -> None:
-    Payment.objects.filter(pk=payment.pk).update(applied=True)
+def apply_payments(payments: Sequence[Payment]) -> None:
+    Payment.objects.filter(pk__in=[each.pk for each in payments]).update(applied=True)
 
 
 def start_refund(

@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Protocol
 
 from django.db import models
@@ -99,6 +99,12 @@ class OrderLine(models.Model):
     def net(self) -> int:
         """After the discount, and before any tax that is added."""
         return self.subtotal - self.discount
+
+
+def lines_of(order_ids: Collection[int]) -> list[OrderLine]:
+    # In SQL, because each payment asks, and building the query is half of its cost.
+    sql = "SELECT * FROM orders_orderline WHERE order_id = ANY(%s::bigint[]) ORDER BY id"
+    return list(OrderLine.objects.raw(sql, [list(order_ids)]))
 
 
 class _DrawsOnStock(Protocol):

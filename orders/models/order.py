@@ -22,7 +22,7 @@ from orders.models.choices import (
     Origin,
     TaxBasis,
 )
-from orders.models.lines import OrderLine
+from orders.models.lines import OrderLine, lines_of
 from orders.search.keys import ORDER_KEYS, search_index
 from payments.models import Payment, Refund
 from payments.models import Status as TransferStatus
@@ -228,9 +228,7 @@ class Order(models.Model):
 
     @cached_property
     def items(self) -> list[OrderLine]:
-        # In SQL, because each payment asks, and building the query is half of its cost.
-        sql = "SELECT * FROM orders_orderline WHERE order_id = %s ORDER BY id"
-        return list(OrderLine.objects.raw(sql, [self.pk]))
+        return lines_of([self.pk])
 
     @cached_property
     def payments(self) -> list[Payment]:

@@ -1,7 +1,8 @@
 """Step 3 of a payment. The pay route, return URL, webhook and reconciliation all end here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
 
@@ -24,8 +25,9 @@ from orders.limits.base import Occasion
 from orders.locks import lock_customers, lock_order
 from orders.models import Order, OrderLine
 from orders.models.lines import units_by_stock
+from orders.paying.sharing import SharedStep
 from orders.refunds.send import send_refund
-from orders.selectors import get_order
+from orders.selectors import get_order, load_payments
 from payments import services as payments
 from payments.gateways.base import Outcome
 from payments.models import Payment, Refund, Status
@@ -44,13 +46,52 @@ class Settled(NamedTuple):
     payment: Payment
 
 
+@dataclass(eq=False)
+class Report:
+    """What the gateway has told a buyer's request."""
+
+    order_id: int
+    payment_id: UUID
+    outcome: Outcome
+    items: list[OrderLine]
+
+
+def settle_together(orders: Mapping[Report, Order]) -> dict[Report, Settled]:
+    """Those that pay for a held order or are still open. Any other is left to go alone."""
+    load_payments(list(orders.values()))
+    settled = {}
+    for report, order in orders.items():
+        payment = next((each for each in order.payments if each.pk == report.payment_id), None)
+        if payment and order.status == Order.Status.PENDING:
+            # Read before the outcome is taken. Money that has just been applied has no refunds.
+            order.items, order.refunds = report.items, order.refunds
+            if payments.take_outcome(payment, report.outcome) and _is_plain(order, payment):
+                settled[report] = Settled(order, payment)
+    payments.save_outcomes([each.payment for each in settled.values()])
+    _pay([each for each in settled.values() if each.payment.status == Status.SUCCEEDED])
+    return settled
+
+
+def _is_plain(order: Order, payment: Payment) -> bool:
+    if payment.status != Status.SUCCEEDED:
+        return payment.status == Status.PROCESSING
+    others = [each for each in order.payments if each is not payment]
+    return _why_not_apply(order, payment, others) is None
+
+
+_everyone = SharedStep(settle_together)
+
+
 def settle_payment(
     *, order_id: int, payment_id: UUID, outcome: Outcome, items: list[OrderLine] | None = None
 ) -> Settled:
     """Record what the gateway said. Money ends as a paid order or a refund, and only once.
 
-    A buyer's request passes the order's `items`, to queue with the others at their stock rows.
+    A buyer's request passes the order's `items`. It then shares a transaction with the others, or
+    else queues with them at its stock rows.
     """
+    if items and (settled := _everyone.submit(Report(order_id, payment_id, outcome, items))):
+        return settled
     with queue_for_stock(units_by_stock(items or [])), order_locked_for_money(order_id) as order:
         if items:
             order.items = items
@@ -112,25 +153,39 @@ def apply_or_give_back(order: Order, payment: Payment, *, others: list[Payment])
 
 
 def _apply(order: Order, payment: Payment, *, others: list[Payment]) -> None:
-    if (payment.amount, payment.currency) != (order.total, order.currency):
-        raise _CannotApply(
-            phrase("the order costs %(amount)s", amount=money(order.total, order.currency))
-        )
-    if order.status == Order.Status.CANCELLED:
-        raise _CannotApply(phrase("the order was cancelled"))
-    if order.is_erased:
-        raise _CannotApply(phrase("the customer's data was erased"))
-    if order.is_paid:
-        raise _CannotApply(phrase("the order was already paid"))
-    if any(other.status == Status.PROCESSING for other in others):
-        raise _CannotApply(phrase("another payment was under way"))
+    if reason := _why_not_apply(order, payment, others):
+        raise _CannotApply(reason)
     if order.status == Order.Status.EXPIRED:
         _revive(order, payment)
-        return
-    text = phrase("Paid %(amount)s.", amount=money(order.total, order.currency))
-    events.mark_paid([order], text, actor=events.GATEWAY)
-    payments.apply_payment(payment)
-    inventory.confirm(units_by_stock(order.items), cause=order.cause, actor=events.GATEWAY)
+    else:
+        _pay([Settled(order, payment)])
+
+
+def _why_not_apply(order: Order, payment: Payment, others: list[Payment]) -> Phrase | None:
+    if (payment.amount, payment.currency) != (order.total, order.currency):
+        return phrase("the order costs %(amount)s", amount=money(order.total, order.currency))
+    if order.status == Order.Status.CANCELLED:
+        return phrase("the order was cancelled")
+    if order.is_erased:
+        return phrase("the customer's data was erased")
+    if order.is_paid:
+        return phrase("the order was already paid")
+    if any(other.status == Status.PROCESSING for other in others):
+        return phrase("another payment was under way")
+    return None
+
+
+def _pay(settled: Sequence[Settled]) -> None:
+    """For orders that still hold their stock."""
+
+    def paid(order: Order) -> Phrase:
+        return phrase("Paid %(amount)s.", amount=money(order.total, order.currency))
+
+    if orders := [each.order for each in settled]:
+        events.mark_paid(orders, paid, actor=events.GATEWAY)
+        payments.apply_payments([each.payment for each in settled])
+        units = {order.cause: units_by_stock(order.items) for order in orders}
+        inventory.confirm_all(units, actor=events.GATEWAY)
 
 
 def _revive(order: Order, payment: Payment) -> None:
@@ -140,8 +195,8 @@ def _revive(order: Order, payment: Payment) -> None:
         require_within_limits(order, Occasion.LATE_MONEY)
         with transaction.atomic():
             text = phrase("Paid after the hold had lapsed.")
-            events.mark_paid([order], text, actor=events.GATEWAY)
-            payments.apply_payment(payment)
+            events.mark_paid([order], lambda _order: text, actor=events.GATEWAY)
+            payments.apply_payments([payment])
             inventory.reserve(units, cause=cause, actor=events.GATEWAY)
             inventory.confirm(units, cause=cause, actor=events.GATEWAY)
     except (NotAdmitted, CouponInUse, LimitReached, NotOnSale, OutOfStock) as refusal:

@@ -34,7 +34,7 @@ def die_at(gateway, monkeypatch):
 
         return recording
 
-    for name in ["record_charge", "record_refund"]:
+    for name in ["save_outcomes", "record_refund"]:
         monkeypatch.setattr(payments, name, before_commit(getattr(payments, name)))
 
     def run(number, work, *args):
