@@ -1,4 +1,4 @@
-"""Holds a web process inside a transaction that has written several orders.
+"""Holds a web process inside a transaction that has placed or paid several orders.
 
 A table lock could not: a batch gives up on a lock at once, and its buyers go again alone.
 """
@@ -18,7 +18,7 @@ _GATE, _NAMES_AN_ORDER = 7001, 7002
 # Updating the stock is a batch's last statement. The wait comes there, or else inside its COMMIT,
 # which PostgreSQL finishes even though the client has died.
 _INSTALL = f"""
-CREATE TABLE drill_trap (server text, in_commit boolean);
+CREATE TABLE drill_trap (server text, in_commit boolean, status text);
 CREATE TABLE drill_caught ();
 
 CREATE FUNCTION drill_wait() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS $$
@@ -36,7 +36,8 @@ DECLARE
 BEGIN
   SELECT * INTO trap FROM drill_trap WHERE server = current_setting('application_name');
   IF NOT FOUND THEN RETURN NULL; END IF;
-  orders := ARRAY(SELECT id FROM orders_order WHERE xmin = pg_current_xact_id()::xid);
+  orders := ARRAY(
+    SELECT id FROM orders_order WHERE xmin = pg_current_xact_id()::xid AND status = trap.status);
   IF cardinality(orders) < 2 THEN RETURN NULL; END IF;
   PERFORM pg_advisory_xact_lock_shared({_NAMES_AN_ORDER}, id) FROM unnest(orders) AS id;
   IF trap.in_commit THEN SET CONSTRAINTS drill_wait DEFERRED; END IF;
@@ -57,6 +58,7 @@ class KilledBatch:
 
     orders: list[int]
     in_commit: bool
+    paying: bool = False
 
 
 def install(shop: ScratchShop) -> None:
@@ -64,11 +66,14 @@ def install(shop: ScratchShop) -> None:
 
 
 @contextmanager
-def armed(shop: ScratchShop, server: str, *, in_commit: bool) -> Iterator[Callable[[], list[int]]]:
+def armed(
+    shop: ScratchShop, server: str, *, in_commit: bool, paying: bool
+) -> Iterator[Callable[[], list[int]]]:
     """Gives a function that names the orders of the batch that is being held, if there is one."""
     with psycopg.connect(shop.folder.database_url, autocommit=True) as gate:
         gate.execute(f"SELECT pg_advisory_lock({_GATE}, 0)")
-        gate.execute("INSERT INTO drill_trap VALUES (%s, %s)", [server, in_commit])
+        trap = [server, in_commit, "paid" if paying else "pending"]
+        gate.execute("INSERT INTO drill_trap VALUES (%s, %s, %s)", trap)
         try:
             yield lambda: [order_id for [order_id] in gate.execute(_HELD_ORDERS)]
         finally:

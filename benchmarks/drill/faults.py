@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from random import Random
 
 import psycopg
@@ -34,6 +35,7 @@ class Faults:
         faults = [
             self.kill_web_before_batch_commits,
             self.kill_web_as_batch_commits,
+            self.kill_web_in_batch_of_payments,
             self.kill_web_mid_payment,
             self.kill_worker_mid_payment,
             self.crash_postgres,
@@ -50,6 +52,11 @@ class Faults:
 
     def kill_web_as_batch_commits(self) -> None:
         wait_for(lambda: self._kill_mid_batch(in_commit=True), "a batch to be caught")
+
+    def kill_web_in_batch_of_payments(self) -> None:
+        in_commit = self._random.random() < 0.5
+        kill = partial(self._kill_mid_batch, in_commit=in_commit, paying=True)
+        wait_for(kill, "a batch of payments to be caught")
 
     def kill_web_mid_payment(self) -> None:
         table, whole = self._random.choice([_GATEWAY, _RECORDING]), self._random.random() < 0.5
@@ -108,21 +115,25 @@ class Faults:
                 "a 503 from a server with no connection left",
             )
 
-    def _kill_mid_batch(self, *, in_commit: bool) -> bool:
-        """A burst of orders makes a batch. Each is sent again until it has its order."""
+    def _kill_mid_batch(self, *, in_commit: bool, paying: bool = False) -> bool:
+        """A burst of requests makes a batch. Each is sent again until it has its order."""
         name, other = self._random.sample(list(self._cluster.ports), 2)
         ports, burst = self._cluster.ports, [self._sale.probe() for _ in range(_BURST)]
         with (
             ThreadPoolExecutor(_BURST) as threads,
-            batch_trap.armed(self._shop, name, in_commit=in_commit) as held_orders,
+            batch_trap.armed(self._shop, name, in_commit=in_commit, paying=paying) as held_orders,
         ):
-            for purchase in burst:
-                threads.submit(self._sale.order, ports[name], purchase)
+            if paying:
+                for placed in list(threads.map(partial(self._place, ports[name]), burst)):
+                    threads.submit(self._sale.pay, ports[name], *placed, "ok")
+            else:
+                for purchase in burst:
+                    threads.submit(self._sale.order, ports[name], purchase)
             if orders := poll(held_orders, 3):
                 self._cluster.kill_below(name)
             # It counts only if the batch was still held when its process had died.
             if caught := bool(orders) and held_orders() == orders:
-                self.killed_batches.append(KilledBatch(orders, in_commit))
+                self.killed_batches.append(KilledBatch(orders, in_commit, paying))
         for purchase in burst:
             self._place(ports[other], purchase)
         self._cluster.await_web(name)

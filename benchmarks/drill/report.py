@@ -28,7 +28,7 @@ def print_drill(result: Result) -> None:
         f" {sum(bool(order.turns) for order in books.orders)} from a drop,"
         f" {len(books.returns)} returns,"
         f" {sum(len(each.orders) for each in result.offers)} offers."
-        f" Killed batches of {' and '.join(str(len(each.orders)) for each in books.killed)}."
+        f" Killed batches of {', '.join(str(len(each.orders)) for each in books.killed)}."
         f" Redis frozen {result.seconds_with_redis_frozen:.2f} s,"
         f" PostgreSQL back {result.seconds_after_postgres:.2f} s.",
         flush=True,
@@ -47,9 +47,11 @@ def print_totals(results: Sequence[Result]) -> None:
     print_table(
         ["Killed in the middle of a batch", "Times", "Orders in them"],
         [
-            [name, len(sizes), sum(sizes)]
-            for name, in_commit in [("Before its commit", False), ("During its commit", True)]
-            for sizes in [[len(each.orders) for each in killed if each.in_commit == in_commit]]
+            [f"{kind}, {moment} the commit", len(sizes), sum(sizes)]
+            for kind, paying in [("Orders", False), ("Payments", True)]
+            for moment, in_commit in [("before", False), ("during", True)]
+            for alike in [[each for each in killed if each.paying == paying]]
+            for sizes in [[len(each.orders) for each in alike if each.in_commit == in_commit]]
         ],
     )
     rows = []

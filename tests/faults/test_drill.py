@@ -27,7 +27,9 @@ def test_a_drill_breaks_no_promise():
     assert result.books.charges
     assert any(order.coupon for order in result.books.orders)
     assert any(order.turns and len(order.lines) > 1 for order in result.books.orders)
-    assert sorted(batch.in_commit for batch in result.books.killed) == [False, True]
+    killed = sorted((batch.paying, batch.in_commit) for batch in result.books.killed)
+    assert killed[:2] == [(False, False), (False, True)]
+    assert [paying for paying, _in_commit in killed[2:]] == [True]
     assert all(len(batch.orders) > 1 for batch in result.books.killed)
     assert [len(each.orders) for each in result.offers] == [24, 24]
 

@@ -132,10 +132,13 @@ def turns(history: History, books: Books) -> Iterator[str]:
 
 
 def killed_batches(history: History, books: Books) -> Iterator[str]:
-    """A batch is stored whole if its commit had begun, and otherwise not at all."""
+    """A batch is stored whole if its commit had begun, and otherwise not at all.
+
+    A worker records the payments of a lost batch, so the checks of money speak for those.
+    """
     stored = {order.id for order in books.orders}
     announced = {each.order["id"] for each in history if each.order and each.status == 201}
-    for batch in books.killed:
+    for batch in (each for each in books.killed if not each.paying):
         kept = sorted(stored.intersection(batch.orders))
         if kept != (batch.orders if batch.in_commit else []):
             yield f"Torn batch: {kept} are stored of {batch}."
