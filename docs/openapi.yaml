@@ -362,6 +362,64 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/drops/:
+    get:
+      operationId: drops_list
+      description: Those that have been announced, the newest first.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - drops
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedDropList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/drops/{id}/:
+    get:
+      operationId: drops_retrieve
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - drops
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Drop'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/early-access/{product}/:
     post:
       operationId: early_access_create
@@ -1576,6 +1634,222 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/staff/drops/:
+    get:
+      operationId: staff_drops_list
+      description: For staff who hold a Django permission that `permissions` names
+        for the method.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedStaffDropList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    post:
+      operationId: staff_drops_create
+      description: Its products get its times and pace. None may be in another drop
+        that has not ended.
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDropRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffDrop'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/drops/{id}/:
+    get:
+      operationId: staff_drops_retrieve
+      description: For staff who hold a Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffDrop'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    patch:
+      operationId: staff_drops_partial_update
+      description: For staff who hold a Django permission that `permissions` names
+        for the method.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedDropChangeRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffDrop'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: staff_drops_destroy
+      description: Only one without orders. If it has not ended, its products become
+        drafts.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/drops/{id}/early-access/:
+    post:
+      operationId: staff_drops_early_access_create
+      description: The same for all of a drop's products, with one cap over them.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewEarlyAccessRequest'
+        required: true
+      security:
+      - bearer: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffEarlyAccess'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/drops/{id}/end/:
+    post:
+      operationId: staff_drops_end_create
+      description: End it now. Orders that hold stock can still be paid.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffDrop'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/drops/{id}/report/:
+    get:
+      operationId: staff_drops_report_retrieve
+      description: What the drop sold, and what people wanted of it, up to this moment.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Report'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/staff/orders/:
     get:
       operationId: staff_orders_list
@@ -2559,6 +2833,31 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/UploadedPhoto'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/products/{id}/report/:
+    get:
+      operationId: staff_products_report_retrieve
+      description: The same for one product, in drops and outside them.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Report'
           description: ''
         4XX:
           $ref: '#/components/responses/Problem'
@@ -3552,7 +3851,8 @@ paths:
           $ref: '#/components/responses/Problem'
     post:
       operationId: waiting_room_create
-      description: Take a place in the queue. Joining again keeps it.
+      description: Take a place in the queue. Joining again keeps it. A drop has one
+        queue.
       parameters:
       - in: header
         name: Proof-Of-Work
@@ -3572,6 +3872,11 @@ paths:
           lost.
       tags:
       - waiting-room
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JoinRequest'
       security:
       - bearer: []
       responses:
@@ -4831,6 +5136,18 @@ components:
       required:
       - lines
       - reason
+    BuyerGroup:
+      type: object
+      properties:
+        name:
+          type: string
+          nullable: true
+          description: Empty if not known. Null for the smaller groups together.
+        buyers:
+          type: integer
+      required:
+      - buyers
+      - name
     BuyersEnum:
       enum:
       - anyone
@@ -5129,15 +5446,113 @@ components:
       - amount
       - reference
       - status
+    Drop:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        slug:
+          type: string
+        title:
+          type: string
+          maxLength: 200
+        products:
+          type: array
+          items:
+            type: integer
+          readOnly: true
+          description: Their ids, in the shop's order.
+        starts_at:
+          type: string
+          format: date-time
+        ends_at:
+          type: string
+          format: date-time
+          nullable: true
+        sale:
+          allOf:
+          - $ref: '#/components/schemas/SaleStateEnum'
+          readOnly: true
+        paused:
+          type: boolean
+        admit_per_minute:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          description: Turns the waiting room on, letting this many through.
+        limit_per_customer:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          description: Units over all of the drop's products. Each product's own limit
+            applies too.
+        story:
+          type: string
+          description: Sanitised HTML.
+        picture_url:
+          type: string
+          readOnly: true
+        video_url:
+          type: string
+      required:
+      - id
+      - picture_url
+      - products
+      - sale
+      - slug
+      - starts_at
+      - story
+      - title
+      - video_url
+    EarlierDrop:
+      type: object
+      properties:
+        drop:
+          type: integer
+        title:
+          type: string
+        starts_at:
+          type: string
+          format: date-time
+        sold:
+          type: integer
+        unmet:
+          type: integer
+        queued:
+          type: integer
+        paid:
+          type: integer
+        net_revenue:
+          type: integer
+          nullable: true
+          description: Charges less refunds and lost disputes for these goods, with
+            tax and without shipping. Null for staff who may not see orders.
+      required:
+      - drop
+      - net_revenue
+      - paid
+      - queued
+      - sold
+      - starts_at
+      - title
+      - unmet
     EarlyAccess:
       type: object
       properties:
         product:
           type: integer
+        drop:
+          type: integer
+          nullable: true
+          description: The code opens all of it.
         starts_at:
           type: string
           format: date-time
       required:
+      - drop
       - product
       - starts_at
     EarlyAccessCodeRequest:
@@ -5209,6 +5624,25 @@ components:
       - refunds
       - unexplained
       - version
+    Funnel:
+      type: object
+      properties:
+        reminded:
+          type: integer
+        queued:
+          type: integer
+        admitted:
+          type: integer
+        ordered:
+          type: integer
+        paid:
+          type: integer
+      required:
+      - admitted
+      - ordered
+      - paid
+      - queued
+      - reminded
     Guest:
       type: object
       properties:
@@ -5229,6 +5663,16 @@ components:
           maxLength: 512
       required:
       - url
+    JoinRequest:
+      type: object
+      properties:
+        variant:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+          nullable: true
+          description: The size that they want, for the report.
     JoinWaitlistRequest:
       type: object
       properties:
@@ -5403,6 +5847,66 @@ components:
           description: Replaces the list, in this order.
       required:
       - slug
+      - title
+    NewDropRequest:
+      type: object
+      properties:
+        title:
+          type: string
+          minLength: 1
+          maxLength: 200
+        slug:
+          type: string
+          minLength: 1
+          maxLength: 200
+          pattern: ^[-\w]+$
+        products:
+          type: array
+          items:
+            type: integer
+            maximum: 9223372036854775807
+            minimum: 1
+            format: int64
+          maxItems: 200
+          minItems: 1
+        publish_drafts:
+          type: boolean
+          description: Publishes those of its products that are drafts.
+        starts_at:
+          type: string
+          format: date-time
+        ends_at:
+          type: string
+          format: date-time
+          nullable: true
+        announced_at:
+          type: string
+          format: date-time
+          nullable: true
+        paused:
+          type: boolean
+        admit_per_minute:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+        limit_per_customer:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+        story:
+          type: string
+          maxLength: 500000
+        picture_url:
+          type: string
+          maxLength: 2000
+        video_url:
+          type: string
+          maxLength: 2000
+      required:
+      - products
+      - starts_at
       - title
     NewEarlyAccessRequest:
       type: object
@@ -6274,6 +6778,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Coupon'
+    PaginatedDropList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Drop'
     PaginatedLedgerEntryList:
       type: object
       required:
@@ -6464,6 +6987,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/StaffCollection'
+    PaginatedStaffDropList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/StaffDrop'
     PaginatedStaffNoteList:
       type: object
       required:
@@ -6638,6 +7180,63 @@ components:
           maximum: 2147483647
           minimum: 0
           nullable: true
+    PatchedDropChangeRequest:
+      type: object
+      properties:
+        title:
+          type: string
+          minLength: 1
+          maxLength: 200
+        slug:
+          type: string
+          minLength: 1
+          maxLength: 200
+          pattern: ^[-\w]+$
+        products:
+          type: array
+          items:
+            type: integer
+            maximum: 9223372036854775807
+            minimum: 1
+            format: int64
+          description: Replaces the list. Those that are left out become drafts.
+          maxItems: 200
+          minItems: 1
+        publish_drafts:
+          type: boolean
+          description: Publishes those of its products that are drafts.
+        starts_at:
+          type: string
+          format: date-time
+        ends_at:
+          type: string
+          format: date-time
+          nullable: true
+        announced_at:
+          type: string
+          format: date-time
+          nullable: true
+        paused:
+          type: boolean
+        admit_per_minute:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+        limit_per_customer:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+        story:
+          type: string
+          maxLength: 500000
+        picture_url:
+          type: string
+          maxLength: 2000
+        video_url:
+          type: string
+          maxLength: 2000
     PatchedOrderAddressRequest:
       type: object
       properties:
@@ -7020,7 +7619,7 @@ components:
             $ref: '#/components/schemas/LimitByEnum'
           title: Count as one person
           description: Accounts that share one of these have one limit, and one raffle
-            entry.
+            entry. An empty limit per customer then becomes 1.
         limit_per_order:
           type: integer
           maximum: 2147483647
@@ -7056,12 +7655,17 @@ components:
           title: Pre-order ships on
           description: Until this day, what is ordered is a pre-order and stays off
             the pick list.
+        drop:
+          type: integer
+          nullable: true
+          description: The drop whose times and queue it has.
       required:
       - brand
       - buyers
       - created_at
       - currency
       - description
+      - drop
       - handle
       - id
       - images
@@ -7299,6 +7903,107 @@ components:
           maxLength: 500
       required:
       - reason
+    Report:
+      type: object
+      properties:
+        title:
+          type: string
+        as_of:
+          type: string
+          format: date-time
+        variants:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReportVariant'
+        unmet:
+          type: integer
+          description: People who missed any of the variants.
+        funnel:
+          allOf:
+          - $ref: '#/components/schemas/Funnel'
+          description: In people.
+        net_revenue:
+          type: integer
+          nullable: true
+          description: Charges less refunds and lost disputes for these goods, with
+            tax and without shipping. Null for staff who may not see orders.
+        currency:
+          type: string
+        new_buyers:
+          type: integer
+        returning_buyers:
+          type: integer
+        countries:
+          type: array
+          items:
+            $ref: '#/components/schemas/BuyerGroup'
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/BuyerGroup'
+          description: By `utm_source`.
+        earlier_drops:
+          type: array
+          items:
+            $ref: '#/components/schemas/EarlierDrop'
+      required:
+      - as_of
+      - countries
+      - currency
+      - earlier_drops
+      - funnel
+      - net_revenue
+      - new_buyers
+      - returning_buyers
+      - sources
+      - title
+      - unmet
+      - variants
+    ReportVariant:
+      type: object
+      properties:
+        variant:
+          type: integer
+        product:
+          type: integer
+        title:
+          type: string
+        sku:
+          type: string
+        sold:
+          type: integer
+          description: Units paid for, and not cancelled or returned.
+        held:
+          type: integer
+          description: Units in unpaid orders.
+        unmet:
+          type: integer
+          description: People who wanted it and got none.
+        sold_out_at:
+          type: string
+          format: date-time
+          nullable: true
+        seconds_to_sell_out:
+          type: integer
+          nullable: true
+        suggested_percent:
+          type: integer
+          nullable: true
+          description: Its part of all the demand for its product.
+        label:
+          type: string
+      required:
+      - held
+      - label
+      - product
+      - seconds_to_sell_out
+      - sku
+      - sold
+      - sold_out_at
+      - suggested_percent
+      - title
+      - unmet
+      - variant
     Return:
       type: object
       properties:
@@ -7597,6 +8302,78 @@ components:
       - products
       - slug
       - title
+    StaffDrop:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        slug:
+          type: string
+        title:
+          type: string
+          maxLength: 200
+        products:
+          type: array
+          items:
+            type: integer
+          readOnly: true
+          description: Their ids, in the shop's order.
+        starts_at:
+          type: string
+          format: date-time
+        ends_at:
+          type: string
+          format: date-time
+          nullable: true
+        sale:
+          allOf:
+          - $ref: '#/components/schemas/SaleStateEnum'
+          readOnly: true
+        paused:
+          type: boolean
+        admit_per_minute:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          description: Turns the waiting room on, letting this many through.
+        limit_per_customer:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          nullable: true
+          description: Units over all of the drop's products. Each product's own limit
+            applies too.
+        story:
+          type: string
+          description: HTML as it was stored, not sanitised.
+        picture_url:
+          type: string
+          readOnly: true
+        video_url:
+          type: string
+        announced_at:
+          type: string
+          format: date-time
+          nullable: true
+          description: Until then only staff can see the drop and its products. Empty
+            is at once.
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - created_at
+      - id
+      - picture_url
+      - products
+      - sale
+      - slug
+      - starts_at
+      - story
+      - title
+      - video_url
     StaffEarlyAccess:
       type: object
       properties:
@@ -7605,6 +8382,11 @@ components:
           readOnly: true
         product:
           type: integer
+          nullable: true
+        drop:
+          type: integer
+          readOnly: true
+          nullable: true
         starts_at:
           type: string
           format: date-time
@@ -7630,8 +8412,8 @@ components:
           description: The most that early buyers may order between them, over all
             variants.
       required:
+      - drop
       - id
-      - product
       - starts_at
     StaffNote:
       type: object
@@ -7903,7 +8685,7 @@ components:
             $ref: '#/components/schemas/LimitByEnum'
           title: Count as one person
           description: Accounts that share one of these have one limit, and one raffle
-            entry.
+            entry. An empty limit per customer then becomes 1.
         limit_per_order:
           type: integer
           maximum: 2147483647
@@ -7939,6 +8721,10 @@ components:
           title: Pre-order ships on
           description: Until this day, what is ordered is a pre-order and stays off
             the pick list.
+        drop:
+          type: integer
+          nullable: true
+          description: The drop whose times and queue it has.
         status:
           $ref: '#/components/schemas/ProductStatus'
         published:
@@ -7952,6 +8738,7 @@ components:
       - created_at
       - currency
       - description
+      - drop
       - handle
       - id
       - images
@@ -8044,7 +8831,16 @@ components:
         wait_seconds:
           type: integer
           nullable: true
-          description: An estimate. Null when not waiting, and during a pause.
+          description: An estimate. Null when not waiting, or while it is stopped.
+        paused:
+          type: boolean
+          description: Also before the opening.
+        stands_still:
+          type: boolean
+          description: Nothing is left for this customer, unless a unit comes back.
+        early_access_used_up:
+          type: boolean
+          description: They were invited, and keep their place or turn for the opening.
         poll_seconds:
           type: number
           format: double
@@ -8056,9 +8852,12 @@ components:
       required:
       - admitted
       - admitted_until
+      - early_access_used_up
+      - paused
       - poll_seconds
       - position
       - sale
+      - stands_still
       - state
       - supply
       - ticket

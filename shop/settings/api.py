@@ -37,7 +37,7 @@ SPECTACULAR_SETTINGS = {
         "RaffleStatus": "drops.models.Raffle.Status",
         "CandidateStatus": "drops.models.Status",
         "SaleStateEnum": ["unpublished", "upcoming", "open", "paused", "ended", "raffle"],
-        "SaleStateEnum": "catalog.sale_rules.SaleState",
+        "SaleStateEnum": ["unpublished", "upcoming", "open", "paused", "ended", "raffle"],
         "CouponStatus": ["available", "used", "expired"],
     },
     "POSTPROCESSING_HOOKS": [
