@@ -76,11 +76,11 @@ def test_the_page_follows_the_supply_and_sends_nobody_in_to_nothing(watch, backs
     watch.change(paused=False)
     order = rival("orders/", backstage.terms_for(*watch.drop["variants"], quantity=5))
     watch.says("All held, may come back", but_not="In stock")
+    watch.says("The queue stands still", but_not="Estimated wait")
     rival(f"orders/{order['id']}/pay/", {"token": "ok"})
     watch.says("Nothing is left for those who are waiting", but_not="Estimated wait")
     watch.change(admit_per_minute=600)
-    expect(watch.page.locator("main")).not_to_contain_text("If an order is cancelled")
-    watch.says("Sold out", but_not="your turn")
+    watch.says("If an order is cancelled", but_not="your turn")
     rival(f"orders/{order['id']}/cancel/")
     shows(watch.page, "It is your turn")
 

@@ -143,7 +143,7 @@ def shop_in_a_drop(walk):
     walk.open(page, f"/reminders/{number}/")
     walk.send(f"/queue/drops/{drop.pk}/join/")
     drops.update_drop(
-        drop_id=drop.pk, starts_at=timezone.now(), video_url="http://testserver/a.mp4"
+        drop_id=drop.pk, starts_at=timezone.now(), video_url="https://a.example/a.mp4"
     )
     walk.client.post("/cart/line/", {"variant": products[0].pk, "quantity": 1, "press": ""})
     walk.open(page, "/cart/", "/checkout/")
