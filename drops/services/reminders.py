@@ -105,6 +105,8 @@ def _hand_to_drop(product: Product) -> int:
         for each in moved:
             each.pk, each.product_id, each.drop_id = None, None, product.drop_id
         Reminder.objects.bulk_create(moved, ignore_conflicts=True)
+    people = (each.customer_id for each in moved)
+    demand.move_reminders(people, product_id=product.pk, drop_id=product.drop_id)
     return len(moved)
 
 

@@ -100,11 +100,12 @@ def test_a_countdown_that_ends_asks_the_shop_and_does_not_reload(visitors, backs
 
 
 def test_an_admitted_buyer_gets_the_unit_that_comes_back(buyer, backstage, edit):
-    drop = backstage.new_product()
-    orders = [backstage.rival_holds(variant, 5) for variant in drop["variants"]]
-    edit(drop, admit_per_minute=600)
+    drop = backstage.new_product(admit_per_minute=600)
     buyer.goto(f"{path_of(drop)}?variant={drop['variants'][1]['id']}")
     press(buyer, "Join the queue")
+    shows(buyer, "It is your turn")
+    assert backstage.call("POST", f"waiting-room/{drop['id']}/", token=backstage.rival)["admitted"]
+    orders = [backstage.rival_holds(variant, 5) for variant in drop["variants"]]
     shows(buyer, "Your turn lasts another")
     expect(size(buyer, 1)).to_be_disabled()
     loads = watch(buyer)
