@@ -37,7 +37,6 @@ SPECTACULAR_SETTINGS = {
         "RaffleStatus": "drops.models.Raffle.Status",
         "CandidateStatus": "drops.models.Status",
         "SaleStateEnum": ["unpublished", "upcoming", "open", "paused", "ended", "raffle"],
-        "SaleStateEnum": ["unpublished", "upcoming", "open", "paused", "ended", "raffle"],
         "CouponStatus": ["available", "used", "expired"],
     },
     "POSTPROCESSING_HOOKS": [
