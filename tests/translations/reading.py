@@ -8,7 +8,9 @@ _KEPT = {"JSON", "SHA", "UTC", "KST", "UPS", "SKU", "QR", "URL", "API", "testser
 _NOT_WORDS = re.compile(r"https?://\S+|US\$|[\w.+-]+@[\w.-]+|\b[0-9a-f-]{12,}\b|\b[A-Z0-9-]{8,}\b")
 _READ_ALOUD = {"alt", "title", "placeholder", "aria-label"}
 _MARKED = re.compile(r"(?s)\{% (blocktranslate|comment)\b.*?\{% end\1 %\}|\{#.*?#\}")
-_TEMPLATE_CODE = re.compile(r"(?s)\{% block main_class %\}.*?\{% endblock %\}|\{%.*?%\}|\{\{.*?\}\}")
+_TEMPLATE_CODE = re.compile(
+    r"(?s)\{% block main_class %\}.*?\{% endblock %\}|\{%.*?%\}|\{\{.*?\}\}"
+)
 
 
 class _Reader(HTMLParser):
