@@ -3,12 +3,11 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from api.base.fields import represent
+from api.base.public import PublicView
 from branding import pages
 from branding.models import Page, TermsVersion
 from core.errors import NotFound
@@ -33,25 +32,20 @@ class TermsSerializer(serializers.ModelSerializer[TermsVersion]):
         fields = ["version", "title", "body", "published_at"]
 
 
-class _Public(APIView):
-    permission_classes = [AllowAny]
-    signature_is_enough = ["GET"]
-
-
-class PageList(_Public, ListAPIView[Page]):
+class PageList(PublicView, ListAPIView[Page]):
     """The published pages."""
 
     serializer_class = PageSerializer
     queryset = pages.published_pages().order_by("id")
 
 
-class PageDetail(_Public):
+class PageDetail(PublicView):
     @extend_schema(responses=PageSerializer)
     def get(self, request: Request, slug: str) -> Response:
         return Response(represent(PageSerializer, pages.get_page(slug)))
 
 
-class CurrentTerms(_Public):
+class CurrentTerms(PublicView):
     @extend_schema(responses=TermsSerializer, operation_id="terms_current")
     def get(self, request: Request) -> Response:
         """The terms in force, or 404. Send `version` as `terms_version` once they are accepted."""
@@ -60,7 +54,7 @@ class CurrentTerms(_Public):
         return Response(represent(TermsSerializer, terms))
 
 
-class TermsDetail(_Public):
+class TermsDetail(PublicView):
     @extend_schema(responses=TermsSerializer)
     def get(self, request: Request, number: int) -> Response:
         return Response(represent(TermsSerializer, pages.get_terms(number)))

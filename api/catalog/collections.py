@@ -4,12 +4,11 @@ from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from api.base.fields import IdField, SanitisedHtmlField, represent, validated
+from api.base.public import PublicView
 from api.base.staff import StaffView
 from catalog import collections
 from catalog.models import Collection
@@ -53,19 +52,16 @@ class NewCollectionSerializer(CollectionChangeSerializer):
     slug = serializers.SlugField(max_length=200, allow_unicode=True)
 
 
-class CollectionList(ListAPIView[Collection]):
+class CollectionList(PublicView, ListAPIView[Collection]):
     """The published collections. `products/?collection={slug}` lists the products of one."""
 
-    permission_classes = [AllowAny]
     serializer_class = CollectionSerializer
 
     def get_queryset(self) -> QuerySet[Collection]:
         return collections.published_collections()
 
 
-class CollectionDetail(APIView):
-    permission_classes = [AllowAny]
-
+class CollectionDetail(PublicView):
     @extend_schema(responses=CollectionSerializer)
     def get(self, request: Request, slug: str) -> Response:
         return Response(represent(CollectionSerializer, collections.get_published_collection(slug)))

@@ -5,22 +5,16 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.generics import GenericAPIView, ListAPIView
-from rest_framework.permissions import AllowAny
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from api.base.fields import represent
+from api.base.public import PublicView
 from api.catalog.inputs import ProductFilterSerializer
 from api.catalog.outputs import BrandSerializer, ProductSerializer
 from catalog import selectors
 from catalog.cache import cached
 from catalog.models import Brand, Product, public_now
-
-
-class PublicView(APIView):
-    permission_classes = [AllowAny]
-    signature_is_enough = ["GET"]
 
 
 def cached_json(name: str, read: Callable[[], Any]) -> HttpResponse:

@@ -11,8 +11,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.base.fields import IdField, MomentField, SanitisedHtmlField, represent, validated
+from api.base.public import PublicView
 from api.base.staff import StaffView
-from api.catalog.public import PublicView, cached_json
+from api.catalog.public import cached_json
 from catalog.models import URL_LENGTH, Drop, DropItem, public_now
 from catalog.sale_rules import SaleState, drop_state
 from catalog.selectors import one_drop, public_drops

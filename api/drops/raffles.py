@@ -6,13 +6,13 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.generics import ListAPIView
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.authentication import signed_in_user
 from api.base.fields import represent, validated
+from api.base.public import PublicView
 from api.drops.serializers import (
     EnterRaffleSerializer,
     RaffleEntrySerializer,
@@ -35,10 +35,9 @@ def listed(raffles: QuerySet[Raffle], request: Request) -> QuerySet[Raffle]:
 
 
 @extend_schema_view(get=extend_schema(parameters=[RaffleFilterSerializer]))
-class RaffleList(ListAPIView[Raffle]):
+class RaffleList(PublicView, ListAPIView[Raffle]):
     """The newest first."""
 
-    permission_classes = [AllowAny]
     serializer_class = RaffleSerializer
 
     def get_queryset(self) -> QuerySet[Raffle]:
@@ -50,9 +49,7 @@ class RaffleList(ListAPIView[Raffle]):
         return page
 
 
-class RaffleDetail(APIView):
-    permission_classes = [AllowAny]
-
+class RaffleDetail(PublicView):
     @extend_schema(responses=RaffleSerializer)
     def get(self, request: Request, id: int) -> Response:
         raffle = one_raffle(public_raffles(), id)
@@ -60,10 +57,9 @@ class RaffleDetail(APIView):
         return Response(represent(RaffleSerializer, raffle))
 
 
-class RaffleTickets(ListAPIView[Entry]):
+class RaffleTickets(PublicView, ListAPIView[Entry]):
     """Every ticket of the draw, the best first. Before the draw it answers `wrong_state`."""
 
-    permission_classes = [AllowAny]
     serializer_class = TicketSerializer
 
     def get_queryset(self) -> QuerySet[Entry]:

@@ -5,13 +5,13 @@ from typing import Any
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.authentication import signed_in_user
 from api.base.fields import AmountField, represent, validated
+from api.base.public import PublicView
 from api.orders import inputs
 from api.orders.inputs import CountryField
 from orders import services
@@ -57,8 +57,7 @@ class DeliverySerializer(serializers.Serializer[Any]):
 
 
 @extend_schema_view(get=extend_schema(parameters=[DestinationSerializer]))
-class ShippingMethodList(ListAPIView[ShippingMethod]):
-    permission_classes = [AllowAny]
+class ShippingMethodList(PublicView, ListAPIView[ShippingMethod]):
     serializer_class = ShippingMethodSerializer
 
     def get_queryset(self) -> Any:
