@@ -1,7 +1,8 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from django import forms
+from django.utils.choices import BaseChoiceIterator
 from django.utils.translation import gettext as _
 
 from addresses.checks import address_doubts, confirmation_of, unconfirmed_problems, unusable_parts
@@ -17,6 +18,16 @@ from addresses.library import rules_for
 from addresses.places import tidy_postal_code
 
 _PLACE = ("region", "postal_code")
+
+
+class _PlainChoices(BaseChoiceIterator):
+    """Django would go through a list of 250 countries again for each field and widget it meets."""
+
+    def __init__(self, pairs: Sequence[tuple[str, str]]) -> None:
+        self._pairs = pairs
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return iter(self._pairs)
 
 
 class _RegionField(forms.ChoiceField):
@@ -140,7 +151,7 @@ class AddressForm(forms.Form):
         attrs = {"autocomplete": field.autocomplete}
         if field.name == "country" or field.choices:
             is_settled = field.required and len(field.choices) == 1
-            common["choices"] = (
+            common["choices"] = _PlainChoices(
                 field.choices if is_settled else [("", _("Choose…")), *field.choices]
             )
             common["widget"] = forms.Select(attrs)

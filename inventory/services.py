@@ -18,6 +18,7 @@ from core.db import (
 )
 from core.errors import Invalid
 from core.metrics import LOCK_WAIT
+from core.statements import insert_all
 from inventory.counters import Quantities, apply_delta, apply_together, units_of
 from inventory.errors import AlreadyApplied, InconsistentStock, Shortage
 from inventory.locks import lock_stock
@@ -233,7 +234,7 @@ def _append_to_ledger(operation: Operation, by_cause: ByCause, actor: str, reaso
         for pk, quantity in sorted(quantities.items())
     ]
     try:
-        LedgerEntry.objects.bulk_create(entries, batch_size=5_000)
+        insert_all(entries)
     except IntegrityError as error:
         if violated_constraint(error) == "ledger_once_per_cause":
             raise AlreadyApplied from error

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from core.outbox import publish
 from core.phrases import Phrase, phrase
+from core.statements import insert_all
 from orders.models import Order, TimelineEntry
 from waiting_room.services import use_turns
 
@@ -71,7 +72,7 @@ def mark_paid(
         rows.update(status=Order.Status.PAID, paid_at=now, updated_at=now)
         for order in unpaid:
             order.status, order.paid_at, order.updated_at = Order.Status.PAID, now, now
-    TimelineEntry.objects.bulk_create(
+    insert_all(
         TimelineEntry(order_id=order.pk, actor=actor, **TimelineEntry.saying(say(order)))
         for order in orders
     )

@@ -3,10 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection
 from enum import IntEnum
+from typing import Any
+
+from django.db.models import QuerySet
 
 from accounts.models import User
 from accounts.token_stamps import OpenAccount, open_accounts
 from core.db import advisory_lock, require_transaction
+from core.statements import compiled, given
 from orders.models import CartLine, Order, Replacement
 from orders.order_items import Line
 from orders.selectors import get_order, one_order
@@ -25,11 +29,15 @@ def lock_carts(customer_ids: Collection[int]) -> defaultdict[int, dict[int, Line
     """Each customer's cart, as lines by their ids."""
     carts: defaultdict[int, dict[int, Line]] = defaultdict(dict)
     if customer_ids:
-        lines = CartLine.objects.filter(customer__in=customer_ids).order_by("pk")
-        columns = ("pk", "customer", "variant", "quantity")
-        for pk, customer_id, *line in lines.select_for_update().values_list(*columns):
+        for pk, customer_id, *line in _locked_cart_lines(customers=customer_ids):
             carts[customer_id][pk] = Line(*line)
     return carts
+
+
+@compiled
+def _locked_cart_lines() -> QuerySet[CartLine, Any]:
+    lines = CartLine.objects.filter(customer__in=given("customers")).order_by("pk")
+    return lines.select_for_update().values_list("pk", "customer", "variant", "quantity")
 
 
 def lock_customers(customer_ids: Collection[int]) -> dict[int, OpenAccount]:
@@ -70,8 +78,13 @@ def lock_replacements(paid_order: Order) -> list[Order]:
 
 def lock_free_orders(order_ids: Collection[int]) -> list[Order]:
     """Those that nobody else has locked. As it waits for none, their order does not matter."""
+    return _free_orders(ids=order_ids) if order_ids else []
+
+
+@compiled
+def _free_orders() -> QuerySet[Order]:
     orders = Order.objects.select_for_update(no_key=True, skip_locked=True)
-    return list(orders.filter(pk__in=order_ids))
+    return orders.filter(pk__in=given("ids"))
 
 
 def lock_order_unless_busy(order_id: int) -> Order | None:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import date, datetime
-from functools import cache
 from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
@@ -16,6 +15,7 @@ from catalog.models import Variant, if_ahead, option_label
 from catalog.sale_rules import is_public
 from catalog.sales import SaleId, sale_of
 from core.errors import Invalid
+from core.statements import compiled, given
 from core.validation import is_text
 from inventory.errors import OutOfStock
 from orders.models import Order
@@ -175,7 +175,8 @@ def listings_for(orders: Iterable[Sequence[Line]]) -> dict[int, Listing]:
 
 
 def read_listings(variant_ids: Collection[int]) -> dict[int, Listing]:
-    return {row[0]: _listing_from(row) for row in _listings().filter(pk__in=variant_ids)}
+    rows = _listings(ids=variant_ids) if variant_ids else []
+    return {row[0]: _listing_from(row) for row in rows}
 
 
 def _listing_from(row: tuple[Any, ...]) -> Listing:
@@ -188,13 +189,13 @@ def _listing_from(row: tuple[Any, ...]) -> Listing:
     return listing._replace(available=(listing.available or 0) - kept, kept=kept)
 
 
-@cache
+@compiled
 def _listings() -> QuerySet[Variant, Any]:
-    """Built once, because naming its columns and joins costs more than running it."""
     available = F("stock__total") - F("stock__reserved") - F("stock__sold")
     of_product = [f"product__{name}" for name in Listing._fields[Listing._fields.index("title") :]]
     own = ["pk", "sku", "options", "price", "weight_grams", "taxable", "requires_shipping"]
-    return Variant.objects.order_by().values_list(
+    variants = Variant.objects.filter(pk__in=given("ids")).order_by()
+    return variants.values_list(
         *own,
         "stock_id",
         available,

@@ -1,6 +1,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 from types import EllipsisType
 from typing import Any
 
@@ -21,6 +21,8 @@ from django.utils.translation import gettext as _
 from accounts.customers import customer_id_of
 from accounts.models import User
 from core.errors import NotFound
+from core.statements import compiled, given
+from core.validation import MAX_ID
 from coupons.models import Claim
 from orders.models import Order, OrderLine, ShippingMethod
 from orders.models.choices import LIVE_STATUSES, UNSHIPPED_STATUSES
@@ -36,7 +38,16 @@ HAS_PARCEL = Exists(OrderLine.objects.filter(order=OuterRef("pk"), requires_ship
 def get_order(order_id: int, *, customer: User | EllipsisType = ...) -> Order:
     """With `customer`, someone else's order is not found."""
     owner = None if customer is ... else customer_id_of(customer)
-    return one_order(Order.objects.all(), order_id, owner)
+    # PostgreSQL would use no index for a larger number.
+    for order in _order(id=order_id) if abs(int(order_id)) <= MAX_ID else []:
+        if owner in {None, order.customer_id}:
+            return order
+    raise NotFound(_("There is no such order."))
+
+
+@compiled
+def _order() -> QuerySet[Order]:
+    return Order.objects.filter(pk=given("id"))
 
 
 def one_order(orders: QuerySet[Order], order_id: int, customer_id: int | None) -> Order:
@@ -75,10 +86,23 @@ def overdue_orders() -> QuerySet[Order]:
 
 def claims_of(customer: User) -> QuerySet[Any]:
     """Each with its coupon and a `status`: available, used or expired."""
+    return _claims(customer, timezone.now())
+
+
+def newest_available_claims(customer: User) -> list[Claim]:
+    return _newest_available_claims(customer=customer.pk, now=timezone.now())
+
+
+@compiled
+def _newest_available_claims() -> QuerySet[Claim]:
+    return _claims(given("customer"), given("now")).filter(status="available")[:5]
+
+
+def _claims(customer: User, now: datetime) -> QuerySet[Any]:
     spent = Order.objects.filter(coupon_claim=OuterRef("pk"), status__in=LIVE_STATUSES)
     status = Case(
         When(Exists(spent), then=Value("used")),
-        When(coupon__ends_at__lte=timezone.now(), then=Value("expired")),
+        When(coupon__ends_at__lte=now, then=Value("expired")),
         default=Value("available"),
     )
     claims = Claim.objects.filter(customer=customer).select_related("coupon")

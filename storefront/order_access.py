@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -19,9 +20,9 @@ from django.views.decorators.http import require_POST
 from accounts.guests import guest_id_in
 from accounts.models import User
 from core.errors import NotFound, ShopError
+from core.statements import compiled, given
 from orders.links import KEY_PARAMETER, order_opened_by
 from orders.models import Order
-from orders.selectors import one_order
 from storefront.pages import View, in_words, page, same_origin_or_csrf_token
 from storefront.shoppers import count_write
 
@@ -63,11 +64,25 @@ class OpenedOrder:
 
 def orders_in_reach(request: HttpRequest) -> QuerySet[Order]:
     """Whoever signs in after a guest keeps only the orders that bear the account's address."""
-    user, guest_id = request.user, guest_id_in(request)
-    theirs = Q(customer__in=[guest_id] if guest_id else [])
-    if isinstance(user, User):
-        theirs = Q(customer=user.pk) | (theirs & Q(email=user.email))
+    return _in_reach(**_reach_of(request))
+
+
+def _reach_of(request: HttpRequest) -> dict[str, Any]:
+    guests = [guest_id] if (guest_id := guest_id_in(request)) else []
+    if isinstance(user := request.user, User):
+        return {"owners": [user.pk], "guests": guests, "emails": [user.email]}
+    return {"owners": guests, "guests": [], "emails": []}
+
+
+def _in_reach(owners: list[int], guests: list[int], emails: list[str]) -> QuerySet[Order]:
+    theirs = Q(customer__in=owners) | Q(customer__in=guests, email__in=emails)
     return Order.objects.filter(theirs, customer__is_active=True)
+
+
+@compiled
+def _order_in_reach() -> QuerySet[Order]:
+    orders = _in_reach(given("owners"), given("guests"), given("emails"))
+    return orders.filter(pk=given("id")).select_related("customer")
 
 
 def order_page(view: View) -> View:
@@ -75,11 +90,9 @@ def order_page(view: View) -> View:
 
     @same_origin_or_csrf_token
     def by_session(request: HttpRequest, order_id: int) -> HttpResponse:
-        try:
-            order = one_order(orders_in_reach(request).select_related("customer"), order_id, None)
-        except NotFound:
-            return _turn_away(request, order_id)
-        return view(request, OpenedOrder(order))
+        if found := _order_in_reach(id=order_id, **_reach_of(request)):
+            return view(request, OpenedOrder(found[0]))
+        return _turn_away(request, order_id)
 
     @page
     def show(request: HttpRequest, order_id: int) -> HttpResponse:

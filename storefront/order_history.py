@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from core.statements import compiled, given
 from orders import history
 from orders.changes.cancel_order import why_only_staff_cancel
-from orders.models import Order, Return
+from orders.models import Cancellation, Order, Replacement, Return, Swap
 from orders.refunds.send import left_to_refund, refundable_on
 from payments.models import Refund
 
@@ -40,18 +42,31 @@ def history_context(order: Order) -> dict[str, Any]:
     context = {"refunds": [(r, _REFUND_REASONS.get(r.cause.partition(":")[0])) for r in shown]}
     if order.paid_at is None:
         return context
+    [(has_cancellations, has_swaps, has_replacements)] = _kinds_of_change(order=order.pk)
+    cancellations = order.cancellations.all() if has_cancellations else []
+    replacements = order.replacements.select_related("new_order") if has_replacements else []
     return context | {
         "left_to_refund": left_to_refund(order),
         "only_staff_cancel": why_only_staff_cancel(order),
         "parcels": list(history.parcels_of(order)) if order.has_shipped_units else [],
         "unshipped": [line for line in order.items if line.unshipped_quantity],
-        "cancellations": [history.cancelled_units(each) for each in order.cancellations.all()],
-        "swaps": list(order.swaps.select_related("line")),
-        "replacements": list(order.replacements.select_related("new_order")),
+        "cancellations": [history.cancelled_units(each) for each in cancellations],
+        "swaps": list(order.swaps.select_related("line")) if has_swaps else [],
+        "replacements": (
+            list(replacements)
+        ),
         "returns": list(_returns(order)) if order.has_shipped_units else [],
         "paid_order": history.paid_order_behind(order),
         "return_address": settings.SHOP_RETURN_ADDRESS,
     }
+
+
+@compiled
+def _kinds_of_change() -> QuerySet[Order, Any]:
+    """Most orders have none, and one statement says so."""
+    kinds: list[Any] = [Cancellation, Swap, Replacement]
+    found = (Exists(kind.objects.filter(order=OuterRef("pk"))) for kind in kinds)
+    return Order.objects.filter(pk=given("order")).values_list(*found)
 
 
 def _refunds(order: Order) -> list[Refund]:

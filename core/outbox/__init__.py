@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from core.db import require_transaction
 from core.models import Delivery, Event
+from core.statements import insert_all
 
 # Mail to a crowd goes in only while fewer than this wait, so that it holds up no receipt or offer.
 _BULK_MAIL_BACKLOG = 250
@@ -14,7 +15,7 @@ _BULK_MAIL_BACKLOG = 250
 def publish(topic: str, *payloads: dict[str, Any]) -> None:
     """Store one event for each payload."""
     require_transaction()
-    Event.objects.bulk_create([Event(topic=topic, payload=payload) for payload in payloads])
+    insert_all(Event(topic=topic, payload=payload) for payload in payloads)
 
 
 def room_for_bulk_mail() -> int:

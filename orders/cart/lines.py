@@ -14,6 +14,7 @@ from accounts.models import User
 from core.db import bounded_transaction
 from core.errors import Invalid
 from core.idempotency import fingerprint
+from core.statements import compiled, given
 from orders.cart.rules import Cart, CartRules, require_quantity
 from orders.locks import lock_carts
 from orders.models import CartLine
@@ -151,7 +152,12 @@ def _read(customer: User, *wanted: int) -> CartRules:
 
 
 def _quantities(customer: User) -> dict[int, int]:
-    return dict(_lines_of(customer).values_list("variant_id", "quantity"))
+    return dict(_stored_lines(customer=customer_id_of(customer)))
+
+
+@compiled
+def _stored_lines() -> QuerySet[CartLine, tuple[int, int]]:
+    return CartLine.objects.filter(customer=given("customer")).values_list("variant_id", "quantity")
 
 
 def _lines_of(customer: User) -> QuerySet[CartLine]:

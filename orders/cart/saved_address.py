@@ -1,6 +1,9 @@
 """The address that a customer keeps for their next orders."""
 
+from typing import Any
+
 from django.db import IntegrityError
+from django.db.models import QuerySet
 
 from accounts.customers import customer_id_of
 from accounts.errors import AccountClosed
@@ -8,6 +11,7 @@ from accounts.models import User
 from addresses import Address, require_usable_address
 from addresses.checks import require_storable_address
 from core.db import bounded_transaction
+from core.statements import compiled, given
 from orders.models import SavedAddress
 
 
@@ -33,5 +37,9 @@ def forget_address(*, customer: User) -> None:
 
 
 def get_saved_address(*, customer: User) -> dict[str, str] | None:
-    saved = SavedAddress.objects.filter(customer=customer_id_of(customer))
-    return saved.values_list("address", flat=True).first()
+    return next(iter(_saved(customer=customer_id_of(customer))), None)
+
+
+@compiled
+def _saved() -> QuerySet[SavedAddress, Any]:
+    return SavedAddress.objects.filter(customer=given("customer")).values_list("address", flat=True)

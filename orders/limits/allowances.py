@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.utils.translation import gettext as _
 
 from catalog.sales import SaleId, drop_id_of, drop_sale
+from core.statements import compiled, given
 from orders.errors import LimitReached
 from orders.models import OrderLine
 from orders.models.lines import KEPT_UNITS, USES_UP_LIMITS
@@ -57,10 +58,17 @@ def allowances_of(items: Sequence[Item]) -> list[Allowance]:
 
 def counted_under(keys: Iterable[SaleId]) -> Q:
     """The order lines that use up any of these allowances."""
+    return _counted_under(**_ids_in(keys))
+
+
+def _counted_under(products: list[int], drops: list[int]) -> Q:
+    return USES_UP_LIMITS & (Q(variant__product__in=products) | Q(drop_id__in=drops))
+
+
+def _ids_in(keys: Iterable[SaleId]) -> dict[str, list[int]]:
     drops = {key: drop_id_of(key) for key in keys}
     products = [key for key, drop_id in drops.items() if not drop_id]
-    under = Q(variant__product__in=products) | Q(drop_id__in=list(filter(None, drops.values())))
-    return USES_UP_LIMITS & under
+    return {"products": products, "drops": list(filter(None, drops.values()))}
 
 
 def keys_of_line(product_id: int, drop_id: int | None) -> list[SaleId]:
@@ -73,9 +81,16 @@ def units_ordered(
     """Units in live orders, by customer and by the key of each of these allowances."""
     units: Counter[tuple[int | None, SaleId]] = Counter()
     if keys := {each.key for each in allowances}:
-        lines = OrderLine.objects.filter(counted_under(keys), order__customer__in=customer_ids)
-        sums = lines.order_by().values_list("order__customer", "variant__product", "drop_id")
-        for customer_id, product_id, drop_id, count in sums.annotate(n=Sum(KEPT_UNITS)):
+        sums = _sums(customers=customer_ids, **_ids_in(keys))
+        for customer_id, product_id, drop_id, count in sums:
             for key in keys.intersection(keys_of_line(product_id, drop_id)):
                 units[customer_id, key] += count
     return units
+
+
+@compiled
+def _sums() -> QuerySet[Any]:
+    counted = _counted_under(given("products"), given("drops"))
+    lines = OrderLine.objects.filter(counted, order__customer__in=given("customers")).order_by()
+    groups = lines.values_list("order__customer", "variant__product", "drop_id")
+    return groups.annotate(n=Sum(KEPT_UNITS))

@@ -3,10 +3,11 @@ from collections.abc import Collection, Iterable
 from typing import Protocol
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from catalog.models import Variant
+from core.statements import compiled, given
 from inventory.models import Stock
 from orders.models.choices import (
     LIVE_STATUSES,
@@ -102,9 +103,12 @@ class OrderLine(models.Model):
 
 
 def lines_of(order_ids: Collection[int]) -> list[OrderLine]:
-    # In SQL, because each payment asks, and building the query is half of its cost.
-    sql = "SELECT * FROM orders_orderline WHERE order_id = ANY(%s::bigint[]) ORDER BY id"
-    return list(OrderLine.objects.raw(sql, [list(order_ids)]))
+    return _lines(orders=order_ids)
+
+
+@compiled
+def _lines() -> QuerySet[OrderLine]:
+    return OrderLine.objects.filter(order__in=given("orders"))
 
 
 class _DrawsOnStock(Protocol):

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from accounts.token_stamps import require_open
 from core.db import as_refusal, violated_constraint, violates_foreign_key
 from core.errors import Busy, IdempotencyKeyReused, Invalid, Unavailable, WrongState
+from core.statements import insert_all
 from coupons.errors import CouponInUse
 from inventory import services as inventory
 from inventory.errors import Shortage
@@ -21,7 +22,7 @@ from orders import events
 from orders.limits import Limits
 from orders.limits.base import Batch, Occasion
 from orders.locks import lock_carts, lock_customers
-from orders.models import CartLine, Order, OrderLine
+from orders.models import CartLine, Order
 from orders.order_items import MAX_LINES, out_of_stock
 from orders.placing.prepare import prepare_orders
 from orders.placing.request_ids import (
@@ -74,7 +75,7 @@ def _place_batch(
         carts = lock_carts({request.customer_id for request in requests if request.from_cart})
         accounts = lock_customers({request.customer_id for request in requests})
         recent = RecentOrders(requests, now := timezone.now())
-        earlier = find_earlier_orders(recent.repeated, are_known=True)
+        earlier = find_earlier_orders(recent.repeated)
         limits = _lock_and_read_limits(requests, recent, available, now)
 
         # 3. Decide, in order of arrival. Whatever is raised here refuses that request alone.
@@ -156,11 +157,11 @@ def _start_hold(request: OrderRequest, email: str | None, now: datetime) -> Orde
 
 
 def insert_orders(orders: list[Order]) -> None:
-    Order.objects.bulk_create(orders)
+    insert_all(orders)
     for order in orders:
         for line in order.items:
             line.order_id = order.pk
-    OrderLine.objects.bulk_create([line for order in orders for line in order.items])
+    insert_all(line for order in orders for line in order.items)
     events.record_placed(orders)
 
 

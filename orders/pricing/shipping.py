@@ -1,7 +1,7 @@
 """Which shipping methods can take an order, and at what price."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from addresses import Address
 from addresses.places import compact_postal_code, in_postal_range
 from core.errors import Invalid
+from core.statements import compiled
 from orders.calculators import calculate_shipping
 from orders.models import Order, ShippingMethod, Surcharge, WeightBand
 
@@ -28,7 +29,7 @@ class ShippingRates:
 
     @cached_property
     def methods(self) -> dict[int | None, ShippingMethod]:
-        return {method.pk: method for method in _with_tables().all()}
+        return {method.pk: method for method in _with_tables()}
 
     def depend_on(self, country: str, part: str) -> bool:
         """Whether this part of an address can change the price of shipping to the country."""
@@ -92,9 +93,9 @@ class ShippingRates:
         return max(extras, key=abs, default=0)
 
 
-@cache
+@compiled
 def _with_tables() -> QuerySet[Any]:
-    """Each method with its bands and surcharges as lists. Built once, which saves time."""
+    """Each method with its bands and surcharges as lists."""
 
     def rows(model: Any, *columns: str) -> ArraySubquery:
         own = model.objects.filter(method=OuterRef("pk"))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from addresses import Address
 from addresses.checks import unusable_parts
@@ -20,6 +20,7 @@ from addresses.places import (
     region_keys_of,
 )
 from core.money import round_half_up, split
+from core.statements import compiled, given
 from orders.calculators import Taxes
 from orders.models import CancellationLine, Order, ReturnLine, TaxRate
 from payments.models import Payment
@@ -82,17 +83,26 @@ class TaxRates:
     def _rates(self) -> list[TaxRate]:
         # One buyer's odd address must not fail the read that a whole batch shares.
         addresses = [{**each, "country": str(each.get("country"))} for each in self._addresses]
-        # A shop may have a rate for each of a country's postal codes, so not all are read.
-        wanted = Q(
-            country__in={address["country"] for address in addresses},
-            postal_prefix__in={each for address in addresses for each in _postal_starts(address)},
-        )
-        rates = TaxRate.objects.order_by()
+        countries = {address["country"] for address in addresses}
+        starts = {each for address in addresses for each in _postal_starts(address)}
         gaps = {(each["country"], part) for each in addresses for part in unusable_parts(each)}
+        if not gaps:
+            return _rates_at(countries=countries, starts=starts) if addresses else []
+        wanted, rates = _at(countries, starts), TaxRate.objects.order_by()
         for country, part in gaps:  # One rate that needs the part is enough to know of.
             needing = rates.filter(country=country).exclude(**{_MATCHED_WITH[part]: ""})
             wanted |= Q(pk__in=needing.values("pk")[:1])
         return list(rates.filter(wanted))
+
+
+def _at(countries: set[str], starts: set[str]) -> Q:
+    """A shop may have a rate for each of a country's postal codes, so not all are read."""
+    return Q(country__in=countries, postal_prefix__in=starts)
+
+
+@compiled
+def _rates_at() -> QuerySet[TaxRate]:
+    return TaxRate.objects.filter(_at(given("countries"), given("starts"))).order_by()
 
 
 def _postal_starts(address: Address) -> list[str]:

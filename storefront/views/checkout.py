@@ -26,7 +26,7 @@ from orders.errors import PriceChanged
 from orders.models import Order
 from orders.models.order import JOINED_PREFIX
 from orders.placing.request_ids import find_by_request
-from orders.selectors import claims_of
+from orders.selectors import newest_available_claims
 from storefront.checkout_forms import CheckoutForm, lines_as_text
 from storefront.pages import in_words, page, require_field, same_origin_or_csrf_token
 from storefront.shoppers import ask_for_account, count_write, shopper_of
@@ -198,7 +198,7 @@ def _show(request: HttpRequest, shopper: User, typed: TypedCheckout) -> HttpResp
         "options": review.options,
         "quote": review.quote,
         "problem": (is_own and typed.coupon_problem) or _problem_in(review),
-        "claims": claims_of(shopper).filter(status="available")[:5],
+        "claims": newest_available_claims(shopper),
     }
     return render(request, "storefront/checkout.html", context)
 
