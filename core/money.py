@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from math import floor
 
 from babel.numbers import format_currency
@@ -37,9 +38,15 @@ def to_major(amount: int, currency: str | None = None) -> Decimal:
 
 def format_money(amount: int, currency: str | None = None) -> str:
     currency = currency or settings.SHOP_CURRENCY
-    locale = babel_locale(current_language())
+    return _formatted(amount, currency, decimal_places(currency), current_language())
+
+
+@lru_cache(maxsize=1024)
+def _formatted(amount: int, currency: str, places: int, language: str) -> str:
+    """Kept, because a crowd sees the same few prices."""
+    locale = babel_locale(language)
     # Left to itself, Babel would round to its own number of decimals.
-    zeros = f"{0:.{decimal_places(currency)}f}"
+    zeros = f"{0:.{places}f}"
     pattern = re.sub(r"0\.0+", zeros, locale.currency_formats["standard"].pattern)
     major = to_major(amount, currency)
     return format_currency(major, currency, pattern, locale=locale, currency_digits=False)

@@ -2,14 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any, Self
 
 from django import forms
 from django.forms import BoundField
-from django.forms.utils import flatatt
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -22,27 +18,12 @@ from core.validation import MAX_ID
 from orders.order_items import MAX_NOTE_LENGTH, Line, Terms
 from orders.pricing.address_needs import prices_depend_on
 from orders.pricing.shipping import ShippingOption
-
-
-@lru_cache(maxsize=64)
-def _options(choices: tuple[tuple[str, str], ...]) -> str:
-    return format_html_join("", '<option value="{}">{}</option>', choices)
-
-
-class PlainSelect(forms.Select):
-    """Django renders a template for each option, which is slow for 250 countries."""
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        chosen = format_html('<option value="{}"', value or "")
-        choices: Any = tuple(self.choices)
-        options = SafeString(_options(choices).replace(chosen, f"{chosen} selected", 1))
-        every = flatatt(self.build_attrs(self.attrs, {**(attrs or {}), "name": name}))
-        return format_html("<select{}>{}</select>", every, options)
+from storefront.plain_widgets import PlainSelect, plain_renderer
 
 
 class BuyerAddressForm(AddressForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+        super().__init__(*args, renderer=plain_renderer(), **kwargs)
         not_served = _("We do not deliver to this country.")
         self.fields["country"].error_messages["invalid_choice"] = not_served
         for field in self.fields.values():

@@ -52,9 +52,7 @@ def history_context(order: Order) -> dict[str, Any]:
         "unshipped": [line for line in order.items if line.unshipped_quantity],
         "cancellations": [history.cancelled_units(each) for each in cancellations],
         "swaps": list(order.swaps.select_related("line")) if has_swaps else [],
-        "replacements": (
-            list(replacements)
-        ),
+        "replacements": (list(replacements)),
         "returns": list(_returns(order)) if order.has_shipped_units else [],
         "paid_order": history.paid_order_behind(order),
         "return_address": settings.SHOP_RETURN_ADDRESS,

@@ -54,6 +54,8 @@ def _returned_units(order: Order) -> int:
 
 
 def _exchanged_units(orders: Sequence[Order]) -> dict[int, int]:
+    if not orders:
+        return {}
     lines = ReturnLine.objects.filter(
         returned_in__order__in=orders,
         returned_in__status=Return.Status.APPROVED,
