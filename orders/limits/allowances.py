@@ -65,7 +65,7 @@ def _counted_under(products: list[int], drops: list[int]) -> Q:
     return USES_UP_LIMITS & (Q(variant__product__in=products) | Q(drop_id__in=drops))
 
 
-def _ids_in(keys: Iterable[SaleId]) -> dict[str, list[int]]:
+def _ids_in(keys: Iterable[SaleId]) -> dict[str, Any]:
     drops = {key: drop_id_of(key) for key in keys}
     products = [key for key, drop_id in drops.items() if not drop_id]
     return {"products": products, "drops": list(filter(None, drops.values()))}

@@ -43,6 +43,7 @@ from django.template import Context, Template
 from django.template.loader_tags import BlockNode
 from django.urls import get_resolver
 from django.utils import timezone
+from django.utils.choices import BaseChoiceIterator
 from django.utils.functional import SimpleLazyObject, lazy
 from django.utils.http import escape_leading_slashes
 from django.utils.module_loading import import_string
@@ -90,6 +91,21 @@ def test_django_takes_each_pooled_connection_through_get_new_connection():
 
 def test_django_keeps_a_querysets_ordering_as_names():
     assert Product.objects.order_by("-title", "id").query.order_by == ("-title", "id")
+
+
+def test_django_reads_rows_through_the_compiler_that_a_query_gives_it():
+    rows = Permission.objects.values_list("codename", flat=True)
+    compiler = rows.query.get_compiler("default")
+    compiler.as_sql()
+    compiler.as_sql = lambda: ("SELECT %s", ["given"])
+    compiler.get_converters = lambda columns: {0: ([lambda value, *rest: value.upper()], None)}
+    rows.query.get_compiler = lambda *args, **kwargs: compiler
+    assert list(rows) == ["GIVEN"]
+
+
+def test_django_leaves_a_choice_iterator_as_it_is():
+    choices = BaseChoiceIterator()
+    assert forms.ChoiceField(choices=choices).widget.choices is choices
 
 
 def test_django_lists_a_models_columns_and_many_to_many_fields():
