@@ -60,6 +60,11 @@ class Sale:
         return cls(product.title, list(variants), product.sale_starts_at, product=product)
 
     @property
+    def early_access_at(self) -> datetime | None:
+        owner = self.drop or self.product
+        return owner.early_access_at if owner else None
+
+    @property
     def drop_id(self) -> int | None:
         return self.drop.pk if self.drop else None
 

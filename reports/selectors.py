@@ -154,7 +154,9 @@ def _sizes(sale: Sale, units: dict[int, Units], unmet: dict[int, int]) -> list[S
             held=held,
             unmet=unmet.get(variant.pk, 0),
             sold_out_at=sold_out_at,
-            seconds_to_sell_out=_seconds_until(sold_out_at, sale.opens_at, first_order_at),
+            seconds_to_sell_out=_seconds_until(
+                sold_out_at, sale.opens_at, sale.early_access_at, first_order_at
+            ),
             suggested_percent=None,
         )
 
@@ -163,7 +165,7 @@ def _sizes(sale: Sale, units: dict[int, Units], unmet: dict[int, int]) -> list[S
 
 
 def _seconds_until(end: datetime | None, *starts: datetime | None) -> int | None:
-    """From the opening. What went before it, as in early access, is timed from the first order."""
+    """From the first of these that came before it. A raffle may sell out before any opening."""
     spans = (
         int((end - start).total_seconds()) for start in starts if end and start and start <= end
     )

@@ -53,16 +53,17 @@ class Home:
 
 
 def current_home() -> Home:
-    return cached_in_process("page:home", _read_home)
+    return cached_in_process("page:home", read_home)
 
 
-def _read_home() -> Home:
+def read_home(*, is_preview: bool = False) -> Home:
+    """A preview also has the sections that wait for a draft or an announcement."""
     sections = published_sections()
     kinds = {section.kind for section in sections}
     product = current_drops(timezone.now()).first()
     past_drops = _past_drops() if Kind.PAST_DROPS in kinds else []
     cards = _cards_of({each.collection_id for each in sections if each.kind == Kind.COLLECTION})
-    hidden = hidden_among(each.link for each in sections if each.is_written)
+    hidden = hidden_among(each.link for each in sections if each.is_written and not is_preview)
 
     def has_content(section: HomeSection) -> bool:
         match section.kind:

@@ -59,6 +59,7 @@ urlpatterns = [
     path("cart/line/", buying.set_line, name="set-line"),
     path("cart/update/", buying.update_cart, name="update-cart"),
     path("checkout/", checkout.checkout, name="checkout"),
+    path("preview/home/", preview.home_preview, name="home-preview"),
     path("preview/<int:product_id>/", preview.preview, name="preview"),
     path("preview/drops/<int:drop_id>/", preview.drop_preview, name="drop_preview"),
     path("address/", addresses.saved_address, name="address"),

@@ -285,6 +285,7 @@ local answer = {
   rate = room.rate, published = room.published, paused = room.paused, waitlist = room.waitlist,
   opens_at = room.opens_at, ends_at = room.ends_at,
 }
+if room.free <= 0 and room.supply == 'available' then answer.supply = 'all_held' end -- Until it is read.
 local ahead = redis.call('ZRANK', queue, customer)
 local deadline = not ahead and redis.call('ZSCORE', admitted, customer)
 if ahead and room.rate > 0 then

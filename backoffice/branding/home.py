@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminIntegerFieldWidget
 
@@ -65,7 +66,7 @@ class SectionForm(forms.ModelForm):
 @admin.register(HomeSection)
 class HomeSectionAdmin(PictureFieldsMixin, ShopAdmin):
     form = SectionForm
-    list_display = ["name", "kind", "position", "is_published"]
+    list_display = ["name", "kind", "position", "is_published", "preview"]
     list_editable = ["position"]
     list_select_related = ["collection"]
     sortable_by = ()
@@ -83,6 +84,13 @@ class HomeSectionAdmin(PictureFieldsMixin, ShopAdmin):
     def name(self, section: HomeSection) -> str:
         return str(section)
 
+    @admin.display(description=_("Preview"))
+    def preview(self, section: HomeSection) -> str:
+        url = self.get_view_on_site_url(section)
+        return (
+            format_html('<a class="shop-link" href="{}">{}</a>', url, _("Preview")) if url else ""
+        )
+
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if self.has_add_permission(request):
             store_default_sections()
@@ -98,7 +106,7 @@ class HomeSectionAdmin(PictureFieldsMixin, ShopAdmin):
         return super().add_view(request, *args, **kwargs)
 
     def get_view_on_site_url(self, obj: HomeSection | None = None) -> str | None:
-        return reverse("storefront:home") if obj and settings.SHOP_STOREFRONT else None
+        return reverse("storefront:home-preview") if obj and settings.SHOP_STOREFRONT else None
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

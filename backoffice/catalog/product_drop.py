@@ -58,11 +58,14 @@ class ProductDropMixin(ShopAdmin):
 
     def response_add(self, request: HttpRequest, obj: Any, *args: Any, **kwargs: Any) -> Any:
         response = super().response_add(request, obj, *args, **kwargs)
+        # Those that were added one after another, which a drop is then planned of.
+        run = ids_among([*request.GET.get("added", "").split(","), str(obj.pk)])[-MAX_PRODUCTS:]
         if "_drop" in request.POST and not obj.drop_id:
-            return _to_new_drop([obj.pk])
+            return _to_new_drop(run)
         if "_addanother" in request.POST and (obj.drop_id or not obj.is_published):
             # The next one would otherwise go on sale as soon as it is saved.
             same = {"status": obj.status, "joins_drop": obj.drop_id or ""}
+            same["added"] = "" if obj.drop_id else ",".join(map(str, run))
             return HttpResponseRedirect(f"{request.path}?{urlencode(request.GET.dict() | same)}")
         return response
 

@@ -20,10 +20,11 @@ from backoffice.drops.early_access import IS_OVER
 from backoffice.drops.findings import linked_findings
 from backoffice.drops.invitations import READING_SECTION
 from backoffice.drops.product_picker import ids_among
-from catalog.models import Drop, Product
+from catalog.models import Drop, Product, public_now
 from catalog.sale_edits import has_come
 from core.errors import Invalid
 from drops import services
+from drops.services.drops import has_orders
 from reports.permissions import may_see_reports
 
 _TIMES = ["starts_at", "ends_at", "announced_at", ("admit_per_minute", "limit_per_customer")]
@@ -118,6 +119,8 @@ class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         published = Product.objects.filter(drop=obj.pk, status=Product.Status.PUBLISHED)
         before = list(published.values_list("pk", flat=True)) if change else []
+        lineup = Product.objects.filter(pk__in=form.cleaned_data["lineup"])
+        were_public = list(lineup.filter(public_now()).values_list("pk", flat=True))
         try:
             obj.pk = form.save_drop().pk
         except Invalid as refusal:  # Its words, without the API's name for the field.
@@ -128,6 +131,12 @@ class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
         text = _("%(title)s has left the drop and is a draft again, so that it is not on sale.")
         for product in Product.objects.filter(pk__in=before, status=Product.Status.DRAFT):
             messages.warning(request, text % {"title": product.title})
+        if hidden := lineup.filter(pk__in=were_public).exclude(public_now()):
+            text = _(
+                "These were public, and are now hidden until the announcement: %(titles)s. "
+                "To go on showing them, clear “Announced at”."
+            )
+            messages.warning(request, text % {"titles": ", ".join(map(str, hidden))})
 
     def response_post_save_add(self, request: HttpRequest, obj: Drop) -> HttpResponse:
         """The form comes back, because that is where the check is."""
@@ -143,6 +152,9 @@ class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
         ended = _("%(title)s. Its products are kept.")
         listed = [(ended if each.has_ended else running) % {"title": each.title} for each in objs]
         return listed, {self.opts.verbose_name_plural: len(listed)}, set(), []
+
+    def has_delete_permission(self, request: HttpRequest, obj: Drop | None = None) -> bool:
+        return super().has_delete_permission(request, obj) and not (obj and has_orders(obj))
 
     def delete_model(self, request: HttpRequest, obj: Drop) -> None:
         services.delete_drop(drop_id=obj.pk)

@@ -65,12 +65,16 @@ def delete_drop(*, drop_id: int) -> None:
     with bounded_transaction():
         drop = lock_drop(drop_id)
         products = lock_products(_product_ids(drop))
-        if OrderLine.objects.filter(drop_id=drop.pk, variant__product__in=products).exists():
-            raise WrongState(_("This drop has orders, so it stays on record. End it instead."))
+        if has_orders(drop):
+            raise WrongState(_("This drop has orders, so it stays on record."))
         _let_go(drop, products)
         tell_rooms([drop.sale_id])
         drop.delete()
         forget_on_commit()
+
+
+def has_orders(drop: Drop) -> bool:
+    return OrderLine.objects.filter(drop_id=drop.pk).exists()
 
 
 def _save(

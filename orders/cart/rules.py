@@ -109,18 +109,20 @@ class CartRules:
     def add(self, variant_id: int, quantity: int) -> None:
         listing = self.listing(variant_id)
         items = [Item(self._listings[pk], quantity) for pk, quantity in self.quantities.items()]
-        of_product, of_drop = (
-            self._units()[listing.product_id],
-            units_by_sale(items)[listing.sale_id],
-        )
+        by_product, by_sale = self._units(), units_by_sale(items)
         try:
             self.put(variant_id, self.quantities.get(variant_id, 0) + quantity)
         except LimitReached as refusal:
-            if not (in_cart := of_drop if "drop" in refusal.extra else of_product):
-                raise
-            why = _("%(refusal)s Your cart has %(count)d already.")
-            facts = {"refusal": refusal.detail, "count": in_cart}
-            raise LimitReached(why % facts, **refusal.extra) from None
+            if "drop" in refusal.extra:
+                key, in_cart = listing.sale_id, by_sale[listing.sale_id]
+            else:
+                key, in_cart = listing.product_id, by_product[listing.product_id]
+            words = [refusal.detail]
+            if ordered := self._ordered[self._customer.pk, key]:
+                words.append(_("You have ordered %(count)d.") % {"count": ordered})
+            if in_cart:
+                words.append(_("Your cart has %(count)d already.") % {"count": in_cart})
+            raise LimitReached(" ".join(words), **refusal.extra) from None
 
     def make_room(self, variant_id: int, quantity: int) -> list[Listing]:
         """Take out the product's other lines, oldest first, until these units fit its limit."""

@@ -143,10 +143,7 @@ def units_taken(access: EarlyAccess) -> int:
 
 def lines_under(access: EarlyAccess) -> QuerySet[OrderLine]:
     lines = OrderLine.objects.filter(USES_UP_LIMITS)
-    if not access.drop_id:
-        return lines.filter(variant__product=access.product_id)
-    # Lines have an index by variant, and none by drop.
-    return lines.filter(variant__product__drops=access.drop_id, drop_id=access.drop_id)
+    return lines.filter(belongs_to(access.sale_id, product="variant__product", drop="drop_id"))
 
 
 def is_used_up(sale: SaleId) -> bool:
@@ -157,7 +154,9 @@ def require_within_cap(listing: Listing, units: int, left_by_sale: dict[SaleId, 
     """`units` are all that the order has of the listing's sale."""
     if (left := left_by_sale.get(listing.sale_id)) is None or units <= left:
         return
-    if left > 0:
+    if left > 0 and listing.drop_id:
+        message = _("Early access to this drop has only %(left)d left, over all of its products.")
+    elif left > 0:
         message = _("Early access to %(title)s has only %(left)d left.")
     else:
         message = _("Early access to %(title)s is used up. Come back when the sale opens.")

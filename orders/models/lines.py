@@ -64,7 +64,12 @@ class OrderLine(models.Model):
 
     class Meta:
         ordering = ["id"]
-        indexes = [search_index("line_search", LINE_KEYS)]
+        indexes = [
+            search_index("line_search", LINE_KEYS),
+            models.Index(
+                name="line_by_drop", fields=["drop_id"], condition=Q(drop_id__isnull=False)
+            ),
+        ]
         constraints = [
             models.CheckConstraint(
                 name="line_units_add_up",

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -11,7 +13,7 @@ from catalog.collections import get_published_collection, published_collections
 from catalog.models import Collection
 from core.errors import NotFound
 from storefront.forms import BrowseForm
-from storefront.home import current_home
+from storefront.home import Home, current_home
 from storefront.pages import shared_page
 from storefront.shown import Shown
 
@@ -28,6 +30,10 @@ _SORTS = {
 @shared_page
 def product_list(request: HttpRequest, slug: str = "") -> HttpResponse:
     """The home page, a search, or the collection with this slug."""
+    return list_page(request, slug, current_home)
+
+
+def list_page(request: HttpRequest, slug: str, find_home: Callable[[], Home]) -> HttpResponse:
     form = BrowseForm(request.GET)
     form.is_valid()  # A bad part of the query is ignored.
     wanted = dict(form.cleaned_data)
@@ -42,7 +48,7 @@ def product_list(request: HttpRequest, slug: str = "") -> HttpResponse:
     first = (number - 1) * _PAGE_SIZE
     found = cached(f"page:{wanted}:{number}", lambda: list(products[first:][: _PAGE_SIZE + 1]))
     is_home = number == 1 and not slug and not any(wanted.values())
-    home = current_home() if is_home else None
+    home = find_home() if is_home else None
     names = [collection.title if collection else "", *map(wanted.get, ["brand", "category", "tag"])]
     context = {
         **dict.fromkeys(form.fields.keys() - {"page"}, ""),  # For the parts that were ignored.

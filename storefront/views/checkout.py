@@ -15,7 +15,9 @@ from django.utils.translation import gettext as _
 from accounts.errors import AccountRequired
 from accounts.models import User
 from branding.consent import ticked_in
+from catalog.errors import NotOnSale
 from catalog.models import LimitBy
+from catalog.sale_rules import SaleState
 from core.errors import IdempotencyKeyReused, Invalid, ShopError
 from core.rate_limits import network_digest
 from coupons.errors import CouponAlreadyClaimed, CouponNotClaimed, CouponNotUsable
@@ -125,6 +127,10 @@ def _explain(request: HttpRequest, refusal: ShopError, typed: TypedCheckout) -> 
             return redirect("storefront:queue", refusal.extra["product"])
         case PriceChanged():
             _tell_of_new_total(request, typed)
+        case NotOnSale() if refusal.extra["sale_state"] == SaleState.PAUSED:
+            # It stays on the page after the pause, whereas the turn's clock follows the sale.
+            text = _("Nothing was ordered, because the sale was paused at that moment.")
+            messages.error(request, text)
         case CouponNotUsable():
             messages.error(request, _("Nothing was ordered, because of the coupon."))
         case Invalid() if "shipping_method" in refusal.extra.get("errors", {}):

@@ -324,3 +324,27 @@ def test_the_list_says_how_each_drop_stands(admin_client):
     set_early_access(drop_id=drops["Early access"].pk, starts_at=in_hours(-1), code="A")
     listed = admin_client.get(DROPS).context["cl"].result_list
     assert {drop_badge(drop).label: drop for drop in listed} == drops
+
+
+def test_it_says_which_public_products_an_announcement_hides(admin_client):
+    lineup = [*products(1, title="Tee"), *products(1, title="Cap", status="draft")]
+    times = typed(starts_at=48, announced_at=24)
+    saved = submit(admin_client, ADD, title="Summer", lineup=lineup, **times)
+    assert "are now hidden until the announcement: Tee. " in " ".join(said(saved))
+
+
+def test_one_with_orders_offers_no_deletion(admin_client):
+    variant = make_variant()
+    drop = a_drop(-1, products=[variant.product_id])
+    assert f"{drop.pk}/delete/" in admin_client.get(form_of(drop)).text
+    place(variant)
+    assert f"{drop.pk}/delete/" not in admin_client.get(form_of(drop)).text
+
+
+def test_a_drop_is_planned_of_all_the_drafts_that_were_just_added(admin_client):
+    url = f"{PRODUCTS}add/"
+    for title, button in [("A", "_addanother"), ("B", "_addanother"), ("C", "_drop")]:
+        fields = NEW_PRODUCT | {"title": title, "status": "draft", button: ""}
+        url = submit(admin_client, url, **fields).url
+    ids = Product.objects.order_by("pk").values_list("pk", flat=True)
+    assert url == f"{ADD}?products={'%2C'.join(map(str, ids))}"

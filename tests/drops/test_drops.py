@@ -8,6 +8,7 @@ from catalog.models import Product
 from catalog.services import create_product, update_product
 from core.errors import Invalid, ShopError, WrongState
 from drops.services import add_to_drop, delete_drop, end_drop, update_drop
+from orders.cart.rules import CartRules
 from orders.models import OrderLine
 from orders.services import get_cart, reconcile_payments, set_cart_line
 from tests.spreadsheets.samples import refusal, run, send
@@ -137,6 +138,14 @@ def test_the_cart_knows_its_limit(customer):
     update_drop(drop_id=drop.pk, limit_per_customer=1)
     problems = [item.problem.code for item in get_cart(customer=customer).items]
     assert problems == ["limit_reached"] * 2
+
+
+def test_adding_past_its_limit_tells_of_orders_and_cart(customer):
+    a, b, c = three_products()
+    drop_of(a, b, c, limit_per_customer=3)
+    place((a, 2), customer=customer)
+    with pytest.raises(ShopError, match=r"You have ordered 2\. Your cart has 1 already\.$"):
+        CartRules(customer, {b.pk: 1}, c.pk).add(c.pk, 1)
 
 
 def test_its_limit_counts_people_where_the_products_do():

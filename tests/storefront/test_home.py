@@ -194,3 +194,13 @@ def test_staff_who_may_only_look_store_nothing(client):
     open_form(client, LIST)
     assert client.get(ADD).status_code == 403
     assert not HomeSection.objects.exists()
+
+
+def test_staff_can_preview_a_section_that_waits_for_an_announcement(client, staff, customer):
+    drop("Secret", 2, product("Tee"), announced_at=in_days(1))
+    section("campaign", heading="Secret campaign", button="Go", link="/drops/secret/")
+    client.force_login(staff)
+    assert "Secret campaign" in client.get("/preview/home/").text
+    client.force_login(customer)
+    assert client.get("/preview/home/").status_code == 404
+    assert "Secret campaign" not in client.get("/").text
