@@ -107,6 +107,7 @@ class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
             "drop": drop,
             "earlier": None if drop else self._earlier_drop(request),
             "may_see_report": may_see_reports(request.user),
+            "show_delete": not (drop and has_orders(drop)),
             "show_save_and_continue": False,
             "show_save_and_add_another": False,
         }
@@ -152,9 +153,6 @@ class DropAdmin(PictureFieldsMixin, DropToolsMixin, ShopAdmin):
         ended = _("%(title)s. Its products are kept.")
         listed = [(ended if each.has_ended else running) % {"title": each.title} for each in objs]
         return listed, {self.opts.verbose_name_plural: len(listed)}, set(), []
-
-    def has_delete_permission(self, request: HttpRequest, obj: Drop | None = None) -> bool:
-        return super().has_delete_permission(request, obj) and not (obj and has_orders(obj))
 
     def delete_model(self, request: HttpRequest, obj: Drop) -> None:
         services.delete_drop(drop_id=obj.pk)
