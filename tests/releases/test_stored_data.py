@@ -55,6 +55,10 @@ def test_every_row_is_as_it_was(upgraded_shop):
     for table in upgraded_shop.rows_before.keys() - DROPPED:
         changing = DERIVED.get(table, set()) | REWRITTEN.get(table, set())
         for row in upgraded_shop.rows_before[table]:
+            if table == "backoffice_staffrole":  # A new feature adds to what a role was granted.
+                [now] = (each for each in after[table] if each["name"] == row["name"])
+                assert set(row["granted"]) <= set(now["granted"])
+                continue
             kept = {name: row[name] for name in row.keys() - changing}
             assert any(kept.items() <= now.items() for now in after[table]), (table, row)
     statuses = {"pending", "paid", "packing", "shipped", "cancelled", "expired"}

@@ -3,11 +3,12 @@
 import pytest
 
 from core.errors import Invalid, WrongState
+from drops.buyers import read_buyer
 from inventory.errors import OutOfStock
 from orders.errors import LimitReached
 from orders.limits.early_access import units_left
 from orders.limits.lookalikes import lookalike_orders
-from storefront.turns import turn_of
+from orders.order_items import read_listings
 from tests.support import candidates
 from tests.support.addresses import BERLIN, NEW_YORK, OREGON
 from tests.support.database import all_rows
@@ -152,8 +153,8 @@ def test_a_lost_parcel_of_a_product_limited_to_one_is_sent_again_for_free():
 def test_no_share_of_a_limit_is_used_up(get, limit_by, customer):
     large, larger = sizes(5, 5, limit_per_customer=2, limit_by=limit_by)
     get(pay(place(large, customer=customer, address=BERLIN)), larger)
-    standing = {"state": "admitted", "admitted_until": None}
-    assert not turn_of(customer.pk, large.product, standing).has_reached_limit
+    listings = [read_listings([large.pk])[large.pk]]
+    assert read_buyer(customer, listings, None)[large.product_id].barred_by is None
     same_person = {"customer": None if limit_by else customer, "address": BERLIN}
     place(large, **same_person)
     with pytest.raises(LimitReached):
