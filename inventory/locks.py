@@ -3,11 +3,8 @@
 from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
 
-from django.db.models import QuerySet
-
 from core.db import require_transaction
 from core.row_queue import queue_for_row
-from core.statements import compiled, given
 from inventory.models import Stock
 
 
@@ -17,12 +14,9 @@ def lock_stock(stock_ids: Collection[int]) -> list[Stock]:
     `no_key` leaves other transactions free to insert rows that point at these.
     """
     require_transaction()
-    return _locked(ids=stock_ids) if stock_ids else []
-
-
-@compiled
-def _locked() -> QuerySet[Stock]:
-    return Stock.objects.filter(pk__in=given("ids")).order_by("pk").select_for_update(no_key=True)
+    return list(
+        Stock.objects.filter(pk__in=stock_ids).order_by("pk").select_for_update(no_key=True)
+    )
 
 
 def queue_for_stock(stock_ids: Collection[int]) -> AbstractContextManager[None]:

@@ -43,6 +43,10 @@ def record_for_each(order_ids: Iterable[int], text: Phrase, *, actor: str) -> No
     )
 
 
+def publish_for_each(orders: Iterable[Order], topic: str) -> None:
+    publish(topic, *map(_summary, orders))
+
+
 def publish_updates(orders: Iterable[Order], *, change: str, **facts: Any) -> None:
     """The same event for many orders, whose timelines the caller has written."""
     publish("order.updated", *(_summary(each) | {"change": change} | facts for each in orders))

@@ -1,11 +1,13 @@
 from collections.abc import Collection
 from datetime import timedelta
+from functools import lru_cache
 
 from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum, prefetch_related_objects
 from django.utils import timezone
 
-from payments.models import MoneyEntry, Payment, Refund, Status
+from core.statements import compiled, given
+from payments.models import Dispute, MoneyEntry, Payment, Refund, Status
 
 # The refunds that use up a payment.
 COUNTED = ~Q(status=Status.FAILED) | Q(stopped=True) | Q(settled_by_hand=True)
@@ -19,11 +21,14 @@ TAX_TAKEN_BY_DISPUTE = F("withdrawn_tax") - F("given_back_tax")
 
 def payments_for(subjects: Collection[int]) -> list[Payment]:
     """With their refunds, which only a payment that succeeded can have."""
-    # In SQL, because each payment asks twice, and building the query is half of its cost.
-    sql = "SELECT * FROM payments_payment WHERE subject = ANY(%s::bigint[]) ORDER BY created_at"
-    payments = list(Payment.objects.raw(sql, [list(subjects)]))
+    payments = _payments(subjects=subjects)
     prefetch_related_objects([p for p in payments if p.status == Status.SUCCEEDED], "refunds")
     return payments
+
+
+@compiled
+def _payments() -> QuerySet[Payment]:
+    return Payment.objects.filter(subject__in=given("subjects")).order_by("created_at")
 
 
 def open_payment(subject: int) -> Payment | None:
@@ -31,20 +36,31 @@ def open_payment(subject: int) -> Payment | None:
 
 
 def applied_payment(subject: int) -> Payment | None:
-    return Payment.objects.filter(subject=subject, applied=True).first()
+    return next((each for each in _payments(subjects=[subject]) if each.applied), None)
 
 
 def refundable_amount(payment: Payment, counted: Q = COUNTED) -> int:
     """What disputes and refunds have left. It is below zero if a bank took more than was left."""
     if payment.status != Status.SUCCEEDED:
         return 0
-    promised: int = payment.refunds.filter(counted).aggregate(n=Sum(NET_REFUND, default=0))["n"]
+    promised = sum(_net_refunds(counted)(payment=payment.pk))
     return payment.amount - promised - disputed_amount(payment)
 
 
+@lru_cache(maxsize=8)
+def _net_refunds(counted: Q) -> compiled[int]:
+    refunds = Refund.objects.filter(counted, payment=given("payment"))
+    return compiled(lambda: refunds.values_list(NET_REFUND, flat=True))
+
+
 def disputed_amount(payment: Payment) -> int:
-    taken: int = payment.disputes.aggregate(n=Sum(TAKEN_BY_DISPUTE, default=0))["n"]
-    return taken
+    return sum(_taken_by_disputes(payment=payment.pk))
+
+
+@compiled
+def _taken_by_disputes() -> QuerySet[Dispute, int]:
+    disputes = Dispute.objects.filter(payment=given("payment"))
+    return disputes.values_list(TAKEN_BY_DISPUTE, flat=True)
 
 
 def refunded_tax(payment: Payment, counted: Q = COUNTED) -> int:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from core.db import require_transaction
 from core.errors import WrongState
+from core.statements import insert_all
 from payments.calls import Retry
 from payments.gateways import buyer_poll_interval, load_gateway
 from payments.gateways.base import Gateway, Outcome, ReportedRefund, State
@@ -58,7 +59,7 @@ def new_payment(
 
 def start_payments(payments: Sequence[Payment]) -> None:
     require_transaction()
-    Payment.objects.bulk_create(payments)
+    insert_all(payments)
 
 
 def discard_payment(payment: Payment) -> None:
@@ -79,7 +80,7 @@ def save_outcomes(payments: Sequence[Payment]) -> None:
     Payment.objects.bulk_create(
         payments, update_conflicts=True, unique_fields=["pk"], update_fields=_OUTCOME
     )
-    MoneyEntry.objects.bulk_create(
+    insert_all(
         MoneyEntry(kind=MoneyEntry.Kind.CHARGE, payment=payment, amount=payment.amount)
         for payment in payments
         if payment.status == Status.SUCCEEDED

@@ -7,13 +7,13 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from branding.selectors import current_brand
 from core.db import bounded_transaction
 from core.errors import Invalid, ShopError, Throttled, WrongState
-from core.languages import current_language
+from core.languages import current_language, in_language
 from orders.errors import OrderExpired, PriceChanged
 from orders.locks import lock_order
 from orders.models import Order
@@ -55,7 +55,7 @@ def store_attempts(orders: Mapping[PayRequest, Order]) -> dict[PayRequest, Attem
     load_details(list(orders.values()))
     answers: dict[PayRequest, Attempt | ShopError] = {}
     for request, order in orders.items():
-        with translation.override(request.language):
+        with in_language(request.language):
             try:
                 answers[request] = _attempt_for(request, order)
             except ShopError as refusal:

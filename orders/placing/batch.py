@@ -75,7 +75,7 @@ def _place_batch(
         carts = lock_carts({request.customer_id for request in requests if request.from_cart})
         accounts = lock_customers({request.customer_id for request in requests})
         recent = RecentOrders(requests, now := timezone.now())
-        earlier = find_earlier_orders(recent.repeated)
+        earlier = find_earlier_orders(recent.repeated, are_known=True)
         limits = _lock_and_read_limits(requests, recent, available, now)
 
         # 3. Decide, in order of arrival. Whatever is raised here refuses that request alone.

@@ -7,7 +7,6 @@ from typing import Any
 
 from django.conf import settings
 from django.db import Error, connection
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -15,7 +14,6 @@ from accounts.token_stamps import open_accounts, require_open
 from core.db import as_refusal
 from core.errors import DatabaseUnavailable, IdempotencyKeyReused
 from core.idempotency import require_same_request
-from core.statements import compiled, given
 from orders.limits.hoarding import Client, one_hold, stored_forms
 from orders.models import Order
 from orders.models.choices import LIVE_STATUSES
@@ -28,21 +26,18 @@ def find_by_request(customer: User, request_id: str) -> Order | None:
 
 
 def find_earlier_orders(
-    requests: Collection[OrderRequest],
+    requests: Collection[OrderRequest], *, are_known: bool = False
 ) -> dict[tuple[int | None, str], Order]:
     """The orders that these request ids have made, by `OrderRequest.key`."""
     if not requests:
         return {}
-    found = _orders_of_requests(
-        customers={each.customer_id for each in requests},
-        ids={each.request_id for each in requests},
+    orders = Order.objects.filter(
+        customer__in={each.customer_id for each in requests},
+        request_id__in={each.request_id for each in requests},
     )
+    # Most refusals are no retry, and asking for whole orders costs twice as much.
+    found = orders if are_known or orders.exists() else []
     return {(order.customer_id, order.request_id): order for order in found}
-
-
-@compiled
-def _orders_of_requests() -> QuerySet[Order]:
-    return Order.objects.filter(customer__in=given("customers"), request_id__in=given("ids"))
 
 
 def answer_retry(request: OrderRequest, earlier: Order) -> Placed:
