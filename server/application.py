@@ -1,4 +1,4 @@
-"""The way of a request: a kept page, or else its body, a thread by its priority, and Django."""
+"""The way of a request: a kept page, or else its body, and then a batch or a thread for Django."""
 
 import asyncio
 from contextlib import suppress
@@ -24,33 +24,29 @@ from server.thread_pools import ThreadPools
 class Application:
     def __init__(self, django: WSGIApplication, shortcut: Shortcut | None = None) -> None:
         self._django, self._pages, self._pools = django, PageCache(self._renew), ThreadPools()
-        self._shortcut = shortcut
+        self._shortcut = shortcut or Shortcut({})
         self._uploads = PageCache(self._renew)  # Apart, so that photos cannot push pages out.
 
     async def __rsgi__(self, scope: Scope, protocol: HTTPProtocol) -> None:
         environ = environ_of(scope)
         copies = self._uploads if environ["PATH_INFO"].startswith(UPLOADS_PATH) else self._pages
-        if answer := await copies.get(environ) or await self._take_shortcut(environ):
-            answer.headers.append((HEADER, trace_id_for(environ)))
-            protocol.response_bytes(*answer)
-            return
+        if answer := await copies.get(environ):
+            return _send_traced(answer, environ, protocol)
         try:
             with suppress(ProtocolClosed):  # The client hung up while it was sending its body.
-                if answer := await self._ask_django(environ, protocol):
+                await receive_body(environ, protocol)
+                if answer := await self._shortcut.get(environ):
+                    _send_traced(answer, environ, protocol)
+                elif answer := await self._ask_django(environ, protocol):
                     protocol.response_bytes(*answer)
                     copies.offer(environ, answer)
-                    if self._shortcut:
-                        self._shortcut.offer(environ, answer)
+                    self._shortcut.offer(environ, answer)
         except ShopError as refusal:
             protocol.response_bytes(*_refuse(environ, refusal))
         finally:
             environ["wsgi.input"].close()
 
-    async def _take_shortcut(self, environ: Environ) -> Answer | None:
-        return await self._shortcut.get(environ) if self._shortcut else None
-
     async def _ask_django(self, environ: Environ, protocol: HTTPProtocol) -> Answer | None:
-        await receive_body(environ, protocol)
         priority = priority_of(
             environ["REQUEST_METHOD"], environ["PATH_INFO"], environ.get("HTTP_COOKIE", "")
         )
@@ -62,6 +58,12 @@ class Application:
         with suppress(Crowded):
             return await self._pools.run(Priority.SHARED_PAGES, work)
         return None
+
+
+def _send_traced(answer: Answer, environ: Environ, protocol: HTTPProtocol) -> None:
+    """For an answer that has not come through the middleware."""
+    answer.headers.append((HEADER, trace_id_for(environ)))
+    protocol.response_bytes(*answer)
 
 
 def _refuse(environ: Environ, refusal: ShopError) -> Answer:

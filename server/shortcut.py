@@ -1,87 +1,145 @@
-"""Answers a crowd's polls many at a time, without a thread and a trip through Django for each."""
+"""Answers a crowd's requests many at a time, without a thread and the middleware for each."""
 
 import asyncio
 import logging
-from collections.abc import Callable, Hashable, Sequence
+import re
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from typing import NamedTuple
 
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIRequest
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+
+from catalog.cache import ARRIVED_AT
 from core.languages import in_language, language_of
 from server.answers import Answer
 from server.environ import Environ
 
 logger = logging.getLogger(__name__)
 
-# Takes the last part of each path. Gives each one's body, or None to leave it to Django.
-AnswerAll = Callable[[Sequence[str]], Sequence[bytes | None]]
+# Takes requests that no middleware has seen. Gives each one's answer, or None to ask Django.
+AnswerAll = Callable[[Sequence[HttpRequest]], Sequence[HttpResponse | None]]
+Headers = list[tuple[str, str]]
 
-MOST_WAITING = 512
+MOST_WAITING = 2048
+MOST_BODY_BYTES = 16 * 2**10
+_LARGEST_BATCH = 256
 _MOST_HOSTS = 64
 # What Django's own checks and headers depend on.
 _KEY_VARIABLES = ("HTTP_HOST", "HTTP_X_FORWARDED_HOST", "HTTP_X_FORWARDED_PROTO", "wsgi.url_scheme")
-
-
-class _Poll(NamedTuple):
-    part: str
-    language: str
-    answered: asyncio.Future[bytes | None]
+_NEVER_LENT = {"x-request-id", "content-length", "set-cookie", "location", "etag", "expires"}
 
 
 class Shortcut:
-    """For `GET {prefix}{part}/`. Django answers the first for each host, and lends its headers."""
+    """Django answers the first request for each route and host, and lends its headers."""
 
-    def __init__(self, prefix: str, answer_all: AnswerAll) -> None:
-        self._prefix, self._answer_all = prefix, answer_all
-        self._headers: dict[Hashable, list[tuple[str, str]]] = {}
-        self._waiting: list[_Poll] = []
-        self._serving: asyncio.Task[None] | None = None
-        self._thread = ThreadPoolExecutor(1)
+    def __init__(self, routes: Mapping[str, AnswerAll]) -> None:
+        """Each route is a regular expression for the whole of "METHOD /path"."""
+        self._lines = [(re.compile(route), _Line(each)) for route, each in routes.items()]
 
     async def get(self, environ: Environ) -> Answer | None:
-        headers = self._headers.get(_key(environ)) if self._applies_to(environ) else None
-        if headers is None or len(self._waiting) >= MOST_WAITING:
-            return None
-        answered = asyncio.get_running_loop().create_future()
-        part = environ["PATH_INFO"][len(self._prefix) : -1]
-        self._waiting.append(_Poll(part, language_of(environ), answered))
-        self._serving = self._serving or asyncio.create_task(self._serve_those_waiting())
-        body = await answered
-        return Answer(200, [*headers], body) if body else None
+        """Call once the body has been received."""
+        line = self._line_for(environ)
+        return await line.wait(environ) if line else None
 
     def offer(self, environ: Environ, answer: Answer) -> None:
         """Learn from Django's answer that this host is allowed, and which headers it gets."""
-        if answer.status == 200 and self._applies_to(environ) and len(self._headers) < _MOST_HOSTS:
-            its_own = {"x-request-id", "content-length", "set-cookie"}
-            shared = [header for header in answer.headers if header[0].lower() not in its_own]
-            self._headers[_key(environ)] = shared
+        line = self._line_for(environ) if answer.status in {200, 302} else None
+        if line and len(line.headers) < _MOST_HOSTS:
+            lent = [header for header in answer.headers if header[0].lower() not in _NEVER_LENT]
+            line.headers[_key(environ)] = lent
 
-    def _applies_to(self, environ: Environ) -> bool:
-        path: str = environ["PATH_INFO"]
-        is_plain_get = environ["REQUEST_METHOD"] == "GET" and "HTTP_ORIGIN" not in environ
-        return path.startswith(self._prefix) and path.endswith("/") and is_plain_get
+    def _line_for(self, environ: Environ) -> "_Line | None":
+        asked = f"{environ['REQUEST_METHOD']} {environ['PATH_INFO']}"
+        for route, line in self._lines:
+            if route.fullmatch(asked):
+                return line if _is_plain(environ) else None
+        return None
+
+
+class _Waiter(NamedTuple):
+    environ: Environ
+    language: str
+    lent: Headers
+    answered: asyncio.Future[Answer | None]
+
+
+class _Line:
+    """One route's requests. It has its own thread, so that polls never wait for another's SQL."""
+
+    def __init__(self, answer_all: AnswerAll) -> None:
+        self.headers: dict[Hashable, Headers] = {}
+        self._answer_all = answer_all
+        self._waiting: list[_Waiter] = []
+        self._serving: asyncio.Task[None] | None = None
+        self._thread = ThreadPoolExecutor(1)
+
+    async def wait(self, environ: Environ) -> Answer | None:
+        lent = self.headers.get(key := _key(environ))
+        if lent is None or len(self._waiting) >= MOST_WAITING:
+            return None
+        answered = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Waiter(environ, key[0], lent, answered))
+        self._serving = self._serving or asyncio.create_task(self._serve_those_waiting())
+        return await answered
 
     async def _serve_those_waiting(self) -> None:
-        """There is no timer, so a lone poll waits for nothing."""
+        """There is no timer, so a lone request waits for nothing."""
         while self._waiting:
-            batch, self._waiting = self._waiting, []
-            for language in {poll.language for poll in batch}:
-                await self._serve([poll for poll in batch if poll.language == language], language)
+            batch, self._waiting = self._waiting[:_LARGEST_BATCH], self._waiting[_LARGEST_BATCH:]
+            for language in {each.language for each in batch}:
+                await self._serve([each for each in batch if each.language == language])
         self._serving = None
 
-    async def _serve(self, polls: Sequence[_Poll], language: str) -> None:
-        work = self._thread.submit(self._bodies_for, [poll.part for poll in polls], language)
-        for poll, body in zip(polls, await asyncio.wrap_future(work), strict=True):
-            if not poll.answered.done():
-                poll.answered.set_result(body)
+    async def _serve(self, batch: Sequence[_Waiter]) -> None:
+        answers = await asyncio.wrap_future(self._thread.submit(self._answers_for, batch))
+        for waiter, answer in zip(batch, answers, strict=True):
+            if not waiter.answered.done():
+                waiter.answered.set_result(answer)
 
-    def _bodies_for(self, parts: Sequence[str], language: str) -> Sequence[bytes | None]:
+    def _answers_for(self, batch: Sequence[_Waiter]) -> Sequence[Answer | None]:
+        ARRIVED_AT.set(max(each.environ["rushcart.arrived_at"] for each in batch))
         try:
-            with in_language(language):
-                return self._answer_all(parts)
+            with in_language(batch[0].language):
+                responses = self._answer_all([_request_of(each.environ) for each in batch])
+            return [
+                None if response is None else _answer_of(response, waiter.lent)
+                for waiter, response in zip(batch, responses, strict=True)
+            ]
         except Exception:
-            logger.exception("The shortcut for %s failed, so Django answers.", self._prefix)
-            return [None] * len(parts)
+            logger.exception("%s failed, so Django answers.", self._answer_all.__name__)
+            return [None] * len(batch)
+        finally:
+            connection.close()  # Back to the pool, as at the end of a request.
 
 
-def _key(environ: Environ) -> Hashable:
-    return language_of(environ), *map(environ.get, _KEY_VARIABLES)
+def _is_plain(environ: Environ) -> bool:
+    """Another site's request may need CORS headers, and a long body is not held in memory."""
+    origin = environ.get("HTTP_ORIGIN")
+    is_ours = (
+        origin is None
+        or origin.partition("://")[2] == environ.get("HTTP_HOST")
+        or origin in settings.CSRF_TRUSTED_ORIGINS
+    )
+    is_short = int(environ.get("CONTENT_LENGTH", 0)) <= MOST_BODY_BYTES
+    return is_ours and is_short and "HTTP_TRANSFER_ENCODING" not in environ
+
+
+def _key(environ: Environ) -> tuple[str, Hashable]:
+    return language_of(environ), tuple(map(environ.get, _KEY_VARIABLES))
+
+
+def _request_of(environ: Environ) -> HttpRequest:
+    """With a copy of the body, which Django may yet have to read."""
+    return WSGIRequest(environ | {"wsgi.input": BytesIO(environ["wsgi.input"].getvalue())})
+
+
+def _answer_of(response: HttpResponse, lent: Headers) -> Answer:
+    own = list(response.items())
+    names = {name.lower() for name, _value in own}
+    cookies = [("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values()]
+    others = [header for header in lent if header[0].lower() not in names]
+    return Answer(response.status_code, [*own, *others, *cookies], response.content)

@@ -11,7 +11,7 @@ from shop.wsgi import django_application
 from core.shared_pages import has_own_code
 from server.application import Application
 from server.scheduling import schedule_as_one
-from server.shortcut import Shortcut
+from server.shortcut import AnswerAll, Shortcut
 from shop.settings.environment import whole_number
 from storefront.views.queue_polls import answer_polls
 
@@ -22,7 +22,9 @@ resource.setrlimit(resource.RLIMIT_NOFILE, (_most_files, _most_files))
 if settings.SHOP_TUNE_SCHEDULER:
     schedule_as_one(among=whole_number("RUSHCART_WEB_WORKERS", 0, minimum=0))
 
-# A shop's own middleware and routes must see every request.
-_polls = None if has_own_code() else Shortcut("/queue/position/", answer_polls)
+_BATCHED: dict[str, AnswerAll] = {
+    r"GET /queue/position/[^/]+/": answer_polls,
+}
 
-application = Application(django_application, _polls)
+# A shop's own middleware and routes must see every request.
+application = Application(django_application, Shortcut({} if has_own_code() else _BATCHED))

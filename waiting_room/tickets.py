@@ -1,7 +1,9 @@
 """A signed note of a customer's place, which restores it if Redis loses the queue."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
+from django.conf import settings
 from django.core import signing
 from django.utils.translation import gettext as _
 
@@ -10,6 +12,7 @@ from core.errors import Invalid
 from waiting_room.rooms import room_of
 
 _SALT = "waiting-room"
+_LONGEST = 300
 
 
 class Ticket(NamedTuple):
@@ -31,8 +34,15 @@ class Ticket(NamedTuple):
 
 
 def read_ticket(signed: str) -> Ticket | None:
+    if len(signed) > _LONGEST:
+        return None
+    return _read(signed, settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS)
+
+
+@lru_cache(maxsize=8192)  # A page shows the same ticket at every poll.
+def _read(signed: str, key: str, *old_keys: str) -> Ticket | None:
     try:
-        return Ticket(*signing.loads(signed, salt=_SALT))
+        return Ticket(*signing.loads(signed, key, _SALT, fallback_keys=list(old_keys)))
     except signing.BadSignature:
         return None
 

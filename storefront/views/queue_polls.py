@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import Error
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from catalog.sale_rules import SaleState
@@ -18,6 +18,7 @@ from waiting_room.standings import Standing, State
 from waiting_room.tickets import Ticket, read_ticket
 
 _RENEW_TICKET_SECONDS = 3600
+_HEADERS = {"Content-Type": "application/json", "Cache-Control": "private, no-store"}
 _WITHDRAWN = {
     "state": State.NONE,
     "sale": SaleState.UNPUBLISHED,
@@ -31,25 +32,29 @@ def position(request: HttpRequest, ticket: str) -> HttpResponse:
     """Most middleware is skipped on the way here, so this view answers its own refusals."""
     response: HttpResponse
     try:
-        response = JsonResponse(_find_progress(ticket))
+        response = _as_response(_find_progress(ticket))
     except ShopError as refusal:
         response = problem_response(refusal)
     except Error as error:
         if not (cause := as_refusal(error)):
             raise
         response = problem_response(cause)
-    response["Cache-Control"] = "private, no-store"
+    response["Cache-Control"] = _HEADERS["Cache-Control"]
     return response
 
 
-def answer_polls(signed_tickets: Sequence[str]) -> list[bytes | None]:
+def answer_polls(requests: Sequence[HttpRequest]) -> list[HttpResponse | None]:
     """What `position` would say to each, or None where that takes more than a look at Redis."""
-    tickets = [read_ticket(signed) for signed in signed_tickets]
+    tickets = [read_ticket(request.path_info.split("/")[-2]) for request in requests]
     standings = waiting_room.standings_without_sql([ticket for ticket in tickets if ticket])
     return [
-        json.dumps(_progress(ticket, standings[ticket])).encode() if ticket in standings else None
+        _as_response(_progress(ticket, standings[ticket])) if ticket in standings else None
         for ticket in tickets
     ]
+
+
+def _as_response(progress: dict[str, Any]) -> HttpResponse:
+    return HttpResponse(json.dumps(progress).encode(), headers=_HEADERS)
 
 
 def poll_url(ticket: Ticket) -> str:

@@ -9,6 +9,7 @@ import pytest
 from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from django.core.checks import run_checks
+from django.http import HttpResponse
 from django.template import Context, Template
 from django.test import Client
 from django.utils import translation
@@ -168,15 +169,19 @@ def test_a_copy_is_renewed_in_the_language_that_the_cookie_chose():
 
 
 def test_polls_that_wait_together_are_each_answered_in_their_own_language():
-    shortcut = Shortcut("/p/", lambda parts: [translation.get_language().encode()] * len(parts))
-    polls = [asking(PATH_INFO="/p/a/", HTTP_ACCEPT_LANGUAGE=each) for each in ["ko", "en", "ko"]]
+    def say_language(requests):
+        return [HttpResponse(translation.get_language())] * len(requests)
+
+    shortcut = Shortcut({"GET /p/a/": say_language})
+    received = {"PATH_INFO": "/p/a/", "wsgi.input": BytesIO(), "rushcart.arrived_at": 0}
+    polls = [asking(HTTP_ACCEPT_LANGUAGE=each) | received for each in ["ko", "en", "ko"]]
     for poll in polls:
         shortcut.offer(poll, Answer(200, [("Content-Language", language_of(poll))], b"x"))
 
     async def ask_all():
         return await asyncio.gather(*map(shortcut.get, polls))
 
-    found = [(answer.headers[0][1], answer.body) for answer in asyncio.run(ask_all())]
+    found = [(answer.headers[-1][1], answer.body) for answer in asyncio.run(ask_all())]
     assert found == [("ko", b"ko"), ("en", b"en"), ("ko", b"ko")]
 
 

@@ -2,18 +2,26 @@
 
 import asyncio
 import json
+from io import BytesIO
 
 import pytest
+from django.http import HttpResponse
+from django.test import RequestFactory
 from django_redis import get_redis_connection
 
 from server.answers import Answer
-from server.shortcut import MOST_WAITING, Shortcut
+from server.shortcut import MOST_BODY_BYTES, MOST_WAITING, Shortcut
 from storefront.views.queue_polls import answer_polls
 from tests.support.database import statements
 from tests.waiting_room.support import redis_stopped
 from waiting_room.queue import _key
 
-HEADERS = [("Cache-Control", "private, no-store")]
+HEADERS = [("Content-Type", "text/plain"), ("X-Frame-Options", "DENY")]
+
+
+def polled(tickets):
+    requests = [RequestFactory().get(f"/queue/position/{each}/") for each in tickets]
+    return [response and response.content for response in answer_polls(requests)]
 
 
 @pytest.fixture
@@ -24,7 +32,7 @@ def signed(drop):
 
 def test_polls_answered_together_get_what_the_view_would_say(signed, client):
     with statements() as sql:
-        *bodies, forged = answer_polls([*signed, signed[0], "forged"])
+        *bodies, forged = polled([*signed, signed[0], "forged"])
     assert (sql, forged) == ([], None)
     for ticket, body in zip([*signed, signed[0]], bodies, strict=True):
         from_view = client.get(f"/queue/position/{ticket}/").json()
@@ -33,7 +41,7 @@ def test_polls_answered_together_get_what_the_view_would_say(signed, client):
 
 def test_whatever_needs_the_database_is_left_to_the_view(signed, drop, client, empty_redis):
     def left_to_the_view():
-        return [body is None for body in answer_polls(signed)]
+        return [body is None for body in polled(signed)]
 
     def ask_the_view():
         assert client.get(f"/queue/position/{signed[0]}/").status_code == 200
@@ -53,12 +61,14 @@ def test_whatever_needs_the_database_is_left_to_the_view(signed, drop, client, e
 
 
 def asking(part="a", **variables):
-    return {"REQUEST_METHOD": "GET", "PATH_INFO": f"/p/{part}/", "HTTP_HOST": "shop", **variables}
+    line = {"REQUEST_METHOD": "GET", "PATH_INFO": f"/p/{part}/", "HTTP_HOST": "shop"}
+    return {**line, "wsgi.input": BytesIO(), "rushcart.arrived_at": 0, **variables}
 
 
 def answers(answer_all, requests, *, django_said=200):
-    shortcut = Shortcut("/p/", answer_all)
-    shortcut.offer(asking(), Answer(django_said, [*HEADERS, ("Content-Length", "1")], b"x"))
+    shortcut = Shortcut({r"GET /p/\w+/": answer_all})
+    its_own = [("Content-Length", "1"), ("Set-Cookie", "a=b"), ("Location", "/theirs/")]
+    shortcut.offer(asking(), Answer(django_said, [*HEADERS, *its_own], b"x"))
 
     async def ask_all():
         return await asyncio.gather(*map(shortcut.get, requests))
@@ -66,8 +76,12 @@ def answers(answer_all, requests, *, django_said=200):
     return asyncio.run(ask_all())
 
 
-def echo(parts):
-    return [None if part == "hard" else f"{part} of {len(parts)}".encode() for part in parts]
+def echo(requests):
+    parts = [request.path.split("/")[2] for request in requests]
+    return [
+        None if part == "hard" else HttpResponse(f"{part} of {len(parts)}", "text/plain")
+        for part in parts
+    ]
 
 
 def test_requests_that_wait_together_are_answered_together():
@@ -82,8 +96,9 @@ def test_only_requests_like_one_that_django_accepted_take_the_shortcut():
         asking(HTTP_ORIGIN="https://other.example"),
         asking(REQUEST_METHOD="POST"),
         asking(PATH_INFO="/cart/"),
+        asking(CONTENT_LENGTH=str(MOST_BODY_BYTES + 1)),
     ]
-    assert answers(echo, others) == [None] * 5
+    assert answers(echo, others) == [None] * 6
     assert answers(echo, [asking()], django_said=400) == [None]
 
 
