@@ -152,7 +152,12 @@ def _read(customer: User, *wanted: int) -> CartRules:
 
 
 def _quantities(customer: User) -> dict[int, int]:
-    return dict(_stored_lines(customer=customer_id_of(customer)))
+    return quantities_in_cart(customer_id_of(customer))
+
+
+def quantities_in_cart(customer_id: int) -> dict[int, int]:
+    """By variant, with no check of whether they can be ordered."""
+    return dict(_stored_lines(customer=customer_id))
 
 
 @compiled
