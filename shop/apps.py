@@ -2,7 +2,7 @@ from django.apps import AppConfig
 from django.core import checks
 
 from core.currency import check_decimals
-from shop.checks import check_languages, check_mail, check_proxy
+from shop.checks import check_fast_paths, check_languages, check_mail, check_proxy
 
 
 class ShopConfig(AppConfig):
@@ -11,5 +11,6 @@ class ShopConfig(AppConfig):
     def ready(self) -> None:
         checks.register(check_decimals, checks.Tags.database)
         checks.register(check_languages, checks.Tags.translation)
+        checks.register(check_fast_paths, deploy=True)
         checks.register(check_mail, deploy=True)
         checks.register(check_proxy, checks.Tags.security, deploy=True)

@@ -7,6 +7,7 @@ from django.core.checks import Error, Warning
 from django.utils.translation import to_locale
 
 from core.mail import mail_leaves_the_server
+from core.shared_pages import rerouted_paths, shared_seconds, unskippable_middleware
 
 _LOCALE = Path(__file__).with_name("locale")
 
@@ -45,3 +46,30 @@ def check_proxy(**kwargs: Any) -> list[Error]:
         "and all visitors would share one rate limit."
     )
     return [Error(message, "Set SHOP_PROXY_COUNT to the number of proxies.", id="shop.E002")]
+
+
+def check_fast_paths(**kwargs: Any) -> list[Warning]:
+    """Says which of the ways that a crowd is served are off, and why."""
+    warnings = []
+    if names := unskippable_middleware():
+        pages = "shared pages for visitors with a session" if shared_seconds() else "shared pages"
+        message = (
+            f"{', '.join(names)} must see every request, so these are off: {pages}, batched calls "
+            "and joining, the API's short way past the middleware, and reused fragments."
+        )
+        hint = (
+            "Name it in SHOP_SKIPPABLE_MIDDLEWARE if it may miss requests. Never name one that "
+            "guards the site, signs people in or changes a page for some visitors."
+        )
+        warnings.append(Warning(message, hint, id="shop.W010"))
+    elif not shared_seconds():
+        message = "SHOP_PAGE_CACHE_SECONDS is 0, so every page is made anew for each visitor."
+        warnings.append(Warning(message, "Remove the setting before a drop.", id="shop.W011"))
+    if paths := rerouted_paths():
+        message = (
+            f"ROOT_URLCONF has another view than the shop's for {', '.join(paths)}, so these are "
+            "off: shared pages for visitors with a session, and batched calls and joining."
+        )
+        hint = "Include shop.urls at the root, and give your own views other addresses."
+        warnings.append(Warning(message, hint, id="shop.W012"))
+    return warnings

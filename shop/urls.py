@@ -8,6 +8,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from core.problems import no_such_route
 from core.uploads.views import serve_upload
 from operations.metrics import metrics
+from storefront.assets import serve_asset
 from storefront.pages import same_origin_or_csrf_token
 from storefront.views.pages import terms_version
 
@@ -17,6 +18,11 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(url_name="api-schema"), name="api-docs"),
     path("uploads/<name>", serve_upload),
+    re_path(
+        r"^static/storefront/all\.(?P<digest>[0-9a-f]{12})\.(?P<kind>css|js)$",
+        serve_asset,
+        name="asset",
+    ),
     path("language/", same_origin_or_csrf_token(require_POST(set_language)), name="set_language"),
     # Signing up links to it, so it stays when the storefront is off.
     path("terms/<int:number>/", terms_version, name="terms_version"),

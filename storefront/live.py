@@ -4,11 +4,22 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.template.loader import render_to_string
+
+from storefront.sharing import note_personal
 
 # While nothing changes, a page asks less and less often, down to once in this many seconds.
 LONGEST_WAIT_IN_A_DROP, LONGEST_WAIT = 3, 15
+
+
+def following_page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """A theme's page that never asks what the visitor has in the sale is made for each session."""
+    response = render(request, template, context)
+    if b"data-own-sale" not in response.content:
+        note_personal(request)
+    return response
 
 
 def live_parts(
@@ -21,7 +32,8 @@ def live_parts(
 ) -> JsonResponse:
     """Each name is a template in storefront/parts/, and an element with that `data-live`."""
     parts = {name: _render(name, request, context) for name in names}
-    return JsonResponse({"now": read_at, "longest_wait": longest_wait, "parts": parts})
+    answer = {"now": read_at, "longest_wait": longest_wait, "parts": parts}
+    return JsonResponse(answer | {"follows_shared_copy": context.get("follows_shared_copy", False)})
 
 
 def withdrawn(

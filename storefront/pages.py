@@ -11,7 +11,6 @@ from django.contrib.auth.views import redirect_to_login
 from django.db.models import Sum
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
-from django.utils.functional import SimpleLazyObject
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -25,7 +24,7 @@ from core.errors import Invalid, NotFound, ShopError
 from core.languages import current_language, language_choices
 from core.rate_limits import count_request
 from orders.models import CartLine
-from storefront.sharing import is_shared, share_when_anonymous
+from storefront.sharing import is_shared, share_when_anonymous, watched
 
 View = Callable[..., HttpResponse]
 
@@ -41,7 +40,7 @@ def page(view: View) -> View:
 
 
 def shared_page(view: View) -> View:
-    """Caches may keep it for visitors without a session, if it is the same for all of them."""
+    """Caches may keep what is made for a visitor without a session, if all of them get the same."""
     return share_when_anonymous(_storefront_view(view))
 
 
@@ -125,9 +124,10 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "shop_pages": branding.pages,
         "has_storefront": settings.SHOP_STOREFRONT,
         "proof_of_work": settings.SHOP_PROOF_OF_WORK,
-        "cart_size": SimpleLazyObject(count_cart),
-        "is_guest": SimpleLazyObject(lambda: not is_shared(request) and bool(guest_id_in(request))),
+        "cart_size": watched(request, count_cart),
+        "is_guest": watched(request, lambda: not is_shared(request) and bool(guest_id_in(request))),
         "is_shared": is_shared(request),
+        "has_session": not is_shared(request) and settings.SESSION_COOKIE_NAME in request.COOKIES,
         "server_time": timezone.now(),
     }
 

@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any, cast
 
 from allauth.core.context import request_context
+from django.conf import settings
 from django.contrib.messages import get_messages
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import (
@@ -13,8 +14,9 @@ from django.utils.cache import (
     patch_cache_control,
     patch_vary_headers,
 )
+from django.utils.functional import SimpleLazyObject
 
-from core.shared_pages import is_anonymous, shared_seconds
+from core.shared_pages import COMPLETES_COOKIE, FOR_EVERYBODY_HEADER, is_anonymous, shared_seconds
 
 # What a cache's key covers, and the user and messages, which `_is_personal` checks are nobody's.
 _SAME_FOR_ALL = frozenset(
@@ -24,6 +26,8 @@ _SAME_FOR_ALL = frozenset(
         *("resolver_match", "current_app", "LANGUAGE_CODE", "user", "_messages"),
     }
 )
+# Noted when something asks what a person has of their own, which only nobody's answer suits.
+_PERSON = "user"
 
 
 class WatchedRequest:
@@ -42,6 +46,11 @@ class WatchedRequest:
     def __setattr__(self, name: str, value: Any) -> None:
         setattr(self._request, name, value)
 
+    @property
+    def user(self) -> Any:
+        """Every page is handed it, so only looking into it counts."""
+        return watched(cast(HttpRequest, self), lambda: self._request.user)
+
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         """Lets it pass `isinstance(request, HttpRequest)`."""
@@ -53,6 +62,21 @@ def is_shared(request: HttpRequest) -> bool:
     return type(request) is cast(type, WatchedRequest)
 
 
+def watched(request: HttpRequest, read: Callable[[], Any]) -> Any:
+    """A lazy value of the visitor's own. A page that uses it is not for people with a session."""
+
+    def use() -> Any:
+        note_personal(request)
+        return read()
+
+    return SimpleLazyObject(use)
+
+
+def note_personal(request: HttpRequest) -> None:
+    if is_shared(request):
+        vars(request)["_used"].add(_PERSON)
+
+
 def share_when_anonymous(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """The answer is public if it was made for nobody in particular, and private otherwise."""
 
@@ -62,13 +86,17 @@ def share_when_anonymous(view: Callable[..., HttpResponse]) -> Callable[..., Htt
         if not (seconds and request.method in {"GET", "HEAD"} and is_anonymous(request.META)):
             return _private(view(request, **kwargs))
         used: set[str] = set()
-        watched = cast(HttpRequest, WatchedRequest(request, used))
-        with request_context(watched):  # allauth offers the request to any code that asks.
-            response = view(watched, **kwargs)
+        stand_in = cast(HttpRequest, WatchedRequest(request, used))
+        with request_context(stand_in):  # allauth offers the request to any code that asks.
+            response = view(stand_in, **kwargs)
         if response.status_code != 200 or used - _SAME_FOR_ALL or _is_personal(request, response):
             return _private(response)
         response["Cache-Control"] = f"public, max-age={seconds}"
         patch_vary_headers(response, ["Cookie", "Accept-Language"])
+        # A shop's own view that calls this one may treat people with a session otherwise.
+        is_direct = request.resolver_match and request.resolver_match.func is answer
+        if is_direct and _PERSON not in used and _can_be_completed(response):
+            response[FOR_EVERYBODY_HEADER] = "1"
         return response
 
     return answer
@@ -88,6 +116,26 @@ def keep_personal_answers_private(
         return response
 
     return middleware
+
+
+def own_page_after_redirect(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """A middleware. Whoever is sent to a page, as after a form, gets their own."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code in {302, 303} and request.COOKIES.get(COMPLETES_COOKIE) == "1":
+            secure = settings.SESSION_COOKIE_SECURE
+            response.set_cookie(COMPLETES_COOKIE, "0", secure=secure, samesite="Lax")
+        return response
+
+    return middleware
+
+
+def _can_be_completed(response: HttpResponse) -> bool:
+    """A theme's own base.html may lack the script that does it."""
+    return "html" not in response["Content-Type"] or b"data-own-parts" in response.content
 
 
 def _is_personal(request: HttpRequest, response: HttpResponse) -> bool:

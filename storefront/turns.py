@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest
 
 from accounts.guests import guest_id_in
@@ -15,7 +14,6 @@ from drops.buyers import read_buyer
 from drops.next_steps import NOBODY, Buyer
 from orders.models import Order, OrderLine
 from orders.models.lines import USES_UP_LIMITS
-from storefront.fragments import may_reuse_fragments
 from storefront.sharing import is_shared
 from storefront.shown import Shown, ShownDrop
 from storefront.viewer import Viewer
@@ -60,15 +58,13 @@ class Visitor:
             not is_shared(request)
             and self.turn == NO_TURN
             and all(each._replace(may_buy=False) == NOBODY for each in self.buyers.values())
-            and settings.LANGUAGE_COOKIE_NAME not in request.COOKIES
-            and may_reuse_fragments()
         )
 
 
 def read_visitor(
     request: HttpRequest, shown: Shown | ShownDrop, viewer: Viewer | None = None
 ) -> Visitor:
-    if is_shared(request) or not (customer := _customer_of(request)) or not shown.listings:
+    if is_shared(request) or not (customer := customer_of(request)) or not shown.listings:
         return Visitor()
     first, standing, turn = shown.listings[0], None, NO_TURN
     has_orders = viewer.has_orders if viewer else Order.objects.filter(customer=customer).exists()
@@ -82,7 +78,7 @@ def read_visitor(
     return Visitor(standing, turn, buyers)
 
 
-def _customer_of(request: HttpRequest) -> User | None:
+def customer_of(request: HttpRequest) -> User | None:
     if isinstance(request.user, User):
         return request.user
     guest_id = guest_id_in(request)  # A guest has nothing but an id, so their row is not read.

@@ -11,6 +11,7 @@ from storefront.views import (
     likes,
     order_address,
     orders,
+    own_parts,
     pages,
     preview,
     product,
@@ -34,6 +35,11 @@ urlpatterns = [
     path("drops/<str:slug>/", drops.drop_detail, name="drop"),
     re_path(r"^live/drops/(?P<drop_id>[0-9]{1,18})/$", drops.live_drop, name="live-drop"),
     re_path(r"^live/turns/(?P<product_id>[0-9]{1,18})/$", buying.live_turn, name="live-turn"),
+    re_path(
+        rf"^live/own/(?P<subject>{own_parts.SUBJECT})/$", own_parts.own_parts, name="own-parts"
+    ),
+    path("own-page/", own_parts.own_page, name="own-page"),
+    path("sign-out/", own_parts.sign_out, name="sign-out"),
     path("live/clock/", catalog.clock, name="clock"),
     path("likes/", likes.like_list, name="likes"),
     re_path(

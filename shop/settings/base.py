@@ -56,6 +56,7 @@ SHIPPED_MIDDLEWARE = (
     "shop.middleware.api_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "storefront.sharing.keep_personal_answers_private",
+    "storefront.sharing.own_page_after_redirect",
     "backoffice.base.content_policy.admin_content_policy",
     "accounts.double_taps.repeat_first_answer",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -70,6 +71,8 @@ SHIPPED_MIDDLEWARE = (
     "accounts.middleware.AccountRefusals",
 )
 MIDDLEWARE = list(SHIPPED_MIDDLEWARE)
+# Middleware of the shop's own that need not see every request. Any other turns the fast paths off.
+SHOP_SKIPPABLE_MIDDLEWARE = env.list("SHOP_SKIPPABLE_MIDDLEWARE", default=[])
 
 ROOT_URLCONF = "shop.urls"
 WSGI_APPLICATION = "shop.wsgi.application"

@@ -38,10 +38,11 @@ CORS_ALLOW_HEADERS = [
     "authorization",
     "content-type",
     "idempotency-key",
+    "if-none-match",
     "proof-of-work",
     "x-session-token",
 ]
-CORS_EXPOSE_HEADERS = ["retry-after", "x-request-id"]
+CORS_EXPOSE_HEADERS = ["etag", "retry-after", "x-request-id"]
 
 # A product's admin form has about twenty fields for each of up to 2,048 variants.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 3 * 2**20

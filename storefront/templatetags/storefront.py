@@ -4,6 +4,7 @@ from django import template
 from django.template.base import Parser, Token
 from django.utils.html import format_html
 
+from storefront.assets import asset
 from storefront.fragments import ReusedFragment
 from storefront.sharing import is_shared
 
@@ -18,6 +19,12 @@ def csrf_token_unless_shared(context: template.Context) -> str:
         return ""
     field = '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
     return format_html(field, context["csrf_token"])
+
+
+@register.simple_tag
+def asset_url(kind: str) -> str:
+    """The address of the storefront's style sheet, for "css", or of its script, for "js"."""
+    return asset(kind).url
 
 
 @register.tag

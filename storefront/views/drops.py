@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -29,13 +28,12 @@ def drop_detail(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = _read_viewer(request, shown)
     visitor = read_visitor(request, shown, viewer)
     context = drop_context(request, shown, visitor)
-    context["follows_shared_copy"] = visitor.follows_shared_copy(request)
     if viewer:
         context["cart_size"] = viewer.cart_size
     may_have_cart = viewer.cart_size if viewer else not is_shared(request)
     if may_have_cart and (shopper := shopper_of(request)):
         context["cart"] = get_cart(customer=shopper)
-    return render(request, "storefront/drop.html", context)
+    return live.following_page(request, "storefront/drop.html", context)
 
 
 @shared_page
@@ -45,9 +43,12 @@ def live_drop(request: HttpRequest, drop_id: str) -> HttpResponse:
         return live.withdrawn(request, _LIVE_PARTS, notice_in="drop_status", read_at=now)
     visitor = read_visitor(request, shown, _read_viewer(request, shown))
     context = drop_context(request, shown, visitor)
+    names = _LIVE_PARTS
+    if "cart" in request.GET and (shopper := shopper_of(request)):  # To complete a shared copy.
+        context["cart"], names = get_cart(customer=shopper), [*names, "drop_cart"]
     is_over = context["step"].reason == Reason.ENDED
     wait = live.LONGEST_WAIT if is_over else live.LONGEST_WAIT_IN_A_DROP
-    return live.live_parts(request, _LIVE_PARTS, context, read_at=now, longest_wait=wait)
+    return live.live_parts(request, names, context, read_at=now, longest_wait=wait)
 
 
 def drop_context(request: HttpRequest, shown: ShownDrop, visitor: Visitor) -> dict[str, Any]:
@@ -56,6 +57,8 @@ def drop_context(request: HttpRequest, shown: ShownDrop, visitor: Visitor) -> di
     return context | {
         "sale": shown,
         "drop": shown.drop,
+        "own_subject": f"drop-{shown.drop.pk}",
+        "follows_shared_copy": visitor.follows_shared_copy(request),
         "tiles": list(zip(shown.products, steps, strict=True)),
         # Everything that the live parts depend on.
         "tiles_key": (tiles_key := shown.version and (shown.version, steps)),

@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils import timezone
 
 from core.validation import searchable
 from drops.next_steps import Action, Reason
 from storefront import live
 from storefront.pages import shared_page
+from storefront.sharing import watched
 from storefront.shown import Shown, find_published, get_published
 from storefront.turns import Visitor, read_visitor
 from storefront.viewer import read_viewer
@@ -23,9 +23,9 @@ def product_detail(request: HttpRequest, handle: str) -> HttpResponse:
     viewer = read_viewer(request, shown.product)
     visitor = read_visitor(request, shown, viewer)
     context = product_context(request, shown, visitor)
-    context |= vars(viewer) if viewer else {"like_count": shown.product.like_count}
-    context["follows_shared_copy"] = visitor.follows_shared_copy(request)
-    return render(request, "storefront/product_detail.html", context)
+    context |= {"like_count": shown.product.like_count, "liked": watched(request, list)}
+    context |= vars(viewer) if viewer else {}
+    return live.following_page(request, "storefront/product_detail.html", context)
 
 
 @shared_page
@@ -47,6 +47,8 @@ def product_context(request: HttpRequest, shown: Shown, visitor: Visitor) -> dic
         "shown": shown,
         "product": shown.product,
         "chosen": chosen,
+        "own_subject": f"product-{shown.product.pk}",
+        "follows_shared_copy": visitor.follows_shared_copy(request),
         "must_queue": step.action == Action.QUEUE,
         # Everything that the live parts depend on.
         "sale_key": shown.version and (shown.version, step, buyer, visitor.turn, chosen),

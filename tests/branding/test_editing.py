@@ -9,6 +9,7 @@ from branding import cache
 from branding.models import Branding, MenuLink
 from branding.selectors import current_brand, read_brand
 from catalog.models import Collection
+from storefront.assets import asset
 from tests.branding.conftest import URL
 from tests.support.admin import form_on, in_two_tabs, open_form, submit
 from tests.support.database import statements
@@ -28,7 +29,7 @@ def test_a_shop_without_branding_asks_for_nothing_more(settings):
     page = home()
     assert "· Salt</title>" in page
     linked = re.findall(r'<link [^>]*href="(/.*?)"', page)
-    assert linked == ["/static/storefront/icon.svg", "/static/storefront/shop.css"]
+    assert linked == ["/static/storefront/icon.svg", asset("css").url]
 
 
 def test_saving_the_untouched_form_sets_nothing(save):

@@ -17,6 +17,7 @@ from accounts.models import User
 from accounts.session_store import SessionStore
 from catalog.models import Brand
 from catalog.services import update_product, update_variant
+from core.shared_pages import FOR_EVERYBODY_HEADER
 from orders import services
 from tests.support.admin import open_form, said
 from tests.support.database import statements
@@ -129,7 +130,8 @@ def test_a_themes_part_is_rendered_for_each_customer(theme, customer, path):
     for person in [customer, make_customer()]:
         page = signed_in(person).get(path)
         assert f"Price for {person.email}" in page.text
-        assert "data-without-cookies" not in page.text
+    assert FOR_EVERYBODY_HEADER not in Client().get(path)
+    assert FOR_EVERYBODY_HEADER not in Client().get(re.search('data-follow="(.*?)"', page.text)[1])
 
 
 ENDINGS = {

@@ -10,7 +10,12 @@ const LONGEST_RETRY = 60;
 const controls = new Map([...page.querySelectorAll("[data-live] [id]")].map((each) => [each.id, each]));
 let focused = null;
 
-let credentials = "withoutCookies" in page.dataset ? "omit" : "same-origin";
+const root = document.documentElement;
+// Without cookies the answer is the copy that all share, and with them it is the visitor's own.
+let isOwn = !("withoutCookies" in page.dataset || "ownParts" in root.dataset);
+let hasSession = "hasSession" in root.dataset;
+let needsCookies = false;
+let wantsCart = false;
 let shownAt = Date.parse(document.documentElement.dataset.now) || 0;
 let shownParts = "";
 let wait = SHORTEST_WAIT;
@@ -56,6 +61,7 @@ function update(node, wanted) {
 function show(parts) {
   if (document.activeElement !== document.body) focused = document.activeElement;
   for (const part of page.querySelectorAll("[data-live]")) {
+    if (!(part.dataset.live in parts)) continue;
     const model = document.createElement("template");
     model.innerHTML = parts[part.dataset.live];
     updateChildren(part, model.content);
@@ -67,27 +73,37 @@ function show(parts) {
 // Returns the seconds until it is worth asking again.
 async function ask() {
   const signal = AbortSignal.timeout?.(10_000);
-  const response = await fetch(page.dataset.follow, { credentials, signal, cache: "no-store" });
+  const [askedOwn, askedCart] = [isOwn, wantsCart];
+  const credentials = isOwn || needsCookies ? "same-origin" : "omit";
+  const headers = root.lang ? { "Accept-Language": root.lang } : {};
+  const address = page.dataset.follow + (wantsCart ? "?cart" : "");
+  const response = await fetch(address, { credentials, headers, signal, cache: "no-store" });
   if (!response.ok) {
     // A proxy in front of the shop may want a cookie or a password.
-    if ([401, 403].includes(response.status)) credentials = "same-origin";
+    if ([401, 403].includes(response.status)) needsCookies = true;
     return backOff(Number(response.headers.get("Retry-After")) || 0);
   }
-  const { now, parts, longest_wait: longestWait } = await response.json();
+  const { now, parts, longest_wait: longestWait, follows_shared_copy: mayShare } = await response.json();
   failures = 0;
+  // A theme may word these parts for each customer.
+  if (credentials === "omit" && hasSession && !response.headers.has("X-For-Everybody")) needsCookies = true;
+  if (isOwn !== askedOwn || wantsCart !== askedCart || (needsCookies && credentials === "omit")) return 0;
+  [isOwn, wantsCart] = [isOwn && !mayShare, false];
   shopClock.correct(now, response);
   // A kept copy can be older than what the page already shows.
-  if (Date.parse(now) >= shownAt) {
+  if (askedOwn || Date.parse(now) >= shownAt) {
     const arrived = JSON.stringify(parts);
     wait = arrived === shownParts ? Math.min(wait * 1.15, longestWait) : SHORTEST_WAIT;
     [shownAt, shownParts] = [Date.parse(now), arrived];
     show(parts);
   }
+  if (askedOwn) root.classList.remove("awaits-sale");
   return [...page.querySelectorAll(".countdown")].some(shopClock.hasEnded) ? 1 : wait;
 }
 
 function backOff(atLeast) {
   failures += 1;
+  root.classList.remove("awaits-sale");
   return Math.max(atLeast * 1.25, Math.min(SHORTEST_WAIT * 2 ** failures, LONGEST_RETRY));
 }
 
@@ -144,4 +160,10 @@ page.querySelector("[data-live=ways_in]")?.addEventListener("click", ({ target }
 if (!matchMedia("(prefers-reduced-motion)").matches) page.querySelector(".hero video")?.play().catch(() => {});
 document.addEventListener("pointerdown", () => (focused = null));
 document.addEventListener("visibilitychange", () => followIn(0));
-followIn("shared" in document.documentElement.dataset ? 0 : SHORTEST_WAIT);
+document.addEventListener("own-parts", ({ detail: own }) => {
+  const cart = page.querySelector("[data-live=drop_cart]");
+  if (!own.cart_size) cart?.replaceChildren();
+  [hasSession, isOwn, wantsCart] = [own.has_session, own.has_own_in_sale, Boolean(cart && own.cart_size)];
+  followIn(0);
+});
+followIn("shared" in root.dataset && !root.classList.contains("awaits-sale") ? 0 : SHORTEST_WAIT);

@@ -1,7 +1,7 @@
 // Solves a challenge when a guarded form is sent. Not sooner: the page may be a shared copy.
 
 (() => {
-  const { actions, challenges, working } = document.currentScript.dataset;
+  const { actions, challenges, working } = document.querySelector("[data-challenges]").dataset;
   const ROUTES = {
     join: /^\/queue\/(drops\/)?\d+\/join\/$/,
     enter: /^\/(raffles|waitlist)\/\d+\/$/,

@@ -1,7 +1,7 @@
 // Every page works without this. It only keeps clocks and waiting pages moving.
 
 // The shop's clock, since a buyer's may be minutes out.
-const shopClock = (() => {
+globalThis.shopClock = (() => {
   // A kept copy is never this many milliseconds behind, so the buyer's clock has been changed.
   const JUMP = 5000;
   let skew = Date.parse(document.documentElement.dataset.now) - Date.now();
@@ -85,6 +85,11 @@ addEventListener("pageshow", () => {
     field.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
   }
 });
+
+// With scripts, the queue page can be the copy that everyone shares.
+addEventListener("formdata", ({ target, formData }) => {
+  if (target.matches('[action$="/join/"], :has([formaction$="/join/"])')) formData.set("scripts", "1");
+}, true);
 
 // An address that was typed on one sign-in form follows the buyer to the next, and stays out of URLs.
 function carryEmail(panel) {
