@@ -13,6 +13,7 @@ from server.application import Application
 from server.scheduling import schedule_as_one
 from server.shortcut import AnswerAll, Shortcut
 from shop.settings.environment import whole_number
+from storefront.views.own_parts import SUBJECT, answer_own_parts
 from storefront.views.queue_polls import answer_polls
 
 # Each visitor's connection is an open file, and the usual soft limit is 1,024.
@@ -23,6 +24,7 @@ if settings.SHOP_TUNE_SCHEDULER:
     schedule_as_one(among=whole_number("RUSHCART_WEB_WORKERS", 0, minimum=0))
 
 _BATCHED: dict[str, AnswerAll] = {
+    f"GET /live/own/(?:{SUBJECT})/": answer_own_parts,
     r"GET /queue/position/[^/]+/": answer_polls,
 }
 

@@ -1,7 +1,9 @@
 """What completes a shared copy for one person. `own_parts.js` asks for it and puts it in place."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import compress
 from typing import Any
 
 from allauth.account.views import LogoutView
@@ -13,6 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.errors import AccountRequired
 from accounts.models import User
+from accounts.sessions import identify
 from catalog.models import LimitBy
 from drops.next_steps import Buyer
 from orders.limits.early_access import Invitations
@@ -39,7 +42,28 @@ sign_out = same_origin_or_csrf_token(require_POST(LogoutView.as_view()))
 @require_safe
 def own_parts(request: HttpRequest, subject: str) -> HttpResponse:
     [parts] = _own_parts_of([customer_of(request)], subject)
-    return JsonResponse(parts | {"has_session": settings.SESSION_COOKIE_NAME in request.COOKIES})
+    return _answer(request, parts)
+
+
+def answer_own_parts(requests: Sequence[HttpRequest]) -> list[HttpResponse | None]:
+    """The same for a batch that no middleware has seen. None leaves a request to Django."""
+    by_subject: defaultdict[str, list[HttpRequest]] = defaultdict(list)
+    for request in compress(requests, identify(requests)):
+        by_subject[request.path_info.split("/")[-2]].append(request)
+    answers = {
+        request: _answer(request, parts)
+        for subject, asking in by_subject.items()
+        for request, parts in zip(
+            asking, _own_parts_of([*map(customer_of, asking)], subject), strict=True
+        )
+    }
+    return [answers.get(request) for request in requests]
+
+
+def _answer(request: HttpRequest, parts: dict[str, Any]) -> HttpResponse:
+    has_session = settings.SESSION_COOKIE_NAME in request.COOKIES
+    headers = {"Cache-Control": "private, no-store"}
+    return JsonResponse(parts | {"has_session": has_session}, headers=headers)
 
 
 @page
@@ -61,7 +85,6 @@ def _own_parts_of(people: Sequence[User | None], subject: str) -> list[dict[str,
         viewer = viewers[person.pk] if person else _NO_VIEWER
         shows_cart = isinstance(shown, ShownDrop) and viewer.cart_size > 0
         return {
-            "has_session": True,
             "kind": "nobody" if person is None else "guest" if person.is_guest else "account",
             "email": person and person.email,
             "cart_size": viewer.cart_size,

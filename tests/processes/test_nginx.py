@@ -1,6 +1,7 @@
 """The shipped nginx configuration, changed only in its ports and paths, before a real shop."""
 
 import os
+import re
 import shutil
 import ssl
 import subprocess
@@ -19,6 +20,13 @@ from tests.support.secret_links import SECRET, SECRET_LINKS
 pytestmark = pytest.mark.slow
 
 SHIPPED = Path(__file__).parents[2] / "docs" / "nginx.conf"
+SIGN_IN = """
+from django.test import Client
+from accounts.models import User
+client = Client()
+client.force_login(User.objects.create(email={email!r}))
+print("key=" + client.session.session_key)
+"""
 SPOOLS = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
 
 
@@ -33,7 +41,14 @@ def proxy(shop, tmp_path_factory):
         f" -addext subjectAltName=IP:{LOOPBACK} -keyout privkey.pem -out fullchain.pem"
     )
     subprocess.run(request.split(), cwd=folder, check=True, capture_output=True)
-    start_shop = partial(shop.start_web, "proxied", workers=1, SHOP_URL=url, SHOP_PROXY_COUNT="1")
+    start_shop = partial(
+        shop.start_web,
+        "proxied",
+        workers=1,
+        SHOP_URL=url,
+        SHOP_PROXY_COUNT="1",
+        SHOP_LANGUAGES="en,ko",
+    )
     port = start_shop()
     site = SHIPPED.read_text()
     for shipped, ours in {
@@ -82,7 +97,7 @@ def test_browsers_that_put_the_same_language_first_share_a_copy(proxy):
     assert cache("en-GB,ko;q=0.5") == "MISS"
 
 
-def test_pages_are_shared_among_visitors_without_a_session_only(proxy):
+def test_pages_are_shared_unless_a_session_needs_its_own(proxy):
     def cache(path, cookie):
         return proxy.get(path, headers={"Cookie": cookie}).headers.get("X-Cache")
 
@@ -91,6 +106,29 @@ def test_pages_are_shared_among_visitors_without_a_session_only(proxy):
     assert "HIT" not in {cache("/cart/", "analytics=1") for _ in range(3)}
     styles = [cache("/static/storefront/shop.css", "sessionid=x") for _ in range(2)]
     assert styles == ["MISS", "HIT"]
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_a_customer_gets_the_shared_copy_and_leaves_nothing_in_it(shop, proxy, language):
+    email = f"{uuid4().hex}@example.com"
+    signed_in = shop.manage("shell", "--verbosity", "0", "--command", SIGN_IN.format(email=email))
+    session = f"sessionid={re.search('key=([a-z0-9]+)', str(signed_in))[1]}"
+    path = f"/?search={language}"
+
+    def get(path, cookie):
+        return proxy.get(path, headers={"Cookie": cookie, "Accept-Language": language})
+
+    completing = f"{session}; completes_pages=1"
+    for cookie in [session, f"{session}; completes_pages=0", f"{completing}; has_turn=1"]:
+        assert email in get(path, cookie).text
+    assert email not in get(path, completing).text
+    wait_until(lambda: get(path, completing) and get(path, completing).headers["X-Cache"] == "HIT")
+    for personal in ["/live/own/shop/", "/live/own/shop/", "/cart/", "/products/gone/"]:
+        assert email in get(personal, completing).text
+        for other in ["", "sessionid=other; completes_pages=1"]:
+            assert email not in get(personal, other).text + get(path, other).text
+    assert f'lang="{language}"' in get(path, completing).text
+    assert email in get(path, session).text
 
 
 @pytest.mark.parametrize("shop_is", ["up", "down"])

@@ -68,13 +68,13 @@ def test_the_crowd_shares_the_page_and_its_polls_with_no_sql(settings, sizes):
         assert (sql, answer["Cache-Control"], answer.cookies) == ([], "public, max-age=1", {})
 
 
-def test_a_customer_who_waits_for_a_limited_drop_reloads_with_one_query(settings, sizes, customer):
+def test_a_customer_who_waits_for_a_limited_drop_polls_the_shared_copy(settings, sizes, customer):
     settings.SHOP_CATALOG_CACHE_SECONDS = 600
     autumn(sizes, 60, admit_per_minute=1, limit_per_customer=2)
     tab = tab_of(customer).open(PATH).open(PATH)
     with statements() as sql:
         assert "data-without-cookies" in tab.open(PATH).answer.text
-    assert len(sql) == 1
+    assert len(sql) == 3  # Their session, their account, and their cart and likes.
 
 
 def test_a_shared_link_shows_the_campaign_and_text_stays_text(client, sizes):

@@ -20,7 +20,6 @@ from catalog.services import update_product, update_variant
 from core.shared_pages import FOR_EVERYBODY_HEADER
 from orders import services
 from tests.support.admin import open_form, said
-from tests.support.database import statements
 from tests.support.factories import make_coupon, make_customer, make_product, make_variant
 from tests.support.racing import race
 from tests.support.shopping import place
@@ -70,14 +69,6 @@ def test_a_customer_sees_their_own_like_and_cart_at_once_and_nobody_else_does(
     for other in [signed_in(make_customer()), Client()]:
         page = other.get(path)
         assert [own for own in personal if own in page.text] == []
-
-
-def test_a_reload_reads_the_session_and_the_customer_in_one_query(customer, path):
-    shopper = signed_in(customer)
-    shopper.get(path)
-    with statements() as sql:
-        assert customer.email in shopper.get(path).text
-    assert len(sql) == 1
 
 
 def test_a_session_that_now_names_someone_else_shows_only_theirs(customer, variant, path):

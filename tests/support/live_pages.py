@@ -15,7 +15,7 @@ def tab_of(customer):
 
 def seen(tab):
     """Without what the queue page keeps ready for later."""
-    html = re.sub("<template>.*?</template>", "", tab.answer.text, flags=re.S)
+    html = re.sub("<template.*?</template>", "", tab.answer.text, flags=re.S)
     return " ".join(strip_tags(html).split())
 
 

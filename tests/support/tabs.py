@@ -1,5 +1,6 @@
 """A browser's tab without JavaScript: it sends what the page's own forms hold."""
 
+import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from urllib.parse import urljoin, urlsplit
@@ -21,7 +22,9 @@ class _Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.forms, self.words, self._select, self._button = [], [], None, None
-        self.feed(html)
+        self.feed(
+            re.sub("(?s)<template data-for.*?</template>", "", html)
+        )  # Only scripts show these.
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
