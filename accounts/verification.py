@@ -27,7 +27,11 @@ def is_verified(user: User) -> bool:
 
 def owned_addresses(user: User) -> QuerySet[EmailAddress]:
     """The account's address, if whoever can sign in is known to read its mail as well."""
-    return verified_addresses([user.pk]).filter(confirmedelsewhere=None)
+    return owned_addresses_of([user.pk])
+
+
+def owned_addresses_of(user_ids: Collection[int]) -> QuerySet[EmailAddress]:
+    return verified_addresses(user_ids).filter(confirmedelsewhere=None)
 
 
 def owns_address(user: User) -> bool:

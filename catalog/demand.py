@@ -6,7 +6,9 @@ or refuses, so a sale never depends on it.
 
 import json
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -48,6 +50,9 @@ class Note(NamedTuple):
     source: str = ""
     customer: int | None = None  # Whom the person became.
     at: float = 0
+
+
+_gathered: ContextVar[list[Note] | None] = ContextVar("gathered_notes", default=None)
 
 
 def note_reminder(customer_id: int, *, product_id: int | None, drop_id: int | None) -> None:
@@ -93,8 +98,23 @@ def note_same_person(person: int, *, customer_id: int) -> None:
     keep([Note(Kind.BECAME, person, customer=customer_id)])
 
 
+@contextmanager
+def noting_together() -> Iterator[None]:
+    """The notes that are made inside share one trip to Redis."""
+    notes: list[Note] = []
+    token = _gathered.set(notes)
+    try:
+        yield
+    finally:
+        _gathered.reset(token)
+        keep(notes)
+
+
 def keep(notes: Iterable[Note]) -> None:
     if not settings.SHOP_COUNT_DEMAND:
+        return
+    if (gathered := _gathered.get()) is not None:
+        gathered.extend(notes)
         return
     now = round(time.time(), 3)
     if not (rows := [(*note[:-1], note.at or now) for note in notes]):

@@ -14,6 +14,7 @@ from server.scheduling import schedule_as_one
 from server.shortcut import AnswerAll, Shortcut
 from shop.settings.environment import whole_number
 from storefront.views.own_parts import SUBJECT, answer_own_parts
+from storefront.views.joining import answer_joins
 from storefront.views.queue_polls import answer_polls
 
 # Each visitor's connection is an open file, and the usual soft limit is 1,024.
@@ -26,6 +27,7 @@ if settings.SHOP_TUNE_SCHEDULER:
 _BATCHED: dict[str, AnswerAll] = {
     f"GET /live/own/(?:{SUBJECT})/": answer_own_parts,
     r"GET /queue/position/[^/]+/": answer_polls,
+    r"POST /queue/(drops/)?[0-9]{1,18}/join/": answer_joins,
 }
 
 # A shop's own middleware and routes must see every request.

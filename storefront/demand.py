@@ -50,11 +50,15 @@ def note_demand(
         response = get_response(request)
         if response.status_code == 302:
             _follow_visitor(request, response)
-            if (source := _source_of(request)) and (customer_id := shopper_id(request)):
-                demand.note_source(customer_id, source, at=began)
+            note_source_of(request, at=began)
         return response
 
     return middleware
+
+
+def note_source_of(request: HttpRequest, *, at: float) -> None:
+    if (source := _source_of(request)) and (customer_id := shopper_id(request)):
+        demand.note_source(customer_id, source, at=at)
 
 
 def _source_of(request: HttpRequest) -> str:

@@ -9,7 +9,7 @@ PART_GROUPS = {
         *("trouble", "offline", "used", "withdrawn", "ended", "sold-out", "restock", "lapsed"),
         *("lost", "early-used-up", "upcoming", "paused", "turn-kept", "stands-still"),
     ],
-    "place": ["waiting", "wait"],
+    "place": ["finding", "waiting", "wait"],
     "below": [
         *("short-wait", "in-stock", "all-held", "held-for-waitlist", "others-turns", "draw"),
         *("moves-on", "join", "shop"),

@@ -206,12 +206,16 @@ local function join()
       return redis.call('ZADD', admitted, exact(deadline + 0.001), customer)
     end
   end
+  -- A place counts from when it was asked for, but after a turn it is always at the back.
+  local waited = not redis.call('ZSCORE', admitted, customer) and ask.waited
+  local asked_at = now - (waited or 0)
   -- Those who come before the opening draw a lot below 1. The rest are numbered by the
   -- microsecond, so that a restored place is ahead of all who came since.
-  if ask.invited and now < starts_at() then return take_place(exact(-HEAD_START * (1 + ask.lot))) end
-  if not ask.invited and now < room.opens_at then return take_place(exact(ask.lot)) end
+  if ask.invited and asked_at < starts_at() then return take_place(exact(-HEAD_START * (1 + ask.lot))) end
+  if not ask.invited and asked_at < room.opens_at then return take_place(exact(ask.lot)) end
   store('arrivals', math.max((room.arrivals or 0) + 1, time[1] * 1e6 + time[2]))
-  take_place(exact(room.arrivals - (ask.invited and HEAD_START or 0)))
+  local number = room.arrivals - math.floor((waited or 0) * 1e6)
+  take_place(exact(number - (ask.invited and HEAD_START or 0)))
 end
 
 local function place_was_lost(ticket)

@@ -30,6 +30,7 @@ class Question(TypedDict, total=False):
     turns: list[dict[str, Any]]  # Recorded turns, of which Redis may not know.
     founding: bool  # The terms and turns are all that a new room needs.
     lot: float  # Join, with this place if the sale has yet to open.
+    pressed_at: float  # When they asked to join, by `time.monotonic()`.
     invited: bool  # The customer has early access, and so stands ahead of the public.
     ticket: dict[str, Any]  # A place to restore, if it was lost.
     recorded: dict[str, str]  # The customer's turn is now in PostgreSQL, under this id.
@@ -132,7 +133,10 @@ def probe_queue() -> None:
 
 
 def _as_json(customer_id: int, question: Question) -> str:
-    return json.dumps({"customer": str(customer_id), **question})
+    asked: dict[str, Any] = {"customer": str(customer_id), **question}
+    if "pressed_at" in asked:  # Sent as an age, so that no two machines' clocks are compared.
+        asked["waited"] = max(0, time.monotonic() - asked.pop("pressed_at"))
+    return json.dumps(asked)
 
 
 @lru_cache(maxsize=256)

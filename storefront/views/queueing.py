@@ -1,93 +1,86 @@
-"""Joining a queue and waiting in it. A drop has one, at an address of its own."""
+"""Waiting in a queue. A drop has one, at an address of its own."""
 
 import math
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.translation import gettext as _
-from django.views.decorators.csrf import csrf_exempt
 
 from accounts.errors import AccountRequired
 from accounts.models import User
-from catalog import demand
-from catalog.buyers import require_may_buy
 from catalog.models import Drop, Product
 from catalog.selectors import all_products, one_drop, one_of
 from core.errors import NotFound
-from core.proof_of_work import require_proof
 from core.shared_pages import TURN_COOKIE
 from storefront.forms import named_sizes, with_choice
-from storefront.pages import page
+from storefront.pages import page, shared_page
+from storefront.queue_cookies import forget_stamp, keep_ticket, own_ticket, stamp_in
 from storefront.queue_status import PART_GROUPS, WITHDRAWN, may_go_in, true_parts
-from storefront.shoppers import new_guest, shopper_action, shopper_of
-from storefront.shown import Shown, ShownDrop, find_drop, find_published
+from storefront.shoppers import ask_for_account, shopper_of
+from storefront.shown import Shown, ShownDrop
 from storefront.viewer import Viewer, read_viewer
+from storefront.views.joining import find_sale, join_after_signing_in
 from waiting_room import services as waiting_room
-from waiting_room.services import require_proof_to_join
 from waiting_room.standings import Standing, State
-from waiting_room.tickets import Ticket, read_ticket
-
-# The ticket is in a cookie as well as in the page, so that a reload can restore a lost place.
-_COOKIE = "queue_ticket"
+from waiting_room.tickets import Ticket
 
 
-@csrf_exempt  # `_join` checks.
-def join(request: HttpRequest, product_id: int = 0, drop_id: int = 0) -> HttpResponse:
-    if sale := _find_sale(product_id, drop_id):
-        read_viewer(request, sale.lead)  # The session and its user in one query.
-    return _join(request, sale=sale)
+def queue(request: HttpRequest, **ids: int) -> HttpResponse:
+    return (_shared_queue if "shared" in request.GET else _own_queue)(request, **ids)
 
 
-@shopper_action
-def _join(
-    request: HttpRequest, customer: User | None, sale: Shown | ShownDrop | None
-) -> HttpResponse:
-    """Joining again keeps the place, so the queue page's form for sizes comes here too."""
-    if sale is None:
-        raise NotFound(_("There is no such product."))
-    _require_may_buy_any(customer or User(email=None), sale)
-    product = sale.lead
-    if customer:
-        ticket = _own_ticket(request, customer, sale)
-        require_proof_to_join(
-            request, customer_id=customer.pk, product_id=product.pk, ticket=ticket
-        )
-    else:
-        require_proof(request, "join")  # First, so that a refused visitor leaves no guest behind.
-        customer, ticket = new_guest(request), None
-    waiting_room.join(customer_id=customer.pk, product_id=product.pk, ticket=ticket)
-    if sizes := named_sizes(request.POST):
-        demand.note_sizes(customer.pk, sizes, product_id=product.pk, drop_id=product.drop_id)
-        if "name_sizes" in request.POST:
-            messages.success(request, _("Thank you. We have noted what you are after."))
-    return redirect(with_choice(sale.queue_url, request.POST))
-
-
-def _require_may_buy_any(customer: User, sale: Shown | ShownDrop) -> None:
-    """A drop's products may ask for different things, and a place is of use for any of them."""
-    *others, last = {each.product.buyers: each.product for each in sale.members}.values()
-    for product in others:
-        with suppress(AccountRequired):
-            return require_may_buy(customer, product)
-    return require_may_buy(customer, last)
+@shared_page
+def _shared_queue(request: HttpRequest, **ids: int) -> HttpResponse:
+    """Where the Join button leads a browser with scripts. A poll brings all that is personal."""
+    sale = find_sale(**ids)
+    if sale is None or sale.queue_url != request.path:
+        return redirect(request.path)
+    context = {
+        "shown": sale,
+        "product": sale.lead,
+        "awaits_poll": True,
+        "part_groups": PART_GROUPS,
+        "parts": ("finding",),
+        "opens_at": "",
+        "chosen": "",
+    }
+    return render(request, "storefront/queue.html", context)
 
 
 @page
-def queue(request: HttpRequest, product_id: int = 0, drop_id: int = 0) -> HttpResponse:
-    sale = _find_sale(product_id, drop_id)
+def _own_queue(request: HttpRequest, product_id: int = 0, drop_id: int = 0) -> HttpResponse:
+    sale = find_sale(product_id, drop_id)
     if product_id and isinstance(sale, ShownDrop):
         return redirect(with_choice(sale.queue_url, request.GET))
     viewer = read_viewer(request, sale.lead) if sale else None
     if (customer := shopper_of(request)) is None:
         return redirect_to_login(request.get_full_path())
-    is_public, sale = bool(sale), sale or _withdrawn_sale(product_id, drop_id)
-    ticket = _own_ticket(request, customer, sale)
+    if sale is None:
+        withdrawn = _withdrawn_sale(product_id, drop_id)
+        return _page_or_way_in(request, customer, withdrawn, None, is_public=False)
+    if not stamp_in(request, sale):
+        return _page_or_way_in(request, customer, sale, viewer)
+    try:
+        join_after_signing_in(request, customer, sale)
+    except AccountRequired as refusal:
+        return ask_for_account(request, refusal, then=request.get_full_path())
+    response = _page_or_way_in(request, customer, sale, viewer)
+    forget_stamp(response, sale)
+    return response
+
+
+def _page_or_way_in(
+    request: HttpRequest,
+    customer: User,
+    sale: Shown | ShownDrop,
+    viewer: Viewer | None,
+    *,
+    is_public: bool = True,
+) -> HttpResponse:
+    ticket = own_ticket(request, customer, sale)
     if not (is_public and (standing := _standing(customer, sale, ticket))):
         if ticket is None:
             raise NotFound
@@ -96,14 +89,6 @@ def queue(request: HttpRequest, product_id: int = 0, drop_id: int = 0) -> HttpRe
         return _go_in(request, sale, standing)
     ticket = standing["ticket"] or ticket or Ticket(customer.pk, sale.sale_id)
     return _queue_page(request, sale, viewer, ticket, standing)
-
-
-def _find_sale(product_id: int, drop_id: int) -> Shown | ShownDrop | None:
-    if drop_id:
-        drop = find_drop(pk=drop_id)
-        return drop if drop and drop.members else None
-    shown = find_published(pk=product_id)
-    return shown and shown.sale
 
 
 def _withdrawn_sale(product_id: int, drop_id: int) -> Shown | ShownDrop:
@@ -153,7 +138,7 @@ def _queue_page(
         "shown": sale,
         "product": sale.lead if sale.members else None,
         "standing": standing,
-        "ticket": (signed := ticket.signed()),
+        "ticket": ticket.signed(),
         "part_groups": PART_GROUPS,
         "parts": tuple(true_parts(standing) if standing else WITHDRAWN),
         # `timeuntil` rounds down, and is rendered a moment from now.
@@ -163,15 +148,7 @@ def _queue_page(
     }
     response = render(request, "storefront/queue.html", context)
     if ticket.place:
-        response.set_cookie(
-            _COOKIE,
-            signed,
-            max_age=timedelta(days=1),
-            path=sale.queue_url,
-            secure=settings.SESSION_COOKIE_SECURE,
-            httponly=True,
-            samesite="Lax",
-        )
+        keep_ticket(response, sale, ticket)
     return response
 
 
@@ -180,9 +157,3 @@ def _opening(product: Product, standing: Standing) -> datetime | None:
     ticket = standing["ticket"]
     is_early = ticket and ticket.is_invited and not standing["early_access_used_up"]
     return product.early_access_at if is_early else product.sale_starts_at
-
-
-def _own_ticket(request: HttpRequest, customer: User, sale: Shown | ShownDrop) -> Ticket | None:
-    ticket = read_ticket(request.COOKIES.get(_COOKIE, ""))
-    is_own = ticket and (ticket.customer_id, ticket.room) == (customer.pk, sale.sale_id)
-    return ticket if is_own else None

@@ -66,7 +66,8 @@ def test_the_invited_are_paced_and_the_public_starts_at_the_opening_with_no_burs
 def test_the_invited_are_shuffled_before_the_start_and_follow_in_order_after_it(
     variant, clock, monkeypatch
 ):
-    monkeypatch.setattr(services.random, "random", iter([0.1, 0.9, 0.2, 0.8]).__next__)
+    lots = iter([0.1, 0.9, 0.2, 0.8])
+    monkeypatch.setattr("waiting_room.joining.lot_of", lambda *who: next(lots))
     invited = invite(variant, 4, starts_at=in_seconds(EARLY))
     join(variant, invited[:2])
     clock.run(EARLY)

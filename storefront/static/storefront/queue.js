@@ -85,9 +85,28 @@ function pollNow() {
   if (nextPoll !== null && !document.hidden) poll();
 }
 
+// The size that was picked on the way here, which a copy for everyone cannot hold.
+function keepChoice(variant) {
+  for (const option of panel.querySelectorAll("option")) option.selected ||= option.value === variant;
+  const again = parts.find(({ name }) => name === "join").element.querySelector("form");
+  again?.append(Object.assign(document.createElement("input"), { type: "hidden", name: "variant", value: variant }));
+}
+
+// The page takes the address of the visitor's own, which a reload or a copied link then leads to.
+function makeSharedCopyOwn() {
+  const variant = location.hash.match(/^#variant=(\d+)$/)?.[1];
+  history.replaceState(null, "", location.pathname + (variant ? `?variant=${variant}` : ""));
+  const ticket = document.cookie.match(/(?:^|; )queue_ticket="?([\w:.-]+)/)?.[1];
+  if (!ticket) return location.reload();
+  if (variant) keepChoice(variant);
+  address = address.replace("TICKET", ticket);
+  poll();
+}
+
 showCountdown();
 setInterval(showCountdown, 250);
-nextPoll = setTimeout(poll, 1000 * panel.dataset.pollSeconds);
+if ("awaitsPoll" in panel.dataset) makeSharedCopyOwn();
+else nextPoll = setTimeout(poll, 1000 * panel.dataset.pollSeconds);
 // A phone stops the timers of a page that is out of sight.
 document.addEventListener("visibilitychange", pollNow);
 addEventListener("online", pollNow);
