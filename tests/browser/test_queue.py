@@ -7,7 +7,7 @@ import pytest
 import redis
 from playwright.sync_api import expect
 
-from tests.browser.visitors import button, press, shows, size
+from tests.browser.visitors import PHONE, button, link, press, shows, sign_up, size
 
 POLLS = "**/queue/position/**"
 
@@ -108,3 +108,31 @@ def test_a_turn_that_was_missed_is_explained_with_a_way_back_in(watch):
     press(watch.page, "Join the queue again")
     shows(watch.page, "Your place 1")
     expect(button(watch.page, "Join the queue again")).to_have_count(0)
+
+
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_someone_who_signs_up_on_the_way_keeps_the_place_of_their_press(
+    visitors, backstage, has_scripts
+):
+    drop = backstage.new_product(admit_per_minute=1)
+    backstage.call("PATCH", f"staff/products/{drop['id']}/", {"paused": True})
+    path = f"/products/{drop['handle']}/"
+    page = visitors.arrive(path, viewport=PHONE, java_script_enabled=has_scripts)
+    press(page, "Join the queue")
+    shows(page, "your place counts from now")
+    page.screenshot(path=f"/tmp/w/queue_login{has_scripts}.png")  # SHOT
+    backstage.call("POST", f"waiting-room/{drop['id']}/", token=backstage.rival)
+    link(page, "sign up").click()
+    expect(page.get_by_role("heading", name="Sign Up")).to_be_visible()
+    sign_up(page)
+    shows(page, "Your place 1")
+
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(path)
+    size(page, 2).check()
+    press(page, "queue")
+    shows(page, "Your place 1")
+    page.screenshot(path=f"/tmp/w/queue_page{has_scripts}.png")  # SHOT
+    assert any("?shared" in url for url in asked) == has_scripts
+    assert page.url.endswith(f"/queue/{drop['id']}/?variant={drop['variants'][1]['id']}")

@@ -112,7 +112,7 @@ def test_pages_are_shared_unless_a_session_needs_its_own(proxy):
 def test_a_customer_gets_the_shared_copy_and_leaves_nothing_in_it(shop, proxy, language):
     email = f"{uuid4().hex}@example.com"
     signed_in = shop.manage("shell", "--verbosity", "0", "--command", SIGN_IN.format(email=email))
-    session = f"sessionid={re.search('key=([a-z0-9]+)', str(signed_in))[1]}"
+    session = f"sessionid={re.search('key=([a-z0-9]+)', signed_in.stdout)[1]}"
     path = f"/?search={language}"
 
     def get(path, cookie):
