@@ -9,11 +9,14 @@ from celery import Celery
 from celery.schedules import crontab
 from django.conf import settings
 
+from shop.embedded_beat import offer_embedded_beat
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")
 
 app = Celery("rushcart")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+offer_embedded_beat(app)
 
 _SWEEPS = [
     "orders.tasks.expire_reservations",
@@ -35,6 +38,8 @@ _SCHEDULES = {
     "operations.tasks.prune": crontab(hour="3", minute="0"),
     "operations.tasks.audit": crontab(hour="3", minute="30"),
 }
+# No schedule file: every task may run early, late or twice.
+app.conf.beat_scheduler = "celery.beat:Scheduler"
 app.conf.beat_schedule = {
     # A task that waited long for a worker is dropped: the next one does its work.
     task: {"task": task, "schedule": schedule, "options": {"expires": 300}}

@@ -87,11 +87,13 @@ def web(*, host: str, port: int, workers: int, scratch: Path | None = None) -> P
     return replace(server, env={**server.env, **_FRUGAL, **metrics, **role})
 
 
-def worker() -> Program:
+def worker(*, with_beat: bool = False) -> Program:
     arguments = (
         f"celery --quiet --app shop.celery worker --pool threads --concurrency {WORKER_THREADS}"
         " --without-gossip --without-mingle --without-heartbeat"
     )
+    if with_beat:
+        arguments += " --with-beat"
     program = python("worker", *arguments.split(), pool_size=WORKER_THREADS)
     # Celery's advice names an option that `up` and `worker` do not have.
     filters = [os.environ.get("PYTHONWARNINGS"), "ignore:You're running the worker with superuser"]
@@ -99,9 +101,7 @@ def worker() -> Program:
 
 
 def beat() -> Program:
-    # No schedule file: every task may run early, late or twice.
-    arguments = "celery --quiet --app shop.celery beat --scheduler celery.beat:Scheduler"
-    return python("beat", *arguments.split())
+    return python("beat", "celery", "--quiet", "--app", "shop.celery", "beat")
 
 
 def python(name: str, module: str, *arguments: str, pool_size: int = 0) -> Program:

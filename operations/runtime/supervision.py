@@ -6,10 +6,10 @@ import os
 import shlex
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from supervisor import events
 from supervisor.medusa.asyncore_25 import ExitNow
@@ -18,10 +18,12 @@ from supervisor.supervisord import Supervisor
 
 from operations.runtime import children
 from operations.runtime.folders import DataFolder
-from operations.runtime.programs import CannotStart, Program
+from operations.runtime.network import LOOPBACK, is_healthy
+from operations.runtime.programs import CannotStart, Program, python
 
 # These write to their log files only. The others also write to the terminal.
 _QUIET = {"postgres", "valkey"}
+_STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 
 
 @contextmanager
@@ -34,6 +36,7 @@ def sole_use_of(folder: DataFolder) -> Iterator[None]:
         except BlockingIOError:
             text = f"A shop is already running on the data in {folder.path}."
             raise CannotStart(f"{text} Give a second one its own SHOP_DATA_DIR.") from None
+        os.set_inheritable(lock.fileno(), True)  # It stays held through `supervise`.
         children.end_leftovers(folder)
         try:
             yield
@@ -41,26 +44,37 @@ def sole_use_of(folder: DataFolder) -> Iterator[None]:
             children.end_leftovers(folder)
 
 
-def supervise(programs: Sequence[Program], folder: DataFolder, on_tick: Callable[[], None]) -> None:
-    """Until SIGINT or SIGTERM. Programs start in the given order and stop in the reverse."""
-    options = ServerOptions()
-    options.realize(["--configuration", str(_write_config(programs, folder))])
+def supervise(programs: Sequence[Program], folder: DataFolder, port: int) -> NoReturn:
+    """Until SIGINT or SIGTERM. Programs start in the given order and stop in the reverse.
+
+    This process becomes a new Python, which gives back the memory that the shop's code took.
+    """
+    config = _write_config(programs, folder)
+    signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)  # They wait for Supervisor's handlers.
+    python("up", __name__, str(config), str(port)).replace_this_process()
+
+
+def _main(config: Path, port: int) -> None:
+    folder, options = DataFolder(config.parent), ServerOptions()
+    options.realize(["--configuration", str(config)])
     options.first, options.test = True, False
-    _Supervisor(options, folder, on_tick).main()
+    try:
+        _Supervisor(options, folder, port).main()
+    finally:
+        children.end_leftovers(folder)
 
 
 class _Supervisor(Supervisor):
-    def __init__(
-        self, options: ServerOptions, folder: DataFolder, on_tick: Callable[[], None]
-    ) -> None:
+    def __init__(self, options: ServerOptions, folder: DataFolder, port: int) -> None:
         super().__init__(options)
-        self._folder, self._on_tick = folder, on_tick
+        self._folder, self._port, self._announced = folder, port, False
         self._children: set[int] = set()
         self._under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
 
     def runforever(self) -> None:
         if self._under_nohup:  # Supervisor has just claimed the signal.
             signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
         events.subscribe(events.ProcessLogEvent, _echo)
         events.subscribe(events.ProcessStateExitedEvent, self._clear_up_after)
         with suppress(ExitNow):  # How Supervisor says that everything has stopped.
@@ -71,7 +85,13 @@ class _Supervisor(Supervisor):
         for pid in pids - {0, *self._children}:
             children.remember(self._folder, pid)
         self._children = pids - {0}
-        self._on_tick()
+        if not self._announced and is_healthy(self._port):
+            self._announced = True
+            url = f"http://{LOOPBACK}:{self._port}"
+            print(
+                f"Rushcart is up. Ctrl-C stops it.\n"
+                f"  Shop   {url}/\n  Admin  {url}/admin/\n  API    {url}/api/docs/"
+            )
 
     def _clear_up_after(self, event: Any) -> None:
         with suppress(OSError):
@@ -122,3 +142,7 @@ def _write_config(programs: Sequence[Program], folder: DataFolder) -> Path:
     with path.open("w") as file:
         config.write(file)
     return path
+
+
+if __name__ == "__main__":
+    _main(Path(sys.argv[1]), int(sys.argv[2]))

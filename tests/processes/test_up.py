@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
 from operations.runtime.network import free_port, is_healthy
@@ -57,11 +58,23 @@ def test_the_first_start_reports_no_failure_of_redis(up):
     assert "Redis failed" not in up.output(0)
 
 
-def test_a_worker_starts_without_a_warning(up):
+def wait_for_a_sweep(up):
     staff = till_of(up).staff
     silent = "rushcart_worker_silence_seconds +Inf"
     wait_until(lambda: silent not in get(up.port, "/metrics", staff).text, seconds=PATIENCE_SECONDS)
+
+
+def test_a_worker_starts_without_a_warning(up):
+    wait_for_a_sweep(up)
     assert "Warning" not in up.output(0)
+
+
+def test_up_gives_back_the_memory_of_the_code_that_prepared_the_shop(up):
+    def has_loaded_the_shop(process):
+        return any("psycopg" in each.path for each in process.memory_maps())
+
+    assert has_loaded_the_shop(up.child("celery worker"))
+    assert not has_loaded_the_shop(psutil.Process(up.process.pid))
 
 
 def test_a_second_up_on_the_same_data_is_refused_and_harms_nothing(up):
@@ -70,7 +83,7 @@ def test_a_second_up_on_the_same_data_is_refused_and_harms_nothing(up):
 
 
 def test_every_child_that_dies_is_restarted(up):
-    words = ["bin/postgres", "valkey-server", "celery worker", "celery beat", "granian"]
+    words = ["bin/postgres", "valkey-server", "celery worker", "granian"]
     dead = {word: up.child(word) for word in words}
     tree = up.descendants()
     for child in dead.values():
@@ -83,8 +96,9 @@ def test_every_child_that_dies_is_restarted(up):
         ),
         seconds=PATIENCE_SECONDS,
     )
-    for name in ["postgres", "valkey", "worker", "beat", "web"]:
+    for name in ["postgres", "valkey", "worker", "web"]:
         assert f"{name} died" in up.output()
+    wait_for_a_sweep(up)  # Redis came back empty, so only a new beat can have prompted it.
 
 
 def test_a_start_after_the_whole_tree_was_killed_has_lost_nothing(up):

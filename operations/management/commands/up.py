@@ -16,7 +16,7 @@ from core.currency import check_currency
 from operations.demo import load_demo
 from operations.runtime import embedded, programs
 from operations.runtime.folders import DataFolder
-from operations.runtime.network import LOOPBACK, is_healthy, require_free
+from operations.runtime.network import LOOPBACK, require_free
 from operations.runtime.programs import Program
 from operations.runtime.supervision import sole_use_of, supervise
 
@@ -46,12 +46,7 @@ class Command(BaseCommand):
             self._prepare(folder, services, demo=demo)
             os.environ.setdefault("SHOP_URL", f"http://{LOOPBACK}:{port}")
             web = programs.web(host=LOOPBACK, port=port, workers=workers, scratch=folder.path)
-            self._announced = False
-            supervise(
-                [*services.values(), programs.worker(), programs.beat(), web],
-                folder,
-                on_tick=lambda: self._announce_when_ready(port),
-            )
+            supervise([*services.values(), programs.worker(with_beat=True), web], folder, port)
 
     def _embedded_services(self, folder: DataFolder, workers: int) -> dict[str, Program]:
         services = {}
@@ -81,13 +76,3 @@ class Command(BaseCommand):
                 create_administrator(email=ADMIN_EMAIL, password=password)
                 self.stdout.write(f"Admin sign-in, shown only once: {ADMIN_EMAIL} / {password}")
                 self.stdout.flush()
-
-    def _announce_when_ready(self, port: int) -> None:
-        if not self._announced and is_healthy(port):
-            self._announced = True
-            url = f"http://{LOOPBACK}:{port}"
-            self.stdout.write(
-                f"Rushcart is up. Ctrl-C stops it.\n"
-                f"  Shop   {url}/\n  Admin  {url}/admin/\n  API    {url}/api/docs/"
-            )
-            self.stdout.flush()
