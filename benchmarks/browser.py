@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from html import unescape
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from benchmarks.connections import Connection, Response
@@ -13,6 +15,9 @@ _ATTRIBUTE = re.compile(r'([\w-]+)(?:="([^"]*)")?')
 _FORM = re.compile(r"<form\b([^>]*)>(.*?)</form>", re.DOTALL)
 _BUTTON = re.compile(r"<button\b([^>]*)>(.*?)</button>", re.DOTALL)
 _SELECT = re.compile(r"<select\b([^>]*)>(.*?)</select>", re.DOTALL)
+_SIZE_ON_OFFER = re.compile(r'name="variant" value="(\d+)"(?![^>]*disabled)')
+# Set by a page's script, to say that it can put the personal parts into a shared copy.
+COMPLETES_PAGES = {"completes_pages": "1"}
 
 
 def loopback_address(number: int) -> str:
@@ -29,12 +34,42 @@ class Page:
     path: str
     response: Response
 
-    @property
+    @cached_property
     def text(self) -> str:
         return self.response.body.decode()
 
-    def attributes(self, name: str) -> list[str]:
-        return [unescape(value) for value in re.findall(rf'\s{name}="([^"]*)"', self.text)]
+    @cached_property
+    def sizes(self) -> list[str]:
+        """The variants that can be chosen."""
+        return _SIZE_ON_OFFER.findall(self.text)
+
+    @property
+    def is_shared(self) -> bool:
+        return " data-shared" in self.text
+
+    @property
+    def is_queue(self) -> bool:
+        return " data-queue" in self.text
+
+    @property
+    def says_paid(self) -> bool:
+        return self.path.startswith("/orders/") and ">Paid<" in self.text
+
+    def attribute(self, name: str) -> str:
+        """Its first value in the page, or nothing."""
+        found = re.search(rf' {name}="([^"]*)"', self.text)
+        return unescape(found[1]) if found else ""
+
+    def joining(self) -> tuple[str, dict[str, str]]:
+        """The submission of Join, with the field that the page's script adds."""
+        action, form = self.submission("Join")
+        return action, form | {"scripts": "1"}
+
+    def offers(self, label: str) -> bool:
+        try:
+            return bool(self.submission(label))
+        except NoSuchButton:
+            return False
 
     def submission(self, label: str) -> tuple[str, dict[str, str]]:
         """Where the button whose text begins so would send its form, and with what values."""
@@ -51,7 +86,7 @@ class Page:
 
 class Browser:
     def __init__(self, connection: Connection, cookies: dict[str, str] | None = None) -> None:
-        self.connection, self.cookies = connection, cookies or {}
+        self.connection, self.cookies = connection, dict(cookies or {})
         self._origin, self._path = f"http://{LOOPBACK}:{connection.port}", "/"
 
     async def open(self, path: str, form: dict[str, str] | None = None) -> Page:
@@ -61,12 +96,34 @@ class Browser:
             path = f"{target.path}?{target.query}".removesuffix("?")
             response = await self.fetch(path)
         self._path = path
+        if b" data-has-session" in response.body:
+            self.cookies |= COMPLETES_PAGES
         return Page(path, response)
 
-    async def fetch(self, path: str, form: dict[str, str] | None = None) -> Response:
-        headers = {"Accept-Language": "en-US,en;q=0.9", "Referer": self._origin + self._path}
-        if self.cookies:
-            headers["Cookie"] = "; ".join(map("=".join, self.cookies.items()))
+    def personal_call(self, page: Page) -> str:
+        """Where the page's script asks for what is this person's own, if it does."""
+        if page.is_shared and COMPLETES_PAGES.keys() <= self.cookies.keys():
+            return page.attribute("data-own-sale") or page.attribute("data-own-parts")
+        return ""
+
+    def poll_url(self, queue: Page) -> str:
+        """A shared copy leaves a gap for the ticket, which is in a cookie."""
+        ticket = self.cookies.get("queue_ticket", "").strip('"')
+        return queue.attribute("data-poll").replace("/TICKET/", f"/{ticket}/")
+
+    async def complete(self, page: Page) -> dict[str, Any]:
+        path = self.personal_call(page)
+        return (await self.fetch(path)).json if path else {}
+
+    async def fetch(
+        self, path: str, form: dict[str, str] | None = None, headers: dict[str, str] | None = None
+    ) -> Response:
+        headers = {
+            "Accept-Language": "en-US,en;q=0.9",
+            "Referer": self._origin + self._path,
+            "Cookie": "; ".join(map("=".join, self.cookies.items())),
+            **(headers or {}),
+        }
         if form is not None:
             headers["Content-Type"] = "application/x-www-form-urlencoded"
             headers |= {"Origin": self._origin, "Sec-Fetch-Site": "same-origin"}

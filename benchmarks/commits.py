@@ -1,5 +1,6 @@
 """Scratch shops with the default settings, running the working tree or any commit."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -35,22 +36,27 @@ class Contender(ScratchShop):
 
 
 @contextmanager
-def shop_at(commit: str | None, **settings: str) -> Iterator[Contender]:
+def checked_out(commit: str | None) -> Iterator[Path]:
     """None is the working tree. A commit runs on the packages that are installed now."""
+    if not commit:
+        yield WORKING_TREE
+        return
+    command = ["git", "archive", "--end-of-options", commit]
+    archive = subprocess.run(command, cwd=WORKING_TREE, capture_output=True)
+    require(not archive.returncode, f"Cannot read {commit}: {archive.stderr.decode()}")
+    with tempfile.TemporaryDirectory(prefix="rushcart-commit-") as folder:
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        yield Path(folder)
+
+
+@contextmanager
+def shop_at(commit: str | None, *also: Path, **settings: str) -> Iterator[Contender]:
+    """`also` are more folders from which the shop can import."""
     with (
-        tempfile.TemporaryDirectory(prefix="rushcart-commit-") as folder,
+        checked_out(commit) as code,
         scratch_shop(kind=Contender, migrate=False, **settings) as shop,
     ):
         assert isinstance(shop, Contender)
-        if commit:
-            archive = subprocess.run(
-                ["git", "archive", "--end-of-options", commit],
-                cwd=WORKING_TREE,
-                capture_output=True,
-            )
-            require(not archive.returncode, f"Cannot read {commit}: {archive.stderr.decode()}")
-            subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-            shop.code = Path(folder)
-        shop.env["PYTHONPATH"] = str(shop.code)
+        shop.code, shop.env["PYTHONPATH"] = code, os.pathsep.join(map(str, [code, *also]))
         shop.manage("migrate")
         yield shop

@@ -35,14 +35,14 @@ class Response(NamedTuple):
 
 
 class Connection:
-    def __init__(self, port: int, *, source: str = LOOPBACK) -> None:
-        self.port, self._source = port, source
+    def __init__(self, port: int, *, source: str = LOOPBACK, keep_alive: bool = True) -> None:
+        self.port, self._source, self._keep_alive = port, source, keep_alive
         self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def send(
         self, method: str, path: str, headers: Mapping[str, str], body: bytes = b""
     ) -> Response:
-        lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value)
         head = (
             f"{method} {path} HTTP/1.1\r\nHost: {LOOPBACK}:{self.port}\r\n"
             f"{lines}Content-Length: {len(body)}\r\n\r\n"
@@ -58,6 +58,12 @@ class Connection:
         except (OSError, asyncio.IncompleteReadError):
             self.close()
             return Response(0, "", b"")
+        except asyncio.CancelledError:  # Or the next request would get this one's answer.
+            self.close()
+            raise
+        finally:
+            if not self._keep_alive:
+                self.close()
 
     async def call(
         self, method: str, route: str, token: str, body: Any = None, *, key: str = ""

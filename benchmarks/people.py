@@ -3,6 +3,7 @@
 import json
 from typing import NamedTuple
 
+from benchmarks.browser import COMPLETES_PAGES
 from operations.runtime.scratch import ScratchShop
 
 PASSWORD = "a long wait for the opening"
@@ -43,4 +44,5 @@ class Person(NamedTuple):
 def make_people(shop: ScratchShop, count: int, *, signed_in: int) -> list[Person]:
     script = f"password, count, signed_in = {(PASSWORD, count, signed_in)!r}\n{_MAKE_PEOPLE}"
     printed = shop.manage("shell", "--verbosity", "0", "--command", script).stdout
-    return [Person(*person) for person in json.loads(printed)]
+    # Whoever has signed in has since seen a page, whose script has run.
+    return [Person(email, jar and jar | COMPLETES_PAGES) for email, jar in json.loads(printed)]

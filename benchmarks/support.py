@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from statistics import median
 from typing import Any
@@ -42,6 +43,17 @@ def new_raffle(
 def largest_web_process(shop: ScratchShop) -> int:
     """Its resident memory, in bytes."""
     return max(each.memory_info().rss for each in psutil.Process(shop.pid("web")).children())
+
+
+def processor_seconds(shop: ScratchShop) -> dict[str, float]:
+    """What each part has used so far. A child that has ended counts in its parent's figures."""
+    seconds = dict.fromkeys(shop.processes, 0.0)
+    for name in seconds:
+        parent = psutil.Process(shop.pid(name))
+        for process in [parent, *parent.children()]:
+            with suppress(psutil.NoSuchProcess):
+                seconds[name] += sum(process.cpu_times()[:4])
+    return seconds
 
 
 def ratio(ours: Sequence[Tally], theirs: Sequence[Tally]) -> float:

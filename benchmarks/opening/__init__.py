@@ -1,1 +1,1 @@
-"""The opening minute of a drop, through the storefront, as browsers would go through it."""
+"""The first ten seconds of a drop, through the storefront, as browsers go through them."""
