@@ -91,3 +91,7 @@ def _summary(order: Order) -> dict[str, Any]:
         "total": order.total,
         "currency": order.currency,
     }
+
+
+def publish_for_each(orders: Iterable[Order], topic: str) -> None:
+    publish(topic, *map(_summary, orders))

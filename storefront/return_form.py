@@ -1,11 +1,14 @@
 """The form on which a buyer asks to send something back, and what it would refund."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from catalog.models import Product, Variant
@@ -33,6 +36,7 @@ class Row(NamedTuple):
     sizes: list[Variant]
     typed_quantity: str
     typed_exchange: str
+    size_options: SafeString
 
 
 def read_wanted(order: Order, data: Mapping[str, Any]) -> Wanted:
@@ -87,6 +91,19 @@ def _rows(
 ) -> list[Row]:
     for_one, for_all = shares_of(order, dict.fromkeys(units, 1)), shares_of(order, units)
     sizes = _sizes_for(list(units))
+    # Each size is written out once. A template's loop would do so again for every line.
+    offered = {size.pk: size for each in sizes.values() for size in each}
+    written = {pk: _option(size) for pk, size in offered.items()}
+
+    def options(line: OrderLine) -> SafeString:
+        chosen = typed.get(f"exchange{line.pk}")
+        return SafeString(
+            "".join(
+                _option(size, " selected") if str(size.pk) == chosen else written[size.pk]
+                for size in sizes[line.pk]
+            )
+        )
+
     return [
         Row(
             line,
@@ -96,9 +113,15 @@ def _rows(
             sizes=sizes[line.pk],
             typed_quantity=typed.get(f"line{line.pk}", "0"),
             typed_exchange=typed.get(f"exchange{line.pk}", ""),
+            size_options=options(line),
         )
         for line, left in units.items()
     ]
+
+
+def _option(size: Variant, selected: str = "") -> SafeString:
+    text = _("Exchange for %(size)s") % {"size": size.label or size}
+    return format_html('<option value="{}"{}>{}</option>', size.pk, selected, text)
 
 
 def _quote(order: Order, typed: Mapping[str, str], most: Refundable) -> dict[str, Any]:
@@ -118,14 +141,15 @@ def _sizes_for(lines: list[OrderLine]) -> dict[int, list[Variant]]:
     variants = Variant.objects.filter(
         product__in=product_of.values(), product__status=Product.Status.PUBLISHED
     ).select_related("product", "stock")
+    in_stock = defaultdict(list)
+    for variant in variants:
+        if _has(variant, 1):
+            in_stock[variant.product_id, variant.requires_shipping].append(variant)
     return {
         line.pk: [
             variant
-            for variant in variants
-            if variant.product_id == product_of[line.variant_id]
-            and variant.pk != line.variant_id
-            and variant.requires_shipping == line.requires_shipping
-            and _has(variant, 1)
+            for variant in in_stock[product_of[line.variant_id], line.requires_shipping]
+            if variant.pk != line.variant_id
         ]
         for line in lines
     }

@@ -10,18 +10,19 @@ from django.contrib.admin.models import LogEntry
 from django.core.paginator import Paginator
 from django.db import IntegrityError
 from django.db.models import Field, QuerySet
-from django.forms import ValidationError
+from django.forms import BooleanField
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from unfold.admin import ModelAdmin
-from unfold.forms import PaginationInlineFormSet
 from unfold.paginator import InfinitePaginator
 
+from backoffice.base.deleting import consequences
 from backoffice.base.edits import edited_fields, merge_many_to_many, tracking_edits
 from backoffice.base.fields import MoneyField
+from backoffice.base.inlines import RowPicker, ShopInlineFormSet
 from backoffice.base.submissions import save_once
 from core.currency import fix_currency
 from core.db import advisory_lock, bounded_transaction
@@ -60,23 +61,21 @@ class ShopFieldsMixin:
         return MoneyField(label=label, required=not db_field.blank, **described)
 
 
-class _InlineFormSet(PaginationInlineFormSet):
-    def clean(self) -> None:
-        # Django puts this error on the row's hidden id, where nobody sees it.
-        if any("id" in form.errors and not form["DELETE"].data for form in self.initial_forms):
-            raise ValidationError(
-                _("One of these has been deleted since you opened the page. Open it afresh.")
-            )
-        super().clean()
-
-
 class ShopInlineMixin(ShopFieldsMixin):
-    formset: Any = _InlineFormSet
+    formset: Any = ShopInlineFormSet
+    rows_a_page: int | None = None
+    template_before = "admin/inline_pages.html"
 
     def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
         formset = super().get_formset(request, obj, **kwargs)  # type: ignore[misc]
         formset.form = tracking_edits(formset.form)
+        formset.rows_a_page, formset.page_request = self.rows_a_page, request
         return formset
+
+    def formfield_for_foreignkey(self: Any, db_field: Any, request: Any, **kwargs: Any) -> Any:
+        if db_field.name in self.get_autocomplete_fields(request):
+            kwargs["widget"] = RowPicker(db_field, self.admin_site)
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)  # type: ignore[misc]
 
 
 class ShopAdmin(ShopFieldsMixin, ModelAdmin):
@@ -87,6 +86,8 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
     """
 
     already_saved_message = gettext_lazy("This form was sent twice, and saved once.")
+    # A deletion is one transaction, and its confirmation sends back the key of each record.
+    most_deleted_at_once = 5000
 
     def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         form = super().get_form(request, *args, **kwargs)
@@ -121,9 +122,16 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
     def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> Any:
         self._name_rows_that_left(request, queryset)
         action = partial(super().response_action, request, queryset)
-        # Other actions may call a gateway, which no transaction may wait for.
-        deleting = request.POST.get("action") == "delete_selected"
-        return _attempt(request, action) if deleting else action()
+        if request.POST.get("action") != "delete_selected":
+            return action()  # It may call a gateway, which no transaction may wait for.
+        if self._chosen(request, queryset)[self.most_deleted_at_once :].exists():
+            text = _("Nothing was deleted. Choose at most %(most)d at a time.")
+            messages.error(request, text % {"most": self.most_deleted_at_once})
+            return None
+        return _attempt(request, action)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        return consequences(self.admin_site, request, list(objs))
 
     def render_change_form(self, request: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
         admin_form = context["adminform"]
@@ -149,6 +157,11 @@ class ShopAdmin(ShopFieldsMixin, ModelAdmin):
         merge_many_to_many(form)
         super().save_related(request, form, formsets, change)
         request.form_saved = True
+
+    def _chosen(self, request: HttpRequest, listed: QuerySet[Any]) -> QuerySet[Any]:
+        if BooleanField().to_python(request.POST.get("select_across")):
+            return listed
+        return listed.filter(pk__in=request.POST.getlist(ACTION_CHECKBOX_NAME))
 
     def _name_rows_that_left(self, request: HttpRequest, listed: QuerySet[Any]) -> None:
         """Django skips a ticked row that no longer fits the list's filter, and says nothing."""

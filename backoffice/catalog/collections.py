@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import admin, messages
 from django.db import models
 from django.db.models import Count, Max, QuerySet
+from django.forms import ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -12,6 +13,7 @@ from unfold.admin import TabularInline
 
 from backoffice.base.edits import edited_fields
 from backoffice.base.fields import RichTextWidget
+from backoffice.base.inlines import ShopInlineFormSet
 from backoffice.base.model_admin import ShopAdmin, ShopInlineMixin
 from catalog.cache import forget_on_commit
 from catalog.collections import MAX_PRODUCTS
@@ -19,10 +21,27 @@ from catalog.models import Collection, CollectionItem, Product
 from core.permissions import has_any_perm
 
 
+class ItemFormSet(ShopInlineFormSet):
+    def clean(self) -> None:
+        """Django compares only the rows of this page with each other."""
+        super().clean()
+        taken = set(self.rows_elsewhere.values_list("product", flat=True))
+        rows = [row for row in self.forms if not row.cleaned_data.get("DELETE")]
+        rows = [row for row in rows if row.cleaned_data.get("product")]
+        for row in rows:
+            if row.cleaned_data["product"].pk in taken:
+                row.add_error("product", _("This product is in the collection already."))
+        if len(taken) + len(rows) > MAX_PRODUCTS:
+            text = _("A collection has up to %(most)d products.")
+            raise ValidationError(text % {"most": MAX_PRODUCTS})
+
+
 class ItemInline(ShopInlineMixin, TabularInline):
     """Its rows are a part of the collection, with no permissions of their own."""
 
     model = CollectionItem
+    formset = ItemFormSet
+    rows_a_page = 50
     verbose_name = _("product")
     verbose_name_plural = _("products")
     fields = ["product", "position", "visibility"]

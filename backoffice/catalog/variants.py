@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy
 from unfold.admin import StackedInline
 
 from backoffice.base.edits import values_to_save
+from backoffice.base.inlines import ShopInlineFormSet
 from backoffice.base.model_admin import ShopInlineMixin
 from backoffice.catalog.forms import OptionsField, VariantForm
 from backoffice.catalog.read_only import ReadableVariantsMixin
@@ -25,9 +26,19 @@ from catalog.stock import adjust_stock, stock_of
 from core.errors import Invalid
 
 
+class VariantFormSet(ShopInlineFormSet):
+    @property
+    def options_elsewhere(self) -> list[list[tuple[str, str]]]:
+        """For the script that adds sizes, which must not add those of other pages again."""
+        rows = self.rows_elsewhere.values_list("options", flat=True) if self.shown_page else []
+        return [[(name, str(text)) for name, text in options.items()] for options in rows]
+
+
 class VariantInline(ShopInlineMixin, ReadableVariantsMixin, StackedInline):
     model = Variant
     form = VariantForm
+    formset = VariantFormSet
+    rows_a_page = 100
     template = "admin/catalog/product/variants.html"
     extra = 0
     min_num = 1

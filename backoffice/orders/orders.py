@@ -64,16 +64,19 @@ class OrderAdmin(
     def amount(self, order: Order) -> str:
         return format_money(order.total, order.currency)
 
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+    def get_search_results(self, request: Any, queryset: Any, search_term: str) -> Any:
         if not search_term.strip():
             return queryset, False
-        search = OrderSearch(search_term)
-        if search.is_too_short:
-            messages.info(request, _("Type at least three characters, or two Korean letters."))
+        # Django asks again for each filter whose counts it shows.
+        if not (search := getattr(request, "order_search", None)):
+            search = request.order_search = OrderSearch(search_term)
+            if search.is_too_short:
+                messages.info(request, _("Type at least three characters, or two Korean letters."))
         orders = search.ranked(queryset)
-        # An action may be meant for every match, and counts are of them all.
-        if request.method == "POST" or IS_FACETS_VAR in request.GET:
+        if request.method == "POST":  # An action may be meant for every match.
             return search.all(orders), False
+        if IS_FACETS_VAR in request.GET:
+            return search.remembered(orders), False
         page = request.GET.get(PAGE_VAR, "")
         pages = int(page) if page.isdecimal() and len(page) < 10 else 1
         return search.first(orders, pages * self.list_per_page), False

@@ -1,5 +1,8 @@
 """Handing an order's lines to whoever packs them, each line once."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -9,7 +12,7 @@ from core.errors import WrongState
 from core.phrases import phrase
 from orders import events
 from orders.after_sale import in_words
-from orders.locks import lock_order
+from orders.locks import lock_free_orders, lock_order
 from orders.models import Order, OrderLine, PickBatch, PickedLine
 from orders.models.choices import UNSHIPPED_STATUSES
 from orders.models.lines import KEPT_UNITS
@@ -34,28 +37,46 @@ def pack_order(*, order_id: int, actor: str, despite_flag: bool = False) -> Orde
         require_no_flag(order, despite_flag=despite_flag, actor=actor)
         if order.status == Order.Status.PAID:
             _mark_picked(list(lines_to_pick().filter(order=order)), None)
-            start_packing(order, actor)
+            start_packing([order], actor)
     return order
 
 
-def pick_order(*, order_id: int, batch: PickBatch, actor: str) -> None:
-    """Does nothing if another list, a cancellation or a flag got there first."""
+def pick_free_orders(*, order_ids: Sequence[int], batch: PickBatch, actor: str) -> list[int]:
+    """In one transaction, which waits for no order. Gives those that somebody else had locked."""
     with bounded_transaction():
-        order = lock_order(order_id)
-        if not (lines := list(lines_to_pick().filter(NOT_FLAGGED, order=order))):
-            return
-        _mark_picked(lines, batch)
-        if order.status == Order.Status.PAID:
-            start_packing(order, actor)
-        else:
-            units = in_words((line, line.unshipped_quantity) for line in lines)
+        orders = sorted(lock_free_orders(order_ids), key=lambda order: order.pk)
+        _pick(orders, batch, actor)
+    return sorted(set(order_ids) - {order.pk for order in orders})
+
+
+def pick_order(*, order_id: int, batch: PickBatch, actor: str) -> None:
+    with bounded_transaction():
+        _pick([lock_order(order_id)], batch, actor)
+
+
+def _pick(orders: list[Order], batch: PickBatch, actor: str) -> None:
+    """Leaves out an order if another list, a cancellation or a flag got there first."""
+    lines = list(lines_to_pick().filter(NOT_FLAGGED, order__in=orders))
+    _mark_picked(lines, batch)
+    lines_of = defaultdict(list)
+    for line in lines:
+        lines_of[line.order_id].append(line)
+    picked = [order for order in orders if order.pk in lines_of]
+    for order in picked:
+        if order.status == Order.Status.PACKING:
+            units = in_words((line, line.unshipped_quantity) for line in lines_of[order.pk])
             order.save_changes()
             events.record(order, phrase("Packing %(units)s.", units=units), actor=actor)
+    start_packing([order for order in picked if order.status == Order.Status.PAID], actor)
 
 
-def start_packing(order: Order, actor: str) -> None:
-    order.save_changes(status=Order.Status.PACKING)
-    events.record(order, phrase("Packing."), actor=actor, topic="order.packing")
+def start_packing(orders: Sequence[Order], actor: str) -> None:
+    now, ids = timezone.now(), [order.pk for order in orders]
+    Order.objects.filter(pk__in=ids).update(status=Order.Status.PACKING, updated_at=now)
+    for order in orders:
+        order.status, order.updated_at = Order.Status.PACKING, now
+    events.record_for_each(ids, phrase("Packing."), actor=actor)
+    events.publish_for_each(orders, "order.packing")
 
 
 def outdate_pick_list(order: Order) -> None:
@@ -64,8 +85,9 @@ def outdate_pick_list(order: Order) -> None:
 
 
 def _mark_picked(lines: list[OrderLine], batch: PickBatch | None) -> None:
+    today = timezone.localdate()
     PickedLine.objects.bulk_create(
-        [PickedLine(line=line, batch=batch, picked_on=timezone.localdate()) for line in lines],
+        [PickedLine(line=line, batch=batch, picked_on=today) for line in lines],
         update_conflicts=True,
         unique_fields=["line"],
         update_fields=["batch", "picked_on", "changed"],

@@ -113,7 +113,7 @@ def _send(order: Order, parcel: Shipment, units: Units, actor: str) -> None:
     count_units(units, "shipped_quantity")
     is_last = not unshipped_units(order)
     if order.status == Order.Status.PAID and not is_last:
-        start_packing(order, actor)
+        start_packing([order], actor)
     order.status = Order.Status.SHIPPED if is_last else Order.Status.PACKING
     if any(line.quantity != units.get(line) for line in order.items):
         text = phrase("Shipped %(units)s.", units=in_words(units.items()))

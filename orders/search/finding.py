@@ -1,10 +1,12 @@
 """Searches and filters for the staff's lists of orders."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
 from django.db.models import BigIntegerField, Case, Exists, F, OuterRef, Q, QuerySet, Value, When
+from django.db.models.expressions import RawSQL
 from django.db.models.lookups import Regex
 
 from accounts.models import User
@@ -18,14 +20,21 @@ _MOST_CHECKED_AT_ONCE = 10_000
 _PENDING = Q(status=Order.Status.PENDING)
 
 
+def has_product(product_id: int) -> Q:
+    return Q(Exists(OrderLine.objects.filter(order=OuterRef("pk"), variant__product=product_id)))
+
+
+def has_flag(flag: str) -> Q:
+    flagged = ~Q(flag="")  # The condition of the index.
+    return flagged if flag == ANY_FLAG else flagged & Q(flag=flag)
+
+
 def with_product(orders: QuerySet[Order], product_id: int) -> QuerySet[Order]:
-    lines = OrderLine.objects.filter(order=OuterRef("pk"), variant__product=product_id)
-    return orders.filter(Exists(lines))
+    return orders.filter(has_product(product_id))
 
 
 def with_flag(orders: QuerySet[Order], flag: str) -> QuerySet[Order]:
-    flagged = orders.exclude(flag="")  # The condition of the index.
-    return flagged if flag == ANY_FLAG else flagged.filter(flag=flag)
+    return orders.filter(has_flag(flag))
 
 
 def addresses_of(customer: User) -> list[str]:
@@ -70,6 +79,16 @@ class OrderSearch:
             return orders.filter(pk__in=exact)
         candidates = exact.union(*self._indexed(), self._pending())
         return orders.filter(self._matches(), pk__in=candidates)
+
+    def remembered(self, orders: QuerySet[Order]) -> QuerySet[Order]:
+        """Like `all`, but it searches once, however many statements then count the matches."""
+        return orders.filter(pk__in=RawSQL("SELECT unnest(%s::bigint[])", [self._every_number]))
+
+    @cached_property
+    def _every_number(self) -> str:
+        """As one array, since Django would prepare each number of a list for each statement."""
+        numbers = self.all(Order.objects.order_by()).values_list("pk", flat=True)
+        return "{" + ",".join(map(str, numbers)) + "}"
 
     def first(self, orders: QuerySet[Order], count: int) -> QuerySet[Order]:
         """Enough matches to fill the first `count` places of `ranked`."""

@@ -16,6 +16,7 @@ from orders.fulfilment.packing import (
     lines_being_packed,
     lines_to_pick,
     order_ids_of,
+    pick_free_orders,
     pick_order,
 )
 from orders.models import Order, OrderLine, PickBatch, Shipment
@@ -39,6 +40,8 @@ HEADER = [
 # A download leaves its page open. A later press may mean the next list, and to answer it with the
 # old one would have those orders packed twice.
 REPEATS_WITHIN = timedelta(minutes=1)
+# So many orders share a transaction, for which a buyer who cancels one of them has to wait.
+PICKED_AT_ONCE = 250
 
 
 class PickList(NamedTuple):
@@ -63,7 +66,11 @@ def pick_list(
     if dry_run or reprint:
         return PickList(_rows(ids, lines), _flagged(lines))
     batch, refused = _batch_for(request_id or uuid4(), ids), []
-    for order_id in batch.candidates:
+    busy = []
+    for start in range(0, len(batch.candidates), PICKED_AT_ONCE):
+        some = batch.candidates[start : start + PICKED_AT_ONCE]
+        busy += pick_free_orders(order_ids=some, batch=batch, actor=actor)
+    for order_id in busy:
         try:
             pick_order(order_id=order_id, batch=batch, actor=actor)
         except Conflict as refusal:

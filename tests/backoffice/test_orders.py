@@ -190,18 +190,19 @@ def test_a_double_click_gets_the_same_pick_list(admin_client, staff, paid, monke
 
 @pytest.mark.parametrize("same_page", [True, False])
 def test_a_click_in_the_middle_of_packing(admin_client, staff, paid, monkeypatch, same_page):
-    form, take, meanwhile = packing_form(admin_client), picking.pick_order, []
+    form, take, meanwhile = packing_form(admin_client), picking.pick_free_orders, []
     first, second = in_two_tabs(
         staff, EXPORTS, form, form if same_page else packing_form(admin_client)
     )
 
-    def interrupt(order_id, **terms):
-        if order_id == paid[2]:
-            monkeypatch.setattr(picking, "pick_order", take)
+    def interrupt(order_ids, **terms):
+        if paid[2] in order_ids:
+            monkeypatch.setattr(picking, "pick_free_orders", take)
             meanwhile.append(in_background(second).result())
-        return take(order_id=order_id, **terms)
+        return take(order_ids=order_ids, **terms)
 
-    monkeypatch.setattr(picking, "pick_order", interrupt)
+    monkeypatch.setattr(picking, "PICKED_AT_ONCE", 2)
+    monkeypatch.setattr(picking, "pick_free_orders", interrupt)
     lists = [listed(first()), listed(meanwhile[0])]
     assert lists == ([paid, paid] if same_page else [paid[:2], paid[2:]])
 

@@ -9,6 +9,8 @@ const fold = (text) => text.trim().toLowerCase();
 const keyOf = (options) => JSON.stringify(options.map((pair) => pair.map(fold)).sort());
 const NO_OPTIONS = keyOf([]);
 
+// The options of the variants on the other pages of a long grid.
+const elsewhere = JSON.parse(document.getElementById("variants-elsewhere")?.textContent ?? "[]");
 const made = new Map();
 const removed = new Set();
 const edited = new WeakSet();
@@ -35,7 +37,7 @@ function note(name, isShown) {
 
 // An option that is left empty takes the values it has, so a new size comes in every colour.
 function combinations(others) {
-  const inUse = others.flatMap(optionsOf);
+  const inUse = others.flat();
   const lines = [...maker.querySelectorAll("[data-values]")].map((input) => {
     const name = input.previousElementSibling.value.trim();
     const known = distinct(inUse.filter(([each]) => fold(each) === fold(name)).map(([, value]) => value));
@@ -79,8 +81,8 @@ function fill(row, name, value) {
 
 function update() {
   const own = new Set(made.values());
-  const others = [...grid.children].filter((row) => !own.has(row));
-  const taken = new Set(others.map((row) => keyOf(optionsOf(row))));
+  const others = [...[...grid.children].filter((row) => !own.has(row)).map(optionsOf), ...elsewhere];
+  const taken = new Set(others.map(keyOf));
   const all = combinations(others);
   const missing = all.filter((options) => !taken.has(keyOf(options)));
   const room = section.dataset.most - others.length;

@@ -1,6 +1,5 @@
-"""A usual shop beside one with ten times its data, in alternating rounds."""
+"""What a crowd asks for, in a shop and in one with ten times its data, in alternating rounds."""
 
-import argparse
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -12,7 +11,8 @@ from benchmarks.support import multiply, print_table, require, sql
 from operations.rehearsal.client import Answer, Client
 from operations.runtime.scratch import ScratchShop, scratch_shop
 
-USUAL_VARIANTS, USUAL_ORDERS = 10_000, 100_000
+USUAL_ORDERS = 100_000
+ORDERS_A_VARIANT = 10
 VARIANTS_A_PRODUCT = 4
 REQUESTS_A_ROUND = 60
 
@@ -32,15 +32,15 @@ print(1000 * (time.perf_counter() - began) / done)
 
 
 class SizedShop:
-    def __init__(self, shop: ScratchShop, times: int) -> None:
+    def __init__(self, shop: ScratchShop, orders: int) -> None:
         self._shop, self._client = shop, Client(shop.start_web())
-        self._variants, self._turn = times * USUAL_VARIANTS, 0
+        self._variants, self._turn = orders // ORDERS_A_VARIANT, 0
         [self._customer], staff = shop.tokens(1)
         self._cookie = {"Cookie": self._python(_SIGN_IN)}
         variant = self._client.new_product(staff, 10**6)["variants"][0]["id"]
         order = self._client.order(self._customer, variant).json["id"]
         self._client.call("POST", f"orders/{order}/pay/", self._customer, {"token": "ok"})
-        self._fill(times * USUAL_ORDERS)
+        self._fill(orders)
 
     def order(self) -> float:
         return self._median_ms(lambda n: self._client.order(self._customer, n))
@@ -118,10 +118,7 @@ MEASURES: dict[str, Callable[[SizedShop], float]] = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7)
-    rounds = parser.parse_args().rounds
+def compare(*, shrink: int, rounds: int) -> None:
     times: dict[tuple[str, SizedShop], list[float]] = defaultdict(list)
     with ExitStack() as stack:
         usual, large = (
@@ -129,7 +126,7 @@ def main() -> None:
                 stack.enter_context(
                     scratch_shop(SHOP_RATE_LIMITS="off", SHOP_CAP_UNPAID_ORDERS="off")
                 ),
-                n,
+                n * USUAL_ORDERS // shrink,
             )
             for n in (1, 10)
         )
@@ -137,13 +134,10 @@ def main() -> None:
             for name, measure in MEASURES.items():
                 for shop in (usual, large):
                     times[name, shop].append(measure(shop))
-        require(large.search_index_scans(), "Search did not use its index.")
+        # PostgreSQL rightly reads a small table whole.
+        require(shrink > 1 or large.search_index_scans(), "Search did not use its index.")
     rows = []
     for name in MEASURES:
         small, big = median(times[name, usual]), median(times[name, large])
         rows.append([name, f"{small:.1f}", f"{big:.1f}", f"{big / small - 1:+.0%}"])
     print_table(["", "Usual, ms", "Ten times, ms", "Change"], rows)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,148 @@
+"""Pages whose work must not grow with what they are about."""
+
+import re
+
+import pytest
+
+from accounts.models import User
+from backoffice.accounts import UserAdmin
+from backoffice.base import deleting
+from backoffice.catalog import collections
+from backoffice.catalog.variants import VariantInline
+from catalog.collections import save_collection
+from catalog.models import CollectionItem, Variant
+from core.models import Delivery, Event, WebhookEndpoint
+from orders.models import Order
+from spreadsheets.orders.picking import pick_list
+from tests.support.admin import form_on, open_form, said, submit
+from tests.support.database import other_connection, statements
+from tests.support.factories import make_customers, make_product, make_staff, make_variant
+from tests.support.shopping import pay, place
+
+
+def sent_by(call):
+    with statements() as sql:
+        call()
+    return sql
+
+
+def collection_of(count):
+    ids = [make_product().pk for _ in range(count)]
+    collection = save_collection(title="All", slug=f"of-{count}", products=ids)
+    return f"/admin/catalog/collection/{collection.pk}/change/", ids
+
+
+@pytest.fixture
+def short_pages(monkeypatch):
+    monkeypatch.setattr(collections.ItemInline, "rows_a_page", 2)
+    monkeypatch.setattr(VariantInline, "rows_a_page", 2)
+
+
+def test_a_collection_takes_no_statement_for_each_product(admin_client):
+    (few, _), (many, ids) = collection_of(2), collection_of(9)
+    assert open_form(admin_client, many)["items-8-product"] == str(ids[8])
+    counts = [len(sent_by(lambda url=url: admin_client.get(url))) for url in (few, many)]
+    assert counts[0] == counts[1]
+
+
+def test_a_page_of_rows_is_saved_though_its_rows_have_moved(admin_client, short_pages):
+    product = make_product()
+    sizes = [make_variant(product=product, options={"Size": size}) for size in "ABCDE"]
+    url = f"/admin/catalog/product/{product.pk}/change/?variants-page=2"
+    page = admin_client.get(url)
+    assert "rows 3 to 4 of 5" in page.text
+    assert '[[["Size", "A"]], [["Size", "B"]], [["Size", "E"]]]' in page.text
+    Variant.objects.filter(pk=sizes[2].pk).update(position=99)
+    assert submit(admin_client, url, form_on(page), **{"variants-0-sku": "C"}).status_code == 302
+    assert Variant.objects.values_list("pk", "position").get(sku="C") == (sizes[2].pk, 99)
+    assert Variant.objects.count() == 5
+
+
+def test_a_stale_page_of_rows_is_held_back(admin_client, short_pages):
+    url, ids = collection_of(5)
+    form = open_form(admin_client, url := f"{url}?items-page=2")
+    CollectionItem.objects.filter(product=ids[2]).update(position=70)
+    assert "Somebody changed" in submit(admin_client, url, form, **{"items-0-position": 80}).text
+    CollectionItem.objects.filter(product=ids[2]).delete()
+    assert "has been deleted" in submit(admin_client, url, form).text
+
+
+def test_a_collection_is_checked_across_its_pages(admin_client, short_pages, monkeypatch):
+    url, ids = collection_of(3)
+    assert "collection already" in submit(admin_client, url, **{"items-2-product": ids[2]}).text
+    monkeypatch.setattr(collections, "MAX_PRODUCTS", 3)
+    assert "up to 3" in submit(admin_client, url, **{"items-2-product": make_product().pk}).text
+
+
+@pytest.mark.parametrize("page", ["0", "99", "x", "²"])
+def test_any_page_number_shows_a_page(admin_client, short_pages, page):
+    assert "items-0-id" in open_form(admin_client, f"{collection_of(3)[0]}?items-page={page}")
+
+
+def endpoint_with(deliveries):
+    endpoint = WebhookEndpoint.objects.create(url="https://example.com/", topics=["order.paid"])
+    events = Event.objects.bulk_create(
+        Event(topic="order.paid", payload={}) for _ in range(deliveries)
+    )
+    Delivery.objects.bulk_create(Delivery(event=event, endpoint=endpoint) for event in events)
+    return f"/admin/core/webhookendpoint/{endpoint.pk}/delete/"
+
+
+def test_a_deletion_counts_what_goes_and_names_a_few(admin_client):
+    few, many = endpoint_with(2), endpoint_with(deleting.NAMED + 7)
+    page = admin_client.get(many)
+    assert (dict(page.context["model_count"])["deliveries"], "And 7 more." in page.text) == (
+        deleting.NAMED + 7,
+        True,
+    )
+    counts = [len(sent_by(lambda url=url: admin_client.get(url))) for url in (few, many)]
+    assert counts[0] == counts[1]
+    admin_client.post(many, {"post": "yes"})
+    assert Delivery.objects.count() == 2
+
+
+def test_a_deletion_needs_the_right_to_delete_what_goes_with_it(client):
+    client.force_login(make_staff(["core.delete_webhookendpoint"]))
+    assert client.post(endpoint_with(1), {"post": "yes"}).status_code == 403
+    assert client.post(endpoint_with(0), {"post": "yes"}).status_code == 302
+
+
+@pytest.mark.parametrize("across", ["0", "1"])
+def test_too_many_are_not_deleted_at_once(admin_client, monkeypatch, across):
+    monkeypatch.setattr(UserAdmin, "most_deleted_at_once", 2)
+    ids = [user.pk for user in make_customers(3)]
+    form = {"action": "delete_selected", "select_across": across, "post": "yes"}
+    ticked = {"_selected_action": ids[:1] if across == "1" else ids}
+    answer = admin_client.post("/admin/accounts/user/", form | ticked)
+    assert ("at most 2" in said(answer)[0], User.objects.count()) == (True, 4)
+
+
+def test_a_pick_list_takes_no_statement_for_each_order():
+    variant = make_variant()
+    for _ in range(7):
+        pay(place(variant))
+    few, many = (sent_by(lambda n=n: list(pick_list(actor="a", limit=n).rows)) for n in (2, 5))
+    assert len(few) == len(many)
+    assert Event.objects.filter(topic="order.packing", payload__status="packing").count() == 7
+
+
+def test_a_locked_order_is_named_and_the_others_are_picked(settings):
+    settings.SHOP_LOCK_WAIT_SECONDS = 1
+    busy, free = (pay(place(make_variant())) for _ in range(2))
+    with other_connection() as other, other.transaction():
+        other.execute("SELECT 1 FROM orders_order WHERE id = %s FOR UPDATE", [busy.pk])
+        rows, [left_out] = pick_list(actor="staff")
+    assert [row[0] for row in rows] == ["order", free.pk]
+    assert left_out.startswith(f"Order {busy.pk}:")
+
+
+def test_a_search_with_counts_searches_once(admin_client):
+    cap, hat = (make_variant(product=make_product(title=title)) for title in ("Cap", "Hat"))
+    orders = [pay(place(variant)) for variant in (cap, cap, hat, hat)]
+    Order.objects.exclude(pk=orders[3].pk).update(email="kim@example.com")
+    Order.objects.filter(pk=orders[0].pk).update(flag=Order.Flag.values[-1])
+    url = "/admin/orders/order/?q=kim&_facets=1"
+    text = re.sub(r"\s+", " ", admin_client.get(url).text)
+    for count in ["Cap (2)", "Hat (1)", "Paid (3)", "Any flag (1)", "Nothing to ship (0)"]:
+        assert count in text
+    assert sum("orders_search_keys" in sql for sql in sent_by(lambda: admin_client.get(url))) == 1
