@@ -13,8 +13,8 @@ from server.application import Application
 from server.scheduling import schedule_as_one
 from server.shortcut import AnswerAll, Shortcut
 from shop.settings.environment import whole_number
-from storefront.views.own_parts import SUBJECT, answer_own_parts
 from storefront.views.joining import answer_joins
+from storefront.views.own_parts import SUBJECT, answer_own_parts
 from storefront.views.queue_polls import answer_polls
 
 # Each visitor's connection is an open file, and the usual soft limit is 1,024.

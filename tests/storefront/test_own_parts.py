@@ -92,7 +92,13 @@ def test_a_customers_request_fills_the_cache_with_nothing_of_theirs(
     for page in ["/", address, f"/drops/{drop_of(variant).slug}/"]:
         copy = kept_copy(page, f"{cookie}; django_language={language}")
         assert f'<html lang="{language}"' in copy
-        own = [customer.email, 'pressed="true', 'count">2', "csrfmiddlewaretoken", "data-has-session"]
+        own = [
+            customer.email,
+            'pressed="true',
+            'count">2',
+            "csrfmiddlewaretoken",
+            "data-has-session",
+        ]
         assert [each for each in own if each in copy] == []
 
 
