@@ -91,7 +91,3 @@ def _summary(order: Order) -> dict[str, Any]:
         "total": order.total,
         "currency": order.currency,
     }
-
-
-def publish_for_each(orders: Iterable[Order], topic: str) -> None:
-    publish(topic, *map(_summary, orders))
