@@ -37,7 +37,9 @@ class ShopInlineFormSet(PaginationInlineFormSet):
         """None if all the rows fit on one."""
         if not self.rows_a_page:
             return None
-        number = self.page_request.GET.get(self.get_pagination_key())
+        # The form sends it too, as its address may hold a list's filters instead.
+        key = self.get_pagination_key()
+        number = self.data.get(key) or self.page_request.GET.get(key)
         page = Paginator(self._all_rows, self.rows_a_page).get_page(number)
         return page if page.has_other_pages() else None
 

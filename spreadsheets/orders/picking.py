@@ -66,17 +66,25 @@ def pick_list(
     if dry_run or reprint:
         return PickList(_rows(ids, lines), _flagged(lines))
     batch, refused = _batch_for(request_id or uuid4(), ids), []
-    busy = []
-    for start in range(0, len(batch.candidates), PICKED_AT_ONCE):
-        some = batch.candidates[start : start + PICKED_AT_ONCE]
-        busy += pick_free_orders(order_ids=some, batch=batch, actor=actor)
-    for order_id in busy:
+    for order_id in _pick_together(batch, actor):
         try:
             pick_order(order_id=order_id, batch=batch, actor=actor)
         except Conflict as refusal:
             refused.append(_left_out(order_id, refusal.detail))
     taken = lines_being_packed().filter(picked__batch=batch)
     return PickList(_rows(list(order_ids_of(taken)), taken), refused + _flagged(lines))
+
+
+def _pick_together(batch: PickBatch, actor: str) -> list[int]:
+    """Gives the orders that have to be tried one by one."""
+    left = []
+    for start in range(0, len(batch.candidates), PICKED_AT_ONCE):
+        some = batch.candidates[start : start + PICKED_AT_ONCE]
+        try:
+            left += pick_free_orders(order_ids=some, batch=batch, actor=actor)
+        except Conflict:  # Earlier orders have been moved, so their list must still be made.
+            left += some
+    return left
 
 
 def _flagged(lines: QuerySet[OrderLine]) -> list[str]:

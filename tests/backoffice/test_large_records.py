@@ -3,6 +3,10 @@
 import re
 
 import pytest
+from django.apps import apps
+from django.contrib.admin import site
+from django.contrib.admin.utils import get_deleted_objects
+from django.db.models import F
 
 from accounts.models import User
 from backoffice.accounts import UserAdmin
@@ -12,6 +16,9 @@ from backoffice.catalog.variants import VariantInline
 from catalog.collections import save_collection
 from catalog.models import CollectionItem, Variant
 from core.models import Delivery, Event, WebhookEndpoint
+from operations.demo.branding import add_home_page, add_pages, add_size_guide
+from operations.demo.catalogue import add_catalogue
+from operations.demo.drops import add_drops
 from orders.models import Order
 from spreadsheets.orders.picking import pick_list
 from tests.support.admin import form_on, open_form, said, submit
@@ -74,6 +81,70 @@ def test_a_collection_is_checked_across_its_pages(admin_client, short_pages, mon
     assert "up to 3" in submit(admin_client, url, **{"items-2-product": make_product().pk}).text
 
 
+def sized(sizes="ABCDE"):
+    product = make_product()
+    for size in sizes:
+        make_variant(product=product, options={"Size": size})
+    return f"/admin/catalog/product/{product.pk}/change/"
+
+
+def grid():
+    return [(each.options["Size"], each.price) for each in Variant.objects.all()]
+
+
+def test_a_later_page_edits_deletes_and_adds_and_leaves_the_others(admin_client, short_pages):
+    form = open_form(admin_client, url := f"{sized()}?variants-page=2")
+    Variant.objects.filter(options__Size__in=["A", "C"]).update(price=1)
+    edits = {"0-sku": "C", "1-DELETE": "on", "2-options": "Size: F", "2-price": 7, "TOTAL_FORMS": 3}
+    edits |= {"2-weight_grams": 0}
+    edits = {f"variants-{name}": value for name, value in edits.items()}
+    assert submit(admin_client, url, form, **edits).status_code == 302
+    assert grid() == [("A", 1), ("B", 1000), ("C", 1), ("E", 1000), ("F", 700)]
+
+
+def test_an_error_keeps_its_page_and_what_was_typed(admin_client, short_pages):
+    form = open_form(admin_client, f"{(url := sized())}?variants-page=2")
+    page = submit(admin_client, url, form, **{"variants-0-price": 5, "variants-1-price": "x"})
+    assert "rows 3 to 4 of 5" in page.text
+    assert submit(admin_client, url, form_on(page), **{"variants-1-price": 6}).status_code == 302
+    assert grid() == [("A", 1000), ("B", 1000), ("C", 500), ("D", 600), ("E", 1000)]
+
+
+def test_a_size_of_another_page_is_not_taken(admin_client, short_pages):
+    page = submit(admin_client, f"{sized()}?variants-page=2", **{"variants-0-options": "Size: a"})
+    assert "the same options" in page.text
+    assert [size for size, _price in grid()] == list("ABCDE")
+
+
+def test_a_row_of_another_product_is_not_saved(admin_client, short_pages):
+    other = make_variant()
+    edits = {"variants-0-id": other.pk, "variants-0-price": 5}
+    submit(admin_client, sized(), **edits)
+    assert Variant.objects.count() == 6
+    assert set(Variant.objects.values_list("price", flat=True)) == {1000}
+
+
+def test_staff_who_may_only_look_can_turn_the_pages(client, short_pages):
+    client.force_login(make_staff(["catalog.view_product", "catalog.view_variant"]))
+    assert client.get(f"{sized()}?variants-page=3").text.count("rows 5 to 5 of 5") == 1
+
+
+def test_a_product_is_moved_to_another_page_or_added_last(admin_client, short_pages):
+    (url, ids), new = collection_of(5), make_product().pk
+    CollectionItem.objects.update(position=F("position") + 1)
+    edits = {"items-1-position": 0, "items-2-product": new}
+    assert submit(admin_client, f"{url}?items-page=2", **edits).status_code == 302
+    listed = CollectionItem.objects.values_list("product", flat=True)
+    assert list(listed) == [ids[3], *ids[:3], ids[4], new]
+
+
+def test_a_long_grid_builds_one_page_of_forms(admin_client, short_pages):
+    few, many = sized("ABC"), sized("ABCDEFGHIJ")
+    assert open_form(admin_client, many)["variants-TOTAL_FORMS"] == "2"
+    counts = [len(sent_by(lambda url=url: admin_client.get(url))) for url in (few, many)]
+    assert counts[0] == counts[1]
+
+
 @pytest.mark.parametrize("page", ["0", "99", "x", "²"])
 def test_any_page_number_shows_a_page(admin_client, short_pages, page):
     assert "items-0-id" in open_form(admin_client, f"{collection_of(3)[0]}?items-page={page}")
@@ -107,6 +178,32 @@ def test_a_deletion_needs_the_right_to_delete_what_goes_with_it(client):
     assert client.post(endpoint_with(0), {"post": "yes"}).status_code == 302
 
 
+@pytest.mark.parametrize("permissions", [None, ["catalog.delete_product"]])
+def test_a_deletion_finds_what_django_would(rf, permissions):
+    pay(place(make_variant()))
+    for add in (add_catalogue, add_drops, add_pages, add_size_guide, add_home_page):
+        add()
+    endpoint_with(2)
+    request = rf.get("/")
+    request.user = make_staff(permissions)
+    kinds = [list(model.objects.all()) for model in apps.get_models() if site.is_registered(model)]
+    for records in [*kinds, *(each[-1:] for each in kinds)]:
+        ours = deleting.consequences(site, request, records)
+        _named, counts, forbidden, protected = get_deleted_objects(records, request, site)
+        assert bool(ours.protected) == bool(protected), records
+        if not protected:  # Django stops collecting at what is protected.
+            assert (ours.counts, ours.forbidden) == (counts, forbidden), records
+
+
+def test_a_product_that_was_ordered_stops_a_whole_deletion(admin_client):
+    products = [make_variant().product for _ in range(deleting.NAMED + 1)]
+    place(ordered := make_variant())
+    ticked = [each.pk for each in [*products, ordered.product]]
+    form = {"action": "delete_selected", "_selected_action": ticked, "post": "yes"}
+    assert admin_client.post("/admin/catalog/product/", form).context["protected"]
+    assert Variant.objects.count() == len(ticked)
+
+
 @pytest.mark.parametrize("across", ["0", "1"])
 def test_too_many_are_not_deleted_at_once(admin_client, monkeypatch, across):
     monkeypatch.setattr(UserAdmin, "most_deleted_at_once", 2)
@@ -131,6 +228,16 @@ def test_a_locked_order_is_named_and_the_others_are_picked(settings):
     busy, free = (pay(place(make_variant())) for _ in range(2))
     with other_connection() as other, other.transaction():
         other.execute("SELECT 1 FROM orders_order WHERE id = %s FOR UPDATE", [busy.pk])
+        rows, [left_out] = pick_list(actor="staff")
+    assert [row[0] for row in rows] == ["order", free.pk]
+    assert left_out.startswith(f"Order {busy.pk}:")
+
+
+def test_a_locked_line_holds_back_only_its_order(settings):
+    settings.SHOP_LOCK_WAIT_SECONDS = 1
+    busy, free = (pay(place(make_variant())) for _ in range(2))
+    with other_connection() as other, other.transaction():
+        other.execute("SELECT 1 FROM orders_orderline WHERE order_id = %s FOR UPDATE", [busy.pk])
         rows, [left_out] = pick_list(actor="staff")
     assert [row[0] for row in rows] == ["order", free.pk]
     assert left_out.startswith(f"Order {busy.pk}:")

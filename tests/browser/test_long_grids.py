@@ -6,7 +6,7 @@ from tests.browser.visitors import press, shows
 
 
 def test_a_size_on_another_page_is_not_added_again(merchant, backstage):
-    variants = [{"price": 1000, "options": {"Size": str(size)}} for size in range(102)]
+    variants = [{"price": 1000, "stock": 1, "options": {"Size": str(n)}} for n in range(102)]
     product = backstage.call(
         "POST", "staff/products/", {"title": "Laces", "status": "draft", "variants": variants}
     )
