@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -55,6 +56,12 @@ class BearerAuthentication(TokenAuthentication):
         elif two_step.is_required_of(user):
             two_step.require_second_step(session_behind(token.text), user)
         return user
+
+
+def needs_sql(request: HttpRequest) -> bool:
+    """Whether it comes with an API key or a guest's token, for which no signature is enough."""
+    key = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")[2]
+    return bool(key.startswith((api_keys.PREFIX, guests.TOKEN_PREFIX)))
 
 
 def _unread_user(token: AccessToken) -> User:

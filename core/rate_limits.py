@@ -88,7 +88,7 @@ def _ask_redis(limits: Sequence[RateLimit], *, counting: bool = True) -> list[in
 
 
 def count_in_redis(limits: Sequence[RateLimit]) -> list[int]:
-    return _ask_redis(limits) or [0] * len(limits)
+    return (limits and _ask_redis(limits)) or [0] * len(limits)
 
 
 def _require_no_wait(seconds: int) -> None:
@@ -103,6 +103,11 @@ _requests: Batcher[RateLimit, int] = Batcher(count_in_redis, uses_database=False
 def count_request(*, scope: str, client: str) -> None:
     """Count one request against the rate named `scope`; raise `Throttled` past it."""
     _require_no_wait(_requests.submit(RateLimit(scope, client, settings.SHOP_REQUEST_RATES[scope])))
+
+
+def write_limit(user_id: int) -> RateLimit:
+    """What a customer's writes count against, for a caller who counts many at once."""
+    return RateLimit("write", f"user:{user_id}", settings.SHOP_REQUEST_RATES["write"])
 
 
 def address_limit(request: HttpRequest, scope: str) -> RateLimit:

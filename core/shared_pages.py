@@ -24,6 +24,7 @@ _CROWD_PAGE = re.compile(r"/\?|/(products|drops|collections|pages)/|/queue/[\w/]
 _SHIPPED_URLCONF = "shop.urls"
 # One of each kind of address that the server answers in batches.
 _BATCHED_PATHS = (
+    "/api/v1/orders/",
     "/live/own/shop/",
     "/queue/position/ticket/",
     "/queue/1/",

@@ -35,7 +35,7 @@ class Application:
         try:
             with suppress(ProtocolClosed):  # The client hung up while it was sending its body.
                 await receive_body(environ, protocol)
-                if answer := await self._shortcut.get(environ):
+                if answer := await self._shortcut.get(environ, self._pools):
                     _send_traced(answer, environ, protocol)
                 elif answer := await self._ask_django(environ, protocol):
                     protocol.response_bytes(*answer)

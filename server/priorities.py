@@ -22,6 +22,7 @@ class Priority(Enum):
     JOINING = 12, 24
     ORDERING = 80, 25
     SHARED_PAGES = 2, 26  # Renewing one copy serves a whole crowd.
+    BATCHES = 8, 26  # So does each batch of polls, joins or personal calls.
     STAFF = 24, 28
     PAYING = 256, 30
     GATEWAY = 64, 30

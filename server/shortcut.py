@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from io import BytesIO
 from typing import NamedTuple
 
@@ -14,9 +14,12 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse
 
 from catalog.cache import ARRIVED_AT
+from core.errors import Crowded
 from core.languages import in_language, language_of
 from server.answers import Answer
 from server.environ import Environ
+from server.priorities import BUYING, Priority, priority_of
+from server.thread_pools import ThreadPools
 
 logger = logging.getLogger(__name__)
 
@@ -28,9 +31,20 @@ MOST_WAITING = 2048
 MOST_BODY_BYTES = 16 * 2**10
 _LARGEST_BATCH = 256
 _MOST_HOSTS = 64
+# Behind a batch that takes this long, requests go to Django, which has a limit for every wait.
+STUCK_SECONDS = 3
 # What Django's own checks and headers depend on.
 _KEY_VARIABLES = ("HTTP_HOST", "HTTP_X_FORWARDED_HOST", "HTTP_X_FORWARDED_PROTO", "wsgi.url_scheme")
-_NEVER_LENT = {"x-request-id", "content-length", "set-cookie", "location", "etag", "expires"}
+_LENDING_STATUSES = {200, 201, 302, 409}
+_NEVER_LENT = {
+    "x-request-id",
+    "content-length",
+    "set-cookie",
+    "location",
+    "etag",
+    "expires",
+    "retry-after",
+}
 
 
 class Shortcut:
@@ -40,14 +54,14 @@ class Shortcut:
         """Each route is a regular expression for the whole of "METHOD /path"."""
         self._lines = [(re.compile(route), _Line(each)) for route, each in routes.items()]
 
-    async def get(self, environ: Environ) -> Answer | None:
+    async def get(self, environ: Environ, pools: ThreadPools) -> Answer | None:
         """Call once the body has been received."""
         line = self._line_for(environ)
-        return await line.wait(environ) if line else None
+        return await line.wait(environ, pools) if line else None
 
     def offer(self, environ: Environ, answer: Answer) -> None:
         """Learn from Django's answer that this host is allowed, and which headers it gets."""
-        line = self._line_for(environ) if answer.status in {200, 302} else None
+        line = self._line_for(environ) if answer.status in _LENDING_STATUSES else None
         if line and len(line.headers) < _MOST_HOSTS:
             lent = [header for header in answer.headers if header[0].lower() not in _NEVER_LENT]
             line.headers[_key(environ)] = lent
@@ -68,37 +82,52 @@ class _Waiter(NamedTuple):
 
 
 class _Line:
-    """One route's requests. It has its own thread, so that polls never wait for another's SQL."""
+    """One route's requests. Each batch has a thread, so polls never wait for another's SQL."""
 
     def __init__(self, answer_all: AnswerAll) -> None:
         self.headers: dict[Hashable, Headers] = {}
         self._answer_all = answer_all
         self._waiting: list[_Waiter] = []
         self._serving: asyncio.Task[None] | None = None
-        self._thread = ThreadPoolExecutor(1)
+        self._is_stuck = False
 
-    async def wait(self, environ: Environ) -> Answer | None:
+    async def wait(self, environ: Environ, pools: ThreadPools) -> Answer | None:
         lent = self.headers.get(key := _key(environ))
-        if lent is None or len(self._waiting) >= MOST_WAITING:
+        if lent is None or self._is_stuck or len(self._waiting) >= MOST_WAITING:
             return None
         answered = asyncio.get_running_loop().create_future()
         self._waiting.append(_Waiter(environ, key[0], lent, answered))
-        self._serving = self._serving or asyncio.create_task(self._serve_those_waiting())
+        self._serving = self._serving or asyncio.create_task(self._serve_those_waiting(pools))
         return await answered
 
-    async def _serve_those_waiting(self) -> None:
-        """There is no timer, so a lone request waits for nothing."""
+    async def _serve_those_waiting(self, pools: ThreadPools) -> None:
+        """Nothing waits for a batch to fill, so a lone request is answered at once."""
         while self._waiting:
-            batch, self._waiting = self._waiting[:_LARGEST_BATCH], self._waiting[_LARGEST_BATCH:]
-            for language in {each.language for each in batch}:
-                await self._serve([each for each in batch if each.language == language])
+            batch, others = list[_Waiter](), list[_Waiter]()
+            for each in self._waiting:
+                fits = each.language == self._waiting[0].language and len(batch) < _LARGEST_BATCH
+                (batch if fits else others).append(each)
+            self._waiting = others
+            _settle(batch, await self._serve(batch, pools))
         self._serving = None
 
-    async def _serve(self, batch: Sequence[_Waiter]) -> None:
-        answers = await asyncio.wrap_future(self._thread.submit(self._answers_for, batch))
-        for waiter, answer in zip(batch, answers, strict=True):
-            if not waiter.answered.done():
-                waiter.answered.set_result(answer)
+    async def _serve(self, batch: Sequence[_Waiter], pools: ThreadPools) -> Sequence[Answer | None]:
+        priority = priority_of(batch[0].environ["REQUEST_METHOD"], batch[0].environ["PATH_INFO"])
+        watch = asyncio.get_running_loop().call_later(STUCK_SECONDS, self._give_way)
+        try:
+            return await pools.run(
+                priority if priority in BUYING else Priority.BATCHES,
+                partial(self._answers_for, batch),
+            )
+        except Crowded:
+            return [None] * len(batch)
+        finally:
+            watch.cancel()
+            self._is_stuck = False
+
+    def _give_way(self) -> None:
+        waiting, self._waiting, self._is_stuck = self._waiting, [], True
+        _settle(waiting, [None] * len(waiting))
 
     def _answers_for(self, batch: Sequence[_Waiter]) -> Sequence[Answer | None]:
         ARRIVED_AT.set(max(each.environ["rushcart.arrived_at"] for each in batch))
@@ -114,6 +143,12 @@ class _Line:
             return [None] * len(batch)
         finally:
             connection.close()  # Back to the pool, as at the end of a request.
+
+
+def _settle(waiters: Sequence[_Waiter], answers: Sequence[Answer | None]) -> None:
+    for waiter, answer in zip(waiters, answers, strict=True):
+        if not waiter.answered.done():
+            waiter.answered.set_result(answer)
 
 
 def _is_plain(environ: Environ) -> bool:

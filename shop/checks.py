@@ -54,8 +54,8 @@ def check_fast_paths(**kwargs: Any) -> list[Warning]:
     if names := unskippable_middleware():
         pages = "shared pages for visitors with a session" if shared_seconds() else "shared pages"
         message = (
-            f"{', '.join(names)} must see every request, so these are off: {pages}, batched calls "
-            "and joining, the API's short way past the middleware, and reused fragments."
+            f"{', '.join(names)} must see every request, so these are off: {pages}, batched calls, "
+            "joins and orders, the API's short way past the middleware, and reused fragments."
         )
         hint = (
             "Name it in SHOP_SKIPPABLE_MIDDLEWARE if it may miss requests. Never name one that "
@@ -68,7 +68,7 @@ def check_fast_paths(**kwargs: Any) -> list[Warning]:
     if paths := rerouted_paths():
         message = (
             f"ROOT_URLCONF has another view than the shop's for {', '.join(paths)}, so these are "
-            "off: shared pages for visitors with a session, and batched calls and joining."
+            "off: shared pages for visitors with a session, and batched calls, joins and orders."
         )
         hint = "Include shop.urls at the root, and give your own views other addresses."
         warnings.append(Warning(message, hint, id="shop.W012"))

@@ -8,6 +8,7 @@ from shop.wsgi import django_application
 
 # isort: split
 # Only now, because it imports metrics, for which `shop.wsgi` has made room.
+from api.orders.batched import answer_orders
 from core.shared_pages import has_own_code
 from server.application import Application
 from server.scheduling import schedule_as_one
@@ -25,6 +26,7 @@ if settings.SHOP_TUNE_SCHEDULER:
     schedule_as_one(among=whole_number("RUSHCART_WEB_WORKERS", 0, minimum=0))
 
 _BATCHED: dict[str, AnswerAll] = {
+    "POST /api/v1/orders/": answer_orders,
     f"GET /live/own/(?:{SUBJECT})/": answer_own_parts,
     r"GET /queue/position/[^/]+/": answer_polls,
     r"POST /queue/(drops/)?[0-9]{1,18}/join/": answer_joins,

@@ -5,7 +5,6 @@ from functools import wraps
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -16,7 +15,7 @@ from accounts.errors import AccountRequired
 from accounts.guests import guest_of, start_guest_session
 from accounts.models import User
 from core.errors import ShopError
-from core.rate_limits import RateLimit, address_limit, count_request
+from core.rate_limits import address_limit, count_request
 from storefront.pages import View, in_words, page_before, same_origin_or_csrf_token
 
 
@@ -32,11 +31,6 @@ def new_guest(request: HttpRequest) -> User:
 
 def count_write(shopper: User) -> None:
     count_request(scope="write", client=f"user:{shopper.pk}")
-
-
-def write_limit(shopper: User) -> RateLimit:
-    """What `count_write` counts against, for a caller who counts many at once."""
-    return RateLimit("write", f"user:{shopper.pk}", settings.SHOP_REQUEST_RATES["write"])
 
 
 def shopper_action(view: Callable[..., HttpResponse | None]) -> View:

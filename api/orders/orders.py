@@ -22,6 +22,8 @@ from orders import selectors, services
 from orders.cart.guest_accounts import join_guest_orders
 from orders.models import Order
 from orders.placing.request_ids import find_by_request
+from orders.placing.requests import OrderRequest, Placed
+from orders.placing.submit import submit
 
 PLACED = {201: OrderSerializer, 200: OrderSerializer}
 
@@ -33,6 +35,21 @@ class OrderWithEmailSerializer(GuestEmailSerializer, inputs.NewOrderSerializer):
 
 def order_response(order: Order, status: int = 200) -> Response:
     return Response(represent(OrderSerializer, order), status=status)
+
+
+def order_request(request: Request) -> OrderRequest:
+    key, data = idempotency_key(request), validated(inputs.NewOrderSerializer, request)
+    return OrderRequest(
+        customer=signed_in_user(request),
+        request_id=key,
+        lines=inputs.lines_in(data),
+        terms=terms_of(request, data),
+        network=network_digest(request),
+    )
+
+
+def placed_response(placed: Placed) -> Response:
+    return order_response(placed.order, 201 if placed.created else 200)
 
 
 class OrderList(ReplaysFirst, ListAPIView[Order]):
@@ -54,15 +71,7 @@ class OrderList(ReplaysFirst, ListAPIView[Order]):
     @extend_schema(request=OrderWithEmailSerializer, responses=PLACED, parameters=[IDEMPOTENCY_KEY])
     def post(self, request: Request) -> Response:
         """Place an order, holding its stock until `expires_at`."""
-        key, data = idempotency_key(request), validated(inputs.NewOrderSerializer, request)
-        order, created = services.place_order(
-            customer=signed_in_user(request),
-            request_id=key,
-            lines=inputs.lines_in(data),
-            terms=terms_of(request, data),
-            network=network_digest(request),
-        )
-        return order_response(order, 201 if created else 200)
+        return placed_response(submit(order_request(request)))
 
 
 class OrderQuote(APIView):

@@ -50,13 +50,35 @@ def submit(request: OrderRequest) -> Placed:
             note_refusals([(request.customer_id, answer)])
         elif isinstance(answer := _everyone.submit(request), Busy):
             answer = _go_again(request)
-        if isinstance(answer, Exception):
-            raise answer
     except ShopError as refusal:
-        ORDERS.labels(refusal.code).inc()
-        raise
-    ORDERS.labels("placed" if answer.created else "replayed").inc()
+        answer = refusal
+    _count(answer)
+    if isinstance(answer, Exception):
+        raise answer
     return answer
+
+
+def can_submit_together() -> bool:
+    """A shop's own code was promised the buyer's own thread."""
+    return most_in_a_batch() > 1 and not (settings.SHOP_ORDER_RULES or has_calculators())
+
+
+def submit_together(requests: list[OrderRequest]) -> list[Placed | ShopError | None]:
+    """For a caller who has a crowd's requests in hand. None for one that `submit` must settle."""
+    answers = [
+        each if isinstance(each, Placed | ShopError) and not isinstance(each, Busy) else None
+        for each in _place_together(requests)
+    ]
+    for answer in answers:
+        _count(answer)
+    return answers
+
+
+def _count(answer: Answer | None) -> None:
+    if isinstance(answer, Placed):
+        ORDERS.labels("placed" if answer.created else "replayed").inc()
+    elif isinstance(answer, ShopError):
+        ORDERS.labels(answer.code).inc()
 
 
 def _run_own_code(request: OrderRequest) -> Answers:

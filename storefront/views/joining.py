@@ -20,7 +20,7 @@ from catalog import demand
 from catalog.buyers import require_may_buy
 from core.errors import NotFound, ShopError
 from core.proof_of_work import ProofRequired, require_proof
-from core.rate_limits import count_in_redis
+from core.rate_limits import count_in_redis, write_limit
 from core.shared_pages import shared_seconds
 from storefront import queue_cookies
 from storefront.demand import note_source_of
@@ -31,7 +31,6 @@ from storefront.shoppers import (
     count_write,
     new_guest,
     shopper_action,
-    write_limit,
 )
 from storefront.shown import Shown, ShownDrop, find_drop, find_published
 from waiting_room import joining, stamps
@@ -77,7 +76,7 @@ def answer_joins(requests: Sequence[HttpRequest]) -> list[HttpResponse | None]:
     began = time.time()
     known = [each for each, is_known in zip(requests, identify(requests), strict=True) if is_known]
     presses = [press for press in map(_usual_press, known) if press]
-    waits = count_in_redis([write_limit(press.customer) for press in presses])
+    waits = count_in_redis([write_limit(press.customer.pk) for press in presses])
     presses = [press for press, wait in zip(presses, waits, strict=True) if not wait]
     verified, joiners = _verified_among([press.customer.pk for press in presses]), {}
     for press in presses:
@@ -91,7 +90,7 @@ def answer_joins(requests: Sequence[HttpRequest]) -> list[HttpResponse | None]:
                 responses[request] = _to_queue(request, sale, standing)
                 note_source_of(request, at=began)
             else:
-                write_limit(customer).take_back()  # Django counts it, and words the refusal.
+                write_limit(customer.pk).take_back()  # Django counts it, and words the refusal.
     return [responses.get(request) for request in requests]
 
 

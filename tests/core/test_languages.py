@@ -21,6 +21,7 @@ from core.money import format_money
 from server.answers import Answer
 from server.application import _refuse
 from server.shortcut import Shortcut
+from server.thread_pools import ThreadPools
 from tests.server.test_page_cache import PUBLIC, asking, holding
 from tests.support.factories import make_product, make_variant
 from tests.support.languages import offer_languages
@@ -179,7 +180,7 @@ def test_polls_that_wait_together_are_each_answered_in_their_own_language():
         shortcut.offer(poll, Answer(200, [("Content-Language", language_of(poll))], b"x"))
 
     async def ask_all():
-        return await asyncio.gather(*map(shortcut.get, polls))
+        return await asyncio.gather(*(shortcut.get(poll, ThreadPools()) for poll in polls))
 
     found = [(answer.headers[-1][1], answer.body) for answer in asyncio.run(ask_all())]
     assert found == [("ko", b"ko"), ("en", b"en"), ("ko", b"ko")]

@@ -1,7 +1,8 @@
-"""Polls that the server answers together, ahead of Django."""
+"""Requests that the server answers together, ahead of Django."""
 
 import asyncio
 import json
+import threading
 from io import BytesIO
 
 import pytest
@@ -11,6 +12,7 @@ from django_redis import get_redis_connection
 
 from server.answers import Answer
 from server.shortcut import MOST_BODY_BYTES, MOST_WAITING, Shortcut
+from server.thread_pools import ThreadPools
 from storefront.views.queue_polls import answer_polls
 from tests.support.database import statements
 from tests.waiting_room.support import redis_stopped
@@ -71,7 +73,7 @@ def answers(answer_all, requests, *, django_said=200):
     shortcut.offer(asking(), Answer(django_said, [*HEADERS, *its_own], b"x"))
 
     async def ask_all():
-        return await asyncio.gather(*map(shortcut.get, requests))
+        return await asyncio.gather(*(shortcut.get(each, ThreadPools()) for each in requests))
 
     return asyncio.run(ask_all())
 
@@ -106,3 +108,19 @@ def test_django_gets_what_is_too_much_for_the_shortcut_or_breaks_it(caplog):
     assert answers(echo, [asking()] * (MOST_WAITING + 2)).count(None) == 2
     assert answers(lambda parts: 1 / 0, [asking()] * 2) == [None, None]
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_nobody_waits_behind_a_batch_that_is_stuck(monkeypatch):
+    monkeypatch.setattr("server.shortcut.STUCK_SECONDS", 0.05)
+    thawed, pools = threading.Event(), ThreadPools()
+    shortcut = Shortcut({r"GET /p/\w+/": lambda requests: thawed.wait(10) and echo(requests)})
+    shortcut.offer(asking(), Answer(200, HEADERS, b"x"))
+
+    async def ask():
+        first = asyncio.create_task(shortcut.get(asking("a"), pools))
+        await asyncio.sleep(0.01)
+        behind = [await shortcut.get(asking(part), pools) for part in "bc"]
+        thawed.set()
+        return behind, (await first).body, (await shortcut.get(asking("d"), pools)).body
+
+    assert asyncio.run(ask()) == ([None, None], b"a of 1", b"d of 1")
