@@ -120,7 +120,6 @@ def test_someone_who_signs_up_on_the_way_keeps_the_place_of_their_press(
     page = visitors.arrive(path, viewport=PHONE, java_script_enabled=has_scripts)
     press(page, "Join the queue")
     shows(page, "your place counts from now")
-    page.screenshot(path=f"/tmp/w/queue_login{has_scripts}.png")  # SHOT
     backstage.call("POST", f"waiting-room/{drop['id']}/", token=backstage.rival)
     link(page, "sign up").click()
     expect(page.get_by_role("heading", name="Sign Up")).to_be_visible()
@@ -133,6 +132,5 @@ def test_someone_who_signs_up_on_the_way_keeps_the_place_of_their_press(
     size(page, 2).check()
     press(page, "queue")
     shows(page, "Your place 1")
-    page.screenshot(path=f"/tmp/w/queue_page{has_scripts}.png")  # SHOT
     assert any("?shared" in url for url in asked) == has_scripts
     assert page.url.endswith(f"/queue/{drop['id']}/?variant={drop['variants'][1]['id']}")
