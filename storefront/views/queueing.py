@@ -2,10 +2,11 @@
 
 import math
 from datetime import datetime, timedelta
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
@@ -16,7 +17,7 @@ from catalog.selectors import all_products, one_drop, one_of
 from core.errors import NotFound
 from core.shared_pages import TURN_COOKIE
 from storefront.forms import named_sizes, with_choice
-from storefront.pages import page, shared_page
+from storefront.pages import page, page_before, shared_page
 from storefront.queue_cookies import forget_stamp, keep_ticket, own_ticket, stamp_in
 from storefront.queue_status import PART_GROUPS, WITHDRAWN, may_go_in, true_parts
 from storefront.shoppers import ask_for_account, shopper_of
@@ -42,12 +43,18 @@ def _shared_queue(request: HttpRequest, **ids: int) -> HttpResponse:
         "shown": sale,
         "product": sale.lead,
         "awaits_poll": True,
+        "ticket": "TICKET",  # queue.js puts the visitor's in its place.
         "part_groups": PART_GROUPS,
         "parts": ("finding",),
         "opens_at": "",
         "chosen": "",
     }
-    return render(request, "storefront/queue.html", context)
+    response = render(request, "storefront/queue.html", context)
+    if b"data-awaits-poll" in response.content:
+        return response
+    # A theme's page needs their standing. The size is still in the address that they came from.
+    came_from = QueryDict(urlsplit(page_before(request)).query)
+    return redirect(with_choice(request.path, came_from))
 
 
 @page

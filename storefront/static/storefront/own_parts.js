@@ -48,13 +48,14 @@ async function complete() {
     sessionCookie.set(own.has_session);
     show(own);
     root.classList.remove("awaits-account");
+    if (!own.has_own_in_sale) root.classList.remove("awaits-sale");
+    globalThis.ownParts = own; // A theme's own tag may bring product.js after the event.
+    document.dispatchEvent(new Event("own-parts"));
   } else {
     retry = setTimeout(complete, Math.min(2 ** failures++, LONGEST_RETRY) * (800 + Math.random() * 400));
     // Nobody is kept from buying by this: the shop checks every press, and joining again keeps a place.
     root.classList.remove("awaits-sale");
   }
-  if (own && !own.has_own_in_sale) root.classList.remove("awaits-sale");
-  if (own) document.dispatchEvent(new CustomEvent("own-parts", { detail: own }));
 }
 
 if (root.classList.contains("awaits-account")) complete();

@@ -160,10 +160,15 @@ page.querySelector("[data-live=ways_in]")?.addEventListener("click", ({ target }
 if (!matchMedia("(prefers-reduced-motion)").matches) page.querySelector(".hero video")?.play().catch(() => {});
 document.addEventListener("pointerdown", () => (focused = null));
 document.addEventListener("visibilitychange", () => followIn(0));
-document.addEventListener("own-parts", ({ detail: own }) => {
+
+function followOwn() {
+  const own = globalThis.ownParts;
   const cart = page.querySelector("[data-live=drop_cart]");
   if (!own.cart_size) cart?.replaceChildren();
   [hasSession, isOwn, wantsCart] = [own.has_session, own.has_own_in_sale, Boolean(cart && own.cart_size)];
   followIn(0);
-});
-followIn("shared" in root.dataset && !root.classList.contains("awaits-sale") ? 0 : SHORTEST_WAIT);
+}
+
+document.addEventListener("own-parts", followOwn);
+if (globalThis.ownParts) followOwn();
+else followIn("shared" in root.dataset && !root.classList.contains("awaits-sale") ? 0 : SHORTEST_WAIT);
