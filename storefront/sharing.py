@@ -121,11 +121,16 @@ def keep_personal_answers_private(
 def own_page_after_redirect(
     get_response: Callable[[HttpRequest], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
-    """A middleware. Whoever is sent to a page, as after a form, gets their own."""
+    """A middleware. Whoever is sent to a page, as after a form, gets their own.
+
+    The Join button alone asks for a shared copy.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if response.status_code in {302, 303} and request.COOKIES.get(COMPLETES_COOKIE) == "1":
+        is_sent_on = response.status_code in {302, 303}
+        wants_own = is_sent_on and "?shared" not in response.get("Location", "")
+        if wants_own and request.COOKIES.get(COMPLETES_COOKIE) == "1":
             secure = settings.SESSION_COOKIE_SECURE
             response.set_cookie(COMPLETES_COOKIE, "0", secure=secure, samesite="Lax")
         return response

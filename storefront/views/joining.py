@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -148,6 +149,8 @@ def _require_may_buy_any(customer: User, sale: Sale, verified: Callable[[User], 
     for product in others:
         with suppress(AccountRequired):
             return require_may_buy(customer, product, verified)
+    last = copy(last)
+    last.title = sale.title  # A refusal names what they asked to join.
     return require_may_buy(customer, last, verified)
 
 

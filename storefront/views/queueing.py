@@ -17,7 +17,7 @@ from catalog.selectors import all_products, one_drop, one_of
 from core.errors import NotFound
 from core.shared_pages import TURN_COOKIE
 from storefront.forms import named_sizes, with_choice
-from storefront.pages import page, page_before, shared_page
+from storefront.pages import page_before, shared_page
 from storefront.queue_cookies import forget_stamp, keep_ticket, own_ticket, stamp_in
 from storefront.queue_status import PART_GROUPS, WITHDRAWN, may_go_in, true_parts
 from storefront.shoppers import ask_for_account, shopper_of
@@ -29,11 +29,11 @@ from waiting_room.standings import Standing, State
 from waiting_room.tickets import Ticket
 
 
+@shared_page
 def queue(request: HttpRequest, **ids: int) -> HttpResponse:
     return (_shared_queue if "shared" in request.GET else _own_queue)(request, **ids)
 
 
-@shared_page
 def _shared_queue(request: HttpRequest, **ids: int) -> HttpResponse:
     """Where the Join button leads a browser with scripts. A poll brings all that is personal."""
     sale = find_sale(**ids)
@@ -43,6 +43,7 @@ def _shared_queue(request: HttpRequest, **ids: int) -> HttpResponse:
         "shown": sale,
         "product": sale.lead,
         "awaits_poll": True,
+        "has_account": True,
         "ticket": "TICKET",  # queue.js puts the visitor's in its place.
         "part_groups": PART_GROUPS,
         "parts": ("finding",),
@@ -57,7 +58,6 @@ def _shared_queue(request: HttpRequest, **ids: int) -> HttpResponse:
     return redirect(with_choice(request.path, came_from))
 
 
-@page
 def _own_queue(request: HttpRequest, product_id: int = 0, drop_id: int = 0) -> HttpResponse:
     sale = find_sale(product_id, drop_id)
     if product_id and isinstance(sale, ShownDrop):
@@ -144,6 +144,7 @@ def _queue_page(
         **(vars(viewer) if viewer else {}),
         "shown": sale,
         "product": sale.lead if sale.members else None,
+        "has_account": request.user.is_authenticated,
         "standing": standing,
         "ticket": ticket.signed(),
         "part_groups": PART_GROUPS,

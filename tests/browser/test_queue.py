@@ -133,4 +133,5 @@ def test_someone_who_signs_up_on_the_way_keeps_the_place_of_their_press(
     press(page, "queue")
     shows(page, "Your place 1")
     assert any("?shared" in url for url in asked) == has_scripts
+    expect(page.locator("html[data-shared]")).to_have_count(int(has_scripts))
     assert page.url.endswith(f"/queue/{drop['id']}/?variant={drop['variants'][1]['id']}")

@@ -16,7 +16,7 @@ from server.page_cache import PageCache
 from shop.checks import check_fast_paths
 from storefront.views.own_parts import answer_own_parts
 from tests.support.database import statements
-from tests.support.drops import drop_of
+from tests.support.drops import days, drop_of
 from tests.support.early_access import invite, upcoming_variant
 from tests.support.factories import make_customer, make_product, make_variant
 from tests.support.languages import offer_languages
@@ -100,6 +100,24 @@ def test_a_customers_request_fills_the_cache_with_nothing_of_theirs(
             "data-has-session",
         ]
         assert [each for each in own if each in copy] == []
+
+
+def test_joining_leads_to_the_copy_that_everybody_shares(customer):
+    drop = drop_of(make_variant(), admit_per_minute=1, starts_at=days(1))
+    browser = tab_of(customer).client
+    browser.cookies["completes_pages"] = "1"
+    headers = {"Origin": "http://testserver"}
+    joined = browser.post(f"/queue/drops/{drop.pk}/join/", {"scripts": 1}, headers=headers)
+    cookie = "; ".join(f"{name}={each.value}" for name, each in browser.cookies.items())
+    copy = kept_copy(joined.url, cookie)
+    assert "/queue/position/TICKET/" in copy
+    assert customer.email not in copy
+
+
+def test_joining_a_drop_asks_for_an_account_in_the_drops_name(client):
+    drop = drop_of(make_variant(), admit_per_minute=1, title="First Light")
+    page = client.post(f"/queue/drops/{drop.pk}/join/", follow=True)
+    assert "Sign in or sign up to buy First Light." in page.text
 
 
 @pytest.mark.parametrize("more", ["", "completes_pages=0", "{}; has_turn=1", "{}; messages=x"])
