@@ -6,6 +6,7 @@ Then times a crowd's requests over HTTP, with 100,000 orders and with a million.
 import argparse
 import json
 import secrets
+from collections import defaultdict
 from typing import Any
 
 from benchmarks.scale import requests
@@ -60,13 +61,24 @@ def report(small: Timings, large: Timings, worst: int) -> None:
     print_table(["Most processor time", *columns], map(row, by_time[:worst]))
     by_growth = sorted(timed, key=growth, reverse=True)
     print_table(["Most growth", *columns], map(row, by_growth[:worst]))
-    others = [[name, each["outcome"]] for name, each in large.items() if each["outcome"] != "ok"]
-    print_table(["Refused, failed or not timed", "Why"], others)
+    print_table(["Why", "Refused, failed or not timed, with every input"], _unanswered(large))
     answered = [name for name in timed if large[name]["outcome"] == "ok"]
     quick = sum(large[name]["seconds"] < 1 for name in answered)
     print(f"Of {len(answered)} that answered, {quick} took under a second of processor time.\n")
-    crashed = [name for name, each in large.items() if each["outcome"].startswith("crashed")]
+    failures = ("crashed", "status 500")
+    crashed = [name for name, each in large.items() if each["outcome"].startswith(failures)]
     require(not crashed, f"These crashed: {', '.join(crashed)}")
+
+
+def _unanswered(timings: Timings) -> list[list[str]]:
+    """An item's name has its input after a comma."""
+    outcomes = [(name.partition(",")[0], each["outcome"]) for name, each in timings.items()]
+    answered = {name for name, outcome in outcomes if outcome == "ok"}
+    names = defaultdict(set)
+    for name, outcome in outcomes:
+        if name not in answered:
+            names[outcome].add(name)
+    return [[outcome, ", ".join(sorted(names[outcome]))] for outcome in sorted(names)]
 
 
 def main() -> None:

@@ -62,6 +62,8 @@ def _copy_catalogue(shop: ScratchShop, products: int) -> int:
 def _copy_orders(shop: ScratchShop, orders: int, people: int, variants: int) -> None:
     """The newest fiftieth waits to be packed, and the others are shipped."""
     shipped, customer = orders - orders // 50, f"1 + n % {people}"
+    name = f"'Alex ' || {_family(customer)}"
+    street = f"({customer}) % {people - people // 50} || ' Hauptstrasse'"  # A few share a home.
     dates = dict.fromkeys(["created_at", "updated_at", "paid_at"], _LONG_AGO.format(newest=orders))
     multiply(
         shop,
@@ -70,7 +72,7 @@ def _copy_orders(shop: ScratchShop, orders: int, people: int, variants: int) -> 
         request_id="n",
         customer_id=customer,
         email=_email(customer),
-        address=f"address || jsonb_build_object('name', 'Alex ' || {_family(customer)})",
+        address=f"address || jsonb_build_object('name', {name}, 'line1', {street})",
         status=f"CASE WHEN n > {shipped} THEN 'paid' ELSE status END",
         **dates,
     )
@@ -79,6 +81,7 @@ def _copy_orders(shop: ScratchShop, orders: int, people: int, variants: int) -> 
     )
     stock = f"(SELECT stock_id FROM catalog_variant WHERE id = {variant})"
     line = {"variant_id": variant, "stock_id": stock, "sku": f"'SKU-' || {variant}"}
+    line["drop_id"] = "CASE WHEN n % 5 = 0 THEN drop_id END"
     units = f"(n <= {shipped})::int"
     multiply(shop, "orders_orderline", orders, order_id="n", shipped_quantity=units, **line)
     multiply(shop, "orders_shipment", shipped, order_id="n", tracking_number="n * 7919")

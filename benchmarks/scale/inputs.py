@@ -24,10 +24,11 @@ class Inputs:
         self._seed = seed
         self.buyer = User.objects.get(email=BUYER)
         self._models = {str(model._meta.model_name): model for model in apps.get_models()}
+        shipped, unshipped = Order.objects.order_by("-pk")[:2]
         self._largest: dict[type[Model], dict[str, Model]] = {
             Product: {handle: Product.objects.get(handle=handle) for handle in (WIDE, WIDEST)},
             Collection: {"largest": Collection.objects.get(slug=EVERYTHING)},
-            Order: {"longest": Order.objects.latest("pk")},
+            Order: {"longest": shipped, "longest unshipped": unshipped},
         }
 
     def model_called(self, word: str) -> type[Model] | None:

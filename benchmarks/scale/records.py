@@ -66,7 +66,9 @@ def add_large_records(orders: int) -> None:
     save_collection(title="Everything", slug=EVERYTHING, products=list(listed), published=True)
     _product(WIDEST, scaled(MAX_VARIANTS))
     _product(WIDE, scaled(500))
-    _ship(User.objects.get(email=BUYER), list(_product("sizes", scaled(100)).variants.all()))
+    buyer, sizes = User.objects.get(email=BUYER), _product("sizes", scaled(100)).variants.all()
+    _buy(buyer, list(sizes))
+    _ship(buyer, list(sizes))
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
 
@@ -77,6 +79,10 @@ def _product(handle: str, sizes: int) -> Product:
 
 
 def _ship(buyer: User, variants: list[Variant]) -> None:
+    services.ship_order(order_id=_buy(buyer, variants), actor=OWNER, tracking_number="1")
+
+
+def _buy(buyer: User, variants: list[Variant]) -> int:
     order = services.place_order(
         customer=buyer,
         request_id=str(uuid4()),
@@ -84,4 +90,4 @@ def _ship(buyer: User, variants: list[Variant]) -> None:
         terms=services.Terms(address=_ADDRESS),
     ).order
     services.pay_order(customer=buyer, order_id=order.pk, details={"token": "ok"})
-    services.ship_order(order_id=order.pk, actor=OWNER, tracking_number="1")
+    return order.pk
