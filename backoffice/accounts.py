@@ -65,7 +65,7 @@ class UserAdmin(LongListMixin, auth_admin.UserAdmin, ShopAdmin):
     search_fields = ["email"]
     ordering = ["-id"]
     actions = ["reset_two_step_sign_in"]
-    most_deleted_at_once = 500  # Their orders stay locked until the last of them is erased.
+    most_deleted_at_once = 200  # Their orders stay locked until the last of them is erased.
     compressed_fields = False
     fieldsets = [
         (None, {"fields": ["email", "password", "is_active", "date_joined", "last_login"]}),

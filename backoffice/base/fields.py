@@ -1,8 +1,12 @@
+from html import escape
 from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.forms.utils import flatatt
 from django.utils.functional import lazy
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminDecimalFieldWidget
@@ -35,6 +39,25 @@ class MoneyField(forms.DecimalField):
             return None if amount is None else to_minor(amount)
         except ValueError as error:
             raise forms.ValidationError(str(error)) from error
+
+
+class LongSelect(forms.Select):
+    """For a page with thousands of options, for each of which Django would render a template."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value) or []
+
+        def options(choices: Any) -> SafeString:
+            return SafeString("".join(option(key, label) for key, label in choices))
+
+        def option(key: Any, label: Any) -> str:
+            if isinstance(label, list):
+                return format_html('<optgroup label="{}">{}</optgroup>', key, options(label))
+            selected = " selected" if str(key) in chosen else ""
+            return f'<option value="{escape(str(key))}"{selected}>{escape(str(label))}</option>'
+
+        given = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, given, options(self.choices))
 
 
 class RichTextWidget(forms.Textarea):

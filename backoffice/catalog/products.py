@@ -45,6 +45,7 @@ class ProductAdmin(
     inlines = [VariantInline, PhotoInline]
     readonly_fields = ["review", "pre_orders"]
     actions = ["pause", "resume", "move_ship_date", "make_drop"]
+    most_deleted_at_once = 1000  # Each is deleted by itself, with its variants and stock.
     compressed_fields = False  # Labels beside the fields leave no room for three in a row.
     fieldsets = FIELDSETS
 

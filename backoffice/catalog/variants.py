@@ -38,7 +38,7 @@ class VariantInline(ShopInlineMixin, ReadableVariantsMixin, StackedInline):
     model = Variant
     form = VariantForm
     formset = VariantFormSet
-    rows_a_page = 100
+    rows_a_page = 50
     template = "admin/catalog/product/variants.html"
     extra = 0
     min_num = 1

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 from django.utils.html import format_html_join
 from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
@@ -11,17 +12,21 @@ from django.utils.translation import gettext as _
 from addresses import problems_in_words
 from orders.models import Order, OrderLine
 from orders.models.lines import KEPT_UNITS
-from orders.selectors import HAS_PARCEL
 
 
 def with_badge_facts(orders: QuerySet[Order]) -> QuerySet[Order]:
     lines = OrderLine.objects.filter(order=OuterRef("pk"))
     unshipped = lines.alias(left=KEPT_UNITS - F("shipped_quantity")).filter(left__gt=0)
     return orders.annotate(  # type: ignore[no-redef]  # It fills the cached property.
-        requires_shipping=HAS_PARCEL,
-        has_sent_units=Exists(lines.filter(shipped_quantity__gt=0)),
-        has_units_due_later=Exists(unshipped.filter(ships_on__gt=localdate())),
+        requires_shipping=_any(lines.filter(requires_shipping=True)),
+        has_sent_units=_any(lines.filter(shipped_quantity__gt=0)),
+        has_units_due_later=_any(unshipped.filter(ships_on__gt=localdate())),
     )
+
+
+def _any(lines: QuerySet[OrderLine]) -> IsNull:
+    """For `Exists`, PostgreSQL may read every line in the shop to show one page of orders."""
+    return IsNull(Subquery(lines.order_by().values("pk")[:1]), False)
 
 
 def order_badges(order: Order) -> str:

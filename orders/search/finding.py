@@ -6,8 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from django.db.models import BigIntegerField, Case, Exists, F, OuterRef, Q, QuerySet, Value, When
-from django.db.models.expressions import RawSQL
-from django.db.models.lookups import Regex
+from django.db.models.lookups import Lookup, Regex
 
 from accounts.models import User
 from orders.models import Order, OrderLine, Shipment
@@ -20,21 +19,14 @@ _MOST_CHECKED_AT_ONCE = 10_000
 _PENDING = Q(status=Order.Status.PENDING)
 
 
-def has_product(product_id: int) -> Q:
-    return Q(Exists(OrderLine.objects.filter(order=OuterRef("pk"), variant__product=product_id)))
-
-
-def has_flag(flag: str) -> Q:
-    flagged = ~Q(flag="")  # The condition of the index.
-    return flagged if flag == ANY_FLAG else flagged & Q(flag=flag)
-
-
 def with_product(orders: QuerySet[Order], product_id: int) -> QuerySet[Order]:
-    return orders.filter(has_product(product_id))
+    lines = OrderLine.objects.filter(order=OuterRef("pk"), variant__product=product_id)
+    return orders.filter(Exists(lines))
 
 
 def with_flag(orders: QuerySet[Order], flag: str) -> QuerySet[Order]:
-    return orders.filter(has_flag(flag))
+    flagged = orders.exclude(flag="")  # The condition of the index.
+    return flagged if flag == ANY_FLAG else flagged.filter(flag=flag)
 
 
 def addresses_of(customer: User) -> list[str]:
@@ -48,6 +40,13 @@ def addresses_of(customer: User) -> list[str]:
 def orders_of_person(customer: User, emails: list[str]) -> QuerySet[Order]:
     """Each browser makes a guest of its own, so the same e-mail address counts as well."""
     return Order.objects.filter(Q(customer=customer) | Q(email__in=emails)).order_by("-id")
+
+
+class _InArray(Lookup):
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        number, number_params = self.process_lhs(compiler, connection)
+        array, array_params = self.process_rhs(compiler, connection)
+        return f"{number} = ANY({array}::bigint[])", (*number_params, *array_params)
 
 
 class OrderSearch:
@@ -82,7 +81,7 @@ class OrderSearch:
 
     def remembered(self, orders: QuerySet[Order]) -> QuerySet[Order]:
         """Like `all`, but it searches once, however many statements then count the matches."""
-        return orders.filter(pk__in=RawSQL("SELECT unnest(%s::bigint[])", [self._every_number]))
+        return orders.filter(_InArray(F("pk"), Value(self._every_number)))
 
     @cached_property
     def _every_number(self) -> str:

@@ -1,16 +1,20 @@
 """Pages whose work must not grow with what they are about."""
 
 import re
+from unittest.mock import Mock
 
 import pytest
 from django.apps import apps
 from django.contrib.admin import site
 from django.contrib.admin.utils import get_deleted_objects
 from django.db.models import F
+from django.forms import Select
+from pytest_django.asserts import assertHTMLEqual
 
 from accounts.models import User
 from backoffice.accounts import UserAdmin
 from backoffice.base import deleting
+from backoffice.base.fields import LongSelect
 from backoffice.catalog import collections
 from backoffice.catalog.variants import VariantInline
 from catalog.collections import save_collection
@@ -21,10 +25,11 @@ from operations.demo.catalogue import add_catalogue
 from operations.demo.drops import add_drops
 from orders.models import Order
 from spreadsheets.orders.picking import pick_list
+from storefront import return_form
 from tests.support.admin import form_on, open_form, said, submit
 from tests.support.database import other_connection, statements
 from tests.support.factories import make_customers, make_product, make_staff, make_variant
-from tests.support.shopping import pay, place
+from tests.support.shopping import pay, place, ship
 
 
 def sent_by(call):
@@ -253,3 +258,48 @@ def test_a_search_with_counts_searches_once(admin_client):
     for count in ["Cap (2)", "Hat (1)", "Paid (3)", "Any flag (1)", "Nothing to ship (0)"]:
         assert count in text
     assert sum("orders_search_keys" in sql for sql in sent_by(lambda: admin_client.get(url))) == 1
+
+
+def test_the_counts_of_parcels_and_flags(admin_client):
+    orders = [pay(place(make_variant(requires_shipping=ships))) for ships in (True, True, False)]
+    flag = Order.Flag(Order.Flag.values[-1])
+    Order.objects.filter(pk=orders[0].pk).update(flag=flag)
+    text = re.sub(r"\s+", " ", admin_client.get("/admin/orders/order/?_facets=1&parcel=yes").text)
+    for count in ["Something to ship (2)", "Nothing to ship (1)", f"{flag.label} (1)", "Paid (2)"]:
+        assert count in text
+
+
+def order_of(lines):
+    product = make_product()
+    sizes = [make_variant(product=product, options={"Size": f"<{n}>"}) for n in range(lines)]
+    return pay(place(*sizes))
+
+
+@pytest.mark.parametrize("form", ["swap", "return"])
+def test_other_sizes_take_no_statement_for_each_line(admin_client, form):
+    orders = order_of(2), order_of(6)
+    for order in orders if form == "return" else ():
+        ship(order)
+    few, many = (f"/admin/orders/order/{order.pk}/{form}/" for order in orders)
+    offered = re.findall(r"&lt;5&gt;\)?: 9 available", admin_client.get(many).text)
+    assert len(offered) == {"swap": 5, "return": 6}[form]
+    counts = [len(sent_by(lambda url=url: admin_client.get(url))) for url in (few, many)]
+    assert counts[0] == counts[1]
+
+
+def test_a_buyers_return_form_names_each_size_once(client, monkeypatch):
+    ship(order := order_of(6))
+    monkeypatch.setattr(return_form, "_option", written := Mock(wraps=return_form._option))
+    client.force_login(order.customer)
+    assert client.get(f"/orders/{order.pk}/").text.count("Exchange for &lt;") == 6 * 5
+    assert written.call_count == 6
+
+
+@pytest.mark.parametrize("value", [None, "", 2, "<3>"])
+def test_a_long_select_is_written_as_django_would(value):
+    choices = [("", "None"), (1, "A & B"), ('"Group"', [(2, "<b>"), ("<3>", "C")])]
+    ours, djangos = (
+        kind(choices=choices).render("size", value, {"id": "s", "required": True})
+        for kind in (LongSelect, Select)
+    )
+    assertHTMLEqual(ours, djangos)

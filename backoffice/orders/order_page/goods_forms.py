@@ -1,12 +1,16 @@
 """The forms that put other goods in the place of those that were ordered."""
 
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from backoffice.base.fields import LongSelect
 from backoffice.orders.order_page.base_form import OrderForm, UnitsForm, reason_field
 from catalog.models import Variant
 from core.errors import WrongState
@@ -15,6 +19,8 @@ from orders.after_sale import Units, in_words, require_unshipped_units, units_wi
 from orders.changes.return_requests import staff_request_id
 from orders.models import Order, OrderLine
 from orders.permissions import DECIDE_RETURNS
+
+Choices = list[tuple[int, str]]
 
 
 class SwapForm(OrderForm):
@@ -29,17 +35,23 @@ class SwapForm(OrderForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         choices: list[Any] = [("", _("Choose…"))]
-        for line in _swappable(self.order):
-            others = _variants_like(line)
-            if not self.is_repeat:  # A repeat asks for the variant that the line has by now.
-                others = others.exclude(pk=line.variant_id)
+        lines = _swappable(self.order)
+        # A closed list shows its choice without the group, so each names its product.
+        alike = _variants_like(lines, lambda variant: _with_stock(variant, name=str(variant)))
+        for line in lines:
             group = _("Instead of %(units)s") % {
                 "units": in_words([(line, line.unshipped_quantity)])
             }
-            # A closed list shows its choice without the group, so each names its product.
-            sizes = [(f"{line.pk}:{v.pk}", _with_stock(v, name=str(v))) for v in others]
+            # A repeat asks for the variant that the line has by now.
+            sizes = [
+                (f"{line.pk}:{pk}", name)
+                for pk, name in alike[line.pk]
+                if self.is_repeat or pk != line.variant_id
+            ]
             choices.append((group, sizes))
-        self.fields["swap"] = forms.ChoiceField(label=_("New size"), choices=choices)
+        self.fields["swap"] = forms.ChoiceField(
+            label=_("New size"), choices=choices, widget=LongSelect
+        )
 
     @classmethod
     def require_possible(cls, order: Order) -> None:
@@ -134,16 +146,18 @@ class ReturnForm(UnitsForm):
 
     def add_fields_for(self, line: OrderLine, left: int) -> None:
         super().add_fields_for(line, left)
-        exchanges = [
-            (variant.pk, _("Exchange for %(variant)s") % {"variant": _with_stock(variant)})
-            for variant in _variants_like(line)
-        ]
         self.fields[_exchange_field(line)] = forms.TypedChoiceField(
             label=_("In return for %(line)s") % {"line": line},
-            choices=[("", _("A refund")), *exchanges],
+            choices=[("", _("A refund")), *self._offered[line.pk]],
             coerce=int,
             required=False,
+            widget=LongSelect,
         )
+
+    @cached_property
+    def _offered(self) -> dict[int, Choices]:
+        text = _("Exchange for %(variant)s")
+        return _variants_like(self.lines, lambda variant: text % {"variant": _with_stock(variant)})
 
     @property
     def exchanges(self) -> dict[OrderLine, int]:
@@ -172,11 +186,15 @@ def _swappable(order: Order) -> list[OrderLine]:
     return [line for line in order.items if line.unshipped_quantity and not line.shipped_quantity]
 
 
-def _variants_like(line: OrderLine) -> QuerySet[Variant]:
-    alike = Variant.objects.filter(
-        product__variants=line.variant_id, requires_shipping=line.requires_shipping
-    )
-    return alike.select_related("product", "stock")
+def _variants_like(lines: list[OrderLine], name: Callable[[Variant], str]) -> dict[int, Choices]:
+    """By the key of each line. A variant is read and named once, however many lines offer it."""
+    ordered = Variant.objects.filter(pk__in=[line.variant_id for line in lines])
+    variants = Variant.objects.filter(product__in=ordered.values("product"))
+    product_of, alike = {}, defaultdict(list)
+    for variant in variants.select_related("product", "stock"):
+        product_of[variant.pk] = variant.product_id
+        alike[variant.product_id, variant.requires_shipping].append((variant.pk, name(variant)))
+    return {line.pk: alike[product_of[line.variant_id], line.requires_shipping] for line in lines}
 
 
 def _with_stock(variant: Variant, *, name: str = "") -> str:
