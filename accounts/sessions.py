@@ -4,7 +4,7 @@ The session and the account are read every time, so a sign-out, a new password, 
 and an erasure take effect at once. Only the checking of their signatures is remembered.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,16 +12,18 @@ from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import MiddlewareNotUsed
 from django.db import DEFAULT_DB_ALIAS, connection
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
+from django.utils.functional import SimpleLazyObject
 
 from accounts.models import User
 from accounts.session_store import SessionStore
+from core.shared_pages import has_own_middleware
 
-# In the model's order, which `from_db` expects. The others are read if anything asks for them.
-_USER_FIELDS = ["id", "password", "rehashed", "email", "is_active", "is_staff"]
+_USER_FIELDS = [field.attname for field in User._meta.concrete_fields]
 _READ = f"""
     SELECT session_key, session_data, {", ".join(_USER_FIELDS)}
     FROM unnest(%s::text[], %s::bigint[]) AS asked (session_key, user_id)
@@ -58,6 +60,33 @@ def identify(requests: Sequence[HttpRequest]) -> list[bool]:
     return [hasattr(request, "user") for request in requests]
 
 
+def read_user_with_session(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """A middleware, after Django's own, which reads the two one after the other."""
+    if has_own_middleware():
+        raise MiddlewareNotUsed("The shop's own middleware may sign people in.")
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        user: Any = SimpleLazyObject(lambda: _user_of(request) or auth.get_user(request))
+        request.user = user
+        return get_response(request)
+
+    return middleware
+
+
+def _user_of(request: HttpRequest) -> User | None:
+    session = request.session
+    key = session.session_key or ""
+    if type(session) is not SessionStore or session.accessed or not key.isalnum():
+        return None
+    known, row = _read({key}).get(key, (None, []))
+    if known is None:
+        return None
+    session.prefetched, session.accessed = known.text, True  # So the answer varies by cookie.
+    return _signed_in(session, known, row)
+
+
 def _read(keys: Collection[str], *, again: bool = True) -> dict[str, tuple[_Known, list[Any]]]:
     """A session names its user in signed text, so one that is new here takes a second reading."""
     if not keys:
@@ -84,10 +113,18 @@ def _fill_in(request: HttpRequest, key: str, known: _Known | None, row: list[Any
     session.prefetched = known.text if known else None
     if known is None or known.user_id is None:
         request.user = AnonymousUser()
-    elif known.user_id == row[0]:
-        user = User.from_db(DEFAULT_DB_ALIAS, _USER_FIELDS, row)
-        if known.accepted == row or _is_plainly_signed_in(session, user):
-            known.accepted, request.user = row, user
+    elif user := _signed_in(session, known, row):
+        request.user = user
+
+
+def _signed_in(session: SessionStore, known: _Known, row: list[Any]) -> User | None:
+    if known.user_id is None or known.user_id != row[0]:
+        return None
+    user = User.from_db(DEFAULT_DB_ALIAS, _USER_FIELDS, row)
+    if known.accepted != row and not _is_plainly_signed_in(session, user):
+        return None
+    known.accepted = row
+    return user
 
 
 def _is_plainly_signed_in(session: SessionStore, user: User) -> bool:

@@ -27,7 +27,7 @@ from coupons.models import Claim
 from orders.models import Order, OrderLine, ShippingMethod
 from orders.models.choices import LIVE_STATUSES, UNSHIPPED_STATUSES
 from orders.models.lines import KEPT_UNITS, lines_of
-from payments.selectors import payments_for
+from payments.selectors import load_refunds, payments_for
 
 # Fills `Order.items` for many orders at once.
 ITEMS: Any = Prefetch("lines", to_attr="items")
@@ -74,7 +74,8 @@ def load_details(orders: Sequence[Order]) -> None:
 
 def load_payments(orders: Sequence[Order]) -> None:
     payments = defaultdict(list)
-    for payment in payments_for([order.pk for order in orders]):
+    load_refunds(found := payments_for([order.pk for order in orders]))
+    for payment in found:
         payments[payment.subject].append(payment)
     for order in orders:
         order.payments = payments[order.pk]

@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 from functools import lru_cache
 
@@ -20,10 +20,12 @@ TAX_TAKEN_BY_DISPUTE = F("withdrawn_tax") - F("given_back_tax")
 
 
 def payments_for(subjects: Collection[int]) -> list[Payment]:
-    """With their refunds, which only a payment that succeeded can have."""
-    payments = _payments(subjects=subjects)
+    return _payments(subjects=subjects)
+
+
+def load_refunds(payments: Iterable[Payment]) -> None:
+    """Only a payment that succeeded can have any."""
     prefetch_related_objects([p for p in payments if p.status == Status.SUCCEEDED], "refunds")
-    return payments
 
 
 @compiled

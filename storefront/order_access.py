@@ -68,8 +68,9 @@ def orders_in_reach(request: HttpRequest) -> QuerySet[Order]:
 
 
 def _reach_of(request: HttpRequest) -> dict[str, Any]:
+    user = request.user if isinstance(request.user, User) else None  # It reads the session too.
     guests = [guest_id] if (guest_id := guest_id_in(request)) else []
-    if isinstance(user := request.user, User):
+    if user:
         return {"owners": [user.pk], "guests": guests, "emails": [user.email]}
     return {"owners": guests, "guests": [], "emails": []}
 

@@ -38,11 +38,13 @@ class ShownReturn(NamedTuple):
 
 
 def history_context(order: Order) -> dict[str, Any]:
+    [(has_cancellations, has_swaps, has_replacements, has_refunds)] = _changes(order=order.pk)
+    if not has_refunds:
+        order.refunds = []
     shown = _refunds(order)
     context = {"refunds": [(r, _REFUND_REASONS.get(r.cause.partition(":")[0])) for r in shown]}
     if order.paid_at is None:
         return context
-    [(has_cancellations, has_swaps, has_replacements)] = _kinds_of_change(order=order.pk)
     cancellations = order.cancellations.all() if has_cancellations else []
     replacements = order.replacements.select_related("new_order") if has_replacements else []
     return context | {
@@ -52,7 +54,7 @@ def history_context(order: Order) -> dict[str, Any]:
         "unshipped": [line for line in order.items if line.unshipped_quantity],
         "cancellations": [history.cancelled_units(each) for each in cancellations],
         "swaps": list(order.swaps.select_related("line")) if has_swaps else [],
-        "replacements": (list(replacements)),
+        "replacements": list(replacements),
         "returns": list(_returns(order)) if order.has_shipped_units else [],
         "paid_order": history.paid_order_behind(order),
         "return_address": settings.SHOP_RETURN_ADDRESS,
@@ -60,11 +62,12 @@ def history_context(order: Order) -> dict[str, Any]:
 
 
 @compiled
-def _kinds_of_change() -> QuerySet[Order, Any]:
+def _changes() -> QuerySet[Order, Any]:
     """Most orders have none, and one statement says so."""
     kinds: list[Any] = [Cancellation, Swap, Replacement]
     found = (Exists(kind.objects.filter(order=OuterRef("pk"))) for kind in kinds)
-    return Order.objects.filter(pk=given("order")).values_list(*found)
+    refunds = Refund.objects.filter(payment__subject=OuterRef("pk"))
+    return Order.objects.filter(pk=given("order")).values_list(*found, Exists(refunds))
 
 
 def _refunds(order: Order) -> list[Refund]:

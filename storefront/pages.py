@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import Sum
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -23,7 +22,7 @@ from branding.selectors import current_brand
 from core.errors import Invalid, NotFound, ShopError
 from core.languages import current_language, language_choices
 from core.rate_limits import count_request
-from orders.models import CartLine
+from orders.cart.lines import quantities_in_cart
 from storefront.sharing import is_shared, share_when_anonymous, watched
 
 View = Callable[..., HttpResponse]
@@ -112,8 +111,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     def count_cart() -> int:
         if is_shared(request) or (customer_id := shopper_id(request)) is None:
             return 0
-        lines = CartLine.objects.filter(customer=customer_id)
-        return int(lines.aggregate(units=Sum("quantity", default=0))["units"])
+        return sum(quantities_in_cart(customer_id).values())
 
     branding = current_brand()
     return {
