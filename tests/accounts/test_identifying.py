@@ -32,7 +32,7 @@ def test_known_sessions_take_one_statement_and_new_ones_two():
         assert len(sql) == expected
 
 
-@pytest.mark.parametrize(
+endings = pytest.mark.parametrize(
     ("end", "then"),
     [
         (lambda: Session.objects.all().delete(), None),
@@ -42,8 +42,22 @@ def test_known_sessions_take_one_statement_and_new_ones_two():
         (lambda: User.objects.all().delete(), "ask Django"),
     ],
 )
+
+
+@endings
 def test_whatever_ends_a_known_session_counts_at_once(customer, end, then):
     key = key_of(customer)
     assert who(key) == who(key) == [customer.pk]
     end()
     assert who(key) == [then]
+
+
+@endings
+def test_a_page_reads_a_known_session_with_its_account_until_it_ends(client, customer, end, then):
+    client.force_login(customer)
+    client.get("/likes/")
+    with statements() as sql:
+        assert client.get("/likes/").status_code == 200
+    assert len([each for each in sql if "django_session" in each or "accounts_user" in each]) == 1
+    end()
+    assert client.get("/likes/").url == "/accounts/login/?next=/likes/"
