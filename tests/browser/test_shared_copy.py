@@ -64,3 +64,33 @@ def test_a_turn_shows_on_a_shared_copy_and_back_after_signing_in_is_right(visito
     open_shared(page, path)
     shows(page, "It is your turn")
     expect(button(page, "Buy now")).to_be_visible()
+
+
+def test_an_open_queue_page_does_not_pass_its_place_to_the_next_account(buyer, backstage):
+    product = backstage.new_product(admit_per_minute=1)
+    backstage.call("PATCH", f"staff/products/{product['id']}/", {"paused": True})
+    buyer.goto(f"/products/{product['handle']}/")
+    size(buyer, 2).check()
+    press(buyer, "Join the queue")
+    shows(buyer, "Your place 1")
+    expect(button(buyer, "Sign out")).to_be_visible()
+
+    other_tab = buyer.context.new_page()
+    other_tab.goto("/")
+    press(other_tab, "Sign out")
+    other_tab.goto("/accounts/signup/")
+    sign_up(other_tab)
+    buyer.evaluate(SHOWN_AGAIN)
+    expect(button(buyer, "Join the queue")).to_be_visible()
+
+
+def test_a_personal_call_that_keeps_failing_leaves_a_way_to_buy_and_to_ones_own_page(
+    visitors, buyer, backstage
+):
+    buyer.route("**/live/own/**", lambda route: route.fulfill(status=503))
+    open_shared(buyer, f"/products/{backstage.new_product()['handle']}/")
+    expect(button(buyer, "Buy now")).to_be_visible()
+    link(buyer, "See your own page").click()
+    expect(button(buyer, "Sign out")).to_be_visible()
+    expect(link(buyer, "See your own page")).to_have_count(0)
+    visitors.faults[:] = [each for each in visitors.faults if "/live/own/" not in each]

@@ -5,6 +5,7 @@ import re
 import shutil
 import ssl
 import subprocess
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from uuid import uuid4
@@ -12,6 +13,7 @@ from uuid import uuid4
 import httpx
 import pytest
 
+from operations.rehearsal.client import Client
 from operations.runtime.network import LOOPBACK, free_port
 from operations.runtime.programs import Program
 from tests.support.racing import wait_until
@@ -79,6 +81,13 @@ def proxy(shop, tmp_path_factory):
     shop.stop("proxied")
 
 
+def new_customer(shop):
+    """Their address, and their session's cookie."""
+    email = f"{uuid4().hex}@example.com"
+    signed_in = shop.manage("shell", "--verbosity", "0", "--command", SIGN_IN.format(email=email))
+    return email, f"sessionid={re.search('key=([a-z0-9]+)', signed_in.stdout)[1]}"
+
+
 def test_http_leads_to_https_where_an_order_is_paid(proxy, till):
     assert proxy.get(f"{proxy.plain_url}/cart/").headers["Location"].startswith("https://")
     headers = {"Authorization": f"Bearer {till.customer}", "Idempotency-Key": "proxied"}
@@ -110,9 +119,7 @@ def test_pages_are_shared_unless_a_session_needs_its_own(proxy):
 
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_a_customer_gets_the_shared_copy_and_leaves_nothing_in_it(shop, proxy, language):
-    email = f"{uuid4().hex}@example.com"
-    signed_in = shop.manage("shell", "--verbosity", "0", "--command", SIGN_IN.format(email=email))
-    session = f"sessionid={re.search('key=([a-z0-9]+)', signed_in.stdout)[1]}"
+    email, session = new_customer(shop)
     path = f"/?search={language}"
 
     def get(path, cookie):
@@ -129,6 +136,24 @@ def test_a_customer_gets_the_shared_copy_and_leaves_nothing_in_it(shop, proxy, l
             assert email not in get(personal, other).text + get(path, other).text
     assert f'lang="{language}"' in get(path, completing).text
     assert email in get(path, session).text
+
+
+def test_joining_leads_to_a_queue_page_that_the_proxy_keeps(shop, proxy, till):
+    with closing(Client(till.port)) as client:
+        product = client.new_product(
+            till.staff, 1, admit_per_minute=1, sale_starts_at="2099-01-01T00:00:00Z"
+        )
+    email, session = new_customer(shop)
+    path, headers = f"/queue/{product['id']}/", {"Cookie": f"{session}; completes_pages=1"}
+    origin = {"Origin": str(proxy.base_url).rstrip("/")}
+    joined = proxy.post(f"{path}join/", data={"scripts": 1}, headers=headers | origin)
+    assert [*joined.cookies] == ["queue_ticket"]
+    shared = partial(proxy.get, joined.headers["Location"], headers=headers)
+    wait_until(lambda: shared() and shared().headers["X-Cache"] == "HIT")
+    assert email not in shared().text
+    assert joined.cookies["queue_ticket"] not in shared().text
+    assert email in proxy.get(path, headers=headers).text
+    assert proxy.get(path, headers={"Cookie": "sessionid=other; completes_pages=1"}).is_redirect
 
 
 @pytest.mark.parametrize("shop_is", ["up", "down"])

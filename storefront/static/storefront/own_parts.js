@@ -12,6 +12,10 @@ const optional = [...document.querySelectorAll("[data-for]")].map((each) => {
   if (each.content) each.remove();
   return { mark, nodes, kinds: each.dataset.for.split(" ") };
 });
+// The link for browsers without scripts also serves one whose calls keep failing.
+const wayOut = Object.assign(document.createElement("div"), { className: "own-page" });
+const noScript = document.querySelector("noscript.own-page");
+wayOut.innerHTML = noScript?.textContent ?? "";
 let failures = 0;
 let latest = 0;
 let retry;
@@ -45,6 +49,7 @@ async function complete() {
   if (call !== latest) return;
   if (own) {
     failures = 0;
+    wayOut.remove();
     sessionCookie.set(own.has_session);
     show(own);
     root.classList.remove("awaits-account");
@@ -53,6 +58,7 @@ async function complete() {
     document.dispatchEvent(new Event("own-parts"));
   } else {
     retry = setTimeout(complete, Math.min(2 ** failures++, LONGEST_RETRY) * (800 + Math.random() * 400));
+    if (failures === 3) noScript?.after(wayOut);
     // Nobody is kept from buying by this: the shop checks every press, and joining again keeps a place.
     root.classList.remove("awaits-sale");
   }

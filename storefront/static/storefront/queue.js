@@ -96,6 +96,7 @@ function keepChoice(variant) {
 function makeSharedCopyOwn() {
   const variant = location.hash.match(/^#variant=(\d+)$/)?.[1];
   history.replaceState(null, "", location.pathname + (variant ? `?variant=${variant}` : ""));
+  for (const next of document.querySelectorAll("input[name=next]")) next.value = location.pathname + location.search;
   const ticket = document.cookie.match(/(?:^|; )queue_ticket="?([\w:.-]+)/)?.[1];
   if (!ticket) return location.reload();
   if (variant) keepChoice(variant);
@@ -109,5 +110,11 @@ if ("awaitsPoll" in panel.dataset) makeSharedCopyOwn();
 else nextPoll = setTimeout(poll, 1000 * panel.dataset.pollSeconds);
 // A phone stops the timers of a page that is out of sight.
 document.addEventListener("visibilitychange", pollNow);
+// The place on the page is not that of whoever signs in next, in another tab.
+let owner = globalThis.ownParts;
+document.addEventListener("own-parts", () => {
+  owner ??= ownParts;
+  if (owner.email !== ownParts.email) location.reload();
+});
 addEventListener("online", pollNow);
 addEventListener("offline", () => showTrouble("offline"));
