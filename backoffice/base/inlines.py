@@ -1,6 +1,5 @@
 """The rows of other records on a record's form. A long list of them is edited a page at a time."""
 
-from copy import copy
 from typing import Any
 
 from django.contrib.admin.widgets import AutocompleteSelect
@@ -48,7 +47,8 @@ class ShopInlineFormSet(PaginationInlineFormSet):
         """Each page's number and address. The shown page and a gap have no address."""
         if not (page := self.shown_page):
             return []
-        links, query = [], copy(self.page_request.GET)
+        links = []
+        query = self.page_request.GET.copy()
         for number in page.paginator.get_elided_page_range(page.number):
             query[self.get_pagination_key()] = str(number)
             is_link = isinstance(number, int) and number != page.number

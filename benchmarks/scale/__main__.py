@@ -15,7 +15,7 @@ from benchmarks.support import print_table, require
 from core.commands import whole_number
 from operations.runtime.scratch import ScratchShop, scratch_shop
 
-SETTINGS = {"SHOP_RATE_LIMITS": "off", "SHOP_CAP_UNPAID_ORDERS": "off"}
+SETTINGS: dict[str, Any] = {"SHOP_RATE_LIMITS": "off", "SHOP_CAP_UNPAID_ORDERS": "off"}
 # Shorter times are mostly noise, so growth is counted from here.
 LEAST_SECONDS = 0.05
 
