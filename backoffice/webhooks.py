@@ -41,6 +41,7 @@ class DeliveryAdmin(ReadOnlyMixin, LongListMixin, ShopAdmin):
     list_select_related = ["event", "endpoint"]
     fields = ["event", "payload", "receiver", "message_id", "status", "due_at", "log"]
     actions = ["send_again"]
+    most_deleted_at_once = 2000
 
     @admin.display(description=gettext_lazy("Receiver"))
     def receiver(self, delivery: Delivery) -> str:
