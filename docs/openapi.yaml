@@ -3865,6 +3865,11 @@ paths:
           type: integer
         required: true
       - in: query
+        name: stamp
+        schema:
+          type: string
+        description: From before signing in. One that is no longer good is ignored.
+      - in: query
         name: ticket
         schema:
           type: string
@@ -3885,6 +3890,37 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Standing'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/waiting-room/{product}/stamp/:
+    post:
+      operationId: waiting_room_stamp_create
+      description: Note when someone pressed Join who must sign in first. It holds
+        no place.
+      parameters:
+      - in: header
+        name: Proof-Of-Work
+        schema:
+          type: string
+        description: A solved challenge, if the shop asks for proof of work here.
+      - in: path
+        name: product
+        schema:
+          type: integer
+        required: true
+      tags:
+      - waiting-room
+      security:
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Stamp'
           description: ''
         4XX:
           $ref: '#/components/responses/Problem'
@@ -8808,6 +8844,18 @@ components:
         * `lost` - Lost
         * `withdrawn` - Withdrawn
         * `removed` - Removed by staff
+    Stamp:
+      type: object
+      properties:
+        stamp:
+          type: string
+          description: Send it when joining. It serves one account.
+        counts_seconds:
+          type: integer
+          description: For how long a place that is taken with it counts from now.
+      required:
+      - counts_seconds
+      - stamp
     Standing:
       type: object
       properties:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
-from accounts.verification import owns_address
+from accounts.verification import owned_addresses_of
 from catalog.models import EarlyAccess, LimitBy
 from drops.models import Entry, Place
 from orders.limits.identities import identities_of
@@ -26,8 +26,9 @@ class Subject:
     def of_accounts(cls, accounts: Iterable[User]) -> "Subject":
         """Anyone can sign up with an address, so it counts only for an account that owns it."""
         accounts = list(accounts)
-        owned = [each.email for each in accounts if each.email and owns_address(each)]
-        return cls([each.pk for each in accounts], owned)
+        ids = [each.pk for each in accounts]
+        owners = set(owned_addresses_of(ids).values_list("user", flat=True))
+        return cls(ids, [each.email for each in accounts if each.email and each.pk in owners])
 
     @classmethod
     def of_email(cls, email: str) -> "Subject":

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import connection
 from django.http import HttpRequest
@@ -46,6 +47,6 @@ def read_viewers(customer_ids: Collection[int], product: Product | None) -> dict
         return {}
     product_id, brand_id = (product.pk, product.brand_id or 0) if product else (0, 0)
     with connection.cursor() as cursor:
-        wanted = {"people": list(customer_ids), "product": product_id, "brand": brand_id}
+        wanted: Any = {"people": list(customer_ids), "product": product_id, "brand": brand_id}
         cursor.execute(_VIEWERS, wanted)
         return {person: Viewer(*row) for person, *row in cursor.fetchall()}

@@ -121,7 +121,7 @@ def _involved_in(
         return set()
     if any(LimitBy.EMAIL in each.limit_by for each in listings):  # Others' orders may count.
         return set(customers)
-    sale_id, involved = listings[0].sale_id, set()
+    sale_id, involved = listings[0].sale_id, set[int]()
     if have_orders := [pk for pk, viewer in viewers.items() if viewer.has_orders]:
         of_sale = Q(variant__product__in=[each.product_id for each in listings])
         if drop_id := shown.lead.drop_id:

@@ -49,7 +49,7 @@ def test_a_change_is_refused_while_the_gateway_is_charging(order, monkeypatch):
 
 
 def test_a_change_that_overtakes_a_payment_stops_the_charge(order, monkeypatch):
-    before(monkeypatch, paying, "lock_order", lambda: move(order))
+    before(monkeypatch, paying, "store_attempt", lambda: move(order))
 
     assert tally([in_background(lambda: pay(order)).result(20)]) == {"price_changed": 1}
     assert (fresh(order).total, fresh(order).payments) == (1650, [])

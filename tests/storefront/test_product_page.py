@@ -65,7 +65,8 @@ def test_a_customer_sees_their_own_like_and_cart_at_once_and_nobody_else_does(
     assert all("Cart 5" in words(shopper.get(address)) for address in [path, "/"])
 
     token = open_form(shopper, path)["csrfmiddlewaretoken"][0]
-    personal = ["♥", 'class="count"', customer.email, token]
+    personal = ["♥", 'class="count">5', customer.email, token]
+    assert all(own in shopper.get(path).text for own in personal[:3])
     for other in [signed_in(make_customer()), Client()]:
         page = other.get(path)
         assert [own for own in personal if own in page.text] == []
