@@ -183,12 +183,11 @@ class Visitor(Browser):
     async def _follow(self, page: Page, *, is_own: bool) -> None:
         """As product.js does: at once on a shared copy, and less often while nothing changes."""
         url, shown = page.attribute("data-follow"), None
-        no_cookies = {"Cookie": ""} if "data-without-cookies" in page.text else {}
+        is_own = is_own or not re.search(" data-(without-cookies|own-parts)", page.text)
         wait: float = 0 if page.is_shared else _SHORTEST_WAIT
         while True:
             await asyncio.sleep(wait * random.uniform(0.8, 1.2))
-            path, headers = (f"{url}?own", {}) if is_own else (url, no_cookies)
-            news = (await self._ask("Live polls", path, headers)).json
+            news = (await self._ask("Live polls", url, {} if is_own else {"Cookie": ""})).json
             is_own = is_own and not news.get("follows_shared_copy")
             parts = hash(tuple(news["parts"].values()))
             is_same, shown = parts == shown, parts
