@@ -18,15 +18,15 @@ class Priority(Enum):
 
     UPLOADS = 2, 19  # Pictures are converted one at a time, and the rest wait without a thread.
     BROWSING = 4, 20
-    SIGNING_IN = 16, 22
-    JOINING = 12, 24
-    ORDERING = 80, 25
-    SHARED_PAGES = 2, 26  # Renewing one copy serves a whole crowd.
-    BATCHES = 8, 26  # So does each batch of polls, joins or personal calls.
-    STAFF = 24, 28
-    PAYING = 256, 30
-    GATEWAY = 64, 30
-    HEALTH = 4, 30
+    SIGNING_IN = 16, 55  # In a drop, passwords are checked with what time the buyers leave.
+    JOINING = 16, 55
+    ORDERING = 80, 55
+    SHARED_PAGES = 2, 55  # Renewing one copy serves a whole crowd.
+    BATCHES = 4, 55  # So does each batch of polls, joins or personal calls.
+    STAFF = 24, 58
+    PAYING = 256, 60
+    GATEWAY = 64, 60
+    HEALTH = 4, 60
 
     def __init__(self, threads: int, patience: float) -> None:
         self.threads, self.patience = threads, patience
