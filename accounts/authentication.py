@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from rest_framework.authentication import TokenAuthentication
@@ -12,6 +13,7 @@ from accounts import api_keys, guests, two_step
 from accounts.models import User
 from accounts.token_stamps import cache_stamp, is_cached_stamp, stamp_of
 from accounts.tokens import AccessToken, read_token, session_behind
+from core.statements import compiled, given
 
 
 class BearerAuthentication(TokenAuthentication):
@@ -45,9 +47,7 @@ class BearerAuthentication(TokenAuthentication):
     def _user_with(self, token: AccessToken) -> User | None:
         if self._trusting and (not self._reading or is_cached_stamp(token.user_id, token.stamp)):
             return _unread_user(token)
-        # In SQL, because building this query would be a twentieth of a like or a claim.
-        sql = "SELECT * FROM accounts_user WHERE id = %s AND is_active"
-        if (user := next(iter(User.objects.raw(sql, [token.user_id])), None)) is None:
+        if (user := next(iter(_active_user(pk=token.user_id)), None)) is None:
             return None
         if not token.is_live(stamp := stamp_of(user.password, user.signed_out_at)):
             return None
@@ -56,6 +56,11 @@ class BearerAuthentication(TokenAuthentication):
         elif two_step.is_required_of(user):
             two_step.require_second_step(session_behind(token.text), user)
         return user
+
+
+@compiled
+def _active_user() -> QuerySet[User]:
+    return User.objects.filter(pk=given("pk"), is_active=True)
 
 
 def needs_sql(request: HttpRequest) -> bool:

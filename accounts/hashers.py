@@ -1,10 +1,7 @@
 """Password hashers that a crowd can use: a few hashes at a time, and no connection meanwhile."""
 
-import os
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -17,22 +14,12 @@ from core.errors import Crowded
 
 Result = TypeVar("Result")
 
-# On a busy core a hash then gets about a quarter of the time, and not half.
-_NICENESS = 5
-
-
-def _give_way() -> None:
-    """A hash needs no GIL, so it would compete with pages, joins and polls as their equal."""
-    if sys.platform == "linux":  # Elsewhere this would slow the whole process.
-        with suppress(OSError):
-            os.nice(_NICENESS)
-
 
 class HashQueue:
     """Runs hashes in order of arrival. Django keeps one hasher of a kind, and so one queue."""
 
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(settings.SHOP_HASHES_AT_ONCE, "hash", _give_way)
+        self._threads = ThreadPoolExecutor(settings.SHOP_HASHES_AT_ONCE, "hash")
 
     def run(self, hash_: Callable[[], Result]) -> Result:
         """Raises `Crowded` if the hash could not start in time."""

@@ -28,6 +28,7 @@ priority_name = _router(
     STAFF=r"\w+ /(admin/(?!login/)|api/v1/staff/)",
     ORDERING=r"POST /api/v1/orders/|\w+ (/api/v1)?/(cart|checkout)/",
     SIGNING_IN=r"(?!GET /accounts/(login|signup)/$)\w+ /(accounts|_allauth|admin)/",
+    POLLING=r"GET /queue/position/",
     # With the queue go all other writes, such as likes and coupon claims.
     JOINING=r"\w+ /(queue|api/v1/(waiting-room|proof-of-work))/|POST|PUT|PATCH|DELETE",
 )

@@ -1,11 +1,12 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from core.errors import NotFound
 from core.money import format_money
+from core.statements import compiled, given
 from core.validation import is_text
 from coupons.errors import CouponNotClaimed, CouponNotUsable
 from coupons.models import Claim, Coupon
@@ -36,9 +37,14 @@ def require_in_date(coupon: Coupon, now: datetime) -> None:
 
 
 def get_coupon(code: str) -> Coupon:
-    for coupon in Coupon.objects.filter(code__iexact=code) if is_text(code) else []:
+    for coupon in _coupons(code=code) if is_text(code) else []:
         return coupon
     raise NotFound(_("There is no such coupon."))
+
+
+@compiled
+def _coupons() -> QuerySet[Coupon]:
+    return Coupon.objects.filter(code__iexact=given("code"))
 
 
 def is_exhausted_for(customer_id: int, code: str) -> bool:

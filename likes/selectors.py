@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
@@ -7,6 +8,7 @@ from django.utils.translation import gettext as _
 from catalog.models import Brand, Product, public_now
 from catalog.selectors import is_secret
 from core.errors import NotFound
+from core.statements import compiled, given
 from likes.models import TARGET_MODELS, Like, Target
 
 
@@ -17,17 +19,24 @@ def likeable(target_type: str) -> QuerySet[Any]:
 
 
 def like_count(target_type: str, target_id: int) -> int:
-    return like_count_of(likeable(target_type).filter(pk=target_id), target_type)
-
-
-def like_count_of(target: QuerySet[Any], target_type: str) -> int:
-    counts = target.values_list("like_count", flat=True)
+    counts = likeable(target_type).filter(pk=target_id).values_list("like_count", flat=True)
     if not counts:
         raise NotFound(
             _("There is no such %(target_type)s.")
             % {"target_type": Target(target_type).label.lower()}
         )
     return counts[0]
+
+
+def stored_count(target_type: str, target_id: int) -> int:
+    """Of what is known to be likeable."""
+    return sum(_counts_of(target_type)(pk=target_id))
+
+
+@cache
+def _counts_of(target_type: str) -> compiled[int]:
+    target = TARGET_MODELS[target_type].objects.filter(pk=given("pk"))
+    return compiled(lambda: target.values_list("like_count", flat=True))
 
 
 def likes_of(user_id: int) -> QuerySet[Like]:

@@ -9,7 +9,7 @@ from core.db import bounded_transaction, violated_constraint
 from core.errors import NotFound
 from core.row_queue import queue_for_row
 from likes.models import TARGET_MODELS, Like, Target
-from likes.selectors import counted_likes, like_count, like_count_of, likeable, miscounted
+from likes.selectors import counted_likes, like_count, likeable, miscounted, stored_count
 
 
 def like(*, user_id: int, target_type: str, target_id: int) -> int:
@@ -27,7 +27,8 @@ def like(*, user_id: int, target_type: str, target_id: int) -> int:
     except IntegrityError as error:
         if violated_constraint(error) != "one_like_per_target":
             raise NotFound(_("The account has just been deleted.")) from error
-    return like_count_of(target, target_type)
+        return like_count(target_type, target_id)
+    return stored_count(target_type, target_id)
 
 
 def unlike(*, user_id: int, target_type: str, target_id: int) -> int:

@@ -20,6 +20,7 @@ class Priority(Enum):
     BROWSING = 4, 20
     SIGNING_IN = 16, 55  # In a drop, passwords are checked with what time the buyers leave.
     JOINING = 16, 55
+    POLLING = 3, 55  # Those that no batch could answer, which mostly bring news of a turn.
     ORDERING = 80, 55
     SHARED_PAGES = 2, 55  # Renewing one copy serves a whole crowd.
     BATCHES = 4, 55  # So does each batch of polls, joins or personal calls.

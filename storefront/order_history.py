@@ -12,7 +12,7 @@ from orders import history
 from orders.changes.cancel_order import why_only_staff_cancel
 from orders.models import Cancellation, Order, Replacement, Return, Swap
 from orders.refunds.send import left_to_refund, refundable_on
-from payments.models import Refund
+from payments.models import Dispute, Refund
 
 # By the kind of a refund's cause.
 _REFUND_REASONS = {
@@ -38,7 +38,8 @@ class ShownReturn(NamedTuple):
 
 
 def history_context(order: Order) -> dict[str, Any]:
-    [(has_cancellations, has_swaps, has_replacements, has_refunds)] = _changes(order=order.pk)
+    [changes] = _changes(order=order.pk)
+    has_cancellations, has_swaps, has_replacements, has_refunds, has_disputes = changes
     if not has_refunds:
         order.refunds = []
     shown = _refunds(order)
@@ -47,8 +48,9 @@ def history_context(order: Order) -> dict[str, Any]:
         return context
     cancellations = order.cancellations.all() if has_cancellations else []
     replacements = order.replacements.select_related("new_order") if has_replacements else []
+    charged = sum(payment.amount for payment in order.payments if payment.applied)
     return context | {
-        "left_to_refund": left_to_refund(order),
+        "left_to_refund": left_to_refund(order) if has_refunds or has_disputes else charged,
         "only_staff_cancel": why_only_staff_cancel(order),
         "parcels": list(history.parcels_of(order)) if order.has_shipped_units else [],
         "unshipped": [line for line in order.items if line.unshipped_quantity],
@@ -66,8 +68,9 @@ def _changes() -> QuerySet[Order, Any]:
     """Most orders have none, and one statement says so."""
     kinds: list[Any] = [Cancellation, Swap, Replacement]
     found = (Exists(kind.objects.filter(order=OuterRef("pk"))) for kind in kinds)
-    refunds = Refund.objects.filter(payment__subject=OuterRef("pk"))
-    return Order.objects.filter(pk=given("order")).values_list(*found, Exists(refunds))
+    takings: list[Any] = [Refund, Dispute]
+    taken = (Exists(kind.objects.filter(payment__subject=OuterRef("pk"))) for kind in takings)
+    return Order.objects.filter(pk=given("order")).values_list(*found, *taken)
 
 
 def _refunds(order: Order) -> list[Refund]:

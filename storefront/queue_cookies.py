@@ -1,4 +1,4 @@
-"""What a browser keeps for one queue. Both cookies go to that queue's addresses alone."""
+"""What a browser keeps for a queue. Its ticket and stamp go to that queue's addresses alone."""
 
 from datetime import timedelta
 
@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import User
+from core.shared_pages import TURN_COOKIE
 from storefront.shown import Shown, ShownDrop
 from waiting_room.stamps import LIFETIME_SECONDS, Stamp, read_stamp
 from waiting_room.tickets import Ticket, read_ticket
@@ -28,6 +29,17 @@ def keep_ticket(response: HttpResponse, sale: Shown | ShownDrop, ticket: Ticket)
         max_age=timedelta(days=1),
         path=sale.queue_url,
         secure=settings.SESSION_COOKIE_SECURE,
+        samesite="Lax",
+    )
+
+
+def mark_turn(response: HttpResponse) -> None:
+    response.set_cookie(
+        TURN_COOKIE,
+        "1",
+        max_age=settings.SHOP_ADMISSION_SECONDS,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
         samesite="Lax",
     )
 

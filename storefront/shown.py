@@ -114,7 +114,7 @@ class Shown(ShownSale):
     def sale_id(self) -> SaleId:
         return self.product.sale_id
 
-    @property
+    @cached_property
     def queue_url(self) -> str:
         return reverse("storefront:queue", args=[self.product.pk])
 
@@ -226,7 +226,7 @@ class ShownDrop(ShownSale):
     def sale_id(self) -> SaleId:
         return self.drop.sale_id
 
-    @property
+    @cached_property
     def queue_url(self) -> str:
         return reverse("storefront:drop-queue", args=[self.drop.pk])
 

@@ -15,11 +15,12 @@ from django.http import HttpRequest
 
 from accounts.guests import guest_of, idle_guests
 from accounts.models import User
-from accounts.verification import owned_addresses
+from accounts.verification import owned_addresses_of
 from catalog import demand
 from core.db import bounded_transaction
 from core.errors import Conflict
 from core.phrases import phrase
+from core.statements import compiled, given
 from coupons.models import Claim
 from coupons.services import claim_coupon, hand_over_claim
 from orders import events
@@ -51,24 +52,27 @@ def join_guest_orders(*, account: User, unpaid_too: bool = False) -> int:
     Anyone can type an address, so an unpaid order, which would count against the account's cap,
     waits until it is paid or over. The moment of verifying is the exception: nobody can foresee it.
     """
-    orders = _guest_orders_of(account)
-    if not unpaid_too:
-        orders = orders.exclude(status=Order.Status.PENDING)
     by_guest = defaultdict(list)
-    for guest_id, order_id in orders.values_list("customer", "pk"):
-        by_guest[guest_id].append(order_id)
+    for guest_id, order_id, status in _orders_to_join(accounts=[account.pk]):
+        if unpaid_too or status != Order.Status.PENDING:
+            by_guest[guest_id].append(order_id)
     return sum(_join(account, guest_id, order_ids) for guest_id, order_ids in by_guest.items())
 
 
-def _guest_orders_of(account: User) -> QuerySet[Order]:
-    addresses = owned_addresses(account).values("email")
+def _guest_orders_of(account_ids: Collection[int]) -> QuerySet[Order]:
+    addresses = owned_addresses_of(account_ids).values("email")
     return Order.objects.filter(OF_GUESTS, email__in=addresses)
+
+
+@compiled
+def _orders_to_join() -> QuerySet[Order, Any]:
+    return _guest_orders_of(given("accounts")).values_list("customer", "pk", "status")
 
 
 def _join(account: User, guest_id: int, order_ids: Collection[int]) -> int:
     with bounded_transaction():
         lock_customers([account.pk, guest_id])
-        theirs = _guest_orders_of(account).filter(pk__in=order_ids).order_by("pk")
+        theirs = _guest_orders_of([account.pk]).filter(pk__in=order_ids).order_by("pk")
         orders = list(theirs.select_for_update(no_key=True, of=["self"]))
         for order in orders:
             request_id = joined_request_id(guest_id, order.request_id)

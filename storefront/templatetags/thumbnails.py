@@ -1,7 +1,7 @@
 from django import template
 from django.db.models import OuterRef, Subquery
 
-from catalog.cache import cached
+from catalog.cache import cached_in_process
 from catalog.models import ProductImage, Variant
 from orders.cart.rules import CartItem
 
@@ -12,7 +12,7 @@ register = template.Library()
 def with_thumbnails(items: list[CartItem]) -> list[tuple[CartItem, ProductImage | None]]:
     """Each item with its picture. A crowd that buys the same things shares one query."""
     ids = sorted(item.offer.variant_id for item in items)
-    addresses = cached(f"thumbnails:{ids}", lambda: _addresses_of(ids))
+    addresses = cached_in_process(f"thumbnails:{ids}", lambda: _addresses_of(ids))
     images = {pk: ProductImage(url=address) for pk, address in addresses.items() if address}
     return [(item, images.get(item.offer.variant_id)) for item in items]
 

@@ -12,6 +12,7 @@ from catalog.sale_rules import SaleState
 from core.db import as_refusal
 from core.errors import NotFound, ShopError
 from core.problems import problem_response
+from storefront.queue_cookies import mark_turn
 from storefront.queue_status import WITHDRAWN, may_go_in, true_parts
 from waiting_room import services as waiting_room
 from waiting_room.standings import Standing, State
@@ -32,7 +33,7 @@ def position(request: HttpRequest, ticket: str) -> HttpResponse:
     """Most middleware is skipped on the way here, so this view answers its own refusals."""
     response: HttpResponse
     try:
-        response = _as_response(_find_progress(ticket))
+        response = _find_progress(ticket)
     except ShopError as refusal:
         response = problem_response(refusal)
     except Error as error:
@@ -48,7 +49,7 @@ def answer_polls(requests: Sequence[HttpRequest]) -> list[HttpResponse | None]:
     tickets = [read_ticket(request.path_info.split("/")[-2]) for request in requests]
     standings = waiting_room.standings_without_sql([ticket for ticket in tickets if ticket])
     return [
-        _as_response(_progress(ticket, standings[ticket])) if ticket in standings else None
+        _progress(ticket, standings[ticket]) if ticket in standings else None
         for ticket in tickets
     ]
 
@@ -61,17 +62,17 @@ def poll_url(ticket: Ticket) -> str:
     return reverse("storefront:position", args=[ticket.signed()])
 
 
-def _find_progress(signed: str) -> dict[str, Any]:
+def _find_progress(signed: str) -> HttpResponse:
     if (ticket := read_ticket(signed)) is None:
         raise NotFound
     try:
         standing = waiting_room.standing_of(ticket)
     except NotFound:
-        return _WITHDRAWN
+        return _as_response(_WITHDRAWN)
     return _progress(ticket, standing)
 
 
-def _progress(ticket: Ticket, standing: Standing) -> dict[str, Any]:
+def _progress(ticket: Ticket, standing: Standing) -> HttpResponse:
     progress = {
         "state": standing["state"],
         "sale": standing["sale"],
@@ -86,4 +87,7 @@ def _progress(ticket: Ticket, standing: Standing) -> dict[str, Any]:
         new.place != ticket.place or new.issued_at > ticket.issued_at + _RENEW_TICKET_SECONDS
     ):
         progress["poll_url"] = poll_url(new)
-    return progress
+    response = _as_response(progress)
+    if progress["done"] and standing["admitted_until"]:
+        mark_turn(response)  # Their time is running, so their way in goes ahead of the crowd.
+    return response

@@ -4,7 +4,6 @@ import math
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -15,10 +14,9 @@ from accounts.models import User
 from catalog.models import Drop, Product
 from catalog.selectors import all_products, one_drop, one_of
 from core.errors import NotFound
-from core.shared_pages import TURN_COOKIE
 from storefront.forms import named_sizes, with_choice
 from storefront.pages import page_before, shared_page
-from storefront.queue_cookies import forget_stamp, keep_ticket, own_ticket, stamp_in
+from storefront.queue_cookies import forget_stamp, keep_ticket, mark_turn, own_ticket, stamp_in
 from storefront.queue_status import PART_GROUPS, WITHDRAWN, may_go_in, true_parts
 from storefront.shoppers import ask_for_account, shopper_of
 from storefront.shown import Shown, ShownDrop
@@ -120,14 +118,7 @@ def _go_in(request: HttpRequest, sale: Shown | ShownDrop, standing: Standing) ->
         address += f"#size-{sizes[0]}" if sizes else "#products"
     way_in = redirect(address)
     if standing["admitted_until"]:
-        way_in.set_cookie(
-            TURN_COOKIE,
-            "1",
-            max_age=settings.SHOP_ADMISSION_SECONDS,
-            secure=settings.SESSION_COOKIE_SECURE,
-            httponly=True,
-            samesite="Lax",
-        )
+        mark_turn(way_in)
     return way_in
 
 

@@ -124,3 +124,9 @@ def test_nobody_waits_behind_a_batch_that_is_stuck(monkeypatch):
         return behind, (await first).body, (await shortcut.get(asking("d"), pools)).body
 
     assert asyncio.run(ask()) == ([None, None], b"a of 1", b"d of 1")
+
+
+def test_the_poll_that_tells_of_a_turn_puts_its_browser_ahead_of_the_crowd(signed, drop, client):
+    drop.change(paused=False)
+    first, second = (client.get(f"/queue/position/{each}/") for each in signed[:2])
+    assert (list(first.cookies), list(second.cookies)) == (["has_turn"], [])
