@@ -1,11 +1,12 @@
 """Which requests give way to which when the shop is overloaded."""
 
-from enum import Enum
+from enum import Enum, unique
 
 from core.routes import priority_name
 from core.shared_pages import TURN_COOKIE
 
 
+@unique
 class Priority(Enum):
     """From the first to be shed to the last: threads in each process, and seconds of patience.
 
@@ -19,7 +20,7 @@ class Priority(Enum):
     UPLOADS = 2, 19  # Pictures are converted one at a time, and the rest wait without a thread.
     BROWSING = 4, 20
     SIGNING_IN = 16, 55  # In a drop, passwords are checked with what time the buyers leave.
-    JOINING = 16, 55
+    JOINING = 12, 55
     POLLING = 3, 55  # Those that no batch could answer, which mostly bring news of a turn.
     ORDERING = 80, 55
     SHARED_PAGES = 2, 55  # Renewing one copy serves a whole crowd.
