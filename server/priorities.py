@@ -18,7 +18,7 @@ class Priority(Enum):
     """
 
     UPLOADS = 2, 19  # Pictures are converted one at a time, and the rest wait without a thread.
-    BROWSING = 4, 20
+    BROWSING = 4, 30
     SIGNING_IN = 16, 55  # In a drop, passwords are checked with what time the buyers leave.
     JOINING = 12, 55
     POLLING = 3, 55  # Those that no batch could answer, which mostly bring news of a turn.
@@ -35,6 +35,7 @@ class Priority(Enum):
 
 
 CROWD = frozenset({Priority.BROWSING, Priority.SIGNING_IN, Priority.JOINING})
+UNHURRIED = frozenset({Priority.BROWSING, Priority.SIGNING_IN})  # They cost nobody a place.
 BUYING = frozenset({Priority.ORDERING, Priority.PAYING, Priority.GATEWAY})
 
 

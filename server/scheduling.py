@@ -10,6 +10,8 @@ _claims: list[socket.socket] = []  # Open for as long as the process lives.
 
 def schedule_as_one(*, among: int) -> None:
     """Call before any thread starts, in each of the `among` processes that one server runs."""
+    # A purchase waits for the GIL after each statement, by default for 5 ms behind each thread.
+    sys.setswitchinterval(0.001)
     if sys.platform != "linux":
         return
     with suppress(OSError):  # A container may forbid these calls, which only gain speed.

@@ -9,11 +9,13 @@ from typing import NamedTuple, TypeVar
 
 from core.errors import Crowded
 from core.metrics import SHED
-from server.priorities import BUYING, CROWD, Priority
+from server.priorities import BUYING, CROWD, UNHURRIED, Priority
 
 Result = TypeVar("Result")
 
 MOST_WAITING = 4096
+# A rush is over by then. If it is not, what has stood aside goes on, slowly.
+ASIDE_SECONDS = 10
 
 
 class _Waiter(NamedTuple):
@@ -50,7 +52,7 @@ class _Pool:
             return await self._threads.run(work)
         finally:
             self._running -= 1
-            self._start_waiters()
+            self.start_waiters()
 
     async def _wait(self) -> bool:
         if len(self._waiting) >= MOST_WAITING:
@@ -68,7 +70,7 @@ class _Pool:
             self._waiting.remove(waiter)
             waiter.may_start.set_result(False)
 
-    def _start_waiters(self) -> None:
+    def start_waiters(self) -> None:
         while self._waiting and self._has_room():
             may_start = self._waiting.popleft().may_start
             if not may_start.done():
@@ -80,10 +82,20 @@ class _Pool:
 
         It does not stop, because what holds those up may be a gateway and not the processor.
         """
+        if self._stands_aside():
+            return False
         threads = self._priority.threads
         if self._running < max(threads // 8, 1):
             return True
         return self._running < threads and not any(map(self._gives_way_to, self._above))
+
+    def _stands_aside(self) -> bool:
+        """Batches of several kinds at once mean that a crowd is arriving, and need all there is."""
+        if self._priority not in UNHURRIED:
+            return False
+        if self._waiting and time.monotonic() - self._waiting[0].since > ASIDE_SECONDS:
+            return False
+        return any(each._priority is Priority.BATCHES and each._running > 1 for each in self._above)
 
     def _gives_way_to(self, other: "_Pool") -> bool:
         # A purchase waits for the GIL after each statement, behind every thread that is running.
@@ -101,4 +113,12 @@ class ThreadPools:
 
     async def run(self, priority: Priority, work: Callable[[], Result]) -> Result:
         """Raises `Crowded`, with the work not begun, if no thread comes free in time."""
-        return await self._pools[priority].run(work)
+        try:
+            return await self._pools[priority].run(work)
+        finally:
+            if priority is Priority.BATCHES:  # Later, when its line has begun any next batch.
+                asyncio.get_running_loop().call_soon(self._resume)
+
+    def _resume(self) -> None:
+        for priority in UNHURRIED:
+            self._pools[priority].start_waiters()

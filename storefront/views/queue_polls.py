@@ -49,8 +49,7 @@ def answer_polls(requests: Sequence[HttpRequest]) -> list[HttpResponse | None]:
     tickets = [read_ticket(request.path_info.split("/")[-2]) for request in requests]
     standings = waiting_room.standings_without_sql([ticket for ticket in tickets if ticket])
     return [
-        _progress(ticket, standings[ticket]) if ticket in standings else None
-        for ticket in tickets
+        _progress(ticket, standings[ticket]) if ticket in standings else None for ticket in tickets
     ]
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from functools import partial
 
 import pytest
 
@@ -119,5 +120,21 @@ def test_past_the_longest_line_a_request_is_shed_at_once(monkeypatch):
         checks = process.send(Priority.HEALTH, Priority.HEALTH.threads + 5)
         await asyncio.sleep(0)
         assert await process.finish(checks) == [3]
+
+    asyncio.run(scene())
+
+
+@pytest.mark.parametrize(("batches", "begun"), [(1, 1), (2, 0)])
+def test_signing_in_stands_aside_while_a_crowd_arrives_and_then_goes_on(batches, begun):
+    async def scene():
+        pools, crowd_has_come, signed_in = ThreadPools(), threading.Event(), []
+        work = partial(crowd_has_come.wait, 10)
+        crowd = [asyncio.create_task(pools.run(Priority.BATCHES, work)) for _ in range(batches)]
+        sign_in = asyncio.create_task(pools.run(Priority.SIGNING_IN, lambda: signed_in.append(1)))
+        await asyncio.wait([sign_in], timeout=10 if begun else 0.2)
+        assert len(signed_in) == begun
+        crowd_has_come.set()
+        await asyncio.gather(*crowd, sign_in)
+        assert signed_in == [1]
 
     asyncio.run(scene())
