@@ -68,13 +68,16 @@ def shared_seconds() -> int:
 
 def may_know_other_languages(meta: Mapping[str, Any]) -> bool:
     """A shop's own middleware or views may, and their copies must then be kept apart."""
-    if has_own_code():
-        return True
-    if settings.ROOT_URLCONF == _SHIPPED_URLCONF:
-        return False
-    return not _is_shipped_view(meta.get("PATH_INFO", "/"))
+    return _is_own_path(meta.get("PATH_INFO", "/"))
 
 
+@lru_cache(maxsize=512)
+def _is_own_path(path: str) -> bool:
+    has_own_urls = settings.ROOT_URLCONF != _SHIPPED_URLCONF
+    return has_own_code() or (has_own_urls and not _is_shipped_view(path))
+
+
+@cache
 def has_own_code() -> bool:
     """A shop's own middleware or views, which a fast path would go round."""
     return has_own_middleware() or bool(rerouted_paths())
@@ -99,7 +102,6 @@ def rerouted_paths() -> list[str]:
     return [path for path in _BATCHED_PATHS if not _is_shipped_view(path)]
 
 
-@lru_cache(maxsize=512)
 def _is_shipped_view(path: str) -> bool:
     return _view_at(path, settings.ROOT_URLCONF) is _view_at(path, _SHIPPED_URLCONF)
 
@@ -113,5 +115,5 @@ def _view_at(path: str, urlconf: str) -> object:
 
 @receiver(setting_changed)
 def _forget_own_code(**kwargs: Any) -> None:
-    for answer in (unskippable_middleware, rerouted_paths, _is_shipped_view):
+    for answer in (unskippable_middleware, rerouted_paths, has_own_code, _is_own_path):
         answer.cache_clear()

@@ -83,21 +83,22 @@ def _filled(sql: str, params: Sequence[Any], values: dict[str, Any]) -> tuple[st
     return sql % tuple(marks), filled
 
 
-def insert_all(records: Iterable[Model]) -> None:
+def insert_all(records: Iterable[Model], *, or_update: Sequence[str] = ()) -> None:
     """Like `bulk_create`, for records of one model whose fields all hold plain values.
 
     They travel as one JSON text, which spares preparing and quoting each value in Python.
+    With `or_update` they bring their keys, and a stored one has only those fields written.
     """
     rest = iter(records)
     while some := list(islice(rest, _MOST_ROWS)):
-        _insert(some)
+        _insert(some, tuple(or_update))
 
 
-def _insert(records: list[Model]) -> None:
-    sql, columns, stamped = _insert_for(type(records[0]))
+def _insert(records: list[Model], or_update: tuple[str, ...]) -> None:
+    sql, columns, stamped = _insert_for(type(records[0]), or_update)
     for field in stamped:
         for record in records:
-            field.pre_save(record, add=True)
+            field.pre_save(record, add=record._state.adding)
     rows = [{column: own[name] for column, name in columns} for own in map(vars, records)]
     with connection.cursor() as cursor:
         cursor.execute(sql, [_as_json(rows)])
@@ -106,13 +107,18 @@ def _insert(records: list[Model]) -> None:
 
 
 @cache
-def _insert_for(model: Any) -> tuple[str, list[tuple[str, str]], list[Any]]:
+def _insert_for(
+    model: Any, or_update: tuple[str, ...]
+) -> tuple[str, list[tuple[str, str]], list[Any]]:
     meta, quote = model._meta, connection.ops.quote_name
-    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    fields = [field for field in meta.concrete_fields if or_update or field is not meta.auto_field]
     table, names = quote(meta.db_table), ", ".join(quote(field.column) for field in fields)
+    pk, changing = quote(meta.pk.column), (quote(meta.get_field(e).column) for e in or_update)
+    changes = ", ".join(f"{column} = EXCLUDED.{column}" for column in changing)
+    upsert = changes and f"ON CONFLICT ({pk}) DO UPDATE SET {changes}"
     sql = (
         f"INSERT INTO {table} ({names}) SELECT {names}"
-        f" FROM json_populate_recordset(NULL::{table}, %s) RETURNING {quote(meta.pk.column)}"
+        f" FROM json_populate_recordset(NULL::{table}, %s) {upsert} RETURNING {pk}"
     )
     stamped = [field for field in fields if hasattr(field, "auto_now_add")]
     return sql, [(field.column, field.attname) for field in fields], stamped

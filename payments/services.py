@@ -77,9 +77,7 @@ def save_outcomes(payments: Sequence[Payment]) -> None:
     """Of those that `take_outcome` has changed. Each success among them is new, and is booked."""
     require_transaction()
     # An upsert of rows that are known to exist, which is far cheaper than `bulk_update`.
-    Payment.objects.bulk_create(
-        payments, update_conflicts=True, unique_fields=["pk"], update_fields=_OUTCOME
-    )
+    insert_all(payments, or_update=_OUTCOME)
     insert_all(
         MoneyEntry(kind=MoneyEntry.Kind.CHARGE, payment=payment, amount=payment.amount)
         for payment in payments

@@ -52,7 +52,7 @@ class _Pool:
             return await self._threads.run(work)
         finally:
             self._running -= 1
-            self.start_waiters()
+            self._start_waiters()
 
     async def _wait(self) -> bool:
         if len(self._waiting) >= MOST_WAITING:
@@ -70,7 +70,12 @@ class _Pool:
             self._waiting.remove(waiter)
             waiter.may_start.set_result(False)
 
-    def start_waiters(self) -> None:
+    def resume_soon(self) -> None:
+        """Not at once, because a line that has just ended a batch may be about to begin another."""
+        if self._waiting:
+            asyncio.get_running_loop().call_soon(self._start_waiters)
+
+    def _start_waiters(self) -> None:
         while self._waiting and self._has_room():
             may_start = self._waiting.popleft().may_start
             if not may_start.done():
@@ -110,15 +115,12 @@ class ThreadPools:
         threads = _Threads()
         for priority in reversed(Priority):
             self._pools[priority] = _Pool(priority, list(self._pools.values()), threads)
+        self._unhurried = [self._pools[priority] for priority in UNHURRIED]
 
     async def run(self, priority: Priority, work: Callable[[], Result]) -> Result:
         """Raises `Crowded`, with the work not begun, if no thread comes free in time."""
         try:
             return await self._pools[priority].run(work)
         finally:
-            if priority is Priority.BATCHES:  # Later, when its line has begun any next batch.
-                asyncio.get_running_loop().call_soon(self._resume)
-
-    def _resume(self) -> None:
-        for priority in UNHURRIED:
-            self._pools[priority].start_waiters()
+            for pool in self._unhurried if priority is Priority.BATCHES else ():
+                pool.resume_soon()

@@ -58,3 +58,11 @@ def test_every_column_of_an_order_is_stored_as_it_was_given():
 def test_an_expression_is_not_stored_as_text():
     with pytest.raises(TypeError, match="no plain value"):
         insert_all([Event(topic=F("payload"), payload={})])
+
+
+def test_a_stored_record_has_only_the_named_fields_written():
+    insert_all([event := Event(topic="old", payload={"n": 1})])
+    stored = Event.objects.values().get()
+    event.topic, event.payload = "new", {"n": 2}
+    insert_all([event], or_update=["topic"])
+    assert Event.objects.values().get() == stored | {"topic": "new"}
