@@ -17,6 +17,8 @@ from core.redis import try_redis
 Action = Literal["join", "enter", "signup"]
 
 HEADER, FIELD = "Proof-Of-Work", "proof_of_work"
+# A set in the request's variables, for one that a batch may hand on with its solution used up.
+PROVEN = "rushcart.proven"
 LIFETIME_SECONDS = 300
 _LONGEST_SOLUTION = 2000
 
@@ -46,11 +48,14 @@ def require_proof(
     request: HttpRequest, action: Action, *, unless: Callable[[], bool] = lambda: False
 ) -> None:
     """Uses up the request's solution. `unless` is asked only when there is no good one."""
-    if not is_guarded(action):
+    proven = request.META.get(PROVEN, set())
+    if not is_guarded(action) or action in proven:
         return
     is_api = request.path_info.startswith(("/api/", "/_allauth/"))
     solution = request.headers.get(HEADER, "") if is_api else request.POST.get(FIELD, "")
     reason = _spend(solution, action)
+    if reason is None:
+        proven.add(action)
     if reason is None or unless():
         return
     if is_api:

@@ -16,6 +16,7 @@ from django.http import HttpRequest, HttpResponse
 from catalog.cache import ARRIVED_AT
 from core.errors import Crowded
 from core.languages import in_language, language_of
+from core.proof_of_work import PROVEN
 from server.answers import Answer
 from server.environ import Environ
 from server.priorities import BUYING, Priority, priority_of
@@ -62,7 +63,9 @@ class Shortcut:
     def offer(self, environ: Environ, answer: Answer) -> None:
         """Learn from Django's answer that this host is allowed, and which headers it gets."""
         line = self._line_for(environ) if answer.status in _LENDING_STATUSES else None
-        if line and len(line.headers) < _MOST_HOSTS:
+        if line:
+            if _key(environ) not in line.headers and len(line.headers) >= _MOST_HOSTS:
+                del line.headers[next(iter(line.headers))]
             lent = [header for header in answer.headers if header[0].lower() not in _NEVER_LENT]
             line.headers[_key(environ)] = lent
 
@@ -119,7 +122,9 @@ class _Line:
                 priority if priority in BUYING else Priority.BATCHES,
                 partial(self._answers_for, batch),
             )
-        except Crowded:
+        except Exception as error:
+            if not isinstance(error, Crowded):
+                logger.exception("%s failed, so Django answers.", self._answer_all.__name__)
             return [None] * len(batch)
         finally:
             watch.cancel()
@@ -131,16 +136,16 @@ class _Line:
 
     def _answers_for(self, batch: Sequence[_Waiter]) -> Sequence[Answer | None]:
         ARRIVED_AT.set(max(each.environ["rushcart.arrived_at"] for each in batch))
+        requests = [_request_of(each.environ) for each in batch]
+        readable = [each for each in requests if each is not None]
         try:
             with in_language(batch[0].language):
-                responses = self._answer_all([_request_of(each.environ) for each in batch])
+                responses = dict(zip(readable, self._answer_all(readable), strict=True))
+            found = [None if each is None else responses[each] for each in requests]
             return [
                 None if response is None else _answer_of(response, waiter.lent)
-                for waiter, response in zip(batch, responses, strict=True)
+                for waiter, response in zip(batch, found, strict=True)
             ]
-        except Exception:
-            logger.exception("%s failed, so Django answers.", self._answer_all.__name__)
-            return [None] * len(batch)
         finally:
             connection.close()  # Back to the pool, as at the end of a request.
 
@@ -167,9 +172,13 @@ def _key(environ: Environ) -> tuple[str, Hashable]:
     return language_of(environ), tuple(map(environ.get, _KEY_VARIABLES))
 
 
-def _request_of(environ: Environ) -> HttpRequest:
+def _request_of(environ: Environ) -> HttpRequest | None:
     """With a copy of the body, which Django may yet have to read."""
-    return WSGIRequest(environ | {"wsgi.input": BytesIO(environ["wsgi.input"].getvalue())})
+    environ[PROVEN] = set()
+    try:
+        return WSGIRequest(environ | {"wsgi.input": BytesIO(environ["wsgi.input"].getvalue())})
+    except (ValueError, LookupError):  # A malformed Content-Type must not spoil its neighbours.
+        return None
 
 
 def _answer_of(response: HttpResponse, lent: Headers) -> Answer:

@@ -6,10 +6,12 @@ import threading
 from io import BytesIO
 
 import pytest
+from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpResponse
 from django.test import RequestFactory
 from django_redis import get_redis_connection
 
+from core.proof_of_work import ProofRequired, require_proof
 from server.answers import Answer
 from server.shortcut import MOST_BODY_BYTES, MOST_WAITING, Shortcut
 from server.thread_pools import ThreadPools
@@ -130,3 +132,38 @@ def test_the_poll_that_tells_of_a_turn_puts_its_browser_ahead_of_the_crowd(signe
     drop.change(paused=False)
     first, second = (client.get(f"/queue/position/{each}/") for each in signed[:2])
     assert (list(first.cookies), list(second.cookies)) == (["has_turn"], [])
+
+
+def test_a_request_that_django_cannot_read_spoils_no_other():
+    faulty = asking(CONTENT_TYPE="text/plain; a*=bogus''%41")
+    assert answers(echo, [faulty, asking("b")]) == [None, Answer(200, HEADERS, b"b of 1")]
+
+
+def test_a_line_outlives_a_thread_that_would_not_start(monkeypatch):
+    shortcut, broken = Shortcut({r"GET /p/\w+/": echo}), ThreadPools()
+    shortcut.offer(asking(), Answer(200, HEADERS, b"x"))
+    monkeypatch.setattr(broken, "run", lambda *arguments: 1 / 0)
+
+    async def ask():
+        async with asyncio.timeout(10):
+            return [await shortcut.get(asking(), pools) for pools in (broken, ThreadPools())]
+
+    assert asyncio.run(ask()) == [None, Answer(200, HEADERS, b"a of 1")]
+
+
+def test_made_up_hosts_do_not_keep_the_real_one_from_its_batches():
+    shortcut = Shortcut({r"GET /p/\w+/": echo})
+    for number in range(100):
+        shortcut.offer(asking(HTTP_X_FORWARDED_HOST=str(number)), Answer(200, HEADERS, b"x"))
+    shortcut.offer(asking(), Answer(200, HEADERS, b"x"))
+    assert asyncio.run(shortcut.get(asking(), ThreadPools())).body == b"a of 1"
+
+
+def test_a_proof_that_a_batch_has_used_up_is_still_good_for_django(settings, monkeypatch):
+    settings.SHOP_PROOF_OF_WORK, reasons = ["join"], iter([None, "used"])
+    monkeypatch.setattr("core.proof_of_work._spend", lambda *arguments: next(reasons))
+    handed_on = asking()
+    assert answers(lambda batch: [require_proof(*batch, "join")], [handed_on]) == [None]
+    require_proof(WSGIRequest(handed_on), "join")
+    with pytest.raises(ProofRequired):
+        require_proof(WSGIRequest(asking()), "join")
