@@ -150,7 +150,7 @@ def test_the_dashboard_shows_the_sale_and_is_worked_out_once(admin_client):
     assert drops == [("First Light", 0, 60)]
     with statements() as sql:
         assert "100 of 100 left" in admin_client.get("/admin/").text
-    assert len(sql) == 2  # The session and its user.
+    assert len(sql) == 1  # The session with its user.
     assert audit() == []
 
 

@@ -106,7 +106,7 @@ def test_a_saved_address_makes_a_turn_two_taps_and_few_statements(customer, monk
     with statements() as placing:
         tab.client.post("/checkout/", {**tab.fields, "place": "1650"})
     assert Order.objects.get().address == HOME
-    assert (len(showing), len(placing)) == (10, 19)
+    assert (len(showing), len(placing)) == (9, 18)
     tab.open("/address/").press("Delete")
     assert services.get_saved_address(customer=customer) is None
 

@@ -74,7 +74,7 @@ def test_a_customer_who_waits_for_a_limited_drop_polls_the_shared_copy(settings,
     tab = tab_of(customer).open(PATH).open(PATH)
     with statements() as sql:
         assert "data-without-cookies" in tab.open(PATH).answer.text
-    assert len(sql) == 3  # Their session, their account, and their cart and likes.
+    assert len(sql) == 2  # Their session with their account, and their cart and likes.
 
 
 def test_a_shared_link_shows_the_campaign_and_text_stays_text(client, sizes):
