@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.contrib.staticfiles import finders
 
+from storefront.assets import asset
 from tests.support.chromium import chromium, faults_on
 from tests.support.tour import take_tour
 
@@ -33,7 +34,9 @@ def with_new_markup(pages):
 def answer(route):
     """No request leaves the browser."""
     path = urlsplit(route.request.url).path
-    if route.request.url.startswith(f"{SHOP}/static/"):
+    if path == asset("css").url:
+        route.fulfill(body=asset("css").content, content_type="text/css")
+    elif route.request.url.startswith(f"{SHOP}/static/"):
         route.fulfill(path=finders.find(path.removeprefix("/static/")))
     else:
         route.fulfill(body="", content_type="text/html")
@@ -44,7 +47,7 @@ def faults_in(page, html):
 
     A page's scripts would outlive it there. So they are left out, and what they may show is shown.
     """
-    page.set_content(re.sub(r"(?s)<script.*?</script>|</?template>| hidden(?=[ >])", "", html))
+    page.set_content(re.sub(r"(?s)<script.*?</script>|</?template[^>]*>| hidden(?=[ >])", "", html))
     return faults_on(page)
 
 
