@@ -55,7 +55,9 @@ class Visitor(Browser):
     async def note_position(self) -> None:
         """For the verdict, and so outside the log."""
         if self._poll_url:
-            self.place.position = (await super().fetch(self._poll_url)).json["position"]
+            while (answer := await super().fetch(self._poll_url)).status in {0, 503}:
+                await asyncio.sleep(1)  # The shop is still behind with those who were given up on.
+            self.place.position = answer.json["position"]
             self.connection.close()
 
     async def fetch(
