@@ -40,7 +40,10 @@ def main() -> None:
 def _measure(commit: str | None) -> dict[str, list[tuple[int, int]]]:
     """The PSS and RSS of each process, by the part of the shop that it belongs to."""
     with checked_out(commit) as code, tempfile.TemporaryDirectory(prefix="rushcart-") as data:
-        shop = Contender(DataFolder(Path(data)), durable=True, settings={"PYTHONPATH": str(code)})
+        Path(data).chmod(0o755)  # PostgreSQL may run as another user.
+        # Not the folder that notes `up` itself, since `up` ends whatever is noted in its own.
+        settings = {"PYTHONPATH": str(code), "SHOP_DATA_DIR": f"{data}/shop"}
+        shop = Contender(DataFolder(Path(data)), durable=True, settings=settings)
         shop.code, port = code, free_port()
         try:
             up = shop.program("up", "--port", str(port), "--workers", "2")

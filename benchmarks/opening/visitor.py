@@ -57,7 +57,7 @@ class Visitor(Browser):
         if self._poll_url:
             while (answer := await super().fetch(self._poll_url)).status in {0, 503}:
                 await asyncio.sleep(1)  # The shop is still behind with those who were given up on.
-            self.place.position = answer.json.get("shown", answer.json)["position"]  # As 0.2 has it.
+            self.place.position = answer.json.get("shown", answer.json)["position"]  # As in 0.2.
             self.connection.close()
 
     async def fetch(
