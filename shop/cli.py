@@ -8,8 +8,13 @@ import sys
 from types import FrameType
 from typing import Any
 
+from shop import __version__
+
 
 def main() -> None:
+    if "--version" in sys.argv or sys.argv[1:2] == ["version"]:  # Django would give its own.
+        print(__version__)
+        return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")
     interruption = _Interruption()
     # Collecting all of Django's objects on the way out would be a fifth of a short command's time.

@@ -1,7 +1,9 @@
 """What stands in a command's way is named in one line."""
 
+import re
 import socket
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -69,3 +71,11 @@ def test_an_outside_database_that_is_down(tmp_path):
 )
 def test_a_bad_setting(tmp_path, name, value, named):
     assert named in refusal(manage(tmp_path, "check", **{name: value}))
+
+
+@pytest.mark.parametrize("asked", [["--version"], ["version"], ["migrate", "--version"]])
+def test_the_version_is_the_newest_in_the_changelog_and_needs_no_settings(tmp_path, asked):
+    finished = manage(tmp_path / "shop", *asked, SHOP_LOG_FORMAT="wrong")
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text()
+    assert finished.stdout == re.search(r"^## (\S+)", changelog, re.MULTILINE)[1] + "\n"
+    assert not (tmp_path / "shop").exists()
