@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv6Address, IPv6Network
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -18,6 +17,7 @@ from core import expiring_values
 from core.batching import Batcher
 from core.errors import Throttled
 from core.redis import try_redis
+from core.visitors import visitor_address
 
 # Returns each key's seconds to wait, or 0. One script, so parallel requests cannot share a count.
 _ADD = """
@@ -125,15 +125,9 @@ def network_digest(request: HttpRequest) -> str:
 
 def client_network(request: HttpRequest) -> str:
     """Whom a limit by address counts. One IPv6 subscriber can send from any of their /64."""
-    address: str = request.META.get("REMOTE_ADDR", "")
-    if settings.SHOP_PROXY_COUNT and (forwarded := request.META.get("HTTP_X_FORWARDED_FOR")):
-        # The client could have written anything before what the shop's own proxies added.
-        address = forwarded.split(",")[-settings.SHOP_PROXY_COUNT :][0].strip()
-    with suppress(ValueError):
-        # Some proxies add the client's port, which is different for each connection.
-        if address.startswith("[") or address.count(":") == 1:
-            address = urlsplit(f"//{address}").hostname or address
-        if ":" in address:
+    address = visitor_address(request.META)
+    if ":" in address:
+        with suppress(ValueError):
             parsed = IPv6Address(address)
             return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
     return address

@@ -66,6 +66,14 @@ def shared_seconds() -> int:
     return 0 if has_own_middleware() else 1
 
 
+def public_seconds(cache_control: str) -> int:
+    """How long a `Cache-Control` header, in lower case, lets a shared cache keep its answer."""
+    directives = dict(re.findall(r"([\w-]+)(?:=(\d+))?", cache_control))
+    if "public" not in directives or directives.keys() & {"private", "no-store", "no-cache"}:
+        return 0
+    return int(directives.get("s-maxage") or directives.get("max-age") or 0)
+
+
 def may_know_other_languages(meta: Mapping[str, Any]) -> bool:
     """A shop's own middleware or views may, and their copies must then be kept apart."""
     return _is_own_path(meta.get("PATH_INFO", "/"))

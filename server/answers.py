@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from granian.rsgi import HTTPProtocol, ProtocolClosed, ProtocolError
 
 from catalog.cache import ARRIVED_AT
+from core.cdn import guarded_headers
 from server.environ import Environ
 
 WSGIApplication = Callable[[Environ, Any], Any]
@@ -20,6 +21,10 @@ class Answer(NamedTuple):
     status: int
     headers: list[tuple[str, str]]
     body: bytes
+
+
+def send(answer: Answer, environ: Environ, protocol: HTTPProtocol) -> None:
+    protocol.response_bytes(answer.status, guarded_headers(environ, answer.headers), answer.body)
 
 
 def call_django(
@@ -36,14 +41,15 @@ def call_django(
         if not response.streaming or 0 <= int(response.get("Content-Length", -1)) <= _SMALL_BYTES:
             return Answer(status, headers, b"".join(response))
         if protocol:
+            headers = guarded_headers(environ, headers)
             _stream(response, protocol.response_stream(status, headers), loop)
     return None
 
 
 def _stream(chunks: Iterable[bytes], transport: Any, loop: asyncio.AbstractEventLoop) -> None:
-    async def send(chunk: bytes) -> None:
+    async def send_chunk(chunk: bytes) -> None:
         await transport.send_bytes(chunk)
 
     with suppress(ProtocolClosed, ProtocolError):  # The client has gone.
         for chunk in chunks:
-            asyncio.run_coroutine_threadsafe(send(chunk), loop).result()
+            asyncio.run_coroutine_threadsafe(send_chunk(chunk), loop).result()

@@ -3,16 +3,18 @@
 import asyncio
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
 
 from django.core.handlers.wsgi import WSGIRequest
 from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope
 
+from core.cdn import guard_request
 from core.errors import Crowded, ShopError
 from core.languages import in_language, language_of
 from core.refusals import refusal_response
 from core.trace_ids import HEADER, trace_id_for
 from core.uploads.pictures import PATH as UPLOADS_PATH
-from server.answers import Answer, WSGIApplication, call_django
+from server.answers import Answer, WSGIApplication, call_django, send
 from server.bodies import receive_body
 from server.environ import Environ, environ_of
 from server.page_cache import PageCache
@@ -29,6 +31,11 @@ class Application:
 
     async def __rsgi__(self, scope: Scope, protocol: HTTPProtocol) -> None:
         environ = environ_of(scope)
+        try:
+            guard_request(environ)
+        except ShopError as refusal:
+            environ["wsgi.input"] = BytesIO()
+            return send(_refuse(environ, refusal), environ, protocol)
         copies = self._uploads if environ["PATH_INFO"].startswith(UPLOADS_PATH) else self._pages
         if answer := await copies.get(environ):
             return _send_traced(answer, environ, protocol)
@@ -38,11 +45,11 @@ class Application:
                 if answer := await self._shortcut.get(environ, self._pools):
                     _send_traced(answer, environ, protocol)
                 elif answer := await self._ask_django(environ, protocol):
-                    protocol.response_bytes(*answer)
+                    send(answer, environ, protocol)
                     copies.offer(environ, answer)
                     self._shortcut.offer(environ, answer)
         except ShopError as refusal:
-            protocol.response_bytes(*_refuse(environ, refusal))
+            send(_refuse(environ, refusal), environ, protocol)
         finally:
             environ["wsgi.input"].close()
 
@@ -63,7 +70,7 @@ class Application:
 def _send_traced(answer: Answer, environ: Environ, protocol: HTTPProtocol) -> None:
     """For an answer that has not come through the middleware."""
     answer.headers.append((HEADER, trace_id_for(environ)))
-    protocol.response_bytes(*answer)
+    send(answer, environ, protocol)
 
 
 def _refuse(environ: Environ, refusal: ShopError) -> Answer:

@@ -7,6 +7,8 @@ from typing import Any
 
 from granian.rsgi import Scope
 
+from core.cdn import GUARDED_BY_SERVER
+
 Environ = dict[str, Any]
 
 
@@ -24,6 +26,7 @@ def environ_of(scope: Scope) -> Environ:
         "wsgi.url_scheme": scope.scheme,
         "wsgi.errors": sys.stderr,
         "rushcart.arrived_at": time.monotonic(),
+        GUARDED_BY_SERVER: True,
     }
     for header, value in scope.headers.items():
         if name := _variable_for(header):

@@ -20,6 +20,7 @@ from core.shared_pages import (
     completes_shared_copy,
     is_anonymous,
     may_know_other_languages,
+    public_seconds,
 )
 from core.uploads.pictures import PATH as UPLOADS_PATH
 from server.answers import Answer
@@ -92,7 +93,7 @@ class PageCache:
         self._drop(key := _key(environ))
         headers = {name.lower(): value.lower() for name, value in answer.headers}
         varies_by = set(re.findall(r"[^\s,]+", headers.get("vary", "")))
-        seconds = _shared_seconds(headers.get("cache-control", ""))
+        seconds = public_seconds(headers.get("cache-control", ""))
         is_public = seconds and "set-cookie" not in headers
         if answer.status != 200 or not is_public or varies_by - {"cookie", "accept-language"}:
             return
@@ -145,10 +146,3 @@ def _key(environ: Environ) -> Hashable:
     is_own = may_know_other_languages(environ)
     language = environ.get("HTTP_ACCEPT_LANGUAGE") if is_own else language_of(environ)
     return language, *map(environ.get, _KEY_VARIABLES)
-
-
-def _shared_seconds(cache_control: str) -> int:
-    directives = dict(re.findall(r"([\w-]+)(?:=(\d+))?", cache_control))
-    if "public" not in directives or directives.keys() & {"private", "no-store", "no-cache"}:
-        return 0
-    return int(directives.get("s-maxage") or directives.get("max-age") or 0)

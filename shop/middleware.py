@@ -9,21 +9,65 @@ from django.db import DataError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.response import SimpleTemplateResponse
 from django.urls import resolve
-from django.utils.cache import patch_vary_headers
+from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from core.cdn import GUARDED_BY_SERVER, guard_request, guarded_headers
 from core.db import as_refusal
 from core.errors import Crowded, Invalid, ShopError
 from core.languages import has_several_languages, in_language, language_of
 from core.refusals import refusal_response
 from core.shared_pages import has_own_middleware
+from core.visitors import visitor_address
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 MOST_AT_ONCE = 480
 
 _resolve = lru_cache(maxsize=64)(resolve)  # A crowd asks for the same few paths.
+
+
+def name_visitor(get_response: Handler) -> Handler:
+    """Put the visitor's address where DRF, allauth and a shop's own code look for it."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        request.META["REMOTE_ADDR"] = visitor_address(request.META)
+        return get_response(request)
+
+    return middleware
+
+
+def guard_caches(get_response: Handler) -> Handler:
+    """An answer is private unless it says otherwise, since CDNs keep those that say nothing."""
+
+    def answer(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if not (control := response.get("Cache-Control")):
+            is_page = response.status_code == 200 and "html" in response.get("Content-Type", "")
+            # Back to a page that answered a form fails unless the browser may keep it.
+            is_step = is_page and request.method == "POST"
+            response["Cache-Control"] = "private, no-cache" if is_step else "private, no-store"
+        elif response.cookies and "public" in control:
+            patch_cache_control(response, private=True)
+        return response
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if GUARDED_BY_SERVER in request.META:
+            return answer(request)
+        try:
+            guard_request(request.META)
+        except ShopError as refusal:
+            return refusal_response(request, refusal)
+        response = answer(request)
+        headers = list(response.items())
+        if (guarded := guarded_headers(request.META, headers)) is not headers:
+            for name, value in guarded:
+                del response[name]  # Their order matters.
+                response[name] = value
+        return response
+
+    return middleware
 
 
 def choose_language(get_response: Handler) -> Handler:

@@ -8,12 +8,7 @@ from allauth.core.context import request_context
 from django.conf import settings
 from django.contrib.messages import get_messages
 from django.http import HttpRequest, HttpResponse
-from django.utils.cache import (
-    add_never_cache_headers,
-    has_vary_header,
-    patch_cache_control,
-    patch_vary_headers,
-)
+from django.utils.cache import add_never_cache_headers, patch_vary_headers
 from django.utils.functional import SimpleLazyObject
 
 from core.shared_pages import COMPLETES_COOKIE, FOR_EVERYBODY_HEADER, is_anonymous, shared_seconds
@@ -101,22 +96,6 @@ def share_when_anonymous(view: Callable[..., HttpResponse]) -> Callable[..., Htt
         return response
 
     return answer
-
-
-def keep_personal_answers_private(
-    get_response: Callable[[HttpRequest], HttpResponse],
-) -> Callable[[HttpRequest], HttpResponse]:
-    """A middleware for answers that make no such choice, like a 404 that names the customer."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        control = response.get("Cache-Control", "")
-        is_unmarked = not control and has_vary_header(response, "Cookie")
-        if is_unmarked or (response.cookies and "public" in control):
-            patch_cache_control(response, private=True)
-        return response
-
-    return middleware
 
 
 def own_page_after_redirect(

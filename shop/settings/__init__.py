@@ -7,6 +7,7 @@ from shop.settings.admin import *
 from shop.settings.after_sale import *
 from shop.settings.api import *
 from shop.settings.base import *
+from shop.settings.cdn import *
 from shop.settings.events import *
 from shop.settings.gateways import *
 from shop.settings.languages import *

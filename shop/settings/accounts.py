@@ -1,5 +1,4 @@
 from shop.settings.environment import switch, whole_number
-from shop.settings.security import SHOP_PROXY_COUNT
 from shop.settings.selling import SHOP_NAME, SHOP_RATE_LIMITS, SHOP_STOREFRONT
 
 AUTH_USER_MODEL = "accounts.User"
@@ -77,7 +76,6 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_SIGNUP_FORM_CLASS = "branding.signup.ConsentForm"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ALLAUTH_TRUSTED_PROXY_COUNT = SHOP_PROXY_COUNT
 
 SHOP_REQUIRE_STAFF_TWO_STEP = switch("SHOP_REQUIRE_STAFF_TWO_STEP", default=False)
 MFA_ADAPTER = "accounts.two_step.TwoStepAdapter"

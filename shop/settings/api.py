@@ -1,5 +1,4 @@
 from shop.settings.environment import whole_number
-from shop.settings.security import SHOP_PROXY_COUNT
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.BearerAuthentication"],
@@ -11,7 +10,7 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_THROTTLE_CLASSES": ["api.base.throttling.RequestRate"],
     "EXCEPTION_HANDLER": "core.problems.handle_exception",
-    "NUM_PROXIES": SHOP_PROXY_COUNT,
+    "NUM_PROXIES": 0,  # `shop.middleware.name_visitor` has looked past them.
     "PAGE_SIZE": 50,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
     "URL_FORMAT_OVERRIDE": None,

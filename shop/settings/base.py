@@ -50,6 +50,8 @@ if SOCIALACCOUNT_PROVIDERS:
 
 SHIPPED_MIDDLEWARE = (
     "shop.logs.with_trace_id",
+    "shop.middleware.name_visitor",
+    "shop.middleware.guard_caches",
     "shop.health.healthz",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
@@ -58,7 +60,6 @@ SHIPPED_MIDDLEWARE = (
     # Requests under /api/v1/ go straight to their view from here, unless a shop adds middleware.
     "shop.middleware.api_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "storefront.sharing.keep_personal_answers_private",
     "storefront.sharing.own_page_after_redirect",
     "backoffice.base.content_policy.admin_content_policy",
     "accounts.double_taps.repeat_first_answer",

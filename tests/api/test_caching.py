@@ -34,7 +34,7 @@ def test_an_answer_to_a_token_is_never_public(api):
 
 def test_an_error_is_not_kept():
     missing = api_client().get(f"{API}products/1/", headers={"If-None-Match": "*"})
-    assert (missing.status_code, missing.get("Cache-Control")) == (404, None)
+    assert (missing.status_code, missing.get("Cache-Control")) == (404, "private, no-store")
 
 
 def test_a_shop_that_shares_no_pages_shares_no_reads(settings):

@@ -171,3 +171,167 @@ def test_no_log_keeps_a_secret_link(shop, proxy, shop_is):
     wait_until(lambda: f"/last/{shop_is}/" in proxy.logs())
     assert SECRET not in proxy.logs()
     assert "GET /orders/1/" in proxy.logs()
+
+
+@contextmanager
+def restarted(shop, proxy, **settings):
+    shop.stop("proxied")
+    proxy.start_shop(**settings)
+    try:
+        yield
+    finally:
+        shop.stop("proxied")
+        proxy.start_shop()
+
+
+def through(proxy, rules):
+    return cdn.stand_in_cdn(rules, proxy.base_url, proxy.trust)
+
+
+def unseen(path="/"):
+    return f"{path}?search={uuid4().hex}"
+
+
+def languages_shown(visitor):
+    path = unseen()
+    answers = [visitor.get(path, headers={"Accept-Language": code}) for code in ("ko", "en")]
+    return [answer.headers["Content-Language"] for answer in answers]
+
+
+@pytest.fixture
+def faults(settings, monkeypatch):
+    """The steps of `check_cdn` that fail."""
+    settings.SHOP_LANGUAGES = ["en", "ko"]
+    monkeypatch.setenv("no_proxy", LOOPBACK)
+
+    def check(visitor):
+        with suppress(CommandError):
+            call_command("check_cdn", str(visitor.base_url), stdout=(printed := StringIO()))
+        assert "PASS  The shop answers" in printed.getvalue()
+        return re.findall("^FAIL  ([^:]+)", printed.getvalue(), re.MULTILINE)
+
+    return check
+
+
+@pytest.fixture(scope="module")
+def buyer(shop):
+    email, session = new_customer(shop)
+    return email, {"Cookie": session}
+
+
+@pytest.mark.parametrize("rules", [cdn.CLOUDFLARE_DEFAULTS, cdn.CACHE_EVERYTHING])
+def test_cloudflare_is_safe_without_the_recipe(proxy, till, buyer, faults, rules):
+    email, session = buyer
+    with through(proxy, rules) as visitor:
+        assert languages_shown(visitor) == ["ko", "en"]
+        assert visitor.get("/").headers["Cache-Control"] == "private, no-cache"
+        for path in ["/", "/cart/", "/none.pdf"]:
+            assert email in visitor.get(path, headers=session).text
+            assert email not in visitor.get(path).text
+        token = {"Authorization": f"Bearer {till.customer}"}
+        assert visitor.get("/api/v1/orders/", headers=token).status_code == 200
+        assert visitor.get("/api/v1/orders/").status_code == 401
+        styles = [visitor.get("/static/storefront/shop.css").headers["X-Edge"] for _ in range(2)]
+        assert styles == ["MISS", "HIT"]
+        assert faults(visitor) == []
+
+
+def test_control_a_cdn_that_goes_unnoticed_mixes_pages_up(proxy, buyer, faults):
+    email, session = buyer
+    with through(proxy, replace(cdn.CACHE_EVERYTHING, is_hidden=True)) as visitor:
+        assert languages_shown(visitor) == ["ko", "ko"]
+        assert "max-age=14400" in visitor.get("/").headers["Cache-Control"]
+        assert email not in visitor.get("/", headers=session).text
+        assert faults(visitor) == ["Pages are served"]
+
+
+def test_nginx_keeps_a_copy_for_a_cdn_and_never_gives_it_the_public_one(proxy):
+    def control_and_cache(path, headers):
+        answer = proxy.get(path, headers=headers).headers
+        assert "X-Accel-Expires" not in answer
+        return answer["Cache-Control"].partition(",")[0], answer["X-Cache"]
+
+    def both_are_kept(path, forged, real):
+        kept = [control_and_cache(path, headers) for headers in [forged, {}, real, {}, real]][1:]
+        assert [control for control, _cache in kept] == ["public", "private"] * 2
+        return [cache for _control, cache in kept[2:]] == ["HIT", "HIT"]
+
+    for path in [unseen(), unseen("/api/v1/products/")]:
+        for forged, real in [
+            ({"CF-Ray": "forged"}, {"CF-Ray": "1"}),
+            ({"Via": "1.1 Caddy"}, {"Via": "1.1 varnish"}),
+            ([("CF-Ray", ""), ("CF-Ray", "forged")], {"CF-Ray": "1"}),
+        ]:
+            wait_until(partial(both_are_kept, path, forged, real))
+
+
+def test_the_shops_own_copy_serves_a_cdn_and_others_alike(till):
+    def get(path, **headers):
+        return direct.get(path, headers=headers).headers
+
+    def is_kept(path):
+        behind, plain = get(path, Via="1.1 varnish"), get(path)
+        assert behind["Cache-Control"] == "private, no-cache"
+        assert plain["Cache-Control"] == "public, max-age=1"
+        return "Age" in behind and "Age" in plain
+
+    with cdn.client_at(LOOPBACK, f"http://{LOOPBACK}:{till.port}") as direct:
+        wait_until(partial(is_kept, unseen()))
+
+
+def test_cloudfront_is_refused_until_it_is_set_up(proxy, buyer, faults):
+    email, session = buyer
+    with through(proxy, cdn.MINIMUM_TTL) as visitor:
+        assert proxy.get("/").status_code == 200
+        for path in ["/", "/cart/", "/live/own/shop/", "/api/v1/products/"]:
+            answer = visitor.get(path, headers=session)
+            assert (answer.status_code, "SHOP_CDN=cloudfront" in answer.text) == (503, True)
+        assert email not in visitor.get("/static/none.css", headers=session).text
+        assert visitor.get("/static/storefront/shop.css").status_code == 200
+        assert faults(visitor) == [
+            "Private answers are not kept",
+            "Visitors have their own addresses",
+            "Pages are served",
+        ]
+
+
+def test_control_a_minimum_ttl_shows_one_buyers_page_to_another(proxy, buyer):
+    email, session = buyer
+    with through(proxy, replace(cdn.MINIMUM_TTL, is_hidden=True)) as visitor:
+        visitor.get("/cart/", headers=session)
+        assert email in visitor.get("/cart/").text
+
+
+def test_the_address_is_the_visitors_and_cannot_be_forged(proxy):
+    forged = {"X-Forwarded-For": f"192.0.2.1, {cdn.NODE}", "CF-Connecting-IP": "192.0.2.1"}
+    assert proxy.get("/cdn-check/", headers=forged).json()["address"] == LOOPBACK
+    for rules, address in [
+        (cdn.CLOUDFLARE_DEFAULTS, "127.0.0.3"),
+        (cdn.CLOUDFRONT_RECIPE, "127.0.0.3"),
+        (replace(cdn.CLOUDFRONT_RECIPE, secret="a guess"), cdn.NODE),
+    ]:
+        with through(proxy, rules) as visitor:
+            headers = {"X-Forwarded-For": "192.0.2.1"}
+            assert visitor.get("/cdn-check/", headers=headers).json()["address"] == address
+
+
+@pytest.mark.parametrize("rules", [cdn.CLOUDFLARE_RECIPE, cdn.CLOUDFRONT_RECIPE])
+def test_with_the_recipe_the_cdn_answers_the_crowd(shop, proxy, buyer, faults, rules):
+    email, session = buyer
+    with restarted(shop, proxy, SHOP_CDN=rules.brand):
+        with through(proxy, rules) as visitor:
+            for path in ["/", "/api/v1/products/"]:
+                assert [visitor.get(path).headers["X-Edge"] for _ in range(2)] == ["MISS", "HIT"]
+            assert languages_shown(visitor) == ["ko", "en"]
+            assert email in visitor.get("/", headers=session).text
+            assert email not in visitor.get("/").text
+            assert faults(visitor) == []
+        with through(proxy, replace(rules, obeys_vary=False, key_headers=(), key_cookies=())) as lax:
+            assert faults(lax) == [
+                "Each site gets its own CORS answer",
+                "A token gets its own answer",
+                "The sessionid cookie gets its own page",
+                "The messages cookie gets its own page",
+                "Each browser gets its language",
+                "A chosen language is obeyed",
+            ]
