@@ -7,6 +7,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from core.problems import no_such_route
 from core.uploads.views import serve_upload
+from operations.cdn_check.views import what_arrived
 from operations.metrics import metrics
 from storefront.assets import serve_asset
 from storefront.pages import same_origin_or_csrf_token
@@ -27,6 +28,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     # Signing up links to it, so it stays when the storefront is off.
     path("terms/<int:number>/", terms_version, name="terms_version"),
     path("metrics", metrics),
+    path("cdn-check/", what_arrived),
     path("admin/setup/", include("backoffice.setup_views")),
     path("admin/reports/", include("backoffice.reports.views")),
     path("admin/", admin.site.urls),

@@ -5,17 +5,21 @@ import re
 import shutil
 import ssl
 import subprocess
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
+from io import StringIO
 from pathlib import Path
 from uuid import uuid4
 
 import httpx
 import pytest
+from django.core.management import CommandError, call_command
 
 from operations.rehearsal.client import Client
 from operations.runtime.network import LOOPBACK, free_port
 from operations.runtime.programs import Program
+from tests.support import cdn
 from tests.support.racing import wait_until
 from tests.support.secret_links import SECRET, SECRET_LINKS
 
@@ -50,6 +54,8 @@ def proxy(shop, tmp_path_factory):
         SHOP_URL=url,
         SHOP_PROXY_COUNT="1",
         SHOP_LANGUAGES="en,ko",
+        SHOP_CLOUDFLARE_RANGES=cdn.NODE,
+        SHOP_CDN_SECRET=cdn.SECRET,
     )
     port = start_shop()
     site = SHIPPED.read_text()
@@ -73,6 +79,7 @@ def proxy(shop, tmp_path_factory):
     shop.start("nginx", server, (folder / "pid").exists)
     trust = ssl.create_default_context(cafile=folder / "fullchain.pem")
     with httpx.Client(base_url=url, verify=trust, trust_env=False, timeout=60) as client:
+        client.trust = trust
         client.plain_url = f"http://{LOOPBACK}:{plain}"
         client.start_shop = partial(start_shop, port=port)
         client.logs = lambda: "".join(file.read_text() for file in folder.glob("*.log"))
@@ -326,7 +333,9 @@ def test_with_the_recipe_the_cdn_answers_the_crowd(shop, proxy, buyer, faults, r
             assert email in visitor.get("/", headers=session).text
             assert email not in visitor.get("/").text
             assert faults(visitor) == []
-        with through(proxy, replace(rules, obeys_vary=False, key_headers=(), key_cookies=())) as lax:
+        with through(
+            proxy, replace(rules, obeys_vary=False, key_headers=(), key_cookies=())
+        ) as lax:
             assert faults(lax) == [
                 "Each site gets its own CORS answer",
                 "A token gets its own answer",

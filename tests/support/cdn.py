@@ -73,7 +73,9 @@ class _Node(BaseHTTPRequestHandler):
             return 0
         if given.keys() & {"private", "no-store", "no-cache"}:
             return rules.minimum_ttl if answer.status_code < 400 else 0
-        return max(rules.minimum_ttl, given.get("s-maxage", given.get("max-age", rules.default_ttl)))
+        return max(
+            rules.minimum_ttl, given.get("s-maxage", given.get("max-age", rules.default_ttl))
+        )
 
     def _ask_origin(self):
         rules, visitor = self.server.rules, self.client_address[0]
@@ -83,7 +85,11 @@ class _Node(BaseHTTPRequestHandler):
             headers["X-CDN-Secret"] = rules.secret
         if not rules.is_hidden:
             marks = {
-                "cloudflare": {"CF-Ray": "1", "CDN-Loop": "cloudflare", "CF-Connecting-IP": visitor},
+                "cloudflare": {
+                    "CF-Ray": "1",
+                    "CDN-Loop": "cloudflare",
+                    "CF-Connecting-IP": visitor,
+                },
                 "cloudfront": {"X-Amz-Cf-Id": "1", "Via": "2.0 a.cloudfront.net (CloudFront)"},
             }
             headers.update(marks[rules.brand])

@@ -3,7 +3,9 @@ from typing import Any
 
 import httpx
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
+from django.core.validators import URLValidator
 
 from operations.cdn_check.probes import Probes
 from payments.trial.report import Report
@@ -27,9 +29,10 @@ class Command(BaseCommand):
 def _parsed(text: str) -> httpx.URL:
     refusal = CommandError(f"Give an address such as https://shop.example.com, not {text!r}.")
     try:
+        URLValidator(["http", "https"])(text)
         url = httpx.URL(text)
-    except httpx.InvalidURL:
+    except (ValidationError, httpx.InvalidURL):
         raise refusal from None
-    if url.scheme not in {"http", "https"} or not url.host or url.raw_path != b"/":
+    if url.raw_path != b"/":
         raise refusal
     return url
