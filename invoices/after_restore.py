@@ -13,7 +13,7 @@ from invoices.models import Series, number_of
 
 
 def note_numbers(numbers: Mapping[str, int]) -> None:
-    noted = _noted()
+    noted = noted_numbers()
     noted |= {kind: max(last, noted.get(kind, 0)) for kind, last in numbers.items()}
     _path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft = _path().with_suffix(f".{uuid4().hex}")
@@ -32,7 +32,7 @@ def note_stored_numbers() -> None:
 def skip_lost_numbers() -> list[tuple[str, str]]:
     """After a restore. Returns the first and last of each run of numbers that it lost."""
     runs = []
-    for kind, last in _noted().items():
+    for kind, last in noted_numbers().items():
         series, _created = Series.objects.select_for_update().get_or_create(kind=kind)
         if last > series.last:
             runs.append((number_of(kind, series.last + 1), number_of(kind, last)))
@@ -41,7 +41,7 @@ def skip_lost_numbers() -> list[tuple[str, str]]:
     return runs
 
 
-def _noted() -> dict[str, int]:
+def noted_numbers() -> dict[str, int]:
     with suppress(FileNotFoundError, json.JSONDecodeError):
         return dict(json.loads(_path().read_text()))
     return {}

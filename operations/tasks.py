@@ -1,7 +1,10 @@
 import logging
+import threading
 from datetime import timedelta
+from typing import Any
 
 from celery import shared_task
+from celery.signals import worker_ready
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
@@ -12,6 +15,9 @@ from core.sweeps import sweep
 from likes.services import prune_likes
 from newsletter.unconfirmed import prune_unconfirmed
 from operations.audit import find_differences, remember
+from operations.backups import is_enabled
+from operations.backups.journals import keep_copying
+from operations.backups.schedule import back_up_if_due
 from operations.unused_photos import prune_photos
 from orders.cart.guest_accounts import prune_guests
 from reports.personal_data import prune_notes
@@ -42,3 +48,15 @@ def audit() -> None:
     remember(differences)
     for difference in differences:
         logger.error("Audit: %s", difference)
+
+
+@shared_task
+@sweep(at_most=1)
+def back_up() -> None:
+    back_up_if_due()
+
+
+@worker_ready.connect
+def start_copying_journals(**details: Any) -> None:
+    if is_enabled():
+        threading.Thread(target=keep_copying, name="journals", daemon=True).start()

@@ -33,13 +33,18 @@ def append(entries: Entries, name: str = ERASURES) -> None:
 
 
 def read(name: str = ERASURES) -> Entries:
-    entries: dict[datetime, list[str]] = {}
     with suppress(FileNotFoundError), _path(name).open() as file:
-        for line in file:
-            with suppress(json.JSONDecodeError):
-                entry = json.loads(line)
-                marks = entries.setdefault(datetime.fromisoformat(entry["at"]), [])
-                marks += entry["marks"]
+        return parse(file)
+    return {}
+
+
+def parse(lines: Iterable[str]) -> Entries:
+    entries: dict[datetime, list[str]] = {}
+    for line in lines:
+        with suppress(json.JSONDecodeError):
+            entry = json.loads(line)
+            marks = entries.setdefault(datetime.fromisoformat(entry["at"]), [])
+            marks += entry["marks"]
     return entries
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from backoffice.dashboard.announcements import announcements_under_way
 from backoffice.dashboard.attention import backlogs, faults, rates_to_correct, without_refused_links
+from backoffice.dashboard.backups import backup_report
 from backoffice.dashboard.checklist import checklist_for
 from backoffice.dashboard.live import on_sale
 from backoffice.dashboard.sales import PERIODS, orders_to_ship, sales_over
@@ -48,6 +49,10 @@ def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, An
         key = f"dashboard:rates:{get_language()}"
         strays = cache.get_or_set(key, rates_to_correct, _RATES_SECONDS)
         context["concerns"] += without_refused_links(request, strays or {})
+    if request.user.is_superuser:
+        report = cache.get_or_set(f"dashboard:backups:{get_language()}", backup_report, _SECONDS)
+        warnings, context["backups"] = report or ([], [])
+        context["concerns"] += warnings
     if request.user.has_perm("newsletter.view_announcement"):
         context["announcements"] = cache.get_or_set(
             "dashboard:announcements", announcements_under_way, _SECONDS

@@ -6,6 +6,7 @@ from shop.settings.accounts import *
 from shop.settings.admin import *
 from shop.settings.after_sale import *
 from shop.settings.api import *
+from shop.settings.backups import *
 from shop.settings.base import *
 from shop.settings.cdn import *
 from shop.settings.events import *

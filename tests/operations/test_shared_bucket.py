@@ -10,7 +10,7 @@ from django.utils import timezone
 from catalog.models import ProductImage
 from catalog.photos import upload_photo
 from core.models import TrackedUpload
-from operations.backup_archives import restore_uploads, with_uploads
+from operations.backups.archives import restore_uploads, with_uploads
 from operations.unused_photos import prune_photos
 from tests.support.factories import make_product
 from tests.support.pictures import picture_file

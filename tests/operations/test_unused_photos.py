@@ -17,7 +17,7 @@ from catalog.photos import upload_photo
 from core.models import TrackedUpload
 from core.uploads import store_picture, storing
 from operations import unused_photos
-from operations.backup_archives import with_uploads
+from operations.backups.archives import with_uploads
 from operations.tasks import prune
 from tests.spreadsheets.samples import send
 from tests.support.admin import submit

@@ -1,26 +1,36 @@
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
 from core.commands import refusals_as_messages
-from operations.backups import restore
+from operations.backups.restoring import restore
+from operations.backups.stored import find
 
 
 class Command(BaseCommand):
     help = "Replace the whole database with a backup, or fail and change nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", help="`latest`, a name from `backup --list`, or a file.")
         parser.add_argument("--noinput", "--no-input", action="store_true", help="Do not ask.")
+        parser.add_argument(
+            "--without-key", action="store_true", help="Go on although its SECRET_KEY is lost."
+        )
 
-    def handle(self, *args: Any, file: Path, noinput: bool, **options: Any) -> None:
-        if not noinput and not _confirmed():
-            raise CommandError("Nothing was restored. Answer yes, or pass --noinput.")
+    def handle(
+        self, *args: Any, file: str, noinput: bool, without_key: bool, **options: Any
+    ) -> None:
+        def confirm() -> None:
+            if not noinput and not _confirmed():
+                raise CommandError("Nothing was restored. Answer yes, or pass --noinput.")
+
+        backup = find(file)
         with refusals_as_messages():
-            reopened = restore(file, warn=self.stdout.write)
-        self.stdout.write(f"Restored {file}.")
+            reopened = restore(
+                backup, without_key=without_key, warn=self.stdout.write, confirm=confirm
+            )
+        self.stdout.write(f"Restored {backup}.")
         if reopened:
             heading = "These ended after the backup, and their customers were erased. Close them:"
             self.stdout.write("\n".join([heading, *reopened]))

@@ -1,7 +1,7 @@
 """The backup of a shop that has uploads: a ZIP of the dump and those files."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +16,7 @@ from core.uploads.storing import claim_picture, store_file
 _DUMP, _UPLOADS = "database.dump", "uploads/"
 
 
-def with_uploads(dump: Path) -> Path:
+def with_uploads(dump: Path, before_adding: Callable[[int], object] = lambda size: None) -> Path:
     """The dump itself if there are none.
 
     A file is stored before a row names it, never changes, and outlives the row by days. So those
@@ -26,9 +26,11 @@ def with_uploads(dump: Path) -> Path:
         return dump
     (draft := dump.with_suffix(".zip")).touch(mode=0o600)
     with zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
+        before_adding(dump.stat().st_size)
         archive.write(dump, _DUMP)
         for name in names:
             if (content := _read_upload(name)) is not None:
+                before_adding(len(content))
                 archive.writestr(_UPLOADS + name, content)
     return draft
 
@@ -56,11 +58,11 @@ def _reading_uploads() -> Iterator[None]:
 
 
 @contextmanager
-def dump_in(backup: Path) -> Iterator[Path]:
+def dump_in(backup: Path, work: Path | None = None) -> Iterator[Path]:
     if not _is_archive(backup):
         yield backup
         return
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(dir=work) as folder:
         try:
             with zipfile.ZipFile(backup) as archive:
                 if archive.testzip():
@@ -73,6 +75,13 @@ def dump_in(backup: Path) -> Iterator[Path]:
         except OSError as error:
             raise CommandError(f"Cannot unpack {backup}: {error.strerror}.") from None
         yield Path(dump)
+
+
+def count_uploads(backup: Path) -> int:
+    if not _is_archive(backup):
+        return 0
+    with zipfile.ZipFile(backup) as archive:
+        return sum(name.startswith(_UPLOADS) for name in archive.namelist())
 
 
 def restore_uploads(backup: Path) -> None:

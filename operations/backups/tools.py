@@ -1,25 +1,20 @@
-"""The whole database, through PostgreSQL's own tools, and the uploads."""
+"""PostgreSQL's own tools, and connections for work that may take hours."""
 
 import os
 import re
 import shutil
 import subprocess
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import psycopg
 from django.conf import settings
-from django.core.cache import cache
-from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import connection
 
-from core.errors import ShopError
-from invoices.after_restore import note_stored_numbers, skip_lost_numbers
-from operations.backup_archives import dump_in, restore_uploads, with_uploads
 from operations.runtime.binaries import program
-from privacy.after_restore import complete_journal, repeat_lost_erasures
 
 _BEFORE = """
     SET client_min_messages = error;
@@ -35,57 +30,45 @@ _AFTER = """
     WHERE last_value > coalesce(pg_sequence_last_value(to_regclass(name)), 0)
         AND to_regclass(name) IS NOT NULL"""
 _TRIES = 5
+# A role or a database may have limits of its own. Older servers lack some of these.
+_NO_LIMITS = """
+    SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN (
+        'statement_timeout', 'lock_timeout', 'transaction_timeout', 'idle_session_timeout',
+        'idle_in_transaction_session_timeout')"""
+_LOCK = "hashtextextended('backup or restore', 0)"
 
 
-def back_up(file: Path) -> None:
-    """An earlier backup of the same name is replaced only by a complete one."""
-    _require_direct_connection()
-    try:
-        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
-            draft = Path(folder, "backup")
-            draft.touch(mode=0o600)
-            _run(_find("pg_dump"), "--format=custom", f"--file={draft}")
-            with_uploads(draft).replace(file)
-    except OSError as error:
-        raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
+def dump(file: Path, *options: str) -> None:
+    file.touch(mode=0o600)
+    _run(_find("pg_dump"), "--format=custom", f"--file={file}", *options)
 
 
-def restore(file: Path, *, warn: Callable[[str], object] = print) -> list[str]:
-    """Returns what the backup has as open for people who have been erased since."""
-    _require_direct_connection()
-    with dump_in(file) as dump, tempfile.NamedTemporaryFile() as script:
-        source = str(dump.absolute())
-        if not re.search(r"TABLE DATA \S+ inventory_stock ", _unpack("--list", source)):
-            raise CommandError(f"{file} is not a backup of a Rushcart shop.")
-        # Unpacked in full first, so that a damaged file is found before anything is dropped.
-        _unpack("--no-owner", "--no-privileges", f"--file={script.name}", source)
-        _suit_older_servers(Path(script.name))
-        restore_uploads(file)
-        _keep_erasures()
-        _replace_everything(script.name)
-    call_command("migrate", verbosity=0)
-    for first, last in skip_lost_numbers():
-        warn(f"The backup lacks {first} to {last}. These numbers will not be used again.")
-    cache.delete_pattern("*")  # type: ignore[attr-defined]
-    try:
-        return repeat_lost_erasures()
-    except ShopError as refusal:
-        raise CommandError(
-            f"It is restored, but erased people may be back. Restore it again: {refusal.detail}"
-        ) from None
+def unpack_in_full(dump: Path, script: Path) -> None:
+    """So a damaged file is found before anything is dropped."""
+    script.touch(mode=0o600)
+    unpack("--no-owner", "--no-privileges", f"--file={script}", str(dump.absolute()))
+    _suit_older_servers(script)
 
 
-def _keep_erasures() -> None:
-    try:
-        complete_journal()
-        note_stored_numbers()
-    except OSError as error:
-        raise CommandError(
-            f"Cannot note the erasures in {error.filename}: {error.strerror}."
-        ) from None
+@contextmanager
+def patient_connection() -> Iterator[psycopg.Connection[Any]]:
+    options = {**connection.get_connection_params(), "autocommit": True}
+    with connection.wrap_database_errors, psycopg.connect(**options) as session:
+        session.execute(_NO_LIMITS)
+        yield session
 
 
-def _require_direct_connection() -> None:
+@contextmanager
+def sole_backup_or_restore(if_busy: Callable[[], object]) -> Iterator[None]:
+    """On any host. Waits, unless `if_busy` raises. The lock ends with the process."""
+    with patient_connection() as session:
+        if session.execute(f"SELECT pg_try_advisory_lock({_LOCK})").fetchone() != (True,):
+            if_busy()
+            session.execute(f"SELECT pg_advisory_lock({_LOCK})")
+        yield
+
+
+def require_direct_connection() -> None:
     """The tools empty their session's search path, and a pooler would hand that to the shop."""
     if not _clients_keep_their_sessions():
         raise CommandError("Point DATABASE_URL at PostgreSQL itself for this, not at a pooler.")
@@ -109,7 +92,7 @@ def _clients_keep_their_sessions() -> bool:
     return len(seen) == len({session for _, session in seen}) == 2
 
 
-def _unpack(*arguments: str) -> str:
+def unpack(*arguments: str) -> str:
     try:
         return _run(_find("pg_restore"), *arguments)
     except CommandError as error:
@@ -127,12 +110,13 @@ def _suit_older_servers(script: Path) -> None:
         file.write(opening.replace(setting, b" " * len(setting), 1))
 
 
-def _replace_everything(script: str) -> None:
+def replace_everything(script: Path, *, into: Mapping[str, str] | None = None) -> None:
+    """`into` holds the connection parameters of another database than the shop's."""
     options = ["--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1"]
     steps = [f"--command={_BEFORE}", f"--file={script}", f"--command={_AFTER}"]
     for tries_left in reversed(range(_TRIES)):
         try:
-            _run(_find("psql"), *options, *steps)
+            _run(_find("psql"), *options, *steps, database=into)
         except CommandError as error:
             # Dropping every table can deadlock with a shop that is still selling.
             if "deadlock" not in str(error) or not tries_left:
@@ -141,9 +125,9 @@ def _replace_everything(script: str) -> None:
             return
 
 
-def _run(tool: str, *arguments: str) -> str:
+def _run(tool: str, *arguments: str, database: Mapping[str, str] | None = None) -> str:
     finished = subprocess.run(
-        [tool, *arguments], env=_libpq_environment(), capture_output=True, text=True
+        [tool, *arguments], env=_libpq_environment(database), capture_output=True, text=True
     )
     if finished.returncode:
         raise CommandError(" ".join(finished.stderr.split())[:400])
@@ -160,9 +144,9 @@ def _find(tool: str) -> str:
     return program(tool)
 
 
-def _libpq_environment() -> dict[str, str]:
+def _libpq_environment(database: Mapping[str, str] | None) -> dict[str, str]:
     """In the environment, where other users cannot read the password as they could an argument."""
-    given = connection.get_connection_params()
+    given = database or connection.get_connection_params()
     names = {"dbname": "PGDATABASE", "channel_binding": "PGCHANNELBINDING"} | {
         name: f"PG{name.upper()}"
         for name in [
@@ -178,4 +162,9 @@ def _libpq_environment() -> dict[str, str]:
         ]
     }
     connecting = {names[name]: str(given[name]) for name in names if given.get(name)}
-    return {**os.environ, **connecting, "LANGUAGE": "en"}  # Their errors are told apart by text.
+    inherited = environment_without_database() if database else os.environ
+    return {**inherited, **connecting, "LANGUAGE": "en"}  # Their errors are told apart by text.
+
+
+def environment_without_database() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith("PG")}
