@@ -42,6 +42,7 @@ _SCHEDULES = {
     "privacy.tasks.finish_erasures": 60,
     "reports.tasks.summarise_drops": 60,
     "newsletter.tasks.queue_waiting_links": 60,
+    "operations.tasks.back_up": 60,
     "operations.tasks.prune": crontab(hour="3", minute="0"),
     "operations.tasks.audit": crontab(hour="3", minute="30"),
 }

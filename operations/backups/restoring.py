@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
 from django.core.cache import cache
 from django.core.management import call_command
 from django.core.management.base import CommandError
-from django.db import connection
+from django.db import ProgrammingError, connection
 
 from core.errors import ShopError
 from invoices.after_restore import note_stored_numbers, skip_lost_numbers
@@ -52,9 +52,11 @@ def restore(
         restore_uploads(file)
         _keep_journals(hosts)
         used_ids = journals.ids_to_skip(hosts)
-        tools.replace_everything(script)
-        journals.skip_ids(used_ids)
-        return _bring_up_to_date(warn)
+        with _keeping_backup_state():
+            tools.replace_everything(script)
+            journals.skip_ids(used_ids)
+            call_command("migrate", verbosity=0)
+        return _repeat_what_was_lost(warn)
 
 
 @contextmanager
@@ -123,11 +125,21 @@ def _keep_journals(hosts: list[HostJournals]) -> None:
         ) from None
 
 
-def _bring_up_to_date(warn: Callable[[str], object]) -> list[str]:
-    call_command("migrate", verbosity=0)
+@contextmanager
+def _keeping_backup_state() -> Iterator[None]:
+    """The backups that were made since this one are still there."""
+    before = None
+    with suppress(ProgrammingError):  # The database is empty.
+        before = BackupState.objects.first()
+    yield
+    if before:
+        before.save()
+    state.current_state()
+
+
+def _repeat_what_was_lost(warn: Callable[[str], object]) -> list[str]:
     for first, last in skip_lost_numbers():
         warn(f"The backup lacks {first} to {last}. These numbers will not be used again.")
-    state.current_state()
     cache.delete_pattern("*")  # type: ignore[attr-defined]
     try:
         return repeat_lost_erasures()

@@ -1,4 +1,4 @@
-"""When the worker starts a backup. It asks every minute, so a night that was missed is caught up."""
+"""When the worker starts a backup. It asks every minute, so a missed night is caught up."""
 
 import logging
 import os
