@@ -1,13 +1,15 @@
-FROM python:3.11-slim-trixie AS build
+ARG BASE=python:3.14-slim-trixie
+
+FROM ${BASE} AS build
 
 WORKDIR /source
 COPY . .
 # requirements.txt also pins the development tools, so it only constrains versions here.
 RUN python -m venv /opt/rushcart \
-    && /opt/rushcart/bin/pip install --no-cache-dir --constraint requirements.txt .
+    && /opt/rushcart/bin/pip install --no-cache-dir --constraint requirements.txt ".[sentry]"
 
 
-FROM python:3.11-slim-trixie
+FROM ${BASE}
 
 # For `backup` and `restore`. The client must be as new as the server in compose.yaml.
 RUN apt-get update \

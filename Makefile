@@ -7,7 +7,7 @@ BENCHMARKS := bench compare crowd drill idle invoices mail opening pressure pric
 # A shop is many processes, and each would otherwise compile Django anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-slow test-compatibility test-wheel lint schema messages check-messages $(BENCHMARKS)
+.PHONY: run test test-slow test-compatibility test-image test-wheel lint schema messages check-messages $(BENCHMARKS)
 
 run: $(INSTALLED)
 	@exec $(BIN)/python manage.py up --demo
@@ -22,6 +22,10 @@ test-slow: $(INSTALLED)
 # Needs PostgreSQL 15, redis-server and pgbouncer from the system's packages.
 test-compatibility: $(INSTALLED)
 	$(BIN)/python -m tests.compatibility $(ARGS)
+
+# Needs root, buildah and debootstrap.
+test-image: $(INSTALLED)
+	$(BIN)/python -m tests.image
 
 # pip fetches the build backend, so this needs a package index.
 test-wheel: $(INSTALLED)

@@ -1,4 +1,7 @@
-"""Runs tests on the PostgreSQL and Redis that are installed, directly and through PgBouncer."""
+"""Runs tests on the PostgreSQL and Redis that are installed, directly and through PgBouncer.
+
+They run on the container image's Python, since all other tests use the developer's.
+"""
 
 import argparse
 import os
@@ -12,8 +15,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from operations.runtime import embedded
-from operations.runtime.folders import DataFolder, is_root
+from operations.runtime.folders import DataFolder, cache_folder, is_root
 from operations.runtime.programs import Program
+from tests.image import PYTHON, ROOT, install_python
 
 USER = "nobody" if is_root() else None  # Neither PostgreSQL nor PgBouncer runs as root.
 DIRECT, POOLED = 5432, 6432  # Only the names of Unix sockets: nothing listens on TCP.
@@ -76,14 +80,25 @@ def find(program):
     return found or sys.exit(f"Install {program} first.")
 
 
+def python_of_the_image():
+    prefix, venv = (cache_folder() / f"{name}-{PYTHON}" for name in ["python", "venv"])
+    install_python(prefix)
+    subprocess.run([prefix / "bin/python", "-m", "venv", venv], check=True)
+    install = ["-m", "pip", "install", "--quiet", "--requirement", ROOT / "requirements.txt"]
+    subprocess.run([venv / "bin/python", *install], check=True)
+    return venv / "bin/python"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tests", nargs="*", default=TESTS, help="Folders, files or test ids.")
     parser.add_argument("--postgres-bin", type=Path, default="/usr/lib/postgresql/15/bin")
+    parser.add_argument("--python", help=f"By default {PYTHON}, which is downloaded.")
     options = parser.parse_args()
     if not (options.postgres_bin / "initdb").exists():
         parser.error(f"there is no PostgreSQL in {options.postgres_bin}")
-    failed = False
+    failed, python = False, options.python or python_of_the_image()
+    subprocess.run([python, "--version"], check=True)
     with installed_services(options.postgres_bin) as folder:
         for name, port, selection in [
             ("Directly", DIRECT, []),
@@ -95,7 +110,7 @@ def main():
                 "TEST_DATABASE_URL": f"postgres://rushcart@:{port}/postgres?host={folder}",
                 "TEST_REDIS_URL": f"unix://{folder}/redis.sock",
             }
-            pytest = [sys.executable, "-m", "pytest", "-q", *selection, *options.tests]
+            pytest = [python, "-m", "pytest", "-q", *selection, *options.tests]
             failed |= subprocess.run(pytest, env=os.environ | urls).returncode != 0
     sys.exit(failed)
 
