@@ -45,7 +45,8 @@ def check_proxy(**kwargs: Any) -> list[Error]:
         "SHOP_URL is https, but the shop trusts no proxy. Every page would redirect to itself, "
         "and all visitors would share one rate limit."
     )
-    return [Error(message, "Set SHOP_PROXY_COUNT to the number of proxies.", id="shop.E002")]
+    hint = "Set SHOP_PROXY_COUNT to the number of proxies, or start with `up --domain`."
+    return [Error(message, hint, id="shop.E002")]
 
 
 def check_fast_paths(**kwargs: Any) -> list[Warning]:

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 
 from django.http import HttpRequest, HttpResponseBase
 
+from core.secret_paths import SECRET_PATH
 from core.trace_ids import HEADER, trace_id_for
 
 logger = logging.getLogger("shop.requests")
@@ -15,11 +16,7 @@ logger = logging.getLogger("shop.requests")
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 _trace_id = ContextVar("request_id", default="")
-# Paths whose last part lets its holder in. docs/nginx.conf has the same list.
-_SECRET_PATH = re.compile(
-    r"(/accounts/(?:confirm-email|password/reset/key)|/queue/position|/unsubscribe"
-    r"|/subscribe/confirm|/payments(?=/\w{8}-))/\S+"
-)
+_SECRET_PATH = re.compile(SECRET_PATH)
 _ORDER_KEY = re.compile(r"(?<=key=rco_)[\w-]+")
 
 
@@ -43,7 +40,7 @@ class RequestContext(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         record.request_id = _trace_id.get()
         message = _ORDER_KEY.sub("…", record.getMessage())
-        record.msg, record.args = _SECRET_PATH.sub(r"\1/…", message), None
+        record.msg, record.args = _SECRET_PATH.sub(r"\1\2/…", message), None
         # Django attaches the request, with its query string, and Celery a task's arguments.
         for attached in ("request", "data"):
             vars(record).pop(attached, None)

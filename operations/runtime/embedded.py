@@ -44,7 +44,8 @@ def postgres(folder: DataFolder, *, max_connections: int = 100, durable: bool = 
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
     server = _postgres_program("postgres", folder.postgres, "-D", home, *flags)
-    return replace(server, stop_signal=signal.SIGINT)  # SIGTERM would wait for every client.
+    # SIGTERM would wait for every client. The last checkpoint can be slow on a busy disk.
+    return replace(server, stop_signal=signal.SIGINT, stop_seconds=60)
 
 
 def valkey(folder: DataFolder) -> Program:

@@ -63,6 +63,21 @@ class DataFolder:
     def redis_url(self) -> str:
         return f"unix://{quote(str(self.valkey_socket))}"
 
+    def served_url(self) -> str:
+        """Where the last `up` served this shop, if it had --domain."""
+        try:
+            return (self.path / "url").read_text().strip()
+        except OSError:
+            return ""
+
+    def remember_url(self, url: str) -> None:
+        if not url:
+            (self.path / "url").unlink(missing_ok=True)
+        elif url != self.served_url():
+            draft = self.path / "url.new"
+            draft.write_text(f"{url}\n")
+            draft.replace(self.path / "url")
+
     def secret_key(self) -> str:
         stored = self.path / "secret_key"
         if not stored.exists():

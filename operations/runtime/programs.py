@@ -39,6 +39,7 @@ class Program:
     cwd: Path | None = None
     user: str | None = None
     stop_signal: signal.Signals = signal.SIGTERM
+    stop_seconds: int = 10  # After this long, it is killed.
 
     def start(self, *, env: Mapping[str, str], log: IO[bytes]) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
@@ -61,7 +62,7 @@ class Program:
         if process.poll() is None:
             process.send_signal(self.stop_signal)
         with suppress(subprocess.TimeoutExpired):
-            process.wait(15)
+            process.wait(self.stop_seconds + 5)
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()

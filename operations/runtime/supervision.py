@@ -2,12 +2,14 @@
 
 import configparser
 import fcntl
+import json
 import os
 import shlex
 import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -17,8 +19,9 @@ from supervisor.options import ServerOptions
 from supervisor.supervisord import Supervisor
 
 from operations.runtime import children
+from operations.runtime.announcing import Announcer
+from operations.runtime.domains import Site
 from operations.runtime.folders import DataFolder
-from operations.runtime.network import LOOPBACK, is_healthy
 from operations.runtime.programs import CannotStart, Program, python
 
 # These write to their log files only. The others also write to the terminal.
@@ -44,30 +47,33 @@ def sole_use_of(folder: DataFolder) -> Iterator[None]:
             children.end_leftovers(folder)
 
 
-def supervise(programs: Sequence[Program], folder: DataFolder, port: int) -> NoReturn:
+def supervise(
+    programs: Sequence[Program], folder: DataFolder, port: int, site: Site | None = None
+) -> NoReturn:
     """Until SIGINT or SIGTERM. Programs start in the given order and stop in the reverse.
 
     This process becomes a new Python, which gives back the memory that the shop's code took.
     """
     config = _write_config(programs, folder)
     signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)  # They wait for Supervisor's handlers.
-    python("up", __name__, str(config), str(port)).replace_this_process()
+    described = json.dumps(asdict(site) if site else None)
+    python("up", __name__, str(config), str(port), described).replace_this_process()
 
 
-def _main(config: Path, port: int) -> None:
+def _main(config: Path, port: int, site: Site | None) -> None:
     folder, options = DataFolder(config.parent), ServerOptions()
     options.realize(["--configuration", str(config)])
     options.first, options.test = True, False
     try:
-        _Supervisor(options, folder, port).main()
+        _Supervisor(options, folder, Announcer(folder, port, site)).main()
     finally:
         children.end_leftovers(folder)
 
 
 class _Supervisor(Supervisor):
-    def __init__(self, options: ServerOptions, folder: DataFolder, port: int) -> None:
+    def __init__(self, options: ServerOptions, folder: DataFolder, announcer: Announcer) -> None:
         super().__init__(options)
-        self._folder, self._port, self._announced = folder, port, False
+        self._folder, self._announcer = folder, announcer
         self._children: set[int] = set()
         self._under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
 
@@ -75,7 +81,7 @@ class _Supervisor(Supervisor):
         if self._under_nohup:  # Supervisor has just claimed the signal.
             signal.signal(signal.SIGHUP, signal.SIG_IGN)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
-        events.subscribe(events.ProcessLogEvent, _echo)
+        events.subscribe(events.ProcessLogEvent, self._pass_on)
         events.subscribe(events.ProcessStateExitedEvent, self._clear_up_after)
         with suppress(ExitNow):  # How Supervisor says that everything has stopped.
             super().runforever()
@@ -85,13 +91,13 @@ class _Supervisor(Supervisor):
         for pid in pids - {0, *self._children}:
             children.remember(self._folder, pid)
         self._children = pids - {0}
-        if not self._announced and is_healthy(self._port):
-            self._announced = True
-            url = f"http://{LOOPBACK}:{self._port}"
-            print(
-                f"Rushcart is up. Ctrl-C stops it.\n"
-                f"  Shop   {url}/\n  Admin  {url}/admin/\n  API    {url}/api/docs/"
-            )
+        self._announcer.look()
+
+    def _pass_on(self, event: Any) -> None:
+        if event.process.config.name == "caddy":
+            self._announcer.hear_caddy(event.data)
+        else:
+            _echo(event)
 
     def _clear_up_after(self, event: Any) -> None:
         with suppress(OSError):
@@ -128,7 +134,7 @@ def _write_config(programs: Sequence[Program], folder: DataFolder) -> Path:
             "autorestart": True,
             "startsecs": 0,
             "stopsignal": program.stop_signal.name,
-            "stopwaitsecs": 10,
+            "stopwaitsecs": program.stop_seconds,
             "killasgroup": True,
             "redirect_stderr": True,
             "stdout_logfile": folder.path / f"{program.name}.log",
@@ -145,4 +151,8 @@ def _write_config(programs: Sequence[Program], folder: DataFolder) -> Path:
 
 
 if __name__ == "__main__":
-    _main(Path(sys.argv[1]), int(sys.argv[2]))
+    _main(
+        Path(sys.argv[1]),
+        int(sys.argv[2]),
+        json.loads(sys.argv[3], object_hook=lambda fields: Site(**fields)),
+    )

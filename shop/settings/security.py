@@ -4,7 +4,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from operations.runtime.folders import DataFolder
 from shop.settings.environment import env, switch, whole_number
-from shop.settings.selling import SHOP_URL
+from shop.settings.selling import SHOP_URL, served_url
 
 _LOCAL_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 
@@ -23,6 +23,8 @@ if public_hosts and not env.str("SHOP_GATEWAY", ""):
     )
 
 SHOP_PROXY_COUNT = whole_number("SHOP_PROXY_COUNT", 0, minimum=0)
+if served_url == SHOP_URL:  # Caddy is one.
+    SHOP_PROXY_COUNT = max(SHOP_PROXY_COUNT, 1)
 if SHOP_PROXY_COUNT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 

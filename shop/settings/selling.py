@@ -4,11 +4,14 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from babel.numbers import is_currency
 from django.core.exceptions import ImproperlyConfigured
 
+from operations.runtime.folders import DataFolder
 from shop.settings.environment import env, host_names, switch, whole_number, whole_number_or_never
 
 SHOP_NAME = env.str("SHOP_NAME", "Rushcart")
 # Where buyers reach the shop: links in e-mails and a gateway's way back start with it.
-SHOP_URL = env.str("SHOP_URL", "http://127.0.0.1:8000").rstrip("/")
+# `up --domain` leaves it in the data folder, for commands that are run in another terminal.
+served_url = DataFolder.from_environment().served_url()
+SHOP_URL = (env.str("SHOP_URL", "") or served_url or "http://127.0.0.1:8000").rstrip("/")
 if not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?", SHOP_URL):
     raise ImproperlyConfigured(f"SHOP_URL must look like https://example.com, not {SHOP_URL!r}.")
 

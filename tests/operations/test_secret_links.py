@@ -20,7 +20,7 @@ def test_the_request_log_has_the_request_and_not_its_secret(client, caplog, link
 
 
 def test_no_route_with_a_secret_has_been_overlooked():
-    """A new one goes into `SECRET_LINKS`, `shop/logs.py` and docs/nginx.conf."""
+    """A new one goes into `SECRET_LINKS`, `core/secret_paths.py` and docs/nginx.conf."""
     routes = [found[1] for found in extract_views_from_urlpatterns(get_resolver().url_patterns)]
     secret = re.compile(r"<(uuid:\w+|(\w+:)?\w*(key|token|ticket|secret))>")
     beginnings = {re.split("[(<]", r)[0].replace("^", "") for r in routes if secret.search(r)}
