@@ -1,18 +1,20 @@
-"""`up --domain`. A public name is only ever given to a start that is refused before Caddy runs."""
+"""`up --domain`. It is given a public name only in a namespace with no network."""
 
 import json
+import shutil
 import socket
+import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from operations.runtime import caddy, network
+from operations.runtime import caddy, network, programs
 from operations.runtime.domains import LETS_ENCRYPT, site_for
 from operations.runtime.folders import DataFolder
 from operations.runtime.network import LOOPBACK, free_port
 from operations.runtime.programs import CannotStart
-from tests.processes.support import manage, refusal
+from tests.processes.support import environment, manage, refusal
 from tests.processes.tls import NAME, browser_for, buy, domain_options, trusting
 from tests.processes.up import PATIENCE_SECONDS, Up, survivors
 from tests.support.migrated import copy_migrated_database
@@ -71,14 +73,16 @@ def test_a_name_has_one_authority_and_nothing_enters_the_trust_store(tmp_path, n
     ],
 )
 @pytest.mark.slow
-def test_a_public_shop_is_checked_before_anything_starts(
-    tmp_path, channel, options, settings, reason
-):
-    no_downloads, asked = channel
+def test_a_public_shop_is_checked_before_anything_starts(tmp_path, options, settings, reason):
+    offline = ["unshare", "--net", "--map-current-user"]
+    if not shutil.which("unshare") or subprocess.run([*offline, "true"]).returncode:
+        pytest.skip("This user cannot make a network namespace.")
     public, _url = domain_options("shop.example")
-    finished = manage(tmp_path, "up", *public, *options, **settings, **no_downloads)
+    command = programs.python("up", "shop", "up", *public, *options).command_line()
+    env = environment(tmp_path, SHOP_CACHE_DIR=str(tmp_path / "cache"), **settings)
+    finished = subprocess.run([*offline, *command], env=env, capture_output=True, text=True)
     assert (finished.returncode, reason in finished.stderr) == (1, True), finished.stderr
-    assert (asked, DataFolder(tmp_path).served_url()) == ([], "")
+    assert [each.name for each in tmp_path.iterdir()] == ["secret_key"]
 
 
 def test_a_busy_public_port_is_named_with_its_option(tmp_path):
