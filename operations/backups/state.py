@@ -32,7 +32,7 @@ def current_state() -> BackupState:
     database = this_database()
     state, _created = BackupState.objects.get_or_create(pk=True, defaults={"database": database})
     if state.database != database:
-        (state := BackupState(database=database)).save()
+        (state := BackupState(database=database)).save(force_update=True)
     if (address := given_address() or state.address or _address()) != state.address:
         state.address = address
         note(address=address)

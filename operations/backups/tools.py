@@ -50,6 +50,12 @@ def unpack_in_full(dump: Path, script: Path) -> None:
     _suit_older_servers(script)
 
 
+def _lift_time_limits() -> None:
+    """Of Django's own connection, which is idle while the tools work."""
+    with connection.cursor() as cursor:
+        cursor.execute(_NO_LIMITS)
+
+
 @contextmanager
 def patient_connection() -> Iterator[psycopg.Connection[Any]]:
     options = {**connection.get_connection_params(), "autocommit": True}
@@ -61,6 +67,7 @@ def patient_connection() -> Iterator[psycopg.Connection[Any]]:
 @contextmanager
 def sole_backup_or_restore(if_busy: Callable[[], object]) -> Iterator[None]:
     """On any host. Waits, unless `if_busy` raises. The lock ends with the process."""
+    _lift_time_limits()
     with patient_connection() as session:
         if session.execute(f"SELECT pg_try_advisory_lock({_LOCK})").fetchone() != (True,):
             if_busy()

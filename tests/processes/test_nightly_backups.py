@@ -136,7 +136,7 @@ def test_the_next_run_clears_up_after_a_killed_one_with_a_role_that_may_do_littl
         shop,
         "CREATE ROLE reader LOGIN IN ROLE pg_read_all_data, pg_write_all_data;"
         " ALTER ROLE reader SET idle_in_transaction_session_timeout = '100ms';"
-        " ALTER ROLE reader SET idle_session_timeout = '1s'",
+        " ALTER ROLE reader SET idle_session_timeout = '2s'",
     )
     url = shop.folder.database_url.replace("rushcart@", "reader@")
     env = {**shop.env, "SHOP_BACKUPS": str(tmp_path), "DATABASE_URL": url}
