@@ -10,6 +10,7 @@ from django.utils.module_loading import import_string
 from accounts.connections import disconnect_providers
 from accounts.errors import EmailTaken
 from accounts.models import ConfirmedElsewhere, User
+from accounts.signals import account_changed
 from accounts.verification import is_email_taken, owns_address
 from core.db import bounded_transaction
 
@@ -58,6 +59,7 @@ def change_email(*, user: User, email: str) -> None:
             account.update(email=email)
         except IntegrityError:
             raise EmailTaken from None
+        account_changed.send(User, user_id=user.pk)
     user.email = email
 
 

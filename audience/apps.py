@@ -8,6 +8,8 @@ class AudienceConfig(AppConfig):
     verbose_name = _("Audience")
 
     def ready(self) -> None:
+        from audience import events  # noqa: F401
+
         if "WEBHOOK_SECRET" in settings.ANYMAIL:
             from audience.provider_reports import listen
 

@@ -8,6 +8,7 @@ from django.db.models import CharField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
+from audience.events import watch_contacts
 from audience.models import Contact
 from audience.tags import MAX_TAGS, clean_tags, forget_tags_in_use
 from audience.unsubscribing import unsubscribe
@@ -58,7 +59,9 @@ def change_tags(
     for start in range(0, len(numbers), _TAGGED_AT_ONCE):
         with bounded_transaction(seconds=30):
             some = Contact.objects.filter(differs, pk__in=numbers[start : start + _TAGGED_AT_ONCE])
-            locked = list(some.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+            locking = some.order_by("pk").select_for_update(no_key=True)
+            locked = list(locking.values_list("email", flat=True))
+            watch_contacts(locked)
             with_room = some.alias(new_tags=new_tags).filter(new_tags__len__lte=MAX_TAGS)
             done = with_room.update(tags=new_tags)
         changed, full = changed + done, full + max(len(locked) - done, 0)
@@ -82,6 +85,7 @@ def update_contact(
         if status not in {None, contact.status, Contact.Status.UNSUBSCRIBED}:
             message = _("Staff can unsubscribe a customer. Only the customer can subscribe.")
             raise Invalid.field("status", message)
+        watch_contacts([contact.email])
         found.update(
             name=contact.name if name is None else name,
             tags=contact.tags if tags is None else clean_tags(tags),

@@ -23,6 +23,7 @@ from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationFo
 from accounts.api_keys import issue_key, revoke_keys
 from accounts.models import ApiKey, User
 from accounts.services import change_email
+from accounts.signals import account_changed
 from accounts.two_step import reset_two_step
 from backoffice.base.model_admin import (
     LongListMixin,
@@ -96,6 +97,8 @@ class UserAdmin(LongListMixin, auth_admin.UserAdmin, ShopAdmin):
             if change and "email" in form.changed_data:
                 change_email(user=obj, email=obj.email)
             super().save_model(request, obj, form, change)
+            if change and "is_active" in form.changed_data:
+                account_changed.send(User, user_id=obj.pk)
         if "email" in form.changed_data:  # allauth would still sign the old address in.
             EmailAddress.objects.filter(user=obj).exclude(email=obj.email).delete()
 

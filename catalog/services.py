@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from catalog import sets
 from catalog.cache import forget_on_commit
+from catalog.events import note_new_products, watch_products
 from catalog.handles import handle_after_renaming, handles_for
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Drop, Product, ProductImage, SalePrice, Variant
@@ -138,13 +139,17 @@ def delete_image(*, product_id: int, image_id: int) -> None:
 def lock_product(product_id: int) -> Product:
     """Taken before any of its variants is written. Orders for it go on meanwhile."""
     locking = Product.objects.select_for_update(no_key=True)
-    return one_of(locking, pk=clean_id("product_id", product_id))
+    product = one_of(locking, pk=clean_id("product_id", product_id))
+    watch_products([product.pk])
+    return product
 
 
 def lock_products(product_ids: Collection[int]) -> dict[int, Product]:
     products = Product.objects.filter(pk__in=product_ids).order_by("pk")
     locked = products.defer("description", "sanitised_description", "search_text")
-    return {product.pk: product for product in locked.select_for_update(no_key=True)}
+    found = {product.pk: product for product in locked.select_for_update(no_key=True)}
+    watch_products(found)
+    return found
 
 
 def lock_drop(drop_id: int) -> Drop:
@@ -172,6 +177,7 @@ def _insert(title: str, handle: str) -> Product:
             handle=candidate, defaults={"title": title}
         )
         if created:
+            note_new_products([product.pk])
             return product
     raise _handle_taken()
 

@@ -24,7 +24,8 @@ from core.errors import Busy, DatabaseUnavailable, ShopError
 
 logger = logging.getLogger(__name__)
 
-_bounded = ContextVar("bounded", default=False)
+# None outside a bounded transaction. See `last_steps`.
+_last_steps = ContextVar[dict[Any, Any] | None]("last_steps", default=None)
 _checks_foreign_keys = ContextVar("checks_foreign_keys", default=False)
 _lock_deadline: ContextVar[float | None] = ContextVar("lock_deadline", default=None)
 
@@ -55,17 +56,20 @@ def bounded_transaction(
     deferring foreign keys saves the statement of `check_foreign_keys_now`. Inside another bounded
     transaction this is a savepoint, and the outer limits stay.
     """
-    if _bounded.get():
+    if _last_steps.get() is not None:
         with transaction.atomic():
             yield
         return
     is_callers = connection.in_atomic_block
-    tokens = _bounded.set(True), _checks_foreign_keys.set(not defer_foreign_keys)
+    steps: dict[Any, Any] = {}
+    tokens = _last_steps.set(steps), _checks_foreign_keys.set(not defer_foreign_keys)
     try:
         with transaction.atomic(), _restoring_limits() if is_callers else nullcontext():
             also = "" if defer_foreign_keys else f"; {_CHECK_FOREIGN_KEYS}"
             _execute(_SET_LIMITS + also, _limits(seconds))
             yield
+            for step in filter(None, steps.values()):
+                step()
     except Error as error:
         if refusal := as_refusal(error):
             raise refusal from error
@@ -73,6 +77,11 @@ def bounded_transaction(
     finally:
         for token in tokens:
             token.var.reset(token)
+
+
+def last_steps() -> dict[Any, Any] | None:
+    """What the open bounded transaction calls just before it ends, each under a key of its own."""
+    return _last_steps.get()
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.verification import owns_address
 from audience.erased import forget_erased
+from audience.events import note_new_contact, watch_contacts
 from audience.models import Contact
 from audience.selectors import subscribers
 from audience.unsubscribing import unsubscribed
@@ -81,6 +82,7 @@ def confirm(key: UUID) -> None:
         confirmation = working_link(key)
         if contact is None or confirmation.confirmed_at:
             return
+        watch_contacts([contact.email])
         Bounce.objects.filter(email=contact.email).delete()
         now = timezone.now()
         # A reminder needs only a confirmed address, whereas news needs consent of its own.
@@ -130,7 +132,13 @@ def _clean(email: str) -> str:
 
 def _lock_contact(email: str, source: str) -> tuple[Contact, bool]:
     first = {"source": source, "language": current_language()}
-    return Contact.objects.select_for_update(no_key=True).get_or_create(email=email, defaults=first)
+    locking = Contact.objects.select_for_update(no_key=True)
+    contact, is_new = locking.get_or_create(email=email, defaults=first)
+    if is_new:
+        note_new_contact(email)
+    else:
+        watch_contacts([email])
+    return contact, is_new
 
 
 def _mail_link(asked: Confirmation, *, is_new: bool) -> bool:

@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounts.models import User
+from audience.events import watch_contacts
 from audience.models import Contact
 from core.db import bounded_transaction
 from core.models import Bounce
@@ -29,7 +30,9 @@ def prune_unconfirmed() -> None:
             if not locked:
                 return
             # Read again, because someone may have asked once more just before the lock.
-            ids = list(over.filter(pk__in=locked).values_list("pk", flat=True))
+            emails = dict(over.filter(pk__in=locked).values_list("pk", "email"))
+            ids = list(emails)
+            watch_contacts(emails.values())
             _forget_strangers(ids)
             expired.filter(contact__in=ids).delete()
             pending = Contact.objects.filter(pk__in=ids, status=Contact.Status.PENDING)

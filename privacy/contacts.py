@@ -14,11 +14,11 @@ from orders.customers.totals import orders_under
 from privacy.scrubbing import scrub_admin_log
 
 
-def erase_contacts(owned: Collection[str], *, used: Collection[str] = ()) -> None:
+def erase_contacts(owned: Collection[str], *, used: Collection[str] = ()) -> list[int]:
     """Call it once their orders are scrubbed. Queued mail names a contact by id, and is dropped.
 
     `used` are addresses that they ordered with, and may not own. Of those, only what came from
-    the erased orders goes.
+    the erased orders goes. Returns the contacts' ids.
     """
     lock_out_erasures()
     unproved = {each for each in {*used} - {*owned} if not orders_under([each]).exists()}
@@ -34,3 +34,4 @@ def erase_contacts(owned: Collection[str], *, used: Collection[str] = ()) -> Non
     if owned:
         remember_erased(owned)
     forget_tags_in_use()
+    return ids

@@ -104,9 +104,9 @@ def _carry_out(
     scrubbing.scrub_orders(orders)
     scrubbing.scrub_candidacies(entries, places)
     scrubbing.scrub_invitations(subject)
-    erase_contacts(subject.emails, used={*emails, *ordered_as})
+    contact_ids = erase_contacts(subject.emails, used={*emails, *ordered_as})
     holds = [order.pk for order in orders if order.status == Order.Status.PENDING]
-    _announce(erasure, orders)
+    _announce(erasure, orders, contact_ids)
     scrubbing.delete_users(leaving, emails=emails)
     # Staff may have erased themselves, and then have a new name.
     erasure.refresh_from_db()
@@ -154,12 +154,12 @@ def _lock_candidacies(subject: Subject, users: list[User]) -> tuple[list[Entry],
     return lock()
 
 
-def _announce(erasure: Erasure, orders: list[Order]) -> None:
+def _announce(erasure: Erasure, orders: list[Order], contact_ids: list[int]) -> None:
     text = phrase("Erased the customer's personal data.")
     for order in orders:
         events.record_update(order, text, actor=erasure.actor, change="erased")
     facts = {"customers": erasure.customer_ids, "orders": erasure.order_ids}
-    publish("customer.erased", {"erasure": erasure.pk, **facts})
+    publish("customer.erased", {"erasure": erasure.pk, **facts, "subscribers": contact_ids})
 
 
 def _free_stock(hold_ids: list[int], places: list[Place], *, actor: str) -> None:

@@ -21,6 +21,7 @@ from backoffice.catalog.sale_labels import product_badge
 from backoffice.catalog.set_parts import SetPartsMixin
 from backoffice.catalog.variants import VariantInline, save_variants, stock_empty_variants
 from catalog import selectors, services
+from catalog.events import watch_products
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Product, Variant
 from catalog.supply import supply_of
@@ -174,6 +175,8 @@ class BrandAdmin(ShopAdmin):
     ordering = ["name"]
 
     def save_model(self, request: HttpRequest, obj: Any, form: ModelForm, change: bool) -> None:
+        if change:
+            watch_products(list(obj.products.values_list("pk", flat=True)))
         super().save_model(request, obj, form, change)
         products = obj.products.order_by("pk").select_for_update(no_key=True)
         refresh_listing(list(products.values_list("pk", flat=True)))

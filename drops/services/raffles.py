@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog.cache import forget_on_commit
+from catalog.events import watch_products
 from catalog.models import Product
 from catalog.services import lock_product
 from core.db import bounded_transaction
@@ -93,6 +94,7 @@ def _explain_missed_turns(raffle: Raffle) -> None:
 
 
 def _flag(raffle: Raffle, *, in_raffle: bool) -> None:
+    watch_products([raffle.product_id])
     Product.objects.filter(pk=raffle.product_id).update(in_raffle=in_raffle)
     update_claims_of(raffle)
     forget_on_commit()

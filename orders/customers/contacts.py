@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from audience.erased import lock_out_erasures
+from audience.events import watch_contacts
 from audience.models import FROM_AN_ORDER, Contact
 from audience.selectors import copied_from_orders
 from core.db import bounded_transaction
@@ -37,6 +38,7 @@ def forget_former_address(*, user: User, old: str, new: str) -> None:
     if orders_under([old]).exclude(customer=user).filter(paid_at__isnull=False).exists():
         return
     lock_out_erasures()
+    watch_contacts([old])
     copied_from_orders([old]).delete()
 
 
@@ -59,6 +61,7 @@ def _add_buyers_of(orders: QuerySet[Order]) -> None:
                 )
                 for email, name, language, paid_at in rows
             ]
+            watch_contacts([contact.email for contact in contacts])
             Contact.objects.bulk_create(contacts, ignore_conflicts=True)
 
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from catalog.events import note_new_products, publish_product_changes, watch_products
 from catalog.listing import refresh_listing
 from catalog.models import Brand, Product, ProductImage, Variant
 from catalog.price_history import start_histories
@@ -39,15 +40,18 @@ def save_plan(plan: Plan, *, actor: str, progress: Progress) -> None:
     with in_default_language():
         note = {"cause": f"import:{uuid4().hex}", "actor": actor, "reason": _("Product import")}
     fix_currency()
+    watch_products(plan.changes.product_ids)  # Before they get their new variants and photos.
     _create_brands(plan.new_brands)
     _create_stock(plan, note)
     _create(plan, progress)
+    note_new_products([product.pk for product in plan.new_products])
     if len(plan.new_variants) >= _BATCH:
         _renew_query_plans()
     # No row that others use has been locked so far, so the slow part holds nobody up.
     check_foreign_keys_now()
     _update(plan)
     save_sale_prices(plan.sale_prices)
+    publish_product_changes()
     inventory.set_available(plan.stock.targets, **note)
 
 

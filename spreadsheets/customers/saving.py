@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from psycopg.errors import UniqueViolation
 
 from audience.erased import erased_among, lock_out_erasures
+from audience.events import watch_contacts
 from audience.models import Contact
 from audience.tags import MAX_TAGS
 from audience.unsubscribing import unsubscribed
@@ -68,6 +69,7 @@ def _save(people: Sequence[Person]) -> list[Outcome]:
     _prefer_indexes()
     lock_out_erasures()
     outcomes = _plan(people, _locked_contacts(emails=[person.email for person in people]))
+    watch_contacts([each.person.email for each in outcomes if each.is_new or each.is_changed])
     insert_all(each.contact for each in outcomes if each.contact and each.is_new)
     changed = (each.contact for each in outcomes if each.contact and each.is_changed)
     insert_all(changed, or_update=_FIELDS)
