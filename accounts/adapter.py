@@ -25,6 +25,7 @@ from accounts.services import change_email
 from accounts.verification import finish_confirming, is_staff_address, note_confirmed_elsewhere
 from core.db import bounded_transaction, release_connection
 from core.errors import Throttled
+from core.frontend import frontend_url
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +48,25 @@ def shorten_staff_session(request: HttpRequest, user: AbstractBaseUser | Anonymo
 
 def without_mailed_code(methods: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [method for method in methods if method["id"] != BY_MAILED_CODE]
+
+
+def _frontend_links(email: str, context: dict[str, Any]) -> dict[str, str]:
+    """Those that take the place of allauth's in a mail. Staff keep the shop's own pages."""
+    key, links = context.get("key"), {}
+    if "activate_url" in context:
+        links["activate_url"] = frontend_url("confirm_email", key=key)
+    if "signup_url" in context:
+        links["signup_url"] = frontend_url("signup")
+    if "password_reset_url" in context:
+        links["password_reset_url"] = (
+            frontend_url("reset_password", key=f"{context['uid']}-{key}")
+            if key
+            else frontend_url("forgot_password")
+        )
+    links = {name: url for name, url in links.items() if url}
+    if links and (getattr(context.get("user"), "is_staff", False) or is_staff_address(email)):
+        return {}
+    return links
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -167,7 +187,7 @@ class AccountAdapter(DefaultAccountAdapter):
         if template_prefix == "account/email/unknown_account" and is_staff_address(email):
             template_prefix = "account/email/no_code_for_staff"
         try:
-            self.deliver_mail(template_prefix, email, context)
+            self.deliver_mail(template_prefix, email, context | _frontend_links(email, context))
         except OSError as error:
             logger.error("Could not send %s: %s", template_prefix, error)
             # Otherwise allauth would skip the retry in silence, as a repeat of this mail.

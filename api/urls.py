@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("api.audience.subscribing")),
     path("", include("api.audience.customers")),
     path("", include("api.audience.announcements")),
+    path("", include("api.branding")),
     path("", include("api.coupons")),
     path("", include("api.invoices")),
     path("", include("api.likes")),

@@ -1,5 +1,6 @@
 """Leaving the list: by the link in a mail, by a complaint to the provider, or through staff."""
 
+from urllib.parse import unquote
 from zlib import crc32
 
 from django.conf import settings
@@ -8,10 +9,14 @@ from django.db.models.functions import Coalesce, Now
 from django.dispatch import Signal
 from django.urls import reverse
 
+from audience.events import watch_contacts
 from audience.models import Contact
 from core.db import bounded_transaction
+from core.frontend import frontend_url
 
 _SALT = "audience-unsubscribe"
+# In a link, it tells a contact's token from the one in an account's mails about drops.
+TOKEN_PREFIX = "news-"
 
 # For the apps above this one. It is sent with the `email`, inside the transaction.
 unsubscribed = Signal()
@@ -21,6 +26,7 @@ def unsubscribe(*, email: str) -> None:
     """Safe to send twice. An address that the shop did not know is kept, for later imports."""
     email = email.lower()
     with bounded_transaction():
+        watch_contacts([email])
         Contact.objects.bulk_create([Contact(email=email)], ignore_conflicts=True)
         Contact.objects.filter(email=email).update(
             status=Contact.Status.UNSUBSCRIBED, unsubscribed_at=Coalesce("unsubscribed_at", Now())
@@ -31,6 +37,12 @@ def unsubscribe(*, email: str) -> None:
 def unsubscribe_url(contact: Contact) -> str:
     token = signing.Signer(salt=_SALT).sign(_name_of(contact))
     return settings.SHOP_URL + reverse("newsletter:unsubscribe", args=[token])
+
+
+def page_for(url: str) -> str:
+    """The link for a mail's text, given the one-click address, which stays with the shop."""
+    token = unquote(url.rstrip("/").rpartition("/")[2])
+    return frontend_url("unsubscribe", token=token) or url
 
 
 def contact_in(token: str) -> Contact | None:

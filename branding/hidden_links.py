@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable
 from urllib.parse import unquote, urlsplit
 
-from django.conf import settings
-
 from branding.models import Page
 from catalog.collections import published_collections
 from catalog.models import Drop, Product, public_now
 from catalog.selectors import public_drops
+from core.frontend import own_hosts
 
 # /collections/all/ lists every product, unless a published collection has this name.
 ALL_PRODUCTS = "all"
@@ -30,7 +29,7 @@ def hidden_among(addresses: Iterable[str]) -> set[str]:
 def own_path(address: str) -> str:
     """Empty for another site. Merchants often paste the whole address of their own page."""
     parts = urlsplit(address)
-    is_own = parts.netloc in {"", urlsplit(settings.SHOP_URL).netloc}
+    is_own = parts.netloc in {"", *own_hosts()}
     return unquote(parts.path) if is_own else ""
 
 

@@ -54,14 +54,16 @@ def send_mail(
     html: str = "",
     kind: str = "",
     small_print: str = "",
+    unsubscribe_url: str = "",
 ) -> None:
     """`buttons` are addresses in the text. `html` takes the place of the shop's layout.
 
     A mail with a `kind` from `branding.mail_words` begins with the merchant's words for it.
     `small_print` follows everything else. It is not laid out, so a long one costs little.
+    `unsubscribe_url` is the text's link, where that is not the one in the headers.
     """
     words = words_for(kind)
-    link = (headers or {}).get("List-Unsubscribe", "").strip("<>")
+    link = unsubscribe_url or (headers or {}).get("List-Unsubscribe", "").strip("<>")
     letter = compose(
         subject=subject, text=text, buttons=buttons, html=html, words=words, unsubscribe_url=link
     )

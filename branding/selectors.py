@@ -104,6 +104,10 @@ class Brand:
         return colours.light_shades(self.row.colour or colours.DEFAULT)
 
     @property
+    def dark_shades(self) -> colours.Shades:
+        return colours.dark_shades(self.row.colour or colours.DEFAULT)
+
+    @property
     def stylesheet_url(self) -> str:
         return reverse("brand-colours", args=[self.row.colour[1:]]) if self.row.colour else ""
 

@@ -16,6 +16,7 @@ from branding.mail import send_mail, unlink_fields
 from branding.mail_words import MailKind
 from branding.selectors import current_brand
 from catalog.models import Product
+from core.frontend import page_url
 from core.languages import in_language
 from core.models import Event
 from drops.models import Entry, Place, Stage, Status
@@ -45,9 +46,10 @@ def tell_candidate(event: Event) -> None:
         return
     unlink_fields(candidate, "address", "reason")  # A refusal may quote the address.
     unlink_fields(order, "address")
-    context = {"candidate": candidate, "order": order, "order_url": order and order_url(order)}
+    context = {"candidate": candidate, "order": order}
+    context["order_url"] = order and order_url(order, "offer")
     if isinstance(candidate, Entry):
-        context["raffle_url"] = _page("storefront:raffle", candidate.raffle_id)
+        context["raffle_url"] = page_url("raffle", raffle=candidate.raffle_id)
     with in_language(candidate.language):
         _send(event.topic, candidate.customer, candidate.variant.product, context)
 
@@ -62,7 +64,7 @@ def remind_of_opening(event: Event) -> None:
             "opens_at": step.opens_at,
         }
         if drop := reminder.drop:
-            context |= {"drop": drop, "product_url": _page("storefront:drop", drop.slug)}
+            context |= {"drop": drop, "product_url": page_url("drop", drop=drop.pk, slug=drop.slug)}
         with in_language(reminder.language):
             context["title"] = reminder.sale.translated.title
             _send("drop.reminder", reminder.contact or reminder.customer, product, context)
@@ -71,6 +73,11 @@ def remind_of_opening(event: Event) -> None:
 def unsubscribe_url(customer: User) -> str:
     token = signing.Signer(salt=UNSUBSCRIBE_SALT).sign(str(customer.pk))
     return settings.SHOP_URL + reverse("unsubscribe", args=[token])
+
+
+def customer_id_in(token: str) -> int:
+    """Raises `signing.BadSignature`."""
+    return int(signing.Signer(salt=UNSUBSCRIBE_SALT).unsign(token))
 
 
 def _is_still_wanted(event: Event, candidate: Entry | Place) -> bool:
@@ -99,9 +106,9 @@ def _send(
         return
     context = {
         "product": product,
-        "product_url": _page("storefront:product", product.handle),
+        "product_url": page_url("product", product=product.pk, handle=product.handle),
         "shop_name": current_brand().name,
-        "unsubscribe_url": link,
+        "unsubscribe_url": unsubscribing.page_for(link),
         **context,
     }
     text = render_to_string(f"drops/email/{topic}.txt", context)
@@ -116,9 +123,5 @@ def _send(
         buttons=buttons,
         headers=headers,
         kind=_KINDS[topic],
+        unsubscribe_url=context["unsubscribe_url"],
     )
-
-
-def _page(name: str, argument: object) -> str:
-    """Empty for a headless shop."""
-    return settings.SHOP_URL + reverse(name, args=[argument]) if settings.SHOP_STOREFRONT else ""

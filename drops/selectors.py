@@ -1,6 +1,18 @@
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import (
+    Case,
+    Count,
+    F,
+    Func,
+    IntegerField,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    When,
+)
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -56,8 +68,24 @@ def position_of(place: Place) -> int | None:
     """1 for the next to be offered a unit, and None for someone who no longer waits."""
     if place.stage != Stage.WAITING:
         return None
-    ahead = Place.objects.filter(stock=place.stock_id, stage=Stage.WAITING, pk__lt=place.pk)
-    return ahead.count() + 1
+    return _ahead_of(place.stock_id, place.pk).count() + 1
+
+
+def with_positions(places: QuerySet[Place]) -> QuerySet[Any]:
+    """Each gets its `position_of` as `position`, in the same statement."""
+    ahead = _ahead_of(OuterRef("stock"), OuterRef("pk")).order_by()
+    count = Subquery(ahead.values(n=Func(F("pk"), function="COUNT", output_field=IntegerField())))
+    return places.annotate(position=Case(When(stage=Stage.WAITING, then=count + 1)))
+
+
+def _ahead_of(stock: Any, place: Any) -> QuerySet[Place]:
+    return Place.objects.filter(stock=stock, stage=Stage.WAITING, pk__lt=place)
+
+
+def with_products(candidates: QuerySet[Any]) -> QuerySet[Any]:
+    """For a customer's own list. Each gets `is_secret`, and must then not name its product."""
+    hidden = Case(When(is_secret("variant__product__"), then=True), default=False)
+    return candidates.select_related("variant__product").annotate(is_secret=hidden)
 
 
 def opening_of(product: Product) -> datetime | None:

@@ -6,7 +6,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
 from drops import services
-from drops.emails import UNSUBSCRIBE_SALT
+from drops.emails import customer_id_in
 
 
 @csrf_exempt  # Mail programs post here with no cookie (RFC 8058). The signed token is the proof.
@@ -15,7 +15,7 @@ from drops.emails import UNSUBSCRIBE_SALT
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     """A GET only asks, because scanners follow the links in a mail."""
     try:
-        customer_id = int(signing.Signer(salt=UNSUBSCRIBE_SALT).unsign(token))
+        customer_id = customer_id_in(token)
     except signing.BadSignature:
         raise Http404 from None
     if is_done := request.method == "POST":

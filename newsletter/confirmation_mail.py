@@ -8,6 +8,7 @@ from branding.mail import send_mail
 from branding.mail_words import MailKind
 from branding.selectors import current_brand
 from core.errors import NotFound, WrongState
+from core.frontend import frontend_url
 from core.languages import in_language
 from core.mail import AddressRefused
 from core.models import Event
@@ -42,7 +43,8 @@ def send_link(event: Event) -> None:
 
 
 def confirmation_url(confirmation: Confirmation) -> str:
-    return settings.SHOP_URL + reverse("newsletter:confirm", args=[confirmation.key])
+    own = frontend_url("subscribe", key=confirmation.key)
+    return own or settings.SHOP_URL + reverse("newsletter:confirm", args=[confirmation.key])
 
 
 def title_ahead(confirmation: Confirmation) -> str:

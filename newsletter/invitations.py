@@ -7,13 +7,12 @@ from django.db import IntegrityError
 from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Least
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audience.models import Contact
 from audience.selectors import subscribers
-from audience.unsubscribing import one_click_headers, unsubscribe_url
+from audience.unsubscribing import one_click_headers, page_for, unsubscribe_url
 from branding.mail import send_mail
 from branding.mail_words import MailKind
 from branding.selectors import current_brand
@@ -23,6 +22,7 @@ from catalog.sales import belongs_to
 from core.dates import format_moment
 from core.db import bounded_transaction, violates_foreign_key
 from core.errors import NotFound, WrongState
+from core.frontend import frontend_url, is_mapped, page_url
 from core.languages import in_language
 from core.models import Event, Priority
 from core.sweeps import stopping
@@ -154,7 +154,7 @@ def wording(access: EarlyAccess, *, email: str, link: str) -> tuple[str, str]:
 def _send(access: EarlyAccess, contact: Contact) -> None:
     link, is_offered = unsubscribe_url(contact), contact.language in settings.SHOP_LANGUAGES
     with in_language(contact.language if is_offered else settings.LANGUAGE_CODE):
-        subject, text = wording(access, email=contact.email, link=link)
+        subject, text = wording(access, email=contact.email, link=page_for(link))
         send_mail(
             subject=subject,
             text=text,
@@ -162,15 +162,19 @@ def _send(access: EarlyAccess, contact: Contact) -> None:
             buttons=[_page_of(access.owner)],
             headers=one_click_headers(link),
             kind=MailKind.INVITATION,
+            unsubscribe_url=page_for(link),
         )
 
 
 def _page_of(sale: Product | Drop) -> str:
-    if not settings.SHOP_STOREFRONT:
-        return ""
+    if is_mapped("early_access"):
+        # The route takes any product of a drop.
+        products = Product.objects.filter(public_now(), belongs_to(sale.sale_id, product="pk"))
+        if product_id := products.order_by("pk").values_list("pk", flat=True).first():
+            return frontend_url("early_access", product=product_id)
     if isinstance(sale, Drop):
-        return settings.SHOP_URL + reverse("storefront:drop", args=[sale.slug])
-    return settings.SHOP_URL + reverse("storefront:product", args=[sale.handle])
+        return page_url("drop", drop=sale.pk, slug=sale.slug)
+    return page_url("product", product=sale.pk, handle=sale.handle)
 
 
 def _recipients(access: EarlyAccess) -> QuerySet[Contact]:

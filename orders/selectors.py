@@ -23,6 +23,7 @@ from django.utils.translation import gettext as _
 from accounts.customers import customer_id_of
 from accounts.models import User
 from core.errors import NotFound
+from core.frontend import frontend_url
 from core.statements import compiled, given
 from core.validation import MAX_ID
 from coupons.models import Claim, Coupon
@@ -65,9 +66,13 @@ def one_order(orders: QuerySet[Order], order_id: int, customer_id: int | None) -
     raise NotFound(_("There is no such order."))
 
 
-def order_url(order: Order) -> str:
-    """Where the buyer sees it. Empty for a headless shop that names no page."""
-    return settings.SHOP_ORDER_URL.replace("{order}", str(order.pk))
+def order_url(order: Order, kind: str = "order") -> str:
+    """Where the buyer sees it. Empty for a headless shop that names no page.
+
+    A front end may have pages of their own for the kinds `offer` and `payment_return`.
+    """
+    own = frontend_url(kind, order=order.pk) or frontend_url("order", order=order.pk)
+    return own or settings.SHOP_ORDER_URL.replace("{order}", str(order.pk))
 
 
 def load_details(orders: Sequence[Order]) -> None:

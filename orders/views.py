@@ -37,7 +37,7 @@ def payment_return(request: HttpRequest, payment_id: UUID) -> HttpResponse:
         if isinstance(error, NotFound) and relay.note_return(payment_id, request.GET.dict()):
             return _plain(_("This was a test payment. The check goes on in your terminal."))
         return _problem(error)
-    if url := order_url(order):
+    if url := order_url(order, "payment_return"):
         return HttpResponseRedirect(url)
     return _plain(
         _("%(order)s is %(status)s.")

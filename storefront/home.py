@@ -9,8 +9,7 @@ from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from branding.hidden_links import hidden_among
-from branding.home import published_sections
-from branding.links import is_link
+from branding.home import has_usable_link, published_sections
 from branding.models import HomeSection
 from catalog.cache import cached_in_process
 from catalog.models import CollectionItem, Drop, DropItem, ProductImage, public_now
@@ -75,7 +74,7 @@ def read_home(*, is_preview: bool = False) -> Home:
                 return bool(past_drops)
             case Kind.PRODUCTS | Kind.SUBSCRIBE:
                 return True
-        return not section.link or (is_link(section.link) and section.link not in hidden)
+        return has_usable_link(section, hidden)
 
     shown: list[HomeSection] = []
     for section in sections:

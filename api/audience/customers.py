@@ -7,12 +7,15 @@ from rest_framework.generics import ListAPIView, get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.models import User
 from api.base.fields import validated
 from api.base.staff import StaffView
+from api.orders.inputs import AddressSerializer
 from audience import customers
 from audience.models import Contact
 from audience.tags import MAX_TAGS
 from core.permissions import has_any_perm
+from orders.cart.saved_address import get_saved_address
 from orders.customers.totals import load_totals
 from orders.permissions import SEE_AMOUNTS
 
@@ -98,7 +101,37 @@ class StaffSubscriberDetail(StaffView):
         return self.get(request, id)
 
 
+class StaffCustomerSerializer(serializers.Serializer[User]):
+    id = serializers.IntegerField()
+    email = serializers.EmailField()
+    is_active = serializers.BooleanField()
+    created_at = serializers.DateTimeField(source="date_joined")
+    subscriber = serializers.SerializerMethodField(help_text="Its id in `staff/subscribers/`.")
+    address = serializers.SerializerMethodField(
+        help_text="The saved one. Null if you may not see orders."
+    )
+
+    def get_subscriber(self, user: User) -> int | None:
+        return Contact.objects.filter(email=user.email).values_list("pk", flat=True).first()
+
+    @extend_schema_field(AddressSerializer(allow_null=True))
+    def get_address(self, user: User) -> dict[str, str] | None:
+        may_see = has_any_perm(self.context["request"].user, SEE_AMOUNTS)
+        return get_saved_address(customer=user) if may_see else None
+
+
+class StaffCustomerDetail(StaffView):
+    permissions = {"GET": ("accounts.view_user", "accounts.change_user")}
+
+    @extend_schema(responses=StaffCustomerSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """The account that an event names as its `customer`."""
+        user = get_object_or_404(User.objects.filter(is_staff=False, email__isnull=False), pk=id)
+        return Response(StaffCustomerSerializer(user, context={"request": request}).data)
+
+
 urlpatterns = [
+    path("staff/customers/<int:id>/", StaffCustomerDetail.as_view()),
     path("staff/subscribers/", StaffSubscriberList.as_view()),
     path("staff/subscribers/<int:id>/", StaffSubscriberDetail.as_view()),
 ]

@@ -102,15 +102,20 @@ def _public() -> QuerySet[Drop]:
     return public_drops().prefetch_related(items).order_by("-id")
 
 
+class DropFilterSerializer(serializers.Serializer[Any]):
+    slug = serializers.CharField(required=False, max_length=200)
+
+
 class DropList(PublicView, GenericAPIView[Drop]):
     queryset = Drop.objects.none()
 
-    @extend_schema(responses=DropSerializer(many=True))
+    @extend_schema(parameters=[DropFilterSerializer], responses=DropSerializer(many=True))
     def get(self, request: Request) -> HttpResponse:
         """Those that have been announced, the newest first."""
 
         def read() -> Any:
-            page = self.paginate_queryset(_public()) or []
+            wanted = DropFilterSerializer().run_validation(request.query_params)
+            page = self.paginate_queryset(_public().filter(**wanted)) or []
             return self.get_paginated_response([represent(DropSerializer, d) for d in page]).data
 
         return cached_json(request.build_absolute_uri(), read)

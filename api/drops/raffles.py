@@ -15,6 +15,7 @@ from api.base.fields import represent, validated
 from api.base.public import PublicView
 from api.drops.serializers import (
     EnterRaffleSerializer,
+    OwnEntrySerializer,
     RaffleEntrySerializer,
     RaffleFilterSerializer,
     RaffleSerializer,
@@ -26,7 +27,7 @@ from drops import services
 from drops.demand import set_public_counts
 from drops.models import Entry, Raffle
 from drops.proof_of_work import require_proof_to_enter
-from drops.selectors import drawn_entries, entries_of, one_raffle, public_raffles
+from drops.selectors import drawn_entries, entries_of, one_raffle, public_raffles, with_products
 
 
 def listed(raffles: QuerySet[Raffle], request: Request) -> QuerySet[Raffle]:
@@ -67,6 +68,16 @@ class RaffleTickets(PublicView, ListAPIView[Entry]):
         if not raffle.drawn_at:
             raise WrongState(_("This raffle has not been drawn."))
         return drawn_entries(raffle)
+
+
+class EntryList(ListAPIView[Entry]):
+    """Your raffle entries, the newest first."""
+
+    queryset = Entry.objects.none()
+    serializer_class = OwnEntrySerializer
+
+    def get_queryset(self) -> QuerySet[Entry]:
+        return with_products(entries_of(signed_in_user(self.request))).select_related("raffle")
 
 
 class RaffleEntry(APIView):

@@ -88,3 +88,39 @@ class WaitlistPlaceSerializer(_CandidateSerializer):
 
     def get_position(self, place: Place) -> int | None:
         return position_of(place)
+
+
+class _OwnCandidateSerializer(_CandidateSerializer):
+    product = serializers.IntegerField(source="variant.product_id")
+    title = serializers.SerializerMethodField(help_text="Null while it is not on show.")
+    pay_by = serializers.DateTimeField(allow_null=True, help_text="Null unless `offered`.")
+    needs_address = serializers.SerializerMethodField(
+        help_text="`PATCH` the order with an address before paying."
+    )
+    created_at = serializers.DateTimeField()
+
+    def get_title(self, candidate: Any) -> str | None:
+        return None if candidate.is_secret else str(candidate.variant.translated)
+
+    def get_needs_address(self, candidate: Any) -> bool:
+        return bool(candidate.status == Status.OFFERED and candidate.order.needs_address)
+
+
+class OwnEntrySerializer(_OwnCandidateSerializer, RaffleEntrySerializer):
+    raffle = serializers.IntegerField(source="raffle_id")
+    entries_close_at = serializers.DateTimeField(source="raffle.entries_close_at")
+    can_withdraw = serializers.SerializerMethodField()
+    called_off = serializers.BooleanField(source="raffle.is_called_off")
+    removed = serializers.SerializerMethodField(help_text="By staff.")
+
+    def get_can_withdraw(self, entry: Entry) -> bool:
+        return entry.stage == Stage.WAITING and entry.raffle.takes_entries
+
+    def get_removed(self, entry: Entry) -> bool:
+        return entry.stage == Stage.REMOVED
+
+
+class OwnPlaceSerializer(_OwnCandidateSerializer):
+    position = serializers.IntegerField(
+        allow_null=True, help_text="1 is next. Null unless `waiting`."
+    )

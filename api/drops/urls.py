@@ -1,7 +1,7 @@
 from django.urls import path
 
 from api.catalog.early_access import StaffDropEarlyAccess, StaffDropInvitations
-from api.drops import drops, raffles, staff, waitlists
+from api.drops import drops, raffles, reminders, staff, waitlists
 
 urlpatterns = [
     path("drops/", drops.DropList.as_view()),
@@ -15,6 +15,11 @@ urlpatterns = [
     path("raffles/<int:id>/", raffles.RaffleDetail.as_view()),
     path("raffles/<int:id>/entry/", raffles.RaffleEntry.as_view()),
     path("raffles/<int:id>/tickets/", raffles.RaffleTickets.as_view()),
+    path("entries/", raffles.EntryList.as_view()),
+    path("reminders/", reminders.ReminderList.as_view()),
+    path("reminders/<int:product>/", reminders.OwnReminder.as_view()),
+    path("reminders/<int:product>/by-email/", reminders.ReminderByEmail.as_view()),
+    path("waitlist/", waitlists.PlaceList.as_view()),
     path("waitlist/<int:variant>/", waitlists.WaitlistPlace.as_view()),
     path("staff/raffles/", staff.StaffRaffleList.as_view()),
     path("staff/raffles/<int:id>/", staff.StaffRaffleDetail.as_view()),

@@ -23,6 +23,16 @@ urlpatterns = [
     path("orders/<int:id>/returns/", returns.OrderReturns.as_view()),
     path("orders/<int:id>/returns/quote/", returns.ReturnQuote.as_view()),
     path("orders/<int:id>/withdrawal/", withdrawals.OrderWithdrawal.as_view()),
+    path("orders/<int:id>/withdrawals/", withdrawals.OrderWithdrawalList.as_view()),
+    path(
+        "orders/<int:id>/withdrawals/<int:withdrawal>/confirm/",
+        withdrawals.ConfirmWithdrawal.as_view(),
+    ),
+    path(
+        "orders/<int:id>/withdrawals/<int:withdrawal>/take-back/",
+        withdrawals.TakeBackWithdrawal.as_view(),
+    ),
+    path("withdrawals/", withdrawals.WithdrawalByEmail.as_view()),
     path("orders/quote/", orders.OrderQuote.as_view()),
     path("orders/delivery/", shipping.OrderDelivery.as_view()),
     path("address/", customers.SavedAddressDetail.as_view()),

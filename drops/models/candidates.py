@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -77,6 +78,10 @@ class Candidate(models.Model):
         if self.order.status == Order.Status.PENDING:
             return Status.OFFERED
         return Status.BOUGHT if self.order.is_paid else Status.LAPSED
+
+    @property
+    def pay_by(self) -> datetime | None:
+        return self.order.expires_at if self.order and self.status == Status.OFFERED else None
 
     @property
     def facts(self) -> dict[str, Any]:

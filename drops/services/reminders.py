@@ -1,9 +1,21 @@
 """Asking for a mail shortly before a drop opens. `reminder_queue` sees that it is sent."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import IntegrityError
-from django.db.models import BigIntegerField, F, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import (
+    BigIntegerField,
+    Case,
+    Exists,
+    F,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Value,
+    When,
+)
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -90,9 +102,29 @@ def reminders_for(product: Product) -> QuerySet[Reminder]:
 
 def own_reminders(customer: User, product: Product) -> QuerySet[Reminder]:
     """The account's, and that of its address if it has proved that to be its own."""
+    return reminders_for(product).filter(_belongs_to(customer))
+
+
+def reminders_of(customer: User) -> QuerySet[Any]:
+    """All their own, the newest first. `named_by` is a product that leads to each."""
+    same_sale = Q(product=OuterRef("product")) | Q(drop=OuterRef("drop"))
+    also_by_account = Reminder.objects.filter(same_sale, customer=customer_id_of(customer))
+    members = Product.objects.filter(drop=OuterRef("drop"), in_raffle=False)
+    public_first = members.order_by(Case(When(public_now(), then=0), default=1), "pk")
+    return (
+        Reminder.objects.filter(_belongs_to(customer), Q(contact=None) | ~Exists(also_by_account))
+        .annotate(
+            named_by=Coalesce(
+                "product", Subquery(public_first.values("pk")[:1]), output_field=BigIntegerField()
+            )
+        )
+        .order_by("-pk")
+    )
+
+
+def _belongs_to(customer: User) -> Q:
     owned = Contact.objects.filter(email__in=owned_addresses(customer).values("email"))
-    theirs = Q(customer=customer.pk) | Q(contact__in=list(owned.values_list("pk", flat=True)))
-    return reminders_for(product).filter(theirs)
+    return Q(customer=customer.pk) | Q(contact__in=list(owned.values_list("pk", flat=True)))
 
 
 def opens_with_its_drop(product: Product) -> bool:

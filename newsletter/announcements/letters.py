@@ -1,11 +1,11 @@
 """What an announcement's mail says. The merchant's subject and message are never a template."""
 
+import re
 import secrets
 from functools import lru_cache
 from urllib.parse import parse_qs, urlsplit
 
 from django.conf import settings
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import escape
 from django.utils.translation import gettext as _
@@ -16,6 +16,7 @@ from branding.mail import WEB_ADDRESS, Letter, MailPicture, compose
 from branding.selectors import Brand, current_brand
 from catalog.models import Drop, Product, ProductImage
 from core.dates import format_moment
+from core.frontend import own_hosts, page_url
 from core.languages import in_language
 from core.uploads.pictures import absolute_url
 from newsletter.models import Announcement
@@ -43,7 +44,8 @@ def _shared_letter(announcement_id: int, language: str, brand: Brand) -> Letter:
 
 def sample_letter(announcement: Announcement) -> Letter:
     """For a preview or a test. Its link to unsubscribe is nobody's."""
-    return _write(announcement, unsubscribing.unsubscribe_url(Contact(pk=0)))
+    link = unsubscribing.unsubscribe_url(Contact(pk=0))
+    return _write(announcement, unsubscribing.page_for(link))
 
 
 def send_test(announcement: Announcement, *, to: str) -> None:
@@ -58,9 +60,8 @@ def _write(announcement: Announcement, unsubscribe_url: str) -> Letter:
     if drop:
         parts.append(f"{drop.translated.title}\n{_opening(drop)}")
     button = None
-    if settings.SHOP_STOREFRONT:
-        page = reverse("storefront:drop", args=[drop.slug]) if drop else "/"
-        button = _with_source(settings.SHOP_URL + page, source)
+    if page := page_url("drop", drop=drop.pk, slug=drop.slug) if drop else page_url("home"):
+        button = _with_source(page, source)
         parts.append(f"{_('See the drop:') if drop else _('Visit the shop:')} {button}")
     leaving = _("You get this mail because you subscribed. To get no more:")
     parts.append(f"{leaving} {unsubscribe_url}")
@@ -99,7 +100,7 @@ def _picture_of(drop: Drop) -> MailPicture | None:
 
 def _with_source(url: str, source: str) -> str:
     """Only a link to the shop itself, and only if the merchant has given it no source."""
-    if not url.startswith(settings.SHOP_URL) or url[len(settings.SHOP_URL) :][:1] not in "/?#":
+    if re.split("[/?#]", url.partition("://")[2])[0] not in own_hosts():
         return url
     parts = urlsplit(url)
     if "utm_source" in parse_qs(parts.query):

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from audience.models import Contact
 from audience.selectors import subscribers
-from audience.unsubscribing import one_click_headers, unsubscribe_url
+from audience.unsubscribing import one_click_headers, page_for, unsubscribe_url
 from core.db import bounded_transaction
 from core.errors import NotFound
 from core.models import Delivery, Event
@@ -105,7 +105,9 @@ def send_one(event: Event) -> None:
         _hold(event, until=announcement.drop.announced_at)
         return
     link = unsubscribe_url(Contact(pk=event.payload["contact"], email=announcement.email))
-    letter = letter_for(announcement.pk, language=announcement.language, unsubscribe_url=link)
+    letter = letter_for(
+        announcement.pk, language=announcement.language, unsubscribe_url=page_for(link)
+    )
     letter.send(to=announcement.email, headers=one_click_headers(link))
     _settle(event, sent=1)
 

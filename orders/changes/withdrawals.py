@@ -5,8 +5,10 @@ comes with only those counts from the moment that it arrives, but puts no unit b
 the buyer has had time to read the mail about it.
 """
 
+import time
 from collections.abc import Sequence
 from datetime import date, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Max, Q, QuerySet
@@ -16,7 +18,7 @@ from django.utils.translation import gettext as _
 
 from accounts.customers import customer_id_of
 from accounts.models import User
-from core.db import bounded_transaction
+from core.db import bounded_transaction, release_connection
 from core.errors import Invalid, NotFound, WrongState
 from core.idempotency import fingerprint, made_before, require_request_id
 from core.phrases import phrase
@@ -40,6 +42,8 @@ from payments.models import Refund
 Status = Withdrawal.Status
 
 # For each e-mail address, whether or not it has an order. It bounds both guesses and mails.
+# A match has work to do, so every answer takes this long, or its speed would reveal the order.
+_ANSWER_SECONDS = 0.5
 _TRIES_A_DAY = 5
 
 
@@ -110,6 +114,14 @@ def withdraw_by_email(
             _carry_out(order, withdrawal, plan, events.CUSTOMER)
         elif plan:
             flag_waiting_withdrawals(order)
+
+
+def withdraw_by_email_in_even_time(**statement: Any) -> None:
+    """`withdraw_by_email`, for a page or route that answers strangers."""
+    answer_at = time.monotonic() + _ANSWER_SECONDS
+    withdraw_by_email(**statement)
+    release_connection()
+    time.sleep(max(answer_at - time.monotonic(), 0))
 
 
 def confirm_withdrawal(*, customer: User, order_id: int, withdrawal_id: int) -> Withdrawal:

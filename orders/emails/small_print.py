@@ -1,13 +1,13 @@
 """What a confirmation must carry in a form that lasts: how to withdraw, and the terms."""
 
 from django.conf import settings
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from branding.pages import terms_as_shown
 from catalog.cache import cached_in_process
 from core.errors import NotFound
+from core.frontend import page_url
 from core.languages import current_language
 from core.safe_html import plain_paragraphs
 from orders.models import Order
@@ -25,10 +25,10 @@ def _how_to_withdraw() -> str:
         "You can withdraw without giving a reason until %(days)s days after delivery.",
         days,
     )
-    if not settings.SHOP_STOREFRONT:
+    if not (url := page_url("withdraw")):
         return f"{right % {'days': days}} {_('To do so, reply to this message.')}"
     how = _("To do so, reply to this message, or give the order's number and your address here:")
-    return f"{right % {'days': days}} {how}\n{settings.SHOP_URL}{reverse('storefront:withdraw')}"
+    return f"{right % {'days': days}} {how}\n{url}"
 
 
 def _terms(order: Order) -> str:

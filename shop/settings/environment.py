@@ -43,3 +43,15 @@ def host_names(name: str) -> list[str]:
         if not re.fullmatch(r"(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)+(:[0-9]{1,5})?", host):
             raise ImproperlyConfigured(f"{name} takes hosts such as plausible.io, not {host!r}.")
     return hosts
+
+
+def named_urls(name: str) -> dict[str, str]:
+    """`name=URL` pairs between spaces or commas. A URL may have commas of its own."""
+    pairs = re.split(r"[\s,]*\s[\s,]*|,(?=\w+=https?:)", env.str(name, "").strip(" ,\n"))
+    urls: dict[str, str] = {}
+    for pair in filter(None, pairs):
+        key, equals, url = pair.partition("=")
+        if not equals or key in urls:
+            raise ImproperlyConfigured(f"{name} takes name=URL once for each name, not {pair!r}.")
+        urls[key] = url
+    return urls

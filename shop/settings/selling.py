@@ -5,7 +5,14 @@ from babel.numbers import is_currency
 from django.core.exceptions import ImproperlyConfigured
 
 from operations.runtime.folders import DataFolder
-from shop.settings.environment import env, host_names, switch, whole_number, whole_number_or_never
+from shop.settings.environment import (
+    env,
+    host_names,
+    named_urls,
+    switch,
+    whole_number,
+    whole_number_or_never,
+)
 
 SHOP_NAME = env.str("SHOP_NAME", "Rushcart")
 # Where buyers reach the shop: links in e-mails and a gateway's way back start with it.
@@ -79,6 +86,9 @@ SHOP_PROOF_OF_WORK_COST = whole_number("SHOP_PROOF_OF_WORK_COST", 5000)
 
 
 SHOP_STOREFRONT = switch("SHOP_STOREFRONT", default=True)
+
+# By kind of page, where buyers' links lead in the shop's own front end. See `core.frontend`.
+SHOP_FRONTEND_URLS = named_urls("SHOP_FRONTEND_URLS")
 
 # Where a buyer sees an order. A headless shop names its own page, with {order} for the id.
 SHOP_ORDER_URL = env.str("SHOP_ORDER_URL", SHOP_URL + "/orders/{order}/" if SHOP_STOREFRONT else "")

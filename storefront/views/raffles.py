@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -122,13 +121,11 @@ _NEWEST = 50
 
 @customer_page
 def entry_list(request: HttpRequest, customer: User) -> HttpResponse:
-    is_secret = Case(When(selectors.is_secret("variant__product__"), then=True), default=False)
-    entries = selectors.entries_of(customer).select_related("raffle", "variant__product")
-    places = selectors.places_of(customer).select_related("variant__product")
-    entries, places = entries.annotate(is_secret=is_secret), places.annotate(is_secret=is_secret)
+    entries = selectors.with_products(selectors.entries_of(customer)).select_related("raffle")
+    places = selectors.with_positions(selectors.with_products(selectors.places_of(customer)))
     shown = [*places.filter(stage=Stage.WAITING), *places.exclude(stage=Stage.WAITING)[:_NEWEST]]
     context = {
         "entries": entries[:_NEWEST],
-        "places": [(place, selectors.position_of(place)) for place in shown],
+        "places": [(place, place.position) for place in shown],
     }
     return render(request, "storefront/entry_list.html", context)

@@ -1,6 +1,5 @@
 """Withdrawing from the contract: with an order's number and address, or from its own page."""
 
-import time
 from collections.abc import Mapping
 from typing import Any
 from uuid import uuid4
@@ -14,12 +13,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from core.dates import format_moment
-from core.db import release_connection
 from core.errors import Invalid, ShopError, Throttled
 from core.rate_limits import address_limit
 from orders import events, services
 from orders.after_sale import with_whole_sets
-from orders.changes.withdrawals import last_day, require_withdrawal_on
+from orders.changes.withdrawals import (
+    last_day,
+    require_withdrawal_on,
+    withdraw_by_email_in_even_time,
+)
 from orders.changes.withdrawn_goods import withdrawable_units
 from orders.models import OrderLine
 from orders.models.withdrawals import MAX_ITEMS_LENGTH, MAX_NAME_LENGTH
@@ -27,9 +29,6 @@ from storefront.forms import cleaned
 from storefront.order_access import OpenedOrder, order_action, order_page
 from storefront.pages import in_words, same_origin_or_csrf_token, step_page
 from storefront.shoppers import count_write
-
-# A match has work to do, so every answer takes this long, or its speed would reveal the order.
-_ANSWER_SECONDS = 0.5
 
 
 class _Statement(forms.Form):
@@ -116,10 +115,7 @@ def withdraw(request: HttpRequest) -> HttpResponse:
             try:
                 address_limit(request, "withdrawal").add()
                 given = {name: data[name] for name in ("email", "request_id", "name", "items")}
-                answer_at = time.monotonic() + _ANSWER_SECONDS
-                services.withdraw_by_email(order_id=data["order"], **given)
-                release_connection()
-                time.sleep(max(answer_at - time.monotonic(), 0))
+                withdraw_by_email_in_even_time(order_id=data["order"], **given)
                 context["sent_at"] = format_moment(timezone.localtime())
             except ShopError as refusal:
                 context["problem"], status = _problem(refusal), refusal.status

@@ -28,6 +28,7 @@ CATALOGUE = [
     "products/",
     "products/{id}/",
     "brands/",
+    "branding/",
     "collections/",
     "pages/",
     "shipping-methods/",
@@ -41,7 +42,10 @@ PUBLIC = {
     **dict.fromkeys(CATALOGUE, 200),
     **dict.fromkeys(["collections/{slug}/", "pages/{slug}/", "terms/", "terms/{number}/"], 404),
     "guests/": 201,
-    "subscribers/": 400,  # The body has no address.
+    # The body has no address and no key.
+    **dict.fromkeys(["subscribers/", "subscribers/confirm/", "reminders/{product}/by-email/"], 400),
+    "subscribers/unsubscribe/": 404,  # Its token is nobody's.
+    "withdrawals/": 404,  # Switched off.
     "waiting-room/{product}/stamp/": 200,
     "raffles/{id}/tickets/": 409,  # Not drawn yet.
     "proof-of-work/{action}/": 404,  # Switched off.
@@ -75,7 +79,7 @@ def real_ids(customer):
     def for_route(path):
         pk = next((pk for part, pk in ids.items() if part in path), variant.product_id)
         known = {**shared, "id": pk, "target": "product", "action": "join", "entry": 1}
-        known |= {"slug": "none", "number": 1}
+        known |= {"slug": "none", "number": 1, "withdrawal": 1}
         return {name: value for name, value in known.items() if f"{{{name}}}" in path}
 
     return for_route
@@ -103,7 +107,7 @@ def test_anonymous_callers_reach_only_the_catalogue(real_ids):
 def test_another_customers_order_is_never_found(real_ids):
     routes = [route for route in ROUTES if route[1].startswith("/api/v1/orders/{id}")]
     assert statuses(api_client(make_customer()), routes, real_ids) == dict.fromkeys(routes, 404)
-    assert len(routes) == 10
+    assert len(routes) == 13
 
 
 def test_staff_routes_need_both_staff_and_the_permission(real_ids):

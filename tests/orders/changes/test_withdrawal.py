@@ -182,7 +182,7 @@ def test_a_match_and_a_miss_are_answered_at_the_same_moment(order, monkeypatch):
 
     monkeypatch.setattr(services, "withdraw_by_email", work)
     fake_time = SimpleNamespace(monotonic=lambda: clock[0], sleep=sleep)
-    monkeypatch.setattr("storefront.views.withdrawing.time", fake_time)
+    monkeypatch.setattr("orders.changes.withdrawals.time", fake_time)
     for number in (order.pk + 1, order.pk):
         send_form(order, order=number)
     assert answered == pytest.approx([0.5, 0.5])
