@@ -11,7 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from core.errors import Unavailable
+from core.errors import ShopError
 from core.shared_pages import public_seconds
 from core.uploads.pictures import PATH as UPLOADS_PATH
 
@@ -26,8 +26,8 @@ _NEVER_REFUSED = frozenset({"/healthz", CHECK_PATH})
 _OWN_PROXY = re.compile(r"\s*[\d.]+ Caddy\s*")  # `up --domain` runs it, and it keeps nothing.
 
 
-class CloudFrontNotSetUp(Unavailable):
-    retry_after = None
+class CloudFrontNotSetUp(ShopError):
+    status, code = 503, "unavailable"
     default_detail = _(
         "This shop is not yet set up for CloudFront, which could show one buyer's page to another. "
         "Its operator must follow docs/cdn.md and set SHOP_CDN=cloudfront."
