@@ -11,7 +11,7 @@ from spreadsheets.customers import import_customers
 from spreadsheets.models import FileImport
 from spreadsheets.orders import import_tracking
 from spreadsheets.redirects import import_redirects
-from spreadsheets.tables.commands import Importer
+from spreadsheets.tables import Importer
 
 
 class Kind(NamedTuple):

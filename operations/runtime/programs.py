@@ -98,7 +98,8 @@ def worker(*, with_beat: bool = False) -> Program:
     program = python("worker", *arguments.split(), pool_size=WORKER_THREADS)
     # Celery's advice names an option that `up` and `worker` do not have.
     filters = [os.environ.get("PYTHONWARNINGS"), "ignore:You're running the worker with superuser"]
-    return replace(program, env={**program.env, "PYTHONWARNINGS": ",".join(filter(None, filters))})
+    quiet = {"PYTHONWARNINGS": ",".join(filter(None, filters))}
+    return replace(program, env={**program.env, **_FRUGAL, **quiet})
 
 
 def beat() -> Program:

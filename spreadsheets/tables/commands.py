@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rich.console import Console
@@ -15,21 +15,12 @@ from rich.progress import Progress as ProgressBars
 from rich.progress import TaskID
 
 from core.commands import ShopCommand
+from spreadsheets.tables import Importer
 from spreadsheets.tables.dates import DAY_FIRST, MONTH_FIRST
 from spreadsheets.tables.numbers import COMMA, POINT
 from spreadsheets.tables.options import Progress, ReadOptions, parse_column_mapping
 from spreadsheets.tables.reports import BadFile, Report
-from spreadsheets.tables.sources import Source
 from spreadsheets.tables.writer import Rows, csv_chunks
-
-
-class Importer(Protocol):
-    """What a command or the admin calls to import a file."""
-
-    def __call__(
-        self, source: Source, *, actor: str, dry_run: bool, options: ReadOptions, progress: Progress
-    ) -> Report: ...
-
 
 ACTOR = "command line"
 
