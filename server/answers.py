@@ -13,6 +13,7 @@ from server.environ import Environ
 
 WSGIApplication = Callable[[Environ, Any], Any]
 
+STREAMED_STATUS = "rushcart.streamed_status"
 # A stream that says it is no longer than this, such as a style sheet, is sent in one piece.
 _SMALL_BYTES = 256 * 2**10
 
@@ -42,6 +43,7 @@ def call_django(
             return Answer(status, headers, b"".join(response))
         if protocol:
             headers = guarded_headers(environ, headers)
+            environ[STREAMED_STATUS] = status
             _stream(response, protocol.response_stream(status, headers), loop)
     return None
 

@@ -1,6 +1,7 @@
 """The way of a request: a kept page, or else its body, and then a batch or a thread for Django."""
 
 import asyncio
+import logging
 from contextlib import suppress
 from functools import partial
 from io import BytesIO
@@ -14,13 +15,16 @@ from core.languages import in_language, language_of
 from core.refusals import refusal_response
 from core.trace_ids import HEADER, trace_id_for
 from core.uploads.pictures import PATH as UPLOADS_PATH
-from server.answers import Answer, WSGIApplication, call_django, send
+from server.answers import STREAMED_STATUS, Answer, WSGIApplication, call_django, send
 from server.bodies import receive_body
 from server.environ import Environ, environ_of
 from server.page_cache import PageCache
 from server.priorities import Priority, priority_of
+from server.request_counts import CRASHED, HUNG_UP, KEPT, RequestTally, kind_of
 from server.shortcut import Shortcut
 from server.thread_pools import ThreadPools
+
+logger = logging.getLogger(__name__)
 
 
 class Application:
@@ -28,30 +32,46 @@ class Application:
         self._django, self._pages, self._pools = django, PageCache(self._renew), ThreadPools()
         self._shortcut = shortcut or Shortcut({})
         self._uploads = PageCache(self._renew)  # Apart, so that photos cannot push pages out.
+        self._tally = RequestTally()
 
     async def __rsgi__(self, scope: Scope, protocol: HTTPProtocol) -> None:
         environ = environ_of(scope)
+        kind, status = None, HUNG_UP
+        try:
+            status, was_kept = await self._answer(environ, protocol)
+            kind = KEPT if was_kept else None
+        except ProtocolClosed:
+            pass  # The client hung up while it was sending its body.
+        except Exception:
+            status = CRASHED
+            request = {"request_id": trace_id_for(environ)}
+            logger.exception("A request failed outside Django.", extra=request)
+            raise
+        finally:
+            self._tally.add(kind or kind_of(environ), status, environ["rushcart.arrived_at"])
+
+    async def _answer(self, environ: Environ, protocol: HTTPProtocol) -> tuple[int, bool]:
+        """Returns the status that was sent, and whether the answer was a kept one."""
+        copies = self._uploads if environ["PATH_INFO"].startswith(UPLOADS_PATH) else self._pages
         try:
             guard_request(environ)
+            if answer := await copies.get(environ):
+                _send_traced(answer, environ, protocol)
+                return answer.status, True
+            await receive_body(environ, protocol)
+            if answer := await self._shortcut.get(environ, self._pools):
+                _send_traced(answer, environ, protocol)
+            elif answer := await self._ask_django(environ, protocol):
+                send(answer, environ, protocol)
+                copies.offer(environ, answer)
+                self._shortcut.offer(environ, answer)
         except ShopError as refusal:
-            environ["wsgi.input"] = BytesIO()
-            return send(_refuse(environ, refusal), environ, protocol)
-        copies = self._uploads if environ["PATH_INFO"].startswith(UPLOADS_PATH) else self._pages
-        if answer := await copies.get(environ):
-            return _send_traced(answer, environ, protocol)
-        try:
-            with suppress(ProtocolClosed):  # The client hung up while it was sending its body.
-                await receive_body(environ, protocol)
-                if answer := await self._shortcut.get(environ, self._pools):
-                    _send_traced(answer, environ, protocol)
-                elif answer := await self._ask_django(environ, protocol):
-                    send(answer, environ, protocol)
-                    copies.offer(environ, answer)
-                    self._shortcut.offer(environ, answer)
-        except ShopError as refusal:
-            send(_refuse(environ, refusal), environ, protocol)
+            environ.setdefault("wsgi.input", BytesIO())
+            send(answer := _refuse(environ, refusal), environ, protocol)
         finally:
-            environ["wsgi.input"].close()
+            if "wsgi.input" in environ:
+                environ["wsgi.input"].close()
+        return answer.status if answer else environ[STREAMED_STATUS], False
 
     async def _ask_django(self, environ: Environ, protocol: HTTPProtocol) -> Answer | None:
         priority = priority_of(

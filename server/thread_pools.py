@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
 from core.errors import Crowded
-from core.metrics import SHED
+from core.metrics import SHED, THREAD_WAIT
 from server.priorities import BUYING, CROWD, UNHURRIED, Priority
 
 Result = TypeVar("Result")
@@ -41,12 +41,14 @@ class _Pool:
         self._priority, self._above, self._threads = priority, above, threads
         self._waiting: deque[_Waiter] = deque()
         self._running = 0
+        self._shed = SHED.labels(priority.name.lower())
+        self._waited = THREAD_WAIT.labels(priority.name.lower())
 
     async def run(self, work: Callable[[], Result]) -> Result:
         if not self._waiting and self._has_room():
             self._running += 1
         elif not await self._wait():
-            SHED.labels(self._priority.name.lower()).inc()
+            self._shed.inc()
             raise Crowded
         try:
             return await self._threads.run(work)
@@ -64,6 +66,7 @@ class _Pool:
             return await waiter.may_start
         finally:
             timer.cancel()
+            self._waited.inc(time.monotonic() - waiter.since)
 
     def _give_up(self, waiter: _Waiter) -> None:
         if not waiter.may_start.done():

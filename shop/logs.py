@@ -38,7 +38,7 @@ def with_trace_id(get_response: Handler) -> Handler:
 
 class RequestContext(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
-        record.request_id = _trace_id.get()
+        record.request_id = vars(record).get("request_id") or _trace_id.get()
         message = _ORDER_KEY.sub("…", record.getMessage())
         record.msg, record.args = _SECRET_PATH.sub(r"\1\2/…", message), None
         # Django attaches the request, with its query string, and Celery a task's arguments.

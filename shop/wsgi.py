@@ -1,5 +1,6 @@
 import gc
 import os
+import time
 from collections.abc import Iterable
 from contextlib import closing
 from io import BytesIO
@@ -16,11 +17,22 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")
 metric_files.reserve()
 django_application = get_wsgi_application()
 
+# Only now that there is room for the metrics.
+from server.request_counts import CRASHED, count_requests, kind_of, start_at_zero  # noqa: E402
+
+start_at_zero()
+
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-    if "HTTP_TRANSFER_ENCODING" in environ:
-        _measure_body(environ)
-    response = django_application(environ, start_response)
+    """For other servers. The shop's own calls Django directly, and does its own counting."""
+    began, status = time.monotonic(), CRASHED
+    try:
+        if "HTTP_TRANSFER_ENCODING" in environ:
+            _measure_body(environ)
+        response = django_application(environ, start_response)
+        status = response.status_code
+    finally:
+        count_requests(kind_of(environ), status, [time.monotonic() - began])
     if response.streaming:
         return response
     # The server sends a list in one write, but streams any other iterable in chunks.

@@ -126,6 +126,12 @@ def queue_length(room: SaleId) -> int:
     return length
 
 
+def total_queue_length(rooms: Iterable[SaleId]) -> int | None:
+    """None if Redis is silent."""
+    lengths = try_pipeline(("ZCARD", _key(room, "queue")) for room in rooms)
+    return None if lengths is None else sum(lengths)
+
+
 def probe_queue() -> None:
     """Join the queue of a product that cannot exist, so that any fault of Redis is logged."""
     with suppress(RedisSilent):

@@ -50,6 +50,10 @@ def running_turns(room: SaleId) -> QuerySet[Turn]:
     return Turn.objects.filter(_not_lapsed(), room=room).order_by("-reported_at")
 
 
+def unused_turns(rooms: Iterable[SaleId]) -> QuerySet[Turn]:
+    return Turn.objects.filter(_not_lapsed(), room__in=map(str, rooms), used_at=None)
+
+
 def recently_used_turns(room: SaleId) -> QuerySet[Turn]:
     since = timezone.now() - timedelta(seconds=settings.SHOP_ADMISSION_SECONDS)
     return Turn.objects.filter(room=room, used_at__gt=since)

@@ -7,11 +7,13 @@ import threading
 import time
 from datetime import timedelta
 
+from django.db import OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from core.db import bounded_transaction
+from core.errors import Unavailable
 from core.mail import AddressRefused
 from core.mail.sending import kept_connection
 from core.models import Delivery, DeliveryAttempt, Priority, WebhookEndpoint
@@ -27,6 +29,7 @@ RETRY_SECONDS = [5, 300, 1800, *(hours * 3600 for hours in (2, 5, 10, 14, 20, 24
 # If its worker dies, a delivery is taken up again after this.
 LEASE = timedelta(minutes=2)
 _DISPATCH_SECONDS = 1
+_OUTAGES = (OSError, OperationalError, Unavailable)
 
 # Clear while this worker sends urgent mail, which would get only a small share of its one core.
 urgent_lane_is_idle = threading.Event()
@@ -80,7 +83,10 @@ def attempt(delivery: Delivery) -> Exception | None:
         delivery.status = Delivery.Status.DELIVERED
     except Exception as error:
         failure, result = error, f"{type(error).__name__}: {error}"
-        logger.warning("%s failed: %s", delivery, result)
+        if delivery.endpoint or isinstance(error, _OUTAGES):
+            logger.warning("%s failed: %s", delivery, result)
+        else:  # A fault in the handler's code.
+            logger.exception("%s failed: %s", delivery, result)
         _plan_retry(delivery, error)
     with bounded_transaction():
         changes = {name: getattr(delivery, name) for name in ("status", "failures", "due_at")}

@@ -25,6 +25,7 @@ _OWN_SETTINGS = (
     "DJANGO_",
     "RUSHCART_",
     "PROMETHEUS_",
+    "SENTRY_",
 )
 
 

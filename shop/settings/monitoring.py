@@ -1,10 +1,24 @@
-"""Logs and metrics."""
+"""Logs, metrics and error reports."""
+
+import re
+from importlib.util import find_spec
 
 from django.core.exceptions import ImproperlyConfigured
 
 from shop.settings.environment import env
 
 SHOP_METRICS_TOKEN = env.str("SHOP_METRICS_TOKEN", "")
+
+SENTRY_DSN = env.str("SENTRY_DSN", "").strip()
+if SENTRY_DSN and not re.fullmatch(r"https?://[\w:-]+@[^\s/@]+(/\S+)?/[0-9]+", SENTRY_DSN):
+    raise ImproperlyConfigured("SENTRY_DSN must look like https://KEY@HOST/PROJECT_NUMBER.")
+if SENTRY_DSN and not find_spec("sentry_sdk"):
+    raise ImproperlyConfigured(
+        "SENTRY_DSN is set, but sentry-sdk is not installed. Install Rushcart with its `sentry`"
+        " extra, as in: pip install '.[sentry]'"
+    )
+# It goes first, because the log's filter takes the request off a record and fills in its message.
+_sentry = {"sentry": {"()": "shop.sentry.SentryHandler", "dsn": SENTRY_DSN}} if SENTRY_DSN else {}
 
 _format = env.str("SHOP_LOG_FORMAT", "").lower() or "json"
 _level = env.str("SHOP_LOG_LEVEL", "").upper() or "WARNING"
@@ -27,9 +41,10 @@ LOGGING = {
         "text": {"format": "%(asctime)s %(levelname)s %(name)s %(request_id)s %(message)s"},
     },
     "handlers": {
-        "stderr": {"class": "logging.StreamHandler", "formatter": _format, "filters": ["request"]}
+        "stderr": {"class": "logging.StreamHandler", "formatter": _format, "filters": ["request"]},
+        **_sentry,
     },
-    "root": {"handlers": ["stderr"], "level": _level},
+    "root": {"handlers": [*_sentry, "stderr"], "level": _level},
     "loggers": {
         "django": {"handlers": [], "level": _level},
         # A warning for each refusal would be most of the log, and much of the work, in a rush.

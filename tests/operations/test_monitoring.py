@@ -1,14 +1,22 @@
 import json
 import logging
+import threading
+from datetime import timedelta
 
 import pytest
 from django.conf import settings
+from django.db import connection, transaction
+from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 from pythonjsonlogger.json import JsonFormatter
 
+from core.models import BulkPace, Delivery, Event, Priority, WebhookEndpoint
+from core.outbox import bulk_pace
+from operations import metrics
 from shop.logs import RequestContext
-from tests.support.factories import make_variant
+from tests.support.factories import make_product, make_variant
 from tests.support.shopping import lapse, place, post_order
+from tests.waiting_room.support import Drop, redis_stopped
 
 
 def read_metrics(text):
@@ -42,6 +50,81 @@ def test_metrics_count_outcomes_and_overdue_holds(staff_api, api):
     ]:
         assert after[name] - before.get(name, 0) == 1
     assert after["rushcart_outbox_lag_seconds",] > 0
+
+
+@pytest.fixture
+def gauges(client, settings):
+    settings.SHOP_METRICS_TOKEN = "secret"
+
+    def read():
+        text = client.get("/metrics", headers={"Authorization": "Bearer secret"}).text
+        return {key[0].removeprefix("rushcart_"): v for key, v in read_metrics(text).items()}
+
+    return read
+
+
+def test_metrics_count_those_who_wait_and_those_with_a_turn(gauges):
+    for people in (3, 5):
+        drop = Drop(make_variant(product=make_product(admit_per_minute=1)))
+        drop.line_up(people)
+    assert gauges().items() >= {"queue_waiting": 6, "queue_turns": 2}.items()
+    with redis_stopped():
+        found = gauges()
+    assert found.items() >= {"redis_up": 0, "database_up": 1, "queue_turns": 2}.items()
+    assert "queue_waiting" not in found
+
+
+def test_metrics_give_each_lanes_backlog_and_what_was_given_up(gauges):
+    def delivery(minutes_ago=0, **fields):
+        created_at = timezone.now() - timedelta(minutes=minutes_ago)
+        event = Event.objects.create(topic="a", payload={}, created_at=created_at)
+        Delivery.objects.create(event=event, **fields)
+
+    assert not any(value for name, value in gauges().items() if "mail" in name)
+    endpoint = WebhookEndpoint.objects.create(url="https://shop.example/hook", topics=["a"])
+    delivery(900, status="delivered")
+    delivery(800, endpoint=endpoint)
+    delivery(90, priority=Priority.ANNOUNCEMENT)
+    delivery(20, priority=Priority.RECEIPT, due_at=timezone.now() + timedelta(hours=1))
+    delivery(1)
+    for fields in [{}, {"endpoint": endpoint}, {"endpoint": endpoint}]:
+        delivery(status="failed", **fields)
+    found = gauges()
+    assert (found["urgent_mail_waiting"], found["urgent_mail_oldest_seconds"] // 600) == (2, 2)
+    assert (found["bulk_mail_waiting"], found["bulk_mail_oldest_seconds"] // 600) == (1, 9)
+    assert (found["mail_given_up"], found["webhooks_given_up"]) == (1, 2)
+
+
+def test_metrics_tell_a_refusing_mail_server_from_the_daily_cap(gauges, settings):
+    settings.SHOP_BULK_MAILS_PER_DAY = 5
+    bulk_pace.take_allowance(5)
+    assert gauges().items() >= {"bulk_mail_paused": 0, "bulk_mail_at_cap": 1}.items()
+    settings.SHOP_BULK_MAILS_PER_DAY = 6
+    bulk_pace.pause("421 Slow down")
+    assert gauges().items() >= {"bulk_mail_paused": 1, "bulk_mail_at_cap": 0}.items()
+
+
+def test_a_scrape_does_not_wait_for_a_database_that_hangs(gauges, monkeypatch):
+    locked, may_end = threading.Event(), threading.Event()
+
+    def hold_a_table():
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute(f"LOCK {BulkPace._meta.db_table}")
+            locked.set()
+            may_end.wait()
+        connection.close()
+
+    (holder := threading.Thread(target=hold_a_table)).start()
+    locked.wait()
+    try:
+        with monkeypatch.context() as patch:
+            patch.setattr(metrics, "DATABASE_SECONDS", 0.1)
+            found = gauges()
+    finally:
+        may_end.set()
+        holder.join()
+    assert found.items() >= {"database_up": 0, "redis_up": 1}.items()
+    assert gauges()["database_up"] == 1
 
 
 @pytest.mark.parametrize("path", ["/accounts/password/reset/key/1-secret/", "/cart/?key=secret"])

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 import redis
+from prometheus_client.multiprocess import MultiProcessCollector
 
 from tests.operations.test_monitoring import read_metrics
 from tests.processes.support import get, manage
@@ -44,7 +45,13 @@ def test_metrics_add_up_over_web_processes(shop, till):
 
     def counts_by_process():
         files = (shop.folder.path / f"metrics-{till.port}").glob("counter_*")
-        return {(file.name, file.read_bytes()) for file in files}
+        return {
+            (file.name, sample.value)
+            for file in files
+            for family in MultiProcessCollector.merge([str(file)])
+            for sample in family.samples
+            if sample.labels == {"outcome": "placed"}
+        }
 
     variant, before, counts_before, orders = (
         till.new_variant(10**6),

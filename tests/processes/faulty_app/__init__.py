@@ -1,0 +1,1 @@
+"""Settings, views and a task that fail while they hold a buyer's data, for the tests of Sentry."""
