@@ -110,9 +110,9 @@ def test_a_logged_error_is_reported_without_its_values_and_a_refusal_not_at_all(
 
 
 def test_a_crash_outside_django_is_reported(sentry, port):
-    with suppress(httpx.RemoteProtocolError):
-        get(port, f"/faulty/stream/?name={PRIVATE}")
-    [event] = sentry.events(1)
+    url = f"http://{LOOPBACK}:{port}/faulty/stream/?name={PRIVATE}"
+    with httpx.stream("GET", url, trust_env=False, timeout=60):
+        [event] = sentry.events(1)
     assert (event["logger"], raised(event)) == ("server.application", ["ValueError"])
     assert event["tags"]["request_id"]
 
