@@ -170,19 +170,19 @@ groups:
 
       - alert: RushcartBackupOld
         expr: >
-          min by (job) (rushcart_backup_age_seconds) > 30 * 3600 < +Inf
+          min by (job) (rushcart_backup_age_seconds) > 36 * 3600 < +Inf
           and max by (job) (rushcart_backups_enabled) == 1
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: No backup has been proved for 30 hours.
+          summary: No backup has been proved for 36 hours.
 
       # A new shop gets its first night.
       - alert: RushcartBackupMissing
         expr: >
           min by (job) (rushcart_backup_age_seconds) == +Inf
           and max by (job) (rushcart_backups_enabled) == 1
-        for: 30h
+        for: 36h
         labels: {severity: warning}
         annotations:
           summary: Nightly backups are on, but none has ever been proved.

@@ -32,6 +32,7 @@ from core.outbox import bulk_pace, waiting_bulk_mail, waiting_for_handlers
 from core.outbox.dispatching import outbox_lag
 from core.problems import problem_response
 from core.sweeps import last_beat
+from operations import backups
 from operations.audit import differences_last_found
 from operations.redis_health import redis_failure
 from orders.selectors import overdue_orders
@@ -97,7 +98,8 @@ def _from_database() -> list[GaugeMetricFamily]:
 
 def _read_database() -> list[GaugeMetricFamily]:
     try:
-        return [*_of_orders(), *_of_deliveries(), *_of_bulk_lane(), *_of_waiting_rooms()]
+        readers = [_of_orders, _of_deliveries, _of_bulk_lane, _of_waiting_rooms, _of_backups]
+        return [gauge for read in readers for gauge in read()]
     finally:
         connection.close()
 
@@ -139,6 +141,12 @@ def _of_waiting_rooms() -> Iterator[GaugeMetricFamily]:
     if (waiting := total_queue_length(rooms)) is not None:
         yield _gauge("queue_waiting", "People in waiting rooms.", waiting)
     yield _gauge("queue_turns", "People who have a turn to use.", unused_turns(rooms).count())
+
+
+def _of_backups() -> Iterator[GaugeMetricFamily]:
+    yield _gauge("backups_enabled", "Whether nightly backups are on.", backups.is_enabled())
+    age = _seconds_since(backups.last_proved_at())
+    yield _gauge("backup_age_seconds", "Since a backup was proved by restoring it.", age)
 
 
 def _seconds_since(moment: datetime | None, *, never: float = math.inf) -> float:

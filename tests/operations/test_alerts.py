@@ -77,7 +77,7 @@ FAULTS = [
     ("DeliveriesGivenUp", {"webhooks_given_up": "0x30 1x200"}),
     ("MoneyNeedsAttention", {"money_needing_attention": 1}),
     ("AuditDifferences", {"audit_differences": 2}),
-    ("BackupOld", {"backup_age_seconds": 31 * 3600}),
+    ("BackupOld", {"backup_age_seconds": 37 * 3600}),
 ]
 
 
@@ -128,7 +128,7 @@ def test_each_fault_raises_its_own_alert_once_and_a_sold_out_drop_raises_none(tm
     assert {alert for alert, _ in FAULTS} == RULES.keys() - {"BackupMissing"} | {None}
     never_proved = {"backups_enabled": 1, "backup_age_seconds": "Inf"}
     cases = [case(alert, SOLD_OUT_DROP | changes, 70) for alert, changes in FAULTS]
-    cases.append(case("BackupMissing", never_proved, 30 * 60 + 5))
+    cases.append(case("BackupMissing", never_proved, 36 * 60 + 5))
     plan = {"rule_files": [str(DOCS / "alerts.yml")], "tests": cases}
     (tmp_path / "tests.yml").write_text(yaml.safe_dump(plan, width=10**6))
     promtool("test", "rules", tmp_path / "tests.yml")

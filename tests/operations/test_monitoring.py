@@ -1,5 +1,6 @@
 import json
 import logging
+import math
 import threading
 from datetime import timedelta
 
@@ -13,6 +14,7 @@ from pythonjsonlogger.json import JsonFormatter
 from core.models import BulkPace, Delivery, Event, Priority, WebhookEndpoint
 from core.outbox import bulk_pace
 from operations import metrics
+from operations.models import BackupState
 from shop.logs import RequestContext
 from tests.support.factories import make_product, make_variant
 from tests.support.shopping import lapse, place, post_order
@@ -102,6 +104,15 @@ def test_metrics_tell_a_refusing_mail_server_from_the_daily_cap(gauges, settings
     settings.SHOP_BULK_MAILS_PER_DAY = 6
     bulk_pace.pause("421 Slow down")
     assert gauges().items() >= {"bulk_mail_paused": 1, "bulk_mail_at_cap": 0}.items()
+
+
+def test_metrics_give_the_age_of_the_last_proved_backup(gauges, settings):
+    settings.SHOP_BACKUPS = ""
+    assert gauges().items() >= {"backups_enabled": 0, "backup_age_seconds": math.inf}.items()
+    settings.SHOP_BACKUPS = "/backups"
+    BackupState.objects.create(pk=True, proved_at=timezone.now() - timedelta(hours=5))
+    found = gauges()
+    assert (found["backups_enabled"], found["backup_age_seconds"] // 3600) == (1, 5)
 
 
 def test_a_scrape_does_not_wait_for_a_database_that_hangs(gauges, monkeypatch):
