@@ -160,3 +160,20 @@ def test_only_the_shop_that_uses_a_photo_deletes_it_from_the_bucket(shop, upload
         assert pruned.returncode == 0, pruned.stderr
         left.append(len(client.list_objects_v2(Bucket=BUCKET).get("Contents", [])))
     assert left == [4, 0]  # The picture, two copies and the live shop's claim.
+
+
+@pytest.mark.slow
+def test_a_nightly_backup_goes_to_a_private_bucket_and_restores_from_it(shop, bucket, tmp_path):
+    client, uploads = bucket
+    settings = {name.replace("SHOP_", "SHOP_BACKUP_"): value for name, value in uploads.items()}
+    settings |= {"SHOP_BACKUPS": f"s3://{BUCKET}/nightly", "SECRET_KEY": shop.folder.secret_key()}
+    made = manage(shop.folder.path, "backup", **settings)
+    assert made.returncode == 0, made.stderr
+    restored = manage(tmp_path / "new", "restore", "latest", "--noinput", **settings)
+    assert restored.returncode == 0, restored.stderr
+
+    anyone = {"Effect": "Allow", "Principal": "*", "Action": "s3:GetObject"}
+    statement = {**anyone, "Resource": f"arn:aws:s3:::{BUCKET}/*"}
+    policy = json.dumps({"Version": "2012-10-17", "Statement": [statement]})
+    client.put_bucket_policy(Bucket=BUCKET, Policy=policy)
+    assert "Anyone can read" in refusal(manage(shop.folder.path, "backup", **settings))

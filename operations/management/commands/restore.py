@@ -26,10 +26,13 @@ class Command(BaseCommand):
                 raise CommandError("Nothing was restored. Answer yes, or pass --noinput.")
 
         backup = find(file)
-        with refusals_as_messages():
-            reopened = restore(
-                backup, without_key=without_key, warn=self.stdout.write, confirm=confirm
-            )
+        try:
+            with refusals_as_messages():
+                reopened = restore(
+                    backup, without_key=without_key, warn=self.stdout.write, confirm=confirm
+                )
+        except OSError as error:
+            raise CommandError(f"Cannot restore {backup}: {error}") from None
         self.stdout.write(f"Restored {backup}.")
         if reopened:
             heading = "These ended after the backup, and their customers were erased. Close them:"
