@@ -13,7 +13,7 @@ CRASHED = 500
 HUNG_UP = 499  # As nginx logs it.
 FLUSH_SECONDS = 1
 
-_KINDS = {
+_KINDS: dict[Priority, str] = {
     priority: priority.name.lower()
     for priority in Priority
     if priority not in {Priority.SHARED_PAGES, Priority.BATCHES}  # No request is of these kinds.
