@@ -23,7 +23,7 @@ from core.uploads.pictures import absolute_url
 
 
 class LinkSerializer(serializers.Serializer[Any]):
-    label = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
     url = serializers.CharField(help_text="As staff typed it, so it may be a path.")
 
 

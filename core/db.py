@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from contextvars import ContextVar
+from contextvars import ContextVar, Token
 from typing import Any
 from zlib import crc32
 
@@ -62,7 +62,10 @@ def bounded_transaction(
         return
     is_callers = connection.in_atomic_block
     steps: dict[Any, Any] = {}
-    tokens = _last_steps.set(steps), _checks_foreign_keys.set(not defer_foreign_keys)
+    tokens: list[Token[Any]] = [
+        _last_steps.set(steps),
+        _checks_foreign_keys.set(not defer_foreign_keys),
+    ]
     try:
         with transaction.atomic(), _restoring_limits() if is_callers else nullcontext():
             also = "" if defer_foreign_keys else f"; {_CHECK_FOREIGN_KEYS}"

@@ -44,10 +44,11 @@ def ask_for_news(*, email: str, source: str, network: RateLimit | None = None) -
         network.add()
     with bounded_transaction():
         contact, is_new = _lock_contact(email, source)
-        if subscribers().filter(pk=contact.pk).exists():
+        is_subscribed = contact.status == Contact.Status.SUBSCRIBED
+        if is_subscribed and subscribers().filter(pk=contact.pk).exists():
             return
         asked = Confirmation(contact=contact, purpose=Purpose.NEWS, source=source)
-        if _mail_link(asked, is_new=is_new) and contact.status != Contact.Status.SUBSCRIBED:
+        if _mail_link(asked, is_new=is_new) and not is_subscribed:
             Contact.objects.filter(pk=contact.pk).update(status=Contact.Status.PENDING)
 
 
@@ -136,7 +137,7 @@ def _lock_contact(email: str, source: str) -> tuple[Contact, bool]:
     contact, is_new = locking.get_or_create(email=email, defaults=first)
     if is_new:
         note_new_contact(email)
-    else:
+    elif contact.status != Contact.Status.SUBSCRIBED:  # Asking changes nothing of a subscriber.
         watch_contacts([email])
     return contact, is_new
 

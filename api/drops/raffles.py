@@ -70,7 +70,7 @@ class RaffleTickets(PublicView, ListAPIView[Entry]):
         return drawn_entries(raffle)
 
 
-class EntryList(ListAPIView[Entry]):
+class EntryList(ListAPIView[Any]):
     """Your raffle entries, the newest first."""
 
     queryset = Entry.objects.none()

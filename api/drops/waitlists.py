@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
@@ -22,7 +24,7 @@ from drops.proof_of_work import require_proof_to_wait
 from drops.selectors import latest_place, places_of, with_positions, with_products
 
 
-class PlaceList(ListAPIView[Place]):
+class PlaceList(ListAPIView[Any]):
     """Your places on waitlists, the newest first, with those that have ended."""
 
     queryset = Place.objects.none()
