@@ -300,3 +300,15 @@ def test_with_terms_a_new_customer_accepts_them(shop, arrive, person):
     finally:
         run("Page.objects.all().delete(); assert Consent.objects.count() == 2")
     wait_until(lambda: "accept_terms" not in arrive().http.get("/accounts/signup/").text)
+
+
+def test_a_sign_up_is_one_event_and_coming_back_is_none(shop, arrive, person):
+    def shell(command):
+        return shop.manage("shell", "-v0", "--command", f"from core.models import *; {command}")
+
+    topics = ["customer.created", "customer.updated"]
+    shell(f"WebhookEndpoint.objects.create(url='https://erp.invalid/', topics={topics})")
+    for _ in range(2):
+        arrive().press("google", with_mailbox_at("gmail.com", person))
+    told = shell("WebhookEndpoint.objects.all().delete(); print(*Event.objects.all())")
+    assert re.findall(r"customer\.\w+", told.stdout) == ["customer.created"]
