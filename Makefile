@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
-BENCHMARKS := bench compare crowd drill idle invoices mail opening pressure prices raffle report scale search
+BENCHMARKS := bench cluster compare crowd drill idle invoices mail opening pressure prices raffle report scale search
 
 # A shop is many processes, and each would otherwise compile Django anew.
 unexport PYTHONDONTWRITEBYTECODE

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar, Token
 from typing import Any
@@ -170,6 +170,17 @@ def check_foreign_keys_now() -> None:
     """Take the share locks of deferred foreign keys now, not at commit while holding stock."""
     if not _checks_foreign_keys.get():
         _execute(_CHECK_FOREIGN_KEYS)
+
+
+def await_standby(table: str, keys: Collection[int]) -> None:
+    """Before acknowledging rows that were only read.
+
+    A commit whose wait for a synchronous standby was cut short is visible, yet a failover would
+    lose it. A row lock is logged, so its commit waits for the standby, and for all before it.
+    """
+    has_standby = "current_setting('synchronous_standby_names') <> ''"
+    rows = f"{connection.ops.quote_name(table)} WHERE id = ANY(%s)"
+    _execute(f"SELECT FROM {rows} AND {has_standby} FOR KEY SHARE", [list(keys)])
 
 
 def release_connection() -> None:

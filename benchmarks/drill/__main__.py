@@ -4,8 +4,8 @@ import argparse
 import signal
 
 from benchmarks.drill import report
-from benchmarks.drill.cluster import running_cluster
 from benchmarks.drill.run import run_drill
+from benchmarks.drill.servers import running_servers
 from benchmarks.support import require
 
 
@@ -27,12 +27,12 @@ def main() -> None:
         parser.error("use at least one seed, and from 1 to 500 buyers")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwinding stops the shop.
     results = []
-    with running_cluster(options.strategies) as cluster:
+    with running_servers(options.strategies) as servers:
         for seed in range(options.first_seed, options.first_seed + options.seeds):
-            results.append(result := run_drill(cluster, seed, buyers=options.buyers))
+            results.append(result := run_drill(servers, seed, buyers=options.buyers))
             report.print_drill(result)
             if result.problems or options.keep:
-                print(f"History and logs: {report.keep_evidence(result, cluster.shop.folder.path)}")
+                print(f"History and logs: {report.keep_evidence(result, servers.shop.folder.path)}")
             require(not result.problems, "The drill failed.")
     report.print_totals(results)
     missed = report.missed_targets(results)

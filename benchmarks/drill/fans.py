@@ -11,7 +11,7 @@ from typing import Any
 
 import psycopg
 
-from benchmarks.drill.cluster import Cluster
+from benchmarks.drill.servers import Servers
 from benchmarks.support import new_raffle, require, sql
 from operations.rehearsal.client import Client
 
@@ -63,9 +63,9 @@ class Outcome:
 class Fans:
     """They pay for an offer, cancel it or let it lapse."""
 
-    def __init__(self, cluster: Cluster, seed: int) -> None:
-        self._shop, self._ports = cluster.shop, list(cluster.ports.values())
-        self._tokens, staff = cluster.shop.tokens(_FANS)
+    def __init__(self, servers: Servers, seed: int) -> None:
+        self._shop, self._ports = servers.shop, list(servers.ports.values())
+        self._tokens, staff = servers.shop.tokens(_FANS)
         self._random = Random(seed)
         self._payers = self._random.sample(range(_FANS), _PAYERS)
         with closing(Client(self._ports[0])) as client:

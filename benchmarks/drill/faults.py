@@ -14,8 +14,8 @@ import redis
 
 from benchmarks.drill import batch_trap
 from benchmarks.drill.batch_trap import KilledBatch
-from benchmarks.drill.cluster import POOL_SIZE, WORKERS, Cluster
 from benchmarks.drill.sale import Purchase, Sale
+from benchmarks.drill.servers import POOL_SIZE, WORKERS, Servers
 from benchmarks.drill.waiting import poll, wait_for
 from benchmarks.support import sql
 
@@ -25,8 +25,8 @@ _BURST = 8
 
 
 class Faults:
-    def __init__(self, cluster: Cluster, sale: Sale, seed: int) -> None:
-        self._cluster, self._shop, self._sale = cluster, cluster.shop, sale
+    def __init__(self, servers: Servers, sale: Sale, seed: int) -> None:
+        self._servers, self._shop, self._sale = servers, servers.shop, sale
         self._random = Random(seed)
         self.seconds_with_redis_frozen = self.seconds_after_postgres = float("nan")
         self.killed_batches: list[KilledBatch] = []
@@ -60,18 +60,18 @@ class Faults:
 
     def kill_web_mid_payment(self) -> None:
         table, whole = self._random.choice([_GATEWAY, _RECORDING]), self._random.random() < 0.5
-        kill = self._cluster.kill if whole else self._cluster.kill_below
-        name = self._kill_when_held(self._cluster.ports, table, kill)
+        kill = self._servers.kill if whole else self._servers.kill_below
+        name = self._kill_when_held(self._servers.ports, table, kill)
         if whole:
-            self._cluster.start_web(name)
-        self._cluster.await_web(name)
+            self._servers.start_web(name)
+        self._servers.await_web(name)
 
     def kill_worker_mid_payment(self) -> None:
         table = self._random.choice([_GATEWAY, _RECORDING])
-        self._cluster.start_worker(self._kill_when_held(WORKERS, table, self._cluster.kill))
+        self._servers.start_worker(self._kill_when_held(WORKERS, table, self._servers.kill))
 
     def crash_postgres(self) -> None:
-        self._cluster.kill("postgres")
+        self._servers.kill("postgres")
         time.sleep(self._random.uniform(0.2, 3.5))
         self._shop.start_postgres()
         self.seconds_after_postgres = self._slowest_server(self._place)
@@ -117,8 +117,8 @@ class Faults:
 
     def _kill_mid_batch(self, *, in_commit: bool, paying: bool = False) -> bool:
         """A burst of requests makes a batch. Each is sent again until it has its order."""
-        name, other = self._random.sample(list(self._cluster.ports), 2)
-        ports, burst = self._cluster.ports, [self._sale.probe() for _ in range(_BURST)]
+        name, other = self._random.sample(list(self._servers.ports), 2)
+        ports, burst = self._servers.ports, [self._sale.probe() for _ in range(_BURST)]
         with (
             ThreadPoolExecutor(_BURST) as threads,
             batch_trap.armed(self._shop, name, in_commit=in_commit, paying=paying) as held_orders,
@@ -130,13 +130,13 @@ class Faults:
                 for purchase in burst:
                     threads.submit(self._sale.order, ports[name], purchase)
             if orders := poll(held_orders, 3):
-                self._cluster.kill_below(name)
+                self._servers.kill_below(name)
             # It counts only if the batch was still held when its process had died.
             if caught := bool(orders) and held_orders() == orders:
                 self.killed_batches.append(KilledBatch(orders, in_commit, paying))
         for purchase in burst:
             self._place(ports[other], purchase)
-        self._cluster.await_web(name)
+        self._servers.await_web(name)
         return caught
 
     def _kill_when_held(

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from benchmarks.drill.books import Books, read_books
 from benchmarks.drill.buyers import crowd
 from benchmarks.drill.checks import broken_promises
-from benchmarks.drill.cluster import WORKERS, Cluster
 from benchmarks.drill.fans import Fans, Outcome
 from benchmarks.drill.faults import Faults
 from benchmarks.drill.history import History
 from benchmarks.drill.sale import Sale
+from benchmarks.drill.servers import WORKERS, Servers
 from benchmarks.drill.waiting import GaveUp, poll, wait_for
 from benchmarks.support import sql
+from operations.runtime.scratch import ScratchShop
 
 _UNFINISHED = """
     SELECT 1 FROM orders_order WHERE status = 'pending'
@@ -36,10 +37,10 @@ class Result:
     seconds_after_postgres: float
 
 
-def run_drill(cluster: Cluster, seed: int, *, buyers: int = 16) -> Result:
+def run_drill(servers: Servers, seed: int, *, buyers: int = 16) -> Result:
     began, problems, struck = time.monotonic(), [], []
-    sale, fans = Sale(cluster, buyers), Fans(cluster, seed)
-    faults = Faults(cluster, sale, seed)
+    sale, fans = Sale(servers.shop, list(servers.ports.values()), buyers), Fans(servers, seed)
+    faults = Faults(servers, sale, seed)
     plan = faults.shuffled()
     try:
         with crowd(sale, seed), fans.answering():
@@ -49,13 +50,13 @@ def run_drill(cluster: Cluster, seed: int, *, buyers: int = 16) -> Result:
                 struck.append(fault.__name__)
                 fault()
         poll(lambda: not fans.problems(), 60)
-        _await_recovery(cluster)
+        await_recovery(servers.shop)
     except GaveUp as failure:
         problems.append(str(failure))
-    books = read_books(cluster.shop.folder.database_url, sale.offer, faults.killed_batches)
+    books = read_books(servers.shop.folder.database_url, sale.offer, faults.killed_batches)
     problems += broken_promises(sale.history, books) + fans.problems()
-    problems += [f"Audit: {difference}" for difference in cluster.shop.audit()]
-    problems += [f"{name} died by itself." for name in cluster.dead()]
+    problems += [f"Audit: {difference}" for difference in servers.shop.audit()]
+    problems += [f"{name} died by itself." for name in servers.dead()]
     return Result(
         seed=seed,
         faults=struck,
@@ -69,12 +70,12 @@ def run_drill(cluster: Cluster, seed: int, *, buyers: int = 16) -> Result:
     )
 
 
-def _await_recovery(cluster: Cluster) -> None:
-    [[now]] = sql(cluster.shop, "SELECT now()")
+def await_recovery(shop: ScratchShop) -> None:
+    [[now]] = sql(shop, "SELECT now()")
     at_work = f"SELECT application_name FROM pg_stat_activity WHERE query_start > '{now}'"
-    wait_for(lambda: not sql(cluster.shop, _UNFINISHED), "holds, money and events to settle")
+    wait_for(lambda: not sql(shop, _UNFINISHED), "holds, money and events to settle")
     # One worker would cover for another that lives on but has lost its broker for good.
     wait_for(
-        lambda: {name for [name] in sql(cluster.shop, at_work)} >= set(WORKERS),
+        lambda: {name for [name] in sql(shop, at_work)} >= set(WORKERS),
         "both workers to take tasks again",
     )

@@ -1,7 +1,7 @@
 """One drill's goods and customers, and the requests that they can make, each of them recorded."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,10 +10,10 @@ from uuid import uuid4
 from zlib import crc32
 
 from benchmarks.drill.books import Offer
-from benchmarks.drill.cluster import Cluster
 from benchmarks.drill.history import Action, Exchange, History, Lines
 from benchmarks.support import require
 from operations.rehearsal.client import Client
+from operations.runtime.scratch import ScratchShop
 
 T = TypeVar("T")
 
@@ -37,12 +37,18 @@ class Purchase:
 
 
 class Sale:
-    def __init__(self, cluster: Cluster, buyers: int) -> None:
-        self.ports = list(cluster.ports.values())
+    def __init__(
+        self,
+        shop: ScratchShop,
+        ports: Sequence[int],
+        buyers: int,
+        connect: Callable[[int], Client] = Client,
+    ) -> None:
+        self.ports, self._connect = ports, connect
         self.history: History = []
-        (self.prober, *self.customers), self._staff = cluster.shop.tokens(buyers + 1)
+        (self.prober, *self.customers), self._staff = shop.tokens(buyers + 1)
         units, claims = [_PLENTY, *[_UNITS_AN_ITEM] * _SCARCE_ITEMS], max(1, buyers // 2)
-        with closing(Client(self.ports[0])) as client:
+        with closing(connect(self.ports[0])) as client:
             variants = self._new_product(client, *units)
             self._limited = [
                 self._new_product(client, _PLENTY, _PLENTY, limit_per_customer=_LIMIT)
@@ -180,7 +186,7 @@ class Sale:
     ) -> Exchange:
         sender = self._staff if route.startswith("staff/") else purchase.customer
         key = {"order": purchase.key, "return": return_key}.get(action, "")
-        with closing(Client(port)) as client:
+        with closing(self._connect(port)) as client:
             answer = client.call("GET" if body is None else "POST", route, sender, body, key=key)
         shown = answer.json if answer.code == "ok" and action not in {"claim", "join"} else None
         exchange = Exchange(

@@ -4,9 +4,15 @@ import select
 import time
 from typing import Any
 
+from django.conf import settings
 from django.db.backends.postgresql import base
 
 from core.metrics import POOL_WAIT
+
+# The server's end of the socket. It would keep a vanished host's locks until the transaction timed
+# out, and its connections for hours. A host that is only slow still answers these probes.
+_NOTICE_LOST_CLIENT = """SELECT set_config('tcp_keepalives_idle', '2', false),
+  set_config('tcp_keepalives_interval', '1', false), set_config('tcp_user_timeout', %s, false)"""
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -19,6 +25,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
             return connection
         finally:
             POOL_WAIT.observe(time.perf_counter() - began)
+
+    def _configure_connection(self, connection: Any) -> bool:
+        """Django calls this once for each connection that it or its pool opens."""
+        must_commit: bool = super()._configure_connection(connection)  # type: ignore[misc]
+        if connection.info.hostaddr:
+            connection.execute(_NOTICE_LOST_CLIENT, [f"{settings.SHOP_LOST_HOST_SECONDS}s"])
+            return True
+        return must_commit
 
 
 def _has_hung_up(connection: Any) -> bool:

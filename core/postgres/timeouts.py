@@ -8,22 +8,24 @@ import psycopg
 from django.conf import settings
 from django.db import connection
 
+from core.postgres.failover import FollowingConnection, names_several_hosts
+
 
 class ServerSilent(psycopg.OperationalError):
     pass
 
 
-class ConnectionWithTimeout(psycopg.Connection[Any]):
+class ConnectionWithTimeout(FollowingConnection):
     def wait(self, gen: Any, *args: Any, **kwargs: Any) -> Any:
         seconds = kwargs.setdefault("timeout", settings.SHOP_DATABASE_TIMEOUT_SECONDS)
         try:
             return super().wait(gen, *args, **kwargs)
         except psycopg.errors._WaitTimeout:
-            self.pgconn.finish()  # The pool replaces a closed connection.
+            _abandon(self)
             raise ServerSilent(f"The server was silent for {seconds} s.") from None
 
 
-class PatientConnection(psycopg.Connection[Any]):
+class PatientConnection(FollowingConnection):
     """For a worker, whose statements may rightly take minutes: it waits while the server lives."""
 
     def wait(self, gen: Any, *args: Any, **kwargs: Any) -> Any:
@@ -40,14 +42,23 @@ class PatientConnection(psycopg.Connection[Any]):
             if ready := (yield wanted):
                 heard_at = time.monotonic()
             elif time.monotonic() - heard_at > settings.SHOP_DATABASE_TIMEOUT_SECONDS:
-                if _is_server_silent():
-                    self.pgconn.finish()
+                if _is_silent(self.info):
+                    _abandon(self)
                     raise ServerSilent("The server answers no connection.")
                 heard_at = time.monotonic()
 
 
-def _is_server_silent() -> bool:
-    options = {**connection.get_connection_params(), "autocommit": True}
+def _abandon(silent: psycopg.Connection[Any]) -> None:
+    silent.pgconn.finish()  # The pool replaces a closed connection.
+    # Each of the others would cost someone the same wait, while another server may be ready.
+    if names_several_hosts(connection.get_connection_params()):
+        connection.pool.drain()  # type: ignore[attr-defined]
+
+
+def _is_silent(server: psycopg.ConnectionInfo) -> bool:
+    """Asks this very server, since a promoted standby would answer in its place."""
+    address = {"host": server.host, "hostaddr": server.hostaddr or None, "port": server.port}
+    options = {**connection.get_connection_params(), **address, "autocommit": True}
     try:
         with ConnectionWithTimeout.connect(**options) as other:
             other.execute("SELECT 1")  # A pooler lets a client in by itself.

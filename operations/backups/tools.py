@@ -154,7 +154,11 @@ def _find(tool: str) -> str:
 def _libpq_environment(database: Mapping[str, str] | None) -> dict[str, str]:
     """In the environment, where other users cannot read the password as they could an argument."""
     given = database or connection.get_connection_params()
-    names = {"dbname": "PGDATABASE", "channel_binding": "PGCHANNELBINDING"} | {
+    names = {
+        "dbname": "PGDATABASE",
+        "channel_binding": "PGCHANNELBINDING",
+        "target_session_attrs": "PGTARGETSESSIONATTRS",
+    } | {
         name: f"PG{name.upper()}"
         for name in [
             "host",
@@ -166,6 +170,7 @@ def _libpq_environment(database: Mapping[str, str] | None) -> dict[str, str]:
             "sslcert",
             "sslkey",
             "options",
+            "connect_timeout",
         ]
     }
     connecting = {names[name]: str(given[name]) for name in names if given.get(name)}

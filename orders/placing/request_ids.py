@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.token_stamps import open_accounts, require_open
-from core.db import as_refusal
+from core.db import as_refusal, await_standby
 from core.errors import DatabaseUnavailable, IdempotencyKeyReused
 from core.idempotency import require_same_request
 from orders.limits.hoarding import Client, one_hold, stored_forms
@@ -22,7 +22,9 @@ from orders.placing.requests import Answers, OrderRequest, Placed, answering, re
 
 
 def find_by_request(customer: User, request_id: str) -> Order | None:
-    return Order.objects.filter(customer=customer, request_id=request_id).first()
+    if order := Order.objects.filter(customer=customer, request_id=request_id).first():
+        await_standby(Order._meta.db_table, [order.pk])
+    return order
 
 
 def find_earlier_orders(
@@ -53,7 +55,8 @@ def answer_retries_among(refusals: Answers) -> Answers:
         return answers
     try:
         accounts = open_accounts(User.objects.filter(pk__in={r.customer_id for r in requests}))
-        earlier = find_earlier_orders(requests)
+        if earlier := find_earlier_orders(requests):
+            await_standby(Order._meta.db_table, [order.pk for order in earlier.values()])
     except Error as error:  # Others of the batch are placed, and must be told so.
         refusal = as_refusal(error)
         return answers | refuse_all(requests, type(refusal)) if refusal else answers

@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
+from core.postgres.failover import names_several_hosts
 from core.postgres.timeouts import ConnectionWithTimeout, PatientConnection
 from operations.runtime.folders import DataFolder
 from shop.settings.environment import env, switch, whole_number
@@ -23,12 +24,23 @@ _database = env.db_url_config(DATABASE_URL, engine="core.postgres")
 # A cursor that outlives its transaction does not survive PgBouncer's transaction mode.
 _database["DISABLE_SERVER_SIDE_CURSORS"] = True
 SHOP_DATABASE_TIMEOUT_SECONDS = whole_number("SHOP_DATABASE_TIMEOUT_SECONDS", 15)
+SHOP_LOST_HOST_SECONDS = whole_number("SHOP_LOST_HOST_SECONDS", 5, minimum=3)
+# With another server to turn to, patience with a lost one only prolongs the outage.
+_FAILING_OVER = {
+    "target_session_attrs": "read-write",
+    "connect_timeout": 2,
+    "keepalives_idle": 2,
+    "keepalives_interval": 1,
+    "tcp_user_timeout": 1000 * SHOP_LOST_HOST_SECONDS,
+}
+_has_standby = names_several_hosts({"host": _database["HOST"], **_database.get("OPTIONS", {})})
 _database["OPTIONS"] = {
     "connect_timeout": 5,
     # Left to itself, the kernel takes hours to notice a network that drops every packet.
     "keepalives_idle": 5,
     "keepalives_interval": 5,
     "tcp_user_timeout": 1000 * SHOP_DATABASE_TIMEOUT_SECONDS,
+    **(_FAILING_OVER if _has_standby else {}),
     **_database.get("OPTIONS", {}),
 }
 if SHOP_EMBEDDED_POSTGRES:

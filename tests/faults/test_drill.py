@@ -7,10 +7,10 @@ import pytest
 from benchmarks.drill.batch_trap import KilledBatch
 from benchmarks.drill.books import Books, Coupon, Movement, Offer, Order, Return, Stock, Transfer
 from benchmarks.drill.checks import broken_promises
-from benchmarks.drill.cluster import running_cluster
 from benchmarks.drill.fans import Outcome
 from benchmarks.drill.history import Exchange
 from benchmarks.drill.run import run_drill
+from benchmarks.drill.servers import running_servers
 
 
 @pytest.fixture(autouse=True)
@@ -20,8 +20,8 @@ def db():
 
 @pytest.mark.slow
 def test_a_drill_breaks_no_promise():
-    with running_cluster(["row_lock", "redis_lock"]) as cluster:
-        result = run_drill(cluster, seed=1, buyers=8)
+    with running_servers(["row_lock", "redis_lock"]) as servers:
+        result = run_drill(servers, seed=1, buyers=8)
     assert result.problems == []
     assert {"ok", "no_answer", "unavailable"} <= {exchange.code for exchange in result.history}
     assert result.books.charges

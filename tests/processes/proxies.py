@@ -31,7 +31,7 @@ def proxy_with_own_process_ids(folder, path):
                 threading.Thread(target=_copy, args=(self.request, server), daemon=True).start()
                 _copy_messages(server, self.request)
 
-    with _serving(Relay, path) as url:
+    with serving(Relay, path) as url:
         yield url
 
 
@@ -52,12 +52,12 @@ def freezing_proxy(folder, path, *, at):
                         server.sendall(data)
                 server.shutdown(socket.SHUT_RDWR)
 
-    with _serving(Relay, path) as url:
+    with serving(Relay, path) as url:
         yield url
 
 
 @contextmanager
-def _serving(relay, path):
+def serving(relay, path):
     with ThreadingUnixStreamServer(str(path / SOCKET), relay) as proxy:
         threading.Thread(target=proxy.serve_forever, args=(0.05,)).start()
         try:

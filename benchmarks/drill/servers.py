@@ -20,13 +20,10 @@ WORKERS = ["worker-1", "worker-2"]
 # Granian's master exits if a process dies within 5.5 s of replacing another.
 _CRASH_LOOP_SECONDS = 7
 _PLENTY = "1000000"
-_SETTINGS = {
+SETTINGS = {
     "SHOP_HOLD_SECONDS": "3",
     "SHOP_PAYMENT_GRACE_SECONDS": "2",
     "SHOP_SWEEP_SECONDS": "1",
-    "SHOP_LOCK_WAIT_SECONDS": "2",
-    "SHOP_POOL_SIZE": str(POOL_SIZE),
-    "SHOP_POOL_WAIT_SECONDS": "3",
     # On but out of reach, so that every request asks Redis, as it does in production.
     "SHOP_RATE_LIMITS": "on",
     "SHOP_READS_PER_MINUTE": _PLENTY,
@@ -34,9 +31,14 @@ _SETTINGS = {
     "SHOP_WRITES_PER_MINUTE": _PLENTY,
     "SHOP_MAX_UNPAID_ORDERS": _PLENTY,
 }
+_SHORT_WAITS = {
+    "SHOP_LOCK_WAIT_SECONDS": "2",
+    "SHOP_POOL_SIZE": str(POOL_SIZE),
+    "SHOP_POOL_WAIT_SECONDS": "3",
+}
 
 
-class Cluster:
+class Servers:
     """Each process gives PostgreSQL its name, which is how a fault finds the one at work."""
 
     def __init__(self, shop: ScratchShop, strategies: Sequence[str]) -> None:
@@ -84,13 +86,13 @@ class Cluster:
 
 
 @contextmanager
-def running_cluster(strategies: Sequence[str]) -> Iterator[Cluster]:
-    with scratch_shop(durable=True, migrate=True, **_SETTINGS) as shop:
+def running_servers(strategies: Sequence[str]) -> Iterator[Servers]:
+    with scratch_shop(durable=True, migrate=True, **SETTINGS, **_SHORT_WAITS) as shop:
         batch_trap.install(shop)
-        cluster = Cluster(shop, strategies)
+        servers = Servers(shop, strategies)
         for number, name in enumerate(WORKERS, 1):
-            cluster.start_worker(name)
+            servers.start_worker(name)
             shop.start(f"beat-{number}", programs.beat())
-        for name in cluster.ports:
-            cluster.start_web(name)
-        yield cluster
+        for name in servers.ports:
+            servers.start_web(name)
+        yield servers

@@ -1,0 +1,1 @@
+"""A drop on several hosts, each a network namespace, of which some fail."""

@@ -1,0 +1,100 @@
+"""A DATABASE_URL with two hosts, and commits that wait for a synchronous standby."""
+
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from socketserver import BaseRequestHandler
+
+import psycopg
+
+from benchmarks.support import sql
+from core.postgres.failover import FollowingConnection
+from operations.rehearsal.client import Client
+from tests.processes.proxies import freezing_proxy, serving
+from tests.processes.support import manage
+from tests.processes.test_silent_database import as_a_worker
+from tests.support.racing import wait_until
+
+CANCEL_COMMITS = "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+
+
+@contextmanager
+def standby_away_and_commits_cancelled(shop):
+    over = threading.Event()
+
+    def cancel():
+        while not over.wait(0.05):
+            sql(shop, CANCEL_COMMITS)
+
+    def is_commit_held():
+        warnings = []
+        with psycopg.connect(shop.folder.database_url, autocommit=True) as connection:
+            connection.add_notice_handler(warnings.append)
+            connection.execute("SELECT pg_logical_emit_message(true, 'test', '')")
+        return bool(warnings)
+
+    def wait_for_standby(name):
+        sql(shop, f"ALTER SYSTEM SET synchronous_standby_names = '{name}'")
+        sql(shop, "SELECT pg_reload_conf()")
+        wait_until(lambda: is_commit_held() == bool(name))
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(cancel)
+        try:
+            wait_for_standby("away")
+            yield
+        finally:
+            wait_for_standby("")
+            over.set()
+
+
+def test_an_order_that_only_the_primary_has_is_never_acknowledged(shop, till):
+    """The retry for a last unit is refused before any lock, and then finds its order by reading."""
+    last_unit, plenty = till.new_variant(1), till.new_variant(9)
+
+    def answers():
+        with closing(Client(till.port)) as client:
+            return [
+                client.order(till.customer, variant, key=f"standby-{variant}").status
+                for variant in [last_unit, plenty]
+            ]
+
+    with standby_away_and_commits_cancelled(shop):
+        assert answers() == [503, 503]
+        stored = "SELECT count(*) FROM orders_order WHERE request_id LIKE 'standby-%'"
+        assert sql(shop, stored) == [(2,)]
+        assert answers() == [503, 503]
+    assert answers() == [200, 200]
+
+
+def test_a_worker_leaves_a_frozen_primary_although_another_server_answers(shop, tmp_path):
+    with freezing_proxy(shop.folder, tmp_path, at=b"freeze") as url:
+        both = f"{url},{shop.folder.postgres_sockets}"
+        assert as_a_worker(tmp_path, both, "SELECT 'freeze'") == ["answered", "gave up"]
+
+
+def test_only_the_first_connection_tries_a_lost_primary(shop, tmp_path):
+    tries = []
+
+    class HangUp(BaseRequestHandler):
+        def handle(self):
+            tries.append(self)
+
+    with serving(HangUp, tmp_path):
+        FollowingConnection._last_reached = ("", "")
+        hosts = f"{tmp_path},{shop.folder.postgres_sockets}"
+        for _ in range(3):
+            FollowingConnection.connect(host=hosts, user="rushcart", dbname="postgres").close()
+    assert len(tries) == 1
+
+
+def test_two_hosts_mean_the_one_that_takes_writes_and_short_waits(tmp_path):
+    code = (
+        "import json; from django.db import connection;"
+        " print(json.dumps(connection.get_connection_params(), default=str))"
+    )
+    url = "postgres://shop@db1:5432,db2:5433/shop?connect_timeout=3"
+    given = json.loads(manage(tmp_path, "shell", "-v0", "-c", code, DATABASE_URL=url).stdout)
+    names = ["host", "port", "target_session_attrs", "tcp_user_timeout", "connect_timeout"]
+    assert [given[name] for name in names] == ["db1,db2", "5432,5433", "read-write", 5000, 3]
