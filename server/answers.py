@@ -52,6 +52,9 @@ def _stream(chunks: Iterable[bytes], transport: Any, loop: asyncio.AbstractEvent
     async def send_chunk(chunk: bytes) -> None:
         await transport.send_bytes(chunk)
 
-    with suppress(ProtocolClosed, ProtocolError):  # The client has gone.
-        for chunk in chunks:
-            asyncio.run_coroutine_threadsafe(send_chunk(chunk), loop).result()
+    try:
+        with suppress(ProtocolClosed, ProtocolError):  # The client has gone.
+            for chunk in chunks:
+                asyncio.run_coroutine_threadsafe(send_chunk(chunk), loop).result()
+    finally:
+        transport = None  # The answer ends only when this is freed, and a traceback would keep it.

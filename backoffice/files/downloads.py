@@ -1,15 +1,16 @@
 """The page of exports, each behind the permission to see what is in it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import ExitStack
 from io import BytesIO
 from itertools import chain, islice
+from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -267,19 +268,17 @@ def document_response(document: Document) -> FileResponse:
     return FileResponse(BytesIO(document.content), as_attachment=True, filename=name)
 
 
-def csv_response(rows: Rows, name: str) -> StreamingHttpResponse:
-    disposition = content_disposition_header(True, f"{name}.csv")
-    return StreamingHttpResponse(
-        _stream(rows),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": disposition},
-    )
-
-
-def _stream(rows: Rows) -> Iterator[str]:
-    try:
+def csv_response(rows: Rows, name: str) -> FileResponse:
+    """Written whole before it is sent, since a stream that broke off would look complete."""
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(SpooledTemporaryFile(2**20))
         for chunk in csv_chunks(rows):
-            release_connection()  # A slow download must not keep a connection from buyers.
-            yield chunk
-    finally:
-        release_connection()
+            release_connection()  # A long export must not keep a connection from buyers.
+            file.write(chunk.encode())
+        on_failure.pop_all()
+    file.seek(0)
+    response = FileResponse(
+        file, as_attachment=True, filename=f"{name}.csv", content_type="text/csv; charset=utf-8"
+    )
+    response.block_size = 2**16
+    return response

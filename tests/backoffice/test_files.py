@@ -6,6 +6,7 @@ from uuid import uuid4
 import pytest
 import time_machine
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import OperationalError
 from django.urls import reverse
 from django.utils import timezone
 
@@ -237,3 +238,18 @@ def test_a_preview_shows_options_as_they_are_typed(admin_client):
     page = upload(admin_client, f"{header}cap,Cap,Colour,Charcoal,C-1,10\n")
     changes = " ".join(page.context["job"].result["changes"])
     assert 'options "Colour: Grey" to "Colour: Charcoal"' in changes
+
+
+def test_an_export_that_breaks_off_is_an_error_and_not_a_shorter_file(admin_client, monkeypatch):
+    def rows(request):
+        yield from [["a long row", number] for number in range(20_000)]
+        raise OperationalError("The server closed the connection.")
+
+    monkeypatch.setitem(DOWNLOADS, "money", DOWNLOADS["money"]._replace(rows=rows))
+    assert download(admin_client, "money").status_code == 503
+
+
+def test_an_export_says_its_length_so_that_a_browser_notices_a_cut(admin_client):
+    pay(place(make_variant()))
+    response = download(admin_client, "orders", month=f"{timezone.localdate():%Y-%m}")
+    assert int(response["Content-Length"]) == len(response.getvalue()) > 100

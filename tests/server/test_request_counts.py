@@ -1,6 +1,7 @@
 """Each way through the server counts its request once."""
 
 import asyncio
+import weakref
 from collections import Counter
 from io import BytesIO
 from types import SimpleNamespace
@@ -134,3 +135,20 @@ def test_observing_many_at_once_is_observing_each():
     samples = [one.collect()[0].samples[:-1] for one in (each, at_once)]  # But for `_created`.
     assert samples[0] == samples[1]
     assert samples[0][-1].value == sum(values)
+
+
+def test_a_stream_that_crashes_is_ended_although_its_error_is_kept(serve, caplog):
+    class Transport:
+        async def send_bytes(self, chunk):
+            pass
+
+    def open_stream(status, headers):
+        still_open.add(transport := Transport())
+        return transport
+
+    still_open, connection = weakref.WeakSet(), Connection(path="/admin/a/")
+    connection.response_stream = open_stream
+    crashing = answering(lambda: StreamingHttpResponse(b"a" * (1 // n) for n in [1, 0]))
+    assert serve(Application(crashing), connection) == {("staff", "5xx"): 1}
+    assert caplog.records[0].exc_info[0] is ZeroDivisionError
+    assert not still_open
