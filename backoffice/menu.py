@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from backoffice.files.downloads import downloads_open_to
+from core.own_apps import own_apps
 from spreadsheets.kinds import kinds_open_to
 
 # Title, icon and model.
@@ -71,7 +72,25 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
         sections += [{"title": heading, "items": items}] if items else []
     if files := _file_pages(request):
         sections.insert(4, {"title": _("Files"), "items": files})
+    return sections + _own_sections(request)
+
+
+def _own_sections(request: HttpRequest) -> list[dict[str, Any]]:
+    """One for each of the shop's own apps, with what Django's index page would list."""
+    sections = []
+    for app in own_apps():
+        items = [
+            {"title": page["name"], "icon": _icon_of(page["model"]), "link": link}
+            for listed in admin.site.get_app_list(request, app.label)
+            for page in listed["models"]
+            if (link := page["admin_url"] or page["add_url"])
+        ]
+        sections += [{"title": app.verbose_name, "items": items}] if items else []
     return sections
+
+
+def _icon_of(model: Any) -> str:
+    return getattr(admin.site.get_model_admin(model), "menu_icon", "extension")
 
 
 def _file_pages(request: HttpRequest) -> list[dict[str, Any]]:

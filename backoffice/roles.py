@@ -3,7 +3,9 @@
 from typing import Any
 
 from django.apps import apps as installed_apps
+from django.contrib.auth import get_permission_codename
 from django.contrib.auth.management import create_permissions
+from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 
 
@@ -55,6 +57,24 @@ ROLES = {
         *_view("inventory.stock", "inventory.ledgerentry", "coupons.coupon", "coupons.claim"),
     ],
 }
+
+
+def grant(role: str, *permissions: str) -> None:
+    """For `AppConfig.ready` of a shop's own app. The next `migrate` gives them to the role."""
+    if role not in ROLES:
+        raise ImproperlyConfigured(f"{role!r} is none of the roles: {', '.join(ROLES)}.")
+    known = {name for model in installed_apps.get_models() for name in _permissions_of(model)}
+    for permission in permissions:
+        if permission not in known:
+            raise ImproperlyConfigured(f"No model has the permission {permission!r}.")
+        if permission not in ROLES[role]:
+            ROLES[role].append(permission)
+
+
+def _permissions_of(model: Any) -> list[str]:
+    meta = model._meta
+    usual = [get_permission_codename(action, meta) for action in meta.default_permissions]
+    return [f"{meta.app_label}.{name}" for name in [*usual, *dict(meta.permissions)]]
 
 
 def create_roles(*, apps: Any = installed_apps, **kwargs: Any) -> None:

@@ -20,7 +20,7 @@ from core.outbox.dispatching import resend
 class EndpointForm(forms.ModelForm):
     topics = forms.MultipleChoiceField(
         label=gettext_lazy("Topics"),
-        choices=[(topic, topic) for topic in settings.SHOP_EVENT_HANDLERS],
+        choices=lambda: [(topic, topic) for topic in settings.SHOP_EVENT_HANDLERS],
         widget=UnfoldAdminCheckboxSelectMultipleWidget,
     )
 

@@ -11,6 +11,8 @@ from django.core.signals import setting_changed
 from django.dispatch import receiver
 from django.urls import Resolver404, resolve
 
+from core.own_apps import own_urlconfs
+
 # Set while a visitor has a turn from a waiting room. Their pages are their own, and not shed.
 TURN_COOKIE = "has_turn"
 # The storefront's script sets it to 1 for someone with a session, which shows that their browser
@@ -82,7 +84,8 @@ def may_know_other_languages(meta: Mapping[str, Any]) -> bool:
 @lru_cache(maxsize=512)
 def _is_own_path(path: str) -> bool:
     has_own_urls = settings.ROOT_URLCONF != _SHIPPED_URLCONF
-    return has_own_code() or (has_own_urls and not _is_shipped_view(path))
+    is_of_own_app = any(_view_at(path, urlconf) for urlconf in own_urlconfs())
+    return has_own_code() or is_of_own_app or (has_own_urls and not _is_shipped_view(path))
 
 
 @cache

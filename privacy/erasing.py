@@ -15,6 +15,7 @@ from audience.erased import remember_erased
 from core.db import bounded_transaction
 from core.errors import Forbidden
 from core.outbox import publish
+from core.own_apps import ask_own_apps
 from core.phrases import phrase
 from drops.models import Entry, Place, Stage
 from drops.services.locks import share_raffle
@@ -100,6 +101,8 @@ def _carry_out(
 
     issue_papers_of(erasure.order_ids)
     erasing.send(Erasure, order_ids=erasure.order_ids)
+    theirs = {"customer_ids": erasure.customer_ids, "order_ids": erasure.order_ids}
+    ask_own_apps("erase_personal_data", **theirs)
     forget_people(erasure.customer_ids)
     scrubbing.scrub_orders(orders)
     scrubbing.scrub_candidacies(entries, places)

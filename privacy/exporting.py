@@ -13,6 +13,7 @@ from branding.models import Consent
 from branding.selectors import current_brand
 from catalog.models import EarlyAccessPass, public_now
 from core.outbox import waiting_for_handlers
+from core.own_apps import ask_own_apps
 from coupons.models import Claim
 from drops.models import Reminder
 from likes.models import Like
@@ -112,7 +113,17 @@ def export(subject: Subject, *, for_staff: bool) -> dict[str, Any]:
             **{name: F(f"{name}_id") for name in ("drop", "product", "variant")},
         ),
         "campaign_visits": _rows(Arrival.objects.filter(person__in=ids), "source", "arrived_at"),
+        **_of_own_apps(subject),
     }
+
+
+def _of_own_apps(subject: Subject) -> dict[str, Any]:
+    found = ask_own_apps(
+        "export_personal_data",
+        customer_ids=sorted(subject.customer_ids()),
+        order_ids=list(subject.orders().values_list("pk", flat=True)),
+    )
+    return {"apps": found} if found else {}
 
 
 def as_download(document: dict[str, Any]) -> JsonResponse:

@@ -9,6 +9,7 @@ from django.db.models.functions import Cast, Concat
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.own_rows import detach_protected_rows
 from addresses import Address
 from addresses.library import rules_for
 from catalog.cache import forget_on_commit
@@ -112,6 +113,7 @@ def delete_users(users: Sequence[User], *, emails: Collection[str]) -> None:
         searches = Q(location__icontains=quote(email)) | Q(location__icontains=quote(quote(email)))
         FormSubmission.objects.filter(searches).update(location="")
     Turn.objects.filter(customer__in=ids).delete()
+    detach_protected_rows(ids)
     User.objects.filter(pk__in=ids).delete()
 
 

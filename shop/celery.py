@@ -1,15 +1,18 @@
 """Work waits in the database and tasks sweep it, so a lost or doubled task does no harm.
 
-No request sends a task, so web processes never load Celery.
+No request sends a task, so web processes load Celery only for a shop's own tasks.
 """
 
 import os
+from typing import Any
 
 from celery import Celery
 from celery.schedules import crontab
+from celery.signals import worker_init
 from django.conf import settings
 
 from shop.embedded_beat import offer_embedded_beat
+from shop.own_tasks import guard_own_tasks
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")
 
@@ -46,10 +49,16 @@ _SCHEDULES = {
     "operations.tasks.prune": crontab(hour="3", minute="0"),
     "operations.tasks.audit": crontab(hour="3", minute="30"),
 }
-# No schedule file: every task may run early, late or twice.
-app.conf.beat_scheduler = "celery.beat:Scheduler"
-app.conf.beat_schedule = {
+# No schedule file: each of these tasks may run early, late or twice.
+app.conf.beat_scheduler = "shop.own_tasks:Scheduler"
+app.conf.shipped_schedule = {
     # A task that waited long for a worker is dropped: the next one does its work.
     task: {"task": task, "schedule": schedule, "options": {"expires": 300}}
     for task, schedule in _SCHEDULES.items()
 }
+app.conf.beat_schedule = {**app.conf.shipped_schedule, **settings.CELERY_BEAT_SCHEDULE}
+
+
+@worker_init.connect
+def _guard_own_tasks(**kwargs: Any) -> None:
+    guard_own_tasks(app)

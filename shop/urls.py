@@ -5,6 +5,8 @@ from django.views.decorators.http import require_POST
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
+from backoffice.base.plain_admins import theme_plain_admins
+from core.own_apps import own_urlconfs
 from core.problems import no_such_route
 from core.uploads.views import serve_upload
 from operations.cdn_check.views import what_arrived
@@ -13,9 +15,10 @@ from storefront.assets import serve_asset
 from storefront.pages import same_origin_or_csrf_token
 from storefront.views.pages import terms_version
 
+theme_plain_admins()
+
 urlpatterns: list[URLPattern | URLResolver] = [
     path("api/v1/", include("api.urls")),
-    re_path(r"^api/v1/", no_such_route),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(url_name="api-schema"), name="api-docs"),
     path("uploads/<name>", serve_upload),
@@ -45,3 +48,6 @@ if "WEBHOOK_SECRET" in settings.ANYMAIL:  # Without it, anyone could report a co
 if settings.SHOP_STOREFRONT:
     # First, because the crowd's pages would otherwise be tried against every other route.
     urlpatterns.insert(0, path("", include("storefront.urls")))
+# After the shop's routes, so that none of those is taken over by accident.
+urlpatterns += [path("", include(urlconf)) for urlconf in own_urlconfs()]
+urlpatterns.append(re_path(r"^api/v1/", no_such_route))

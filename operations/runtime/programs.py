@@ -16,8 +16,10 @@ from operations.runtime import metric_files
 
 WEB_POOL_SIZE = 20
 WEB_CONNECTIONS = 32_768  # For each process. An idle or slow one costs no thread.
-# More than all tasks' `at_most` limits together, so that expiry always finds a thread.
-WORKER_THREADS = 25
+WORKER_POOL_SIZE = 25
+OWN_TASK_THREADS = 4
+# More than those and all sweeps' `at_most` limits together, so that expiry always finds a thread.
+WORKER_THREADS = 40
 
 # Only one thread runs Python at a time, so heaps of their own would only cost memory.
 _FRUGAL = {
@@ -95,7 +97,7 @@ def worker(*, with_beat: bool = False) -> Program:
     )
     if with_beat:
         arguments += " --with-beat"
-    program = python("worker", *arguments.split(), pool_size=WORKER_THREADS)
+    program = python("worker", *arguments.split(), pool_size=WORKER_POOL_SIZE)
     # Celery's advice names an option that `up` and `worker` do not have.
     filters = [os.environ.get("PYTHONWARNINGS"), "ignore:You're running the worker with superuser"]
     quiet = {"PYTHONWARNINGS": ",".join(filter(None, filters))}

@@ -15,10 +15,12 @@ from django.http import HttpRequest
 
 from accounts.guests import guest_of, idle_guests
 from accounts.models import User
+from accounts.own_rows import move_own_rows, without_protected
 from accounts.verification import owned_addresses_of
 from catalog import demand
 from core.db import bounded_transaction
 from core.errors import Conflict
+from core.own_apps import ask_own_apps, own_apps
 from core.phrases import phrase
 from core.statements import compiled, given
 from coupons.models import Claim
@@ -84,14 +86,19 @@ def _join(account: User, guest_id: int, order_ids: Collection[int]) -> int:
         used = Claim.objects.filter(pk__in={order.coupon_claim_id for order in orders})
         for claim in used.filter(customer=guest_id).exclude(orders__customer=guest_id):
             hand_over_claim(claim, to=account)
+        # A guest who also ordered under another address may be two people.
+        if orders and own_apps() and not Order.objects.filter(customer=guest_id).exists():
+            ask_own_apps("merge_guest", guest_id=guest_id, account_id=account.pk)
+            move_own_rows(guest_id=guest_id, account_id=account.pk)
     if orders:
         demand.note_same_person(guest_id, customer_id=account.pk)
     return len(orders)
 
 
 def prune_guests() -> None:
-    """Delete idle guests, with their carts. One who has an order stays."""
-    idle = idle_guests().exclude(Exists(Order.objects.filter(customer=OuterRef("pk"))))
+    """Delete idle guests, with their carts. One who has an order or a protected row stays."""
+    has_order = Exists(Order.objects.filter(customer=OuterRef("pk")))
+    idle = without_protected(idle_guests().exclude(has_order))
     while guest_ids := list(idle.values_list("pk", flat=True)[:_PRUNED_AT_ONCE]):
         with bounded_transaction():
             lock_carts(guest_ids)

@@ -47,6 +47,9 @@ if SOCIALACCOUNT_PROVIDERS:
         "allauth.socialaccount",
         *(f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS),
     ]
+SHIPPED_APPS = tuple(INSTALLED_APPS)
+# `shop.installing` adds these to INSTALLED_APPS, so that a settings module may still change them.
+SHOP_APPS = env.str("SHOP_APPS", "").replace(",", " ").split()
 
 SHIPPED_MIDDLEWARE = (
     "shop.logs.with_trace_id",

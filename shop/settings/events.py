@@ -38,5 +38,6 @@ SHOP_EVENT_HANDLERS: dict[str, list[str]] = {
     "early_access.granted": [],
     "drop.reminder": ["drops.emails.remind_of_opening"],
 }
+SHIPPED_TOPICS = tuple(SHOP_EVENT_HANDLERS)
 SHOP_EVENT_RETENTION_DAYS = whole_number("SHOP_EVENT_RETENTION_DAYS", 14)
 SHOP_WEBHOOKS_ALLOW_PRIVATE = switch("SHOP_WEBHOOKS_ALLOW_PRIVATE", default=False)

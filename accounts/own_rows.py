@@ -1,0 +1,64 @@
+"""The rows that a shop's own apps keep about a user, when that user goes."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import Any
+
+from django.db import IntegrityError, models, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from accounts.models import User
+from core.own_apps import own_apps
+
+_FORBIDDING = (models.PROTECT, models.RESTRICT, models.DO_NOTHING)
+
+
+def move_own_rows(*, guest_id: int, account_id: int) -> None:
+    """A row that clashes with one of the account's stays with the guest."""
+    for key in _own_keys_to(User):
+        rows = key.model._base_manager
+        for pk in list(rows.filter(**{key.attname: guest_id}).values_list("pk", flat=True)):
+            with suppress(IntegrityError), transaction.atomic():
+                rows.filter(pk=pk).update(**{key.attname: account_id})
+
+
+def detach_protected_rows(user_ids: Collection[int]) -> None:
+    """Rows that may not be deleted pass to a user who names nobody and cannot sign in."""
+    for user_id in list(_protected(User.objects.filter(pk__in=user_ids))):
+        nobody = User.objects.create(email=None, is_active=False)
+        for key in _own_keys_to(User):
+            _staying(key).filter(**{key.attname: user_id}).update(**{key.attname: nobody.pk})
+
+
+def without_protected(users: QuerySet[User]) -> QuerySet[User]:
+    return users.exclude(_is_protected(User))
+
+
+def _protected(users: QuerySet[User]) -> QuerySet[User, Any]:
+    return users.filter(_is_protected(User)).values_list("pk", flat=True)
+
+
+def _is_protected(model: Any, seen: tuple[Any, ...] = ()) -> Q:
+    found = Q(pk__in=[])
+    for key in _own_keys_to(model):
+        if key not in seen:
+            pointing = {key.attname: OuterRef(key.target_field.attname)}
+            found |= Exists(_staying(key, seen).filter(**pointing))
+    return found
+
+
+def _staying(key: Any, seen: tuple[Any, ...] = ()) -> QuerySet[Any]:
+    """The rows with this foreign key that would stop the deletion of what they point at."""
+    rows: QuerySet[Any] = key.model._base_manager.all()
+    if key.remote_field.on_delete is models.CASCADE:
+        return rows.filter(_is_protected(key.model, (*seen, key)))
+    return rows if key.remote_field.on_delete in _FORBIDDING else rows.none()
+
+
+def _own_keys_to(model: Any) -> Iterator[Any]:
+    for app in own_apps():
+        for each in app.get_models(include_auto_created=True):
+            for field in each._meta.get_fields(include_parents=False):
+                target: Any = isinstance(field, models.ForeignKey) and field.related_model
+                if target and target._meta.concrete_model is model and not each._meta.proxy:
+                    yield field
