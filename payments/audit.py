@@ -76,9 +76,9 @@ def _against_sandbox() -> Iterator[Difference]:
     """A transfer that is still being asked about may be on either side."""
     charged = SandboxCharge.objects.exclude(token="decline")
     recorded = Q(status=Status.SUCCEEDED) | Q(ask_at__isnull=False)
-    payments = Payment.objects.filter(gateway="sandbox")
+    payments = Payment.objects.filter(_in_sandbox())
     outside = _outside_refunds_in_both()
-    refunds = Refund.objects.filter(payment__gateway="sandbox").exclude(pk__in=outside)
+    refunds = Refund.objects.filter(_in_sandbox("payment__")).exclude(pk__in=outside)
     refunded = SandboxRefund.objects.filter(state="succeeded").exclude(pk__in=outside.values())
     for kind, ours, theirs, compared in [
         ("payment", payments, charged, ["pk", "amount", "currency"]),
@@ -95,10 +95,16 @@ def _against_sandbox() -> Iterator[Difference]:
             yield Difference("gateway_record", f"{kind} {pk}", detail)
 
 
+def _in_sandbox(payment: str = "") -> Q:
+    """A shop's subclass of the sandbox has another name, and the same books."""
+    is_booked_there = Exists(SandboxCharge.objects.filter(pk=OuterRef(f"{payment}pk")))
+    return Q(**{f"{payment}gateway": "sandbox"}) | is_booked_there
+
+
 def _outside_refunds_in_both() -> dict[UUID, UUID]:
     """The sandbox's id by the shop's, for those on which the two agree."""
     made = SandboxRefund.objects.filter(outside=True, state="succeeded")
     theirs = {(each.reference, each.amount): each.pk for each in made}
-    booked = Refund.objects.filter(MADE_OUTSIDE, payment__gateway="sandbox")
+    booked = Refund.objects.filter(MADE_OUTSIDE, _in_sandbox("payment__"))
     ours = booked.exclude(status=Status.FAILED).values_list("pk", "reference", "amount")
     return {pk: theirs[name, amount] for pk, name, amount in ours if (name, amount) in theirs}

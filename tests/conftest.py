@@ -2,21 +2,16 @@ import gc
 
 import pytest
 from django.conf import settings as django_settings
-from django.db import connection
-from django_redis import get_redis_connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from branding import cache as branding_cache
 from core import currency
-from core.redis import CircuitBreaker, CircuitBreakerRedis, FailureLog
 from inventory.strategies import BUILT_IN
-from tests.support.database import empty_database
-from tests.support.factories import api_client, make_customer, make_staff
-from tests.support.services import own_services
 
 pytest_plugins = [
     "pytester",
+    "shop.testing",
     "tests.support.batching",
     "tests.support.gateway_fixtures",
     "tests.support.skips",
@@ -42,33 +37,6 @@ def pytest_collection_finish():
     gc.set_threshold(*django_settings.GC_THRESHOLDS)
 
 
-@pytest.fixture(scope="session")
-def django_db_setup(request, django_test_environment, django_db_blocker):
-    """This process's own services come migrated. On an outside server, Django makes a database."""
-    with own_services():
-        if not django_settings.SHOP_EMBEDDED_POSTGRES:
-            request.getfixturevalue("django_db_setup")
-        with django_db_blocker.unblock():
-            empty_database()
-        yield
-        if django_settings.SHOP_EMBEDDED_POSTGRES:
-            connection.close_pool()
-
-
-@pytest.fixture(autouse=True)
-def db(django_db_setup, django_db_blocker):
-    """Every test commits for real: a wrapping transaction would hide a missing one."""
-    with django_db_blocker.unblock():
-        CircuitBreakerRedis.breaker = CircuitBreaker()
-        CircuitBreakerRedis.failure_log = FailureLog()
-        get_redis_connection().flushdb()
-        branding_cache.forget()
-        currency.check_currency()
-        yield
-        empty_database()
-        connection.close()
-
-
 @pytest.fixture(autouse=True)
 def caches_do_not_age(monkeypatch):
     """Or the request that happened to renew one would upset a test's count of statements."""
@@ -88,29 +56,3 @@ def redis_down(settings):
 def strategy(request, settings):
     settings.SHOP_STOCK_STRATEGY = request.param
     return request.param
-
-
-@pytest.fixture
-def customer():
-    return make_customer()
-
-
-@pytest.fixture
-def staff():
-    return make_staff()
-
-
-@pytest.fixture
-def api(customer):
-    return api_client(customer)
-
-
-@pytest.fixture
-def staff_api(staff):
-    return api_client(staff)
-
-
-@pytest.fixture
-def admin_client(client, staff):
-    client.force_login(staff)
-    return client

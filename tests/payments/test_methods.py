@@ -4,8 +4,8 @@ import pytest
 
 from orders import services
 from payments.models import Payment
+from shop.testing.gateways import agreed_amounts, ask_return
 from tests.payments.test_checks import found
-from tests.payments.test_conformance import agreed_amounts, ask_return
 from tests.support.factories import counters, make_variant
 from tests.support.gateways import toss_window_of
 from tests.support.shopping import expire, fresh, lapse, place, post, ship

@@ -6,20 +6,19 @@ Never edit them afterwards.
 
 import argparse
 import json
-import os
 import re
 import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import django
 import time_machine
 from django.conf import global_settings, settings
 from django.core.management import call_command
 from django.test import override_settings
 from django.test.utils import setup_test_environment
 
+from shop.testing.isolation import isolate_environment, set_up_django
 from tests.releases import RECORDS
 
 # In the past, so that stored work is due on any machine's clock.
@@ -83,8 +82,8 @@ def main():
     folder = RECORDS / parser.parse_args().version
     if folder.exists():
         parser.error(f"{folder.name} has been recorded already")
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    django.setup()
+    isolate_environment(keep=())
+    set_up_django("tests.settings")
     setup_test_environment()
     from tests.support.services import own_services
 

@@ -1,23 +1,10 @@
 from contextlib import contextmanager
 
 import psycopg
-from django.conf import settings
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-FILLED_BY_MIGRATIONS = {"auth_permission", "django_content_type"}
-
-
-def empty_database():
-    """DELETE, because TRUNCATE costs far more on tables this small."""
-    tables = set(connection.introspection.django_table_names()) - FILLED_BY_MIGRATIONS
-    steps = [f'DELETE FROM "{table}"' for table in sorted(tables)]
-    if settings.SHOP_EMBEDDED_POSTGRES:
-        # A superuser may skip the foreign keys' checks of each row, which are most of the work.
-        steps.insert(0, "SET LOCAL session_replication_role = replica")
-    # Statements that are sent together are one transaction.
-    with connection.cursor() as cursor:
-        cursor.execute(";".join(steps))
+from shop.testing.services import empty_database
 
 
 def all_rows():

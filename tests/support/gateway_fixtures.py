@@ -1,5 +1,6 @@
 import pytest
 
+from shop.testing.gateways import watching
 from tests.support import gateways
 
 
@@ -34,6 +35,5 @@ def gateway(request, monkeypatch, settings):
             driver = gateways.StripeDriver(request.getfixturevalue("fake_stripe"), method or "card")
         case "toss":
             driver = gateways.TossDriver(request.getfixturevalue("fake_toss"), method or "card")
-    driver.watch = gateways.Watch(driver.name, monkeypatch)
-    yield driver
-    assert driver.watch.violations == []
+    with watching(driver, monkeypatch):
+        yield driver

@@ -1,31 +1,24 @@
-"""Each gateway behind the same few moves, as its buyer and its bookkeeper see it.
+"""The drivers of the shipped gateways, with the further moves that the project's tests need.
 
-`prepare` does all that comes before the last POST to `pay/`, and returns that request's body.
-`books` gives the gateway's own record: charges and refunds, each a sorted list of (id, amount).
 `refund_outside` refunds in its dashboard, and `tell_of` sends the webhook about such a refund.
 `kept` is what it has left of all its charges.
 """
 
 import json
 import re
-import threading
-from collections import Counter
 from contextlib import contextmanager
 
-from django.db import connection
+from django.conf import settings as django_settings
 from django.test import Client
 
-from payments.gateways import load_gateway, sandbox_dashboard
-from payments.gateways.base import Gateway
-from payments.models import Payment, Refund, SandboxCharge, SandboxDispute, SandboxRefund
+from payments.gateways import sandbox_dashboard
+from payments.models import Refund, SandboxDispute, SandboxRefund
+from shop.testing import gateways
+from shop.testing.gateways import GATEWAY_METHODS, shop_books  # noqa: F401
 from tests.support.fake_stripe import FakeStripe
 from tests.support.fake_toss import APPROVED, FakeToss
-from tests.support.shopping import post
 
 GATEWAYS = ["sandbox", "stripe", "toss"]
-GATEWAY_METHODS = {
-    name for name, member in vars(Gateway).items() if callable(member) and name[0] != "_"
-}
 
 
 @contextmanager
@@ -57,64 +50,12 @@ def impatience(settings):
         settings.STRIPE_TIMEOUT_SECONDS, settings.TOSS_TIMEOUT_SECONDS = usual
 
 
-def shop_books():
-    return tuple(
-        _entries(model.objects.filter(status="succeeded").values_list("pk", "amount"))
-        for model in (Payment, Refund)
-    )
-
-
 def toss_window_of(response):
     pattern = r'<script id="toss-window" type="application/json">(.*?)</script>'
     return json.loads(re.search(pattern, response.text)[1])
 
 
-class Driver:
-    def __init__(self, fake=None, method="card"):
-        self.fake, self.method = fake, method
-
-    def pay(self, api, order, card="ok"):
-        return post(api, f"orders/{order.pk}/pay/", self.prepare(api, order, card))
-
-    def pay_unheard(self, api, order):
-        """The money is taken, and the shop is not told."""
-        return self.submit_unheard(api, order, self.prepare(api, order), "drop")
-
-    def submit_unheard(self, api, order, details, how):
-        self.fake.trouble(how)
-        return post(api, f"orders/{order.pk}/pay/", details)
-
-    def forget_keys(self):
-        self.fake.forget_keys()
-
-    def deliver(self, body, headers):
-        url = f"/webhooks/{self.name}/"
-        return Client().post(url, body, content_type="application/json", headers=headers)
-
-    def _page_for(self, api, order):
-        started = post(api, f"orders/{order.pk}/pay/", {})
-        assert started.status_code == 202, started.json()
-        return started.json()["redirect_url"]
-
-
-class SandboxDriver(Driver):
-    name = "sandbox"
-
-    def prepare(self, api, order, card="ok"):
-        return {"token": card}
-
-    def submit_unheard(self, api, order, details, how):
-        return self.pay(api, order, "lost")
-
-    def forget_keys(self):
-        """Its keys are its primary keys."""
-
-    def change_amount(self, charge_id, amount):
-        SandboxCharge.objects.filter(pk=charge_id).update(amount=amount)
-
-    def announce(self, charge_id, *, forged=False):
-        return self.deliver(json.dumps({"charge": str(charge_id), "status": "paid"}), {})
-
+class SandboxDriver(gateways.SandboxDriver):
     def refund_outside(self, charge_id, amount, state="succeeded"):
         return sandbox_dashboard.refund(charge_id, amount, state=state)
 
@@ -138,19 +79,31 @@ class SandboxDriver(Driver):
         gone = [*refunds, *SandboxDispute.objects.exclude(state="won")]
         return _sum(self.books()[0]) - sum(each.amount for each in gone)
 
-    def books(self):
-        charges = SandboxCharge.objects.exclude(token="decline")
-        return tuple(
-            _entries(rows.values_list("pk", "amount")) for rows in (charges, SandboxRefund.objects)
-        )
+
+class FakeDriver(gateways.Driver):
+    has_page = True
+
+    def __init__(self, fake, method="card"):
+        self.fake, self.method = fake, method
+
+    def trouble(self, how, method=""):
+        self.fake.trouble(how, *filter(None, [method]))
+
+    def forget_keys(self):
+        self.fake.forget_keys()
+
+    def impatience(self):
+        return impatience(django_settings)
 
 
-class StripeDriver(Driver):
+class StripeDriver(FakeDriver):
     name = "stripe"
+    signs_webhooks = True
+    declined_status = 202
 
     def prepare(self, api, order, card="ok"):
         result = "succeeded" if card == "ok" else "requires_payment_method"
-        self.fake.submit(self._page_for(api, order), result=result, method=self.method)
+        self.fake.submit(self.page_for(api, order), result=result, method=self.method)
         return {}
 
     def change_amount(self, charge_id, amount):
@@ -205,16 +158,16 @@ class StripeDriver(Driver):
         paid = [s for s in self.fake.sessions.values() if s["payment_status"] == "paid"]
         refunds = [r for r in self.fake.refunds.values() if r["status"] == "succeeded"]
         return (
-            _entries((s["client_reference_id"], s["amount_total"]) for s in paid),
-            _entries((r["metadata"]["rushcart_refund"], r["amount"]) for r in refunds),
+            gateways.entries((s["client_reference_id"], s["amount_total"]) for s in paid),
+            gateways.entries((r["metadata"]["rushcart_refund"], r["amount"]) for r in refunds),
         )
 
 
-class TossDriver(Driver):
+class TossDriver(FakeDriver):
     name = "toss"
 
     def prepare(self, api, order, card="ok"):
-        request = toss_window_of(Client().get(self._page_for(api, order)))["request"]
+        request = toss_window_of(Client().get(self.page_for(api, order)))["request"]
         if self.method == "transfer":  # As the page's script does.
             request |= {"method": "TRANSFER", "transfer": {"cashReceipt": {"type": "소득공제"}}}
         return self.fake.submit_request(request, declines=card != "ok")
@@ -262,47 +215,10 @@ class TossDriver(Driver):
         paid = [p for p in self.fake.payments.values() if p["status"] in APPROVED]
         cancels = [c for p in paid for c in p["cancels"] or [] if c["cancelStatus"] == "DONE"]
         return (
-            _entries((p["orderId"], p["totalAmount"]) for p in paid),
-            _entries((c["cancelReason"].split()[1], c["cancelAmount"]) for c in cancels),
+            gateways.entries((p["orderId"], p["totalAmount"]) for p in paid),
+            gateways.entries((c["cancelReason"].split()[1], c["cancelAmount"]) for c in cancels),
         )
-
-
-class Watch:
-    """Sees every call that the shop makes to its gateway, and what it holds meanwhile."""
-
-    def __init__(self, gateway_name, monkeypatch):
-        self.calls, self.violations = Counter(), []
-        self.on_step = lambda name: None
-        self._thread = threading.local()
-        gateway_class = type(load_gateway(gateway_name))
-        for name in GATEWAY_METHODS:
-            monkeypatch.setattr(gateway_class, name, self._wrap(name, getattr(gateway_class, name)))
-
-    def _wrap(self, name, method):
-        def watched(*args, **kwargs):
-            if getattr(self._thread, "in_gateway", False):
-                return method(*args, **kwargs)
-            self.calls[name] += 1
-            # Noted, not raised: the shop would take an exception for a missing answer.
-            if connection.in_atomic_block:
-                self.violations.append(f"{name} inside a transaction")
-            elif connection.connection is not None:
-                self.violations.append(f"{name} with a connection held")
-            self.on_step(f"before {name}")
-            self._thread.in_gateway = True
-            try:
-                result = method(*args, **kwargs)
-            finally:
-                self._thread.in_gateway = False
-            self.on_step(f"after {name}")
-            return result
-
-        return watched
 
 
 def _sum(entries):
     return sum(amount for _, amount in entries)
-
-
-def _entries(pairs):
-    return sorted((str(key), amount) for key, amount in pairs)

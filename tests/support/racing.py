@@ -1,51 +1,9 @@
-"""Runs calls at once on real connections, and counts what came of them."""
+"""Places a race at an exact point."""
 
-import threading
 import time
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 
-from django.db import connection
-
-from core.errors import ShopError
+from shop.testing.racing import in_background, race, tally  # noqa: F401
 from tests.support.database import other_connection
-
-
-def race(calls, *, at_once=32):
-    """Results in the order of `calls`. A refusal is a result; any other exception is raised."""
-    calls = list(calls)
-    at_once = min(at_once, len(calls))
-    start = threading.Barrier(at_once)
-    with ThreadPoolExecutor(at_once, initializer=start.wait, initargs=(30,)) as threads:
-        return list(threads.map(_attempt, calls))
-
-
-def in_background(call):
-    """A future for the result of `call`, made on a connection of its own."""
-    threads = ThreadPoolExecutor(1)
-    future = threads.submit(_attempt, call)
-    threads.shutdown(wait=False)
-    return future
-
-
-def _attempt(call):
-    try:
-        return call()
-    except ShopError as refusal:
-        return refusal
-    finally:
-        connection.close()
-
-
-def tally(results):
-    """Counts results by error code, or as "ok". Takes refusals and HTTP responses alike."""
-    return Counter(map(_code, results))
-
-
-def _code(result):
-    if isinstance(result, ShopError):
-        return result.code
-    return result.json()["code"] if getattr(result, "status_code", 200) >= 400 else "ok"
 
 
 def wait_until(condition, *, seconds=20):
