@@ -43,7 +43,7 @@ def _is_protected(model: Any, seen: tuple[Any, ...] = ()) -> Q:
     for key in _own_keys_to(model):
         if key not in seen:
             pointing = {key.attname: OuterRef(key.target_field.attname)}
-            found |= Exists(_staying(key, seen).filter(**pointing))
+            found |= Q(Exists(_staying(key, seen).filter(**pointing)))
     return found
 
 

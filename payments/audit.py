@@ -98,7 +98,7 @@ def _against_sandbox() -> Iterator[Difference]:
 def _in_sandbox(payment: str = "") -> Q:
     """A shop's subclass of the sandbox has another name, and the same books."""
     is_booked_there = Exists(SandboxCharge.objects.filter(pk=OuterRef(f"{payment}pk")))
-    return Q(**{f"{payment}gateway": "sandbox"}) | is_booked_there
+    return Q(**{f"{payment}gateway": "sandbox"}) | Q(is_booked_there)
 
 
 def _outside_refunds_in_both() -> dict[UUID, UUID]:

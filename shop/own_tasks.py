@@ -39,7 +39,7 @@ Entries = dict[str, dict[str, Any]]
 
 
 @cache
-def load_tasks(app: Celery) -> None:
+def load_tasks(app: Any) -> None:
     """Celery's own way would run Django's checks, one of which calls this."""
     signals = [app.on_after_configure] * app.configured + [app.on_after_finalize] * app.finalized
     autodiscover_modules("tasks")
@@ -119,7 +119,7 @@ def _marked(name: str, options: dict[str, Any], *, remembered: bool = False) -> 
 def guard_own_tasks(app: Celery) -> None:
     """Keeps them to their share of a worker's threads, whatever their base class."""
     for task in filter(_is_own, app.tasks.values()):
-        task.run = _guarded(task)
+        task.run = _guarded(task)  # type: ignore[method-assign]
 
 
 def _is_own(task: Any) -> bool:
