@@ -76,10 +76,7 @@ def _listener(site: Site, port: int, *routes: Config) -> Config:
         "read_header_timeout": "10s",
         "idle_timeout": "75s",
         "max_header_bytes": 64 * 2**10,
-        # Caddy can only limit a body's whole time. The shop refuses one that stalls, and full
-        # duplex lets that answer out before the body has ended.
-        "read_timeout": "30m",
-        "enable_full_duplex": True,
+        "read_timeout": "30m",  # For a whole body. The shop notices much sooner if one stalls.
         # This makes Caddy append its peer to X-Forwarded-For. The shop counts from the right, so
         # it believes only as much of the rest as SHOP_PROXY_COUNT says.
         "trusted_proxies": {"source": "static", "ranges": ["0.0.0.0/0", "::/0"]},
@@ -96,12 +93,15 @@ def _to_the_shop(site: Site, web_port: int) -> list[Config]:
         {"match": [{"not": [admin]}], "handle": _body_limit(MAX_BODY_BYTES)},
     ]
     told = {"Host": [host], "X-Forwarded-Host": [host], "X-Forwarded-Proto": ["https"]}
+    # Before it passed on the refusal of a stalled body, Caddy would wait for the rest of that body.
+    give_up = [{"handler": "request_body", "read_timeout": "1ns"}, {"handler": "copy_response"}]
     proxy = {
         "handler": "reverse_proxy",
         "upstreams": [{"dial": f"{LOOPBACK}:{web_port}"}],
         "headers": {"request": {"set": told, "delete": ["Forwarded", "X-Forwarded-Port"]}},
         # Requests wait for a web server that is restarting. Only a GET is ever sent twice.
         "load_balancing": {"try_duration": "30s", "try_interval": "250ms"},
+        "handle_response": [{"match": {"status_code": [408]}, "routes": [{"handle": give_up}]}],
         "transport": {
             "protocol": "http",
             "versions": ["1.1"],

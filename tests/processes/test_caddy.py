@@ -33,6 +33,9 @@ class Echo(BaseHTTPRequestHandler):
     def do_GET(self):
         if "X-Drop" in self.headers:
             return
+        if "X-Too-Slow" in self.headers:
+            self.send_error(408)
+            return
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         seen = {"headers": dict(self.headers), "bytes": len(body), "filler": "x" * 2000}
         answer = json.dumps(seen).encode()
@@ -154,17 +157,29 @@ def test_answers_are_compressed(web, browser):
     assert browser.get("/").headers["Content-Encoding"] == "gzip"
 
 
+def answer_to_unfinished_post(proxy, path, *headers):
+    with (
+        socket.create_connection((LOOPBACK, proxy.site.https_port), timeout=20) as plain,
+        trusting(proxy.folder.path).wrap_socket(plain, server_hostname=NAME) as client,
+    ):
+        lines = [f"POST {path} HTTP/1.1", f"Host: {NAME}", *headers, "", "{"]
+        client.sendall("\r\n".join(lines).encode())
+        with client.makefile("rb") as answer:
+            return answer.read()[:12]  # Only once Caddy has closed the connection.
+
+
 @pytest.mark.parametrize(
     ("path", "limit"), [("/api/", caddy.MAX_BODY_BYTES), ("/admin/x/", caddy.MAX_ADMIN_BODY_BYTES)]
 )
 def test_a_body_past_the_limit_is_refused_before_it_is_sent(proxy, path, limit):
-    with (
-        socket.create_connection((LOOPBACK, proxy.site.https_port), timeout=60) as plain,
-        trusting(proxy.folder.path).wrap_socket(plain, server_hostname=NAME) as client,
-    ):
-        head = f"POST {path} HTTP/1.1\r\nHost: {NAME}\r\nContent-Length: {limit + 1}\r\n\r\n"
-        client.sendall(head.encode())
-        assert client.recv(12) == b"HTTP/1.1 413"
+    assert answer_to_unfinished_post(proxy, path, f"Content-Length: {limit + 1}") == b"HTTP/1.1 413"
+
+
+def test_a_visitor_whose_body_the_shop_has_given_up_on_is_told_and_cut_off(proxy, web):
+    assert (
+        answer_to_unfinished_post(proxy, "/", "Content-Length: 100", "X-Too-Slow: 1")
+        == b"HTTP/1.1 408"
+    )
 
 
 def test_the_admin_takes_a_larger_body(web, browser):

@@ -82,7 +82,7 @@ def test_a_public_shop_is_checked_before_anything_starts(tmp_path, options, sett
     env = environment(tmp_path, SHOP_CACHE_DIR=str(tmp_path / "cache"), **settings)
     finished = subprocess.run([*offline, *command], env=env, capture_output=True, text=True)
     assert (finished.returncode, reason in finished.stderr) == (1, True), finished.stderr
-    assert [each.name for each in tmp_path.iterdir()] == ["secret_key"]
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_busy_public_port_is_named_with_its_option(tmp_path):

@@ -74,7 +74,7 @@ class Command(BaseCommand):
             if not site and (earlier := folder.served_url()):
                 self.stderr.write(f"Without --domain, Caddy no longer serves {earlier}.")
             folder.remember_url(site.url if site else "")
-            os.environ.setdefault("SHOP_URL", f"http://{LOOPBACK}:{port}")
+            os.environ["SHOP_URL"] = os.environ.get("SHOP_URL") or f"http://{LOOPBACK}:{port}"
             web = programs.web(host=LOOPBACK, port=port, workers=workers, scratch=folder.path)
             worker = programs.worker(with_beat=True)
             supervise([*services.values(), worker, web, *proxies], folder, port, site)
