@@ -1,6 +1,7 @@
 """Caddy in front of the web server. It ends TLS, and gets and renews the certificate."""
 
 import json
+import subprocess
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,7 +11,7 @@ from operations.runtime import binaries
 from operations.runtime.domains import Site
 from operations.runtime.folders import DataFolder
 from operations.runtime.network import LOOPBACK, listening_hosts
-from operations.runtime.programs import Program
+from operations.runtime.programs import CannotStart, Program
 
 Config = dict[str, Any]
 
@@ -23,7 +24,16 @@ def server(site: Site, folder: DataFolder, web_port: int) -> Program:
     path.write_text(json.dumps(config(site, folder, web_port), indent=2))
     # Caddy keeps certificates, keys and all else in `caddy` under these.
     homes = dict.fromkeys(["XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(folder.path))
-    return Program("caddy", [binaries.caddy(), "run", "--config", str(path)], homes)
+    validate, run = (
+        Program("caddy", [binaries.caddy(), verb, "--config", str(path)], homes)
+        for verb in ["validate", "run"]
+    )
+    # The version is whichever was downloaded. One that objects would be restarted for ever.
+    checked = subprocess.run(validate.command_line(), capture_output=True, text=True)
+    if checked.returncode:
+        reason = checked.stderr.strip().rpartition("\n")[2]
+        raise CannotStart(f"Caddy refuses {path}: {reason}")
+    return run
 
 
 def internal_root(folder: DataFolder) -> Path:
@@ -94,7 +104,8 @@ def _to_the_shop(site: Site, web_port: int) -> list[Config]:
     ]
     told = {"Host": [host], "X-Forwarded-Host": [host], "X-Forwarded-Proto": ["https"]}
     # Before it passed on the refusal of a stalled body, Caddy would wait for the rest of that body.
-    give_up = [{"handler": "request_body", "read_timeout": "1ns"}, {"handler": "copy_response"}]
+    stop_reading = {"handler": "request_body", "read_timeout": 1}  # In nanoseconds.
+    give_up = [stop_reading, _answer(408, body="The body came too slowly.")]
     proxy = {
         "handler": "reverse_proxy",
         "upstreams": [{"dial": f"{LOOPBACK}:{web_port}"}],

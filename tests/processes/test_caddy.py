@@ -21,7 +21,7 @@ from operations.runtime.announcing import Announcer
 from operations.runtime.domains import Site, site_for
 from operations.runtime.folders import DataFolder
 from operations.runtime.network import LOOPBACK, free_port, has_certificate, is_listening
-from operations.runtime.programs import Program
+from operations.runtime.programs import CannotStart, Program
 from tests.processes.tls import NAME, browser_for, trusting
 from tests.support.racing import wait_until
 from tests.support.secret_links import SECRET, SECRET_LINKS
@@ -34,6 +34,7 @@ class Echo(BaseHTTPRequestHandler):
         if "X-Drop" in self.headers:
             return
         if "X-Too-Slow" in self.headers:
+            self.rfile.read(1)  # All that comes. Unread, it would turn the close into a reset.
             self.send_error(408)
             return
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -211,6 +212,12 @@ def test_no_log_has_a_secret(proxy, web, browser):
     assert '"path":"/orders/1/"' in proxy.log("access.log")
     assert proxy.log("caddy.log").count('"status":502') >= len(links)
     assert SECRET not in proxy.log("access.log") + proxy.log("caddy.log")
+
+
+def test_a_configuration_that_caddy_refuses_stops_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(caddy, "_issuer", lambda site: {"module": "unknown"})
+    with pytest.raises(CannotStart, match=r"Caddy refuses .*tls.issuance.unknown"):
+        caddy.server(local_site(), DataFolder(tmp_path), free_port())
 
 
 def test_an_unreachable_authority_is_one_line_and_no_other_is_tried(tmp_path, capsys):
