@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from core.idempotency import fingerprint
 from operations.models import BackupState
+from operations.runtime.network import LOOPBACK
 
 OVERDUE_AFTER = timedelta(hours=36)
 
@@ -50,8 +51,9 @@ def this_database() -> str:
 
 
 def given_address() -> str:
-    """Empty if SHOP_URL is not set. `up` sets it only for the processes that it starts."""
-    return _address() if os.environ.get("SHOP_URL") else ""
+    """Empty if SHOP_URL is the default. `up --port` sets it only for the processes it starts."""
+    is_given = os.environ.get("SHOP_URL") or urlsplit(settings.SHOP_URL).hostname != LOOPBACK
+    return _address() if is_given else ""
 
 
 def _address() -> str:
