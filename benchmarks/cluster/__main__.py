@@ -1,4 +1,4 @@
-"""Run a drop on several hosts, restart and cut off web hosts, lose the primary, and check."""
+"""Prepares a database, and runs `inside` in namespaces that end with it."""
 
 import signal
 import subprocess

@@ -22,7 +22,8 @@ def main() -> None:
             report.print_drop(result)
             if result.problems or options.keep:
                 print(f"History and logs: {report.keep_evidence(result, cluster.folder)}")
-    report.print_totals(results)
+    if results:
+        report.print_totals(results)
     require(not any(result.problems for result in results), "The drop failed.")
     if not options.no_costs:
         with running_cluster(folder, options.database) as cluster:

@@ -89,6 +89,22 @@ def test_django_takes_each_pooled_connection_through_get_new_connection():
     assert connection.pool
 
 
+@pytest.mark.direct_connection
+@pytest.mark.parametrize("is_pooled", [True, False])
+def test_django_configures_each_new_connection_through_configure_connection(monkeypatch, is_pooled):
+    monkeypatch.setattr(psycopg.ConnectionInfo, "hostaddr", "127.0.0.1")  # As if it were TCP.
+    other = connection.copy("configured")
+    if not is_pooled:
+        del other.settings_dict["OPTIONS"]["pool"]
+    other.connect()
+    try:
+        set_here = "SELECT name FROM pg_settings WHERE source = 'session' AND name LIKE 'tcp%'"
+        assert len(other.connection.execute(set_here).fetchall()) == 3
+    finally:
+        other.close()
+        other.close_pool()
+
+
 def test_django_keeps_a_querysets_ordering_as_names():
     assert Product.objects.order_by("-title", "id").query.order_by == ("-title", "id")
 
