@@ -13,6 +13,7 @@ import httpx
 
 from operations.runtime.network import has_certificate
 from operations.runtime.programs import Program
+from tests import wheel_example
 from tests.processes.tls import NAME, browser_for, buy, domain_options, trusting
 from tests.processes.up import Up
 from tests.support.racing import wait_until
@@ -133,7 +134,8 @@ def main():
         install(Path(build, "source"), site)
         check_files(site)
         check_selling_and_restoring(site, Path(first), Path(second), f"{build}/backups")
-    print("The installed wheel sells over TLS, and its nightly backup restores elsewhere.")
+        wheel_example.check(site)
+    print("The installed wheel sells over TLS, restores its nightly backup and runs the example.")
 
 
 if __name__ == "__main__":

@@ -105,6 +105,7 @@ def _to_the_shop(site: Site, web_port: int) -> list[Config]:
     told = {"Host": [host], "X-Forwarded-Host": [host], "X-Forwarded-Proto": ["https"]}
     # Before it passed on the refusal of a stalled body, Caddy would wait for the rest of that body.
     stop_reading = {"handler": "request_body", "read_timeout": 1}  # In nanoseconds.
+    # With `close`, it would not wait for that read to fail, and could keep the connection.
     give_up = [stop_reading, _answer(408, body="The body came too slowly.")]
     proxy = {
         "handler": "reverse_proxy",
