@@ -1,10 +1,16 @@
 """A shop's own tasks, under a real worker and beat."""
 
 import re
+from datetime import datetime
+from unittest.mock import Mock
 
 import pytest
+import time_machine
+from celery.schedules import crontab
 
 from operations.runtime import programs
+from shop.celery import app
+from shop.own_tasks import start_due_tasks
 from tests.own_apps.support import ROOT, python_path
 from tests.support.migrated import cloned_shop
 from tests.support.racing import wait_until
@@ -31,6 +37,21 @@ def test_expiry_finds_a_thread_when_all_other_tasks_have_their_share():
     sweeps = "".join(file.read_text() for file in ROOT.glob("*/tasks.py"))
     shares = map(int, re.findall(r"@sweep\(at_most=(\d+)", sweeps))
     assert sum(shares) + programs.OWN_TASK_THREADS < programs.WORKER_THREADS
+
+
+def test_a_missed_night_is_made_up_and_a_lost_message_is_sent_again(monkeypatch):
+    task = Mock(__module__="mine.tasks")
+    monkeypatch.setitem(app.tasks, "mine", task)
+    entry = {"task": "mine", "schedule": crontab(hour=3, minute=0)}
+    monkeypatch.setitem(app.conf.beat_schedule, "nightly", entry)
+
+    def sent_by(moment):
+        with time_machine.travel(datetime.fromisoformat(f"2030-01-{moment}Z")):
+            start_due_tasks(app)
+        return task.apply_async.call_count
+
+    moments = ["01T12:00", "02T02:59", "02T09:00:00", "02T09:00:30", "02T09:02"]
+    assert list(map(sent_by, moments)) == [0, 0, 1, 1, 2]
 
 
 @pytest.mark.slow

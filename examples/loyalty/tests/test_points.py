@@ -48,8 +48,11 @@ def test_events_may_come_twice_and_in_any_order(run_outbox):
     assert points() == [(kept.pk, 25)]
 
 
-def test_workers_that_count_at_once_award_and_announce_once(run_outbox):
+@pytest.mark.parametrize("has_award", [False, True])
+def test_workers_that_count_at_once_award_and_announce_once(run_outbox, has_award):
     order = pay(place(make_variant(price=2500)))
+    if has_award:
+        Award.objects.create(order=order)
     race([partial(recount, order.pk)] * 8)
     announced = [each.payload for each in run_outbox() if each.topic == "loyalty.changed"]
     assert (points(), announced) == ([(order.pk, 25)], [{"order": order.pk, "points": 25}])
