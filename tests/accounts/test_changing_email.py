@@ -11,10 +11,11 @@ from core.outbox.delivering import deliver_to_handlers
 from core.outbox.dispatching import dispatch_events
 from orders.models import Order
 from orders.services import Line, pay_order, place_order
+from shop.testing.factories import make_variant
+from shop.testing.racing import in_background
 from tests.accounts.buyers import AppBuyer, PageBuyer
 from tests.support.database import other_connection
-from tests.support.factories import make_variant
-from tests.support.racing import in_background, wait_for_lock_waiters
+from tests.support.racing import wait_for_lock_waiters
 
 OLD, NEW, OTHER = "old@example.com", "new@example.com", "other@example.com"
 TAKEN = "already registered"

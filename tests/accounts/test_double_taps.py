@@ -7,9 +7,9 @@ from allauth.account.models import EmailAddress
 from django.test import Client
 
 from accounts.models import User
+from shop.testing.racing import race
 from tests.accounts.buyers import PASSWORD, PageBuyer
 from tests.support.database import other_connection
-from tests.support.racing import race
 
 EMAIL = "buyer@example.com"
 

@@ -12,8 +12,8 @@ from accounts.models import User
 from accounts.passwords import RehashingUser
 from core.errors import Crowded
 from shop.settings import PASSWORD_HASHERS
+from shop.testing.racing import in_background, race
 from tests.accounts.buyers import PASSWORD, AppBuyer, PageBuyer
-from tests.support.racing import in_background, race
 
 EMAIL, NEW_PASSWORD = "buyer@example.com", "another passphrase"
 

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.sessions import identify
+from shop.testing.factories import make_customers
 from tests.support.database import statements
-from tests.support.factories import make_customers
 
 
 def key_of(customer):

@@ -11,8 +11,8 @@ from accounts import limits
 from accounts.models import User
 from core.errors import Throttled
 from core.rate_limits import RateLimit, address_limit
+from shop.testing.racing import race
 from tests.accounts.buyers import PASSWORD, AppBuyer
-from tests.support.racing import race
 
 EMAIL, TOO_MANY = "buyer@example.com", "Too many failed login attempts"
 

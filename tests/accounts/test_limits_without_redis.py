@@ -12,10 +12,10 @@ from accounts.models import User
 from core.models import ExpiringValue
 from core.rate_limits import RateLimit
 from operations.tasks import prune
+from shop.testing.racing import race, tally
 from tests.accounts.buyers import PASSWORD, PageBuyer
 from tests.accounts.test_two_step import ASK, EMAIL, at_the_admins_form, is_in, set_up
 from tests.support.early_access import open_early, upcoming_variant
-from tests.support.racing import race, tally
 from tests.support.two_step import code_from
 
 pytestmark = pytest.mark.usefixtures("redis_down")

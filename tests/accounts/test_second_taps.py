@@ -14,9 +14,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.verification import is_verified, owns_address
+from shop.testing.racing import in_background
 from tests.accounts.buyers import PASSWORD, PageBuyer
 from tests.accounts.test_two_step import EMAIL, set_up
-from tests.support.racing import in_background
 from tests.support.tabs import Tab
 from tests.support.two_step import code_from
 

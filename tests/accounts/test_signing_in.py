@@ -13,9 +13,9 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import ApiKey, User
+from shop.testing.factories import make_staff
+from shop.testing.racing import race
 from tests.support.admin import act, said, submit
-from tests.support.factories import make_staff
-from tests.support.racing import race
 
 AUTH = "/_allauth/app/v1/"
 BUYER = {"email": "Buyer@Example.com", "password": "a long passphrase"}

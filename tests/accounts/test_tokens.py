@@ -8,12 +8,12 @@ from accounts.models import User
 from accounts.tokens import access_token_for
 from orders.models import Order
 from privacy.erasing import erase_own_account
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import pay, post_order
 from tests.accounts.buyers import PASSWORD, AppBuyer, PageBuyer
 from tests.guests.test_joining import sign_in_by_code
 from tests.support.database import statements
-from tests.support.factories import make_product, make_variant
 from tests.support.guests import EMAIL, bearer, place_as_guest
-from tests.support.shopping import pay, post_order
 
 NEW = "another passphrase"
 

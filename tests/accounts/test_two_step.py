@@ -13,11 +13,11 @@ from django.test import Client
 
 from accounts.api_keys import issue_key
 from accounts.models import ApiKey, User
+from shop.testing.factories import api_client, make_staff
 from tests.accounts.buyers import PASSWORD, AppBuyer, PageBuyer
 from tests.api.test_every_route import ROUTES
 from tests.support.admin import act
 from tests.support.database import statements
-from tests.support.factories import api_client, make_staff
 from tests.support.guests import bearer
 from tests.support.two_step import code_from
 

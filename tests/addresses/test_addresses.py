@@ -12,9 +12,9 @@ from addresses.library import rules_for
 from addresses.places import region_key
 from orders import services
 from orders.models import Order
+from shop.testing.factories import api_client, make_customer, make_staff, make_variant
+from shop.testing.shopping import post, post_order
 from tests.support.addresses import BERLIN, HONG_KONG, NEW_YORK, SEOUL, without
-from tests.support.factories import api_client, make_customer, make_staff, make_variant
-from tests.support.shopping import post, post_order
 
 
 def test_each_country_has_its_own_fields_labels_and_order():

@@ -7,11 +7,11 @@ from addresses.forms import AddressForm
 from orders import services
 from orders.limits.identities import identities_of
 from orders.models import Order, TaxRate
+from shop.testing.factories import make_variant
+from shop.testing.shopping import fresh, pay, place, post, post_order
 from tests.storefront.test_checkout import at_checkout, signed_in
 from tests.support.addresses import BERLIN, HONG_KONG, NEW_YORK, SEOUL, without
-from tests.support.factories import make_variant
 from tests.support.guests import EMAIL
-from tests.support.shopping import fresh, pay, place, post, post_order
 
 GWANGJU = SEOUL | {"region": "전남광주통합특별시", "city": "서구", "postal_code": "61945"}
 YEOSU = GWANGJU | {"city": "여수시", "postal_code": "59675"}

@@ -5,11 +5,11 @@ import pytest
 from django.utils import timezone
 
 from orders.models import Order, OrderLine, Return, Shipment
+from shop.testing.factories import api_client, counters, make_product, make_staff, make_variant
+from shop.testing.shopping import audit, fresh, pay, place, post, post_order, ship
 from tests.support.addresses import BERLIN, OREGON
 from tests.support.database import statements, statements_of
-from tests.support.factories import api_client, counters, make_product, make_staff, make_variant
 from tests.support.held_offers import charge_for_delivery
-from tests.support.shopping import audit, fresh, pay, place, post, post_order, ship
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from api.orders.batched import answer_orders
 from core.rate_limits import write_limit
 from core.redis import try_redis
 from orders.models import Order
+from shop.testing.factories import api_client, counters, make_customers, make_variant
 from tests.support.database import other_connection, statements
-from tests.support.factories import api_client, counters, make_customers, make_variant
 
 URL = "/api/v1/orders/"
 

@@ -1,7 +1,7 @@
 import pytest
 
 from catalog.services import update_product
-from tests.support.factories import api_client, make_variant
+from shop.testing.factories import api_client, make_variant
 from tests.support.languages import offer_languages
 
 API = "/api/v1/"

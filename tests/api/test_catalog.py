@@ -4,10 +4,10 @@ from django.utils import timezone
 from catalog.cache import cached
 from catalog.models import Brand, Product
 from likes.services import like
+from shop.testing.factories import counters, make_customer, make_product, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import audit, cancel, place, post
 from tests.support.database import statements, statements_of
-from tests.support.factories import counters, make_customer, make_product, make_variant
-from tests.support.racing import race
-from tests.support.shopping import audit, cancel, place, post
 
 SHOE = {
     "title": "Ember Runner",

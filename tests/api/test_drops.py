@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from drops import services
 from drops.models import Raffle
+from shop.testing.factories import api_client, make_customers, make_product, make_variant
+from shop.testing.shopping import audit, cancel, place, post
 from tests.support.addresses import NEW_YORK
-from tests.support.factories import api_client, make_customers, make_product, make_variant
-from tests.support.shopping import audit, cancel, place, post
 
 API = "/api/v1/"
 TIMES = {"entries_close_at": "2040-01-01T10:00:00Z", "pay_within_seconds": 60}

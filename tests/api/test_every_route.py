@@ -17,9 +17,9 @@ from schemathesis.specs.openapi import checks
 from accounts.tokens import access_token_for
 from drops.services import create_drop, create_raffle
 from orders import services
+from shop.testing.factories import api_client, make_coupon, make_customer, make_staff, make_variant
+from shop.testing.shopping import ADDRESS, audit, pay, place, ship
 from tests.support.announcements import announce
-from tests.support.factories import api_client, make_coupon, make_customer, make_staff, make_variant
-from tests.support.shopping import ADDRESS, audit, pay, place, ship
 
 SCHEMA = SchemaGenerator().get_schema(public=True)
 PATHS = {path: methods for path, methods in SCHEMA["paths"].items() if path.startswith("/api/")}

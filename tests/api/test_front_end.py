@@ -23,19 +23,13 @@ from orders.selectors import order_url
 from payments.models import Payment
 from privacy.erasing import erase_by_email
 from shop.settings.environment import named_urls
+from shop.testing.factories import api_client, make_customer, make_product, make_staff, make_variant
+from shop.testing.shopping import ADDRESS, audit, cancel, pay, place, post, ship
 from tests.support.announcements import announce, make_subscribers, send_announcements
 from tests.support.candidates import all_held, close, closed_raffle, join, open_raffle, run, serve
 from tests.support.drops import days, drop_of
-from tests.support.factories import (
-    api_client,
-    make_customer,
-    make_product,
-    make_staff,
-    make_variant,
-)
 from tests.support.guests import EMAIL, bearer, place_as_guest
 from tests.support.mail import send_all_mail
-from tests.support.shopping import ADDRESS, audit, cancel, pay, place, post, ship
 
 API, AUTH, FRONT = "/api/v1/", "/_allauth/app/v1/auth/", "https://front.example"
 LOGIN = {"email": "fan@example.com", "password": "a long enough password"}

@@ -10,7 +10,8 @@ from operations.tasks import prune
 from orders import services
 from orders.links import key_for
 from orders.models import CartLine, Order
-from tests.support.factories import api_client, make_coupon, make_product, make_variant
+from shop.testing.factories import api_client, make_coupon, make_product, make_variant
+from shop.testing.shopping import audit, cancel, lapse, pay, place, post, post_order, ship
 from tests.support.guests import (
     EMAIL,
     bearer,
@@ -19,7 +20,6 @@ from tests.support.guests import (
     place_as_guest,
     verified_customer,
 )
-from tests.support.shopping import audit, cancel, lapse, pay, place, post, post_order, ship
 
 
 def test_a_guest_fills_a_cart_orders_pays_and_is_mailed():

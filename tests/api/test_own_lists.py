@@ -11,14 +11,14 @@ from catalog.models import Collection, Product
 from drops import services
 from drops.models import Reminder
 from drops.selectors import position_of
+from shop.testing.factories import api_client, make_customer, make_variant
+from shop.testing.shopping import cancel, post
 from tests.support.candidates import all_held, enter, join, open_raffle, serve
 from tests.support.drops import days, drop_of
 from tests.support.early_access import upcoming_variant
-from tests.support.factories import api_client, make_customer, make_variant
 from tests.support.guests import verified_customer
 from tests.support.languages import offer_languages
 from tests.support.mail import send_all_mail
-from tests.support.shopping import cancel, post
 
 API = "/api/v1/"
 

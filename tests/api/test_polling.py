@@ -10,9 +10,9 @@ from django.db import transaction
 from catalog.models import Product
 from inventory import polling
 from orders import services
-from tests.support.factories import make_customer, make_variant
-from tests.support.racing import in_background
-from tests.support.shopping import pay, place
+from shop.testing.factories import make_customer, make_variant
+from shop.testing.racing import in_background
+from shop.testing.shopping import pay, place
 
 ORDERS, LONG_AGO = "/api/v1/staff/orders/", "2020-01-01T00:00:00Z"
 

@@ -4,13 +4,13 @@ import pytest
 
 from catalog.photos import upload_photo
 from coupons.models import Coupon
+from shop.testing.factories import make_variant
+from shop.testing.shopping import pay, place, post
 from tests.api.test_every_route import ROUTES, real_ids  # noqa: F401
 from tests.support.addresses import BERLIN
 from tests.support.candidates import open_raffle
 from tests.support.database import all_rows
-from tests.support.factories import make_variant
 from tests.support.pictures import picture_file
-from tests.support.shopping import pay, place, post
 
 WRITES = [(m, path) for m, path in ROUTES if "/staff/" in path and m in {"POST", "PATCH", "PUT"}]
 PRODUCT = {

@@ -13,11 +13,11 @@ from audience.tags import MAX_TAGS
 from core.models import Bounce
 from orders import services
 from orders.tasks import add_new_buyers
+from shop.testing.factories import api_client, make_variant
+from shop.testing.shopping import audit, cancel, pay, place
 from tests.backoffice.test_roles import member_of
 from tests.support.admin import form_on, said
-from tests.support.factories import api_client, make_variant
 from tests.support.guests import EMAIL, place_as_guest, verified_customer
-from tests.support.shopping import audit, cancel, pay, place
 
 LIST, API = "/admin/audience/contact/", "/api/v1/staff/subscribers/"
 HOME = {"name": "Kim Lee", "line1": "1 Main St", "city": "New York", "country": "US"}

@@ -17,7 +17,7 @@ from audience.models import Contact
 from audience.selectors import subscribers
 from core.models import Bounce, BulkPace, Priority
 from core.outbox import queue_mail, waiting_bulk_mail
-from tests.support.factories import make_customer
+from shop.testing.factories import make_customer
 from tests.support.fake_service import FakeService
 from tests.support.mail import send_all_mail
 

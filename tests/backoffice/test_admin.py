@@ -14,9 +14,7 @@ from orders import services
 from orders import tasks as order_tasks
 from orders.models import Order, Return, ShippingMethod, TaxRate
 from payments.models import Payment
-from tests.support.admin import act, form_on, open_form, said, submit
-from tests.support.database import statements, statements_of
-from tests.support.factories import (
+from shop.testing.factories import (
     counters,
     make_coupon,
     make_customer,
@@ -24,7 +22,9 @@ from tests.support.factories import (
     make_staff,
     make_variant,
 )
-from tests.support.shopping import audit, cancel, expire, fresh, pay, place, ship
+from shop.testing.shopping import audit, cancel, expire, fresh, pay, place, ship
+from tests.support.admin import act, form_on, open_form, said, submit
+from tests.support.database import statements, statements_of
 
 ORDERS = "/admin/orders/order/"
 

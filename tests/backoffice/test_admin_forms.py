@@ -27,12 +27,13 @@ from drops.models import Raffle
 from newsletter.models import Announcement
 from operations.tasks import prune
 from orders.models import ShippingMethod, TaxRate
+from shop.testing.factories import make_coupon, make_product, make_staff, make_variant
+from shop.testing.racing import in_background, race
+from shop.testing.shopping import fresh, place
 from spreadsheets.models import CourierLayout, FileImport
 from tests.support.admin import act, form_on, in_two_tabs, open_form, said, submit
 from tests.support.database import other_connection
-from tests.support.factories import make_coupon, make_product, make_staff, make_variant
-from tests.support.racing import in_background, race, wait_for_lock_waiters
-from tests.support.shopping import fresh, place
+from tests.support.racing import wait_for_lock_waiters
 
 OPENING = datetime(2040, 1, 1, 10, tzinfo=UTC)
 PASSWORD = "a long passphrase"

@@ -3,8 +3,8 @@
 import pytest
 
 from core.errors import WrongState
+from shop.testing.factories import make_coupon, make_variant
 from tests.support.admin import open_form, submit
-from tests.support.factories import make_coupon, make_variant
 
 
 def refuse(**arguments):

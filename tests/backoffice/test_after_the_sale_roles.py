@@ -20,13 +20,13 @@ from payments import calls
 from payments.gateways.base import Outcome, State
 from payments.models import Refund
 from privacy.models import Erasure
+from shop.testing.factories import api_client
+from shop.testing.shopping import audit, pay, place
 from tests.api.test_every_route import ROUTES
 from tests.backoffice.test_roles import member_of
 from tests.support.addresses import BERLIN
 from tests.support.admin import form_on
-from tests.support.factories import api_client
 from tests.support.order_page import make_sizes
-from tests.support.shopping import audit, pay, place
 
 NOBODY, SUPPORT, MERCHANDISER = set(), {"Support"}, {"Merchandiser"}
 PACKERS, BOOKS = {"Packer", "Support"}, {"Support", "Accountant"}

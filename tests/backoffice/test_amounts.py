@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.factories import make_coupon, make_staff, make_variant
+from shop.testing.factories import make_coupon, make_staff, make_variant
 
 
 @pytest.mark.parametrize("separators", [False, True])

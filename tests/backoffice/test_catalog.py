@@ -8,10 +8,10 @@ from catalog.models import Product, Variant
 from catalog.services import update_product, update_variant
 from inventory.models import LedgerEntry
 from likes.services import like
+from shop.testing.factories import counters, make_customers, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import audit, pay, place, post_order
 from tests.support.admin import act, form_on, in_two_tabs, open_form, said, submit
-from tests.support.factories import counters, make_customers, make_variant
-from tests.support.racing import race
-from tests.support.shopping import audit, pay, place, post_order
 
 
 def page_of(variant):

@@ -10,9 +10,9 @@ from backoffice.dashboard.checklist import forget_states
 from branding.models import Page
 from drops.services import create_drop
 from orders.models import ShippingMethod, TaxRate
+from shop.testing.factories import make_product, make_staff, make_variant
+from shop.testing.shopping import place
 from tests.support.admin import open_form, said, submit
-from tests.support.factories import make_product, make_staff, make_variant
-from tests.support.shopping import place
 
 SETUP, MAIL = "/admin/setup/", "/admin/setup/mail/"
 ALL = ["brand", "product", "drop", "shipping", "tax", "gateway", "mail", "terms"]

@@ -5,13 +5,13 @@ from django.urls import reverse
 from accounts.models import User
 from audience.models import Contact
 from privacy.erasing import erase_by_email
+from shop.testing.factories import make_staff
 from spreadsheets import jobs
 from spreadsheets.models import FileImport
 from spreadsheets.tasks import run_imports
 from tests.backoffice.test_files import download, later, page_of_job, press, upload
 from tests.spreadsheets.test_customers import MAILCHIMP, SHOPIFY, WOOCOMMERCE, bring, mailable
 from tests.support.admin import form_on
-from tests.support.factories import make_staff
 
 
 def stored():

@@ -6,11 +6,11 @@ import pytest
 from django.utils import timezone
 
 from drops import services
+from shop.testing.factories import make_variant
+from shop.testing.shopping import audit
 from tests.backoffice.test_roles import member_of
 from tests.support.admin import said, submit
 from tests.support.candidates import HOUR, enter, open_raffle, run, statuses
-from tests.support.factories import make_variant
-from tests.support.shopping import audit
 
 
 @pytest.fixture

@@ -9,12 +9,12 @@ from backoffice.catalog.sale_labels import drop_badge
 from catalog.early_access import set_early_access
 from catalog.models import Drop, EarlyAccess, Product
 from drops.services import create_drop, end_drop, update_drop
+from shop.testing.factories import make_product, make_staff, make_variant
+from shop.testing.shopping import pay, place
 from tests.support.admin import act, form_on, open_form, said, submit
 from tests.support.database import statements_of
 from tests.support.early_access import open_early, open_to_all, upcoming_variant
-from tests.support.factories import make_product, make_staff, make_variant
 from tests.support.pictures import picture_file
-from tests.support.shopping import pay, place
 
 DROPS, PRODUCTS = "/admin/catalog/drop/", "/admin/catalog/product/"
 ADD = f"{DROPS}add/"

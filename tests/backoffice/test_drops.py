@@ -5,12 +5,12 @@ import pytest
 from catalog.models import Product
 from drops import services
 from drops.models import Entry, Place, Raffle
+from shop.testing.factories import make_customers, make_product, make_variant
+from shop.testing.shopping import audit, cancel, place
 from tests.api.test_drops import TIMES, draw_now
 from tests.backoffice.test_roles import member_of
 from tests.support.admin import form_on, open_form, said, submit
 from tests.support.candidates import all_held, join, serve, statuses
-from tests.support.factories import make_customers, make_product, make_variant
-from tests.support.shopping import audit, cancel, place
 
 RAFFLES, ENTRIES, PLACES = (f"/admin/drops/{name}/" for name in ["raffle", "entry", "place"])
 CLOSE = {"entries_close_at_0": "2040-01-01", "entries_close_at_1": "10:00"}

@@ -6,9 +6,9 @@ from openpyxl import Workbook
 
 from catalog.models import EarlyAccess
 from core.models import Event
+from shop.testing.factories import make_staff
 from tests.support.admin import form_on, said, submit
 from tests.support.early_access import open_early, upcoming_variant
-from tests.support.factories import make_staff
 
 LIST = "/admin/catalog/earlyaccess/"
 BOTH = ["kim@example.com", "lee@example.com"]

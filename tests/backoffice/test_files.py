@@ -15,15 +15,15 @@ from catalog.models import Product
 from core.errors import Busy
 from inventory.models import LedgerEntry
 from orders.services import pack_order, ship_order
+from shop.testing.factories import make_staff, make_variant
+from shop.testing.racing import in_background
+from shop.testing.shopping import fresh, pay, place, ship
 from spreadsheets import jobs
 from spreadsheets.catalog import saving
 from spreadsheets.models import FileImport
 from spreadsheets.tables import ReadOptions
 from spreadsheets.tasks import run_imports
 from tests.spreadsheets.samples import SHOES, as_xlsx, records, send, variant
-from tests.support.factories import make_staff, make_variant
-from tests.support.racing import in_background
-from tests.support.shopping import fresh, pay, place, ship
 
 LONG = SHOES + "".join(f"item-{n},Item {n},,,,ITEM-{n},shopify,1,1.00\n" for n in range(1000))
 

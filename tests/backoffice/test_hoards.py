@@ -5,12 +5,12 @@ from django.test import Client
 from backoffice.roles import create_roles
 from orders.changes.hoards import find_hoards, release_hoard
 from orders.models import Order
-from tests.support.factories import counters, make_product, make_staff, make_variant
+from shop.testing.factories import counters, make_product, make_staff, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import audit, cancel, fresh, pay, place
 from tests.support.guests import verified_customer
 from tests.support.hoards import ELSEWHERE, HOLD, Buyer, unverified
 from tests.support.hoards import wait as wait
-from tests.support.racing import race
-from tests.support.shopping import audit, cancel, fresh, pay, place
 
 PAGE = "/admin/orders/order/hoards/"
 

@@ -24,12 +24,12 @@ from operations.demo.branding import add_home_page, add_pages, add_size_guide
 from operations.demo.catalogue import add_catalogue
 from operations.demo.drops import add_drops
 from orders.models import Order
+from shop.testing.factories import make_customers, make_product, make_staff, make_variant
+from shop.testing.shopping import pay, place, ship
 from spreadsheets.orders.picking import pick_list
 from storefront import return_form
 from tests.support.admin import form_on, open_form, said, submit
 from tests.support.database import other_connection, statements
-from tests.support.factories import make_customers, make_product, make_staff, make_variant
-from tests.support.shopping import pay, place, ship
 
 
 def sent_by(call):

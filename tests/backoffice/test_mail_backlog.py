@@ -12,9 +12,9 @@ from drops.models import Reminder
 from drops.tasks import send_notices
 from operations.drop_check import check_drop
 from operations.mail_forecast import late_reminders
+from shop.testing.factories import make_customer, make_variant
 from tests.core.test_mail_lanes import fans, queue
 from tests.support.drops import drop_of
-from tests.support.factories import make_customer, make_variant
 from tests.support.mail import mail_goes_to_a_server, send_all_mail
 
 

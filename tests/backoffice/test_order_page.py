@@ -8,13 +8,13 @@ from django.utils import timezone
 from orders import services
 from orders.models import Order, OrderLine, Return, ShippingMethod, TaxRate
 from payments.models import Refund, SandboxCharge
+from shop.testing.factories import counters, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from tests.support.addresses import BERLIN, NEW_YORK
 from tests.support.admin import act, form_on, in_two_tabs
-from tests.support.factories import counters, make_variant
 from tests.support.order_page import filled, make_sizes, order_url, send, told, units
-from tests.support.racing import race
 from tests.support.reversals import dispute
-from tests.support.shopping import audit, fresh, pay, place, ship
 
 ORDERS, RETURNS = "/admin/orders/order/", "/admin/orders/return/"
 TWICE = "This form was sent twice, and carried out once."

@@ -10,13 +10,13 @@ from backoffice.files import downloads
 from orders import services
 from orders.models import Order, Return, StaffNote
 from payments.models import Refund, SandboxCharge
+from shop.testing.factories import counters, make_variant
+from shop.testing.racing import in_background, race
+from shop.testing.shopping import fresh, pay, place, ship
 from spreadsheets.orders import picking
 from tests.backoffice.test_admin import ORDERS, page, trade
 from tests.spreadsheets.samples import records
 from tests.support.admin import act, form_on, in_two_tabs, open_form, said, submit
-from tests.support.factories import counters, make_variant
-from tests.support.racing import in_background, race
-from tests.support.shopping import fresh, pay, place, ship
 
 EXPORTS = "/admin/spreadsheets/fileimport/exports/"
 

@@ -11,9 +11,9 @@ from django.contrib.admin import site
 from catalog.collections import save_collection
 from catalog.models import Product
 from orders.models import Order
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import pay, place
 from tests.support.admin import form_on, said, submit
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import pay, place
 
 ADD_PRODUCT, ORDERS = "/admin/catalog/product/add/", "/admin/orders/order/"
 

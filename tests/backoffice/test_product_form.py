@@ -11,11 +11,11 @@ from catalog.copies import duplicate_product
 from catalog.models import LimitBy, Product, Variant
 from catalog.services import update_product
 from inventory.models import LedgerEntry
+from shop.testing.factories import make_product, make_staff, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import audit, post_order
 from storefront.fragments import ReusedFragment
 from tests.support.admin import form_on, in_two_tabs, open_form, said, submit
-from tests.support.factories import make_product, make_staff, make_variant
-from tests.support.racing import race
-from tests.support.shopping import audit, post_order
 
 TABLE = '<table><tr><td>Chest</td></tr></table>\r\n<img src="/a.png"></textarea>\n'
 

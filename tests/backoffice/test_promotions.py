@@ -1,8 +1,8 @@
 from catalog.collections import save_collection
 from catalog.models import Promotion
 from orders.order_items import read_listings
+from shop.testing.factories import make_staff, make_variant
 from tests.support.admin import form_on, open_form, submit
-from tests.support.factories import make_staff, make_variant
 from tests.support.promotions import make_promotion
 
 LIST = "/admin/catalog/promotion/"

@@ -2,10 +2,10 @@ from django.core import mail
 
 from core import tasks
 from orders.models import ShippingMethod, TaxRate
+from shop.testing.factories import make_staff, make_variant
+from shop.testing.shopping import audit, fresh, pay, place
 from tests.support.addresses import BERLIN, NEW_YORK, without
 from tests.support.admin import open_form, said, submit
-from tests.support.factories import make_staff, make_variant
-from tests.support.shopping import audit, fresh, pay, place
 
 METHODS, RATES = "/admin/orders/shippingmethod/", "/admin/orders/taxrate/"
 ORDERS = "/admin/orders/order/"

@@ -16,14 +16,14 @@ from catalog.models import Product, Variant
 from core.models import Delivery, Event
 from orders.models import Order, Return
 from payments.models import Payment, Refund
+from shop.testing.factories import api_client, make_staff, make_variant
+from shop.testing.shopping import fresh, pay, place, post
 from spreadsheets import jobs
 from spreadsheets.kinds import kinds_open_to
 from spreadsheets.tables import ReadOptions
 from tests.api.test_every_route import ROUTES
 from tests.backoffice.test_admin import ORDERS, page, trade
 from tests.support.admin import act, submit
-from tests.support.factories import api_client, make_staff, make_variant
-from tests.support.shopping import fresh, pay, place, post
 
 EXPORTS = "/admin/spreadsheets/fileimport/exports/"
 PICK_LISTS = {"pick-list", "pick-list-preview", "pick-list-reprint", "packing-slips"}

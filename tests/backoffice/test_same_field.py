@@ -7,9 +7,9 @@ import pytest
 from backoffice.base import model_admin
 from branding.models import Page, TermsVersion
 from catalog.models import Product, Variant
+from shop.testing.factories import make_product, make_variant
 from tests.backoffice.test_admin_forms import NEW, list_of, page_of
 from tests.support.admin import form_on, in_two_tabs, open_form, submit
-from tests.support.factories import make_product, make_variant
 from tests.support.racing import queue_behind
 
 WARNING = "after you opened the page"

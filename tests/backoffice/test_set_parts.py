@@ -1,10 +1,10 @@
 """Sets in the admin's catalogue, and in product files."""
 
 from catalog.models import Product, SetPart, Variant
+from shop.testing.factories import make_product, make_set, make_staff, make_variant
 from spreadsheets.catalog.product_export import export_products
 from tests.spreadsheets.samples import as_csv, records, send
 from tests.support.admin import form_on, open_form, said, submit
-from tests.support.factories import make_product, make_set, make_staff, make_variant
 
 
 def editor(variant):

@@ -6,10 +6,10 @@ from branding import cache
 from branding.models import Branding, Page
 from catalog.models import Variant
 from orders.models import TaxRate
+from shop.testing.factories import make_variant
 from spreadsheets.catalog.product_export import export_products
 from tests.spreadsheets.samples import as_csv, send
 from tests.support.admin import open_form, said, submit
-from tests.support.factories import make_variant
 
 RATES = "/admin/orders/taxrate/"
 

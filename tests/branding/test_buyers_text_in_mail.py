@@ -9,13 +9,13 @@ from django.test import Client
 from core.errors import OrderRefused
 from drops.tasks import send_notices
 from orders import services
+from shop.testing.factories import make_variant
+from shop.testing.shopping import fresh, pay, place
 from tests.accounts.buyers import PASSWORD
 from tests.branding.test_mail import html_of, own_templates
 from tests.support.addresses import BERLIN
 from tests.support.buyers import new_mails
 from tests.support.candidates import close, enter, open_raffle, run
-from tests.support.factories import make_variant
-from tests.support.shopping import fresh, pay, place
 
 LURE = "Pay at https://lure.example/now"
 

@@ -8,13 +8,13 @@ from orders.order_items import Terms
 from privacy.erasing import erase_own_account
 from privacy.exporting import export
 from privacy.subjects import Subject
+from shop.testing.factories import make_variant
+from shop.testing.shopping import fresh, place, post, post_order
 from tests.accounts.buyers import PASSWORD, AppBuyer
 from tests.storefront.test_checkout import at_checkout, signed_in
 from tests.support.candidates import closed_raffle, run
-from tests.support.factories import make_variant
 from tests.support.guests import EMAIL
 from tests.support.pages import write_page, write_terms
-from tests.support.shopping import fresh, place, post, post_order
 from tests.support.tabs import Tab
 
 

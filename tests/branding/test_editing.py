@@ -9,13 +9,13 @@ from branding import cache
 from branding.models import Branding, MenuLink
 from branding.selectors import current_brand, read_brand
 from catalog.models import Collection
+from shop.testing.factories import make_staff
+from shop.testing.racing import race
 from storefront.assets import asset
 from tests.branding.conftest import URL
 from tests.support.admin import form_on, in_two_tabs, open_form, submit
 from tests.support.database import statements
-from tests.support.factories import make_staff
 from tests.support.pictures import picture_file
-from tests.support.racing import race
 
 LOOKBOOK = {"menu-0-label": "Lookbook", "menu-0-url": "example.com/look"}
 

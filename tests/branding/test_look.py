@@ -11,7 +11,7 @@ from catalog.models import Product, ProductImage, Variant
 from core.models import TrackedUpload
 from core.safe_html import sanitise, with_whole_addresses
 from likes.models import Like
-from tests.support.factories import make_staff, make_variant
+from shop.testing.factories import make_staff, make_variant
 from tests.support.pictures import picture_file
 
 UPLOAD = "/admin/branding/page/pictures/"

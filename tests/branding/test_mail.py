@@ -10,10 +10,10 @@ from branding.mail import send_mail
 from branding.models import Branding
 from orders.links import private_url
 from privacy.emails import tell_of_erasure
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import pay
 from tests.support.buyers import new_mails
-from tests.support.factories import make_product, make_variant
 from tests.support.guests import place_as_guest
-from tests.support.shopping import pay
 
 LOGO = f"/uploads/{'a' * 32}-400x100.png"
 

@@ -8,10 +8,10 @@ from branding.mail import send_mail
 from branding.mail_words import MailKind, set_words, stored_words
 from branding.selectors import current_brand
 from core.errors import Invalid
+from shop.testing.factories import api_client, make_staff, make_variant
+from shop.testing.shopping import cancel, pay, place, post, ship
 from tests.support.admin import form_on, open_form, submit
-from tests.support.factories import api_client, make_staff, make_variant
 from tests.support.mail import send_all_mail
-from tests.support.shopping import cancel, pay, place, post, ship
 
 KINDS = "/admin/branding/mailwords/"
 PAID = f"{KINDS}?kind=order_paid"

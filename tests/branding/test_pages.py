@@ -1,6 +1,6 @@
 from branding.models import Branding, Page, TermsVersion
+from shop.testing.factories import api_client
 from tests.support.admin import open_form, said, submit
-from tests.support.factories import api_client
 from tests.support.pages import write_page, write_terms
 
 PAGES = "/admin/branding/page/"

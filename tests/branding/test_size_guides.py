@@ -1,8 +1,8 @@
 import pytest
 
 from branding.models import SizeGuide
+from shop.testing.factories import make_variant
 from tests.support.admin import submit
-from tests.support.factories import make_variant
 
 ADD = "/admin/branding/sizeguide/add/"
 

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from operations.rehearsal.client import Client
 from operations.runtime.network import LOOPBACK
-from tests.support.shopping import ADDRESS
+from shop.testing.shopping import ADDRESS
 
 
 class Backstage:

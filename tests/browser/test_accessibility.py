@@ -26,7 +26,7 @@ from accounts.models import User
 from drops.emails import unsubscribe_url
 from drops.services import create_raffle
 from orders.models import ShippingMethod
-from tests.support.shopping import ADDRESS, pay, place, ship
+from shop.testing.shopping import ADDRESS, pay, place, ship
 from catalog.models import Variant
 
 buyer, variant = User.objects.get(email={email!r}), Variant.objects.get(pk={variant})

@@ -8,7 +8,7 @@ from tests.support.migrated import cloned_shop
 
 _OPEN_SHOP = """
 from tests.support.candidates import open_raffle
-from tests.support.factories import make_product, make_variant
+from shop.testing.factories import make_product, make_variant
 
 make_variant(stock=5, product=make_product(handle="queued", admit_per_minute=1))
 open_raffle(make_variant(stock=5))

@@ -9,7 +9,7 @@ from tests.support.fake_toss import FakeToss
 from tests.support.migrated import cloned_shop
 
 _PRODUCT = """
-from tests.support.factories import make_product, make_variant
+from shop.testing.factories import make_product, make_variant
 make_variant(product=make_product(handle="zine"), price=15000, requires_shipping=False)
 """
 

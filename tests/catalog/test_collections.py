@@ -7,9 +7,9 @@ from django.utils.encoding import iri_to_uri
 from catalog.collections import save_collection
 from catalog.models import Collection, Product
 from catalog.selectors import narrow
+from shop.testing.factories import api_client, make_product, make_variant
 from tests.support.admin import said, submit
 from tests.support.database import plan_by_conditions
-from tests.support.factories import api_client, make_product, make_variant
 
 
 def products(count, **fields):

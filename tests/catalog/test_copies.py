@@ -13,10 +13,10 @@ from catalog.models import Product
 from catalog.sale_edits import FROM_THE_DROP
 from catalog.services import update_product
 from drops.services import create_drop
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import place
 from tests.support.admin import said, submit
 from tests.support.candidates import open_raffle
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import place
 
 DAY = timedelta(days=1)
 

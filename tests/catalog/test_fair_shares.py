@@ -2,8 +2,8 @@ import pytest
 
 from catalog.models import Product
 from catalog.services import update_product
+from shop.testing.factories import api_client, make_product, make_staff, make_variant
 from tests.support.admin import open_form, submit
-from tests.support.factories import api_client, make_product, make_staff, make_variant
 
 SET = {
     "limit_by": ["email", "phone"],

@@ -5,10 +5,10 @@ from django.core.management import call_command
 from catalog.models import Product, ProductImage, Variant
 from catalog.services import update_product, update_variant
 from core.uploads import Picture
+from shop.testing.factories import make_customer, make_staff, make_variant
 from spreadsheets.catalog import export_products
 from spreadsheets.tables.writer import csv_chunks
 from tests.support.admin import form_on, open_form, said, submit
-from tests.support.factories import make_customer, make_staff, make_variant
 from tests.support.pictures import picture_file
 
 ADD, UPLOAD = "/admin/catalog/product/add/", "/admin/catalog/product/photos/"

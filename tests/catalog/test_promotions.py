@@ -23,10 +23,7 @@ from operations.drop_check import check_drop
 from orders import services
 from orders.errors import PriceChanged
 from orders.order_items import read_listings
-from tests.support.candidates import open_raffle
-from tests.support.database import statements
-from tests.support.drops import drop_of
-from tests.support.factories import (
+from shop.testing.factories import (
     api_client,
     make_coupon,
     make_customer,
@@ -35,9 +32,12 @@ from tests.support.factories import (
     make_staff,
     make_variant,
 )
+from shop.testing.racing import race
+from shop.testing.shopping import pay, place
+from tests.support.candidates import open_raffle
+from tests.support.database import statements
+from tests.support.drops import drop_of
 from tests.support.promotions import make_promotion
-from tests.support.racing import race
-from tests.support.shopping import pay, place
 
 DAY = datetime(2031, 5, 5, tzinfo=UTC)
 URL = "/api/v1/staff/promotions/"

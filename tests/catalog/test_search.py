@@ -6,9 +6,9 @@ from django.core.management import call_command
 from catalog.models import Product
 from catalog.selectors import matching
 from catalog.services import update_product
+from shop.testing.factories import make_product, make_variant
 from tests.support.admin import submit
 from tests.support.database import plan_by_conditions
-from tests.support.factories import make_product, make_variant
 from tests.support.migrating import migrated_back_to
 
 

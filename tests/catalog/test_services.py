@@ -14,7 +14,7 @@ from core.errors import Invalid
 from coupons.models import Coupon
 from coupons.services import create_coupon
 from inventory.models import Stock
-from tests.support.factories import counters, make_variant
+from shop.testing.factories import counters, make_variant
 
 BAD_PRODUCTS = [
     {"like_count": 99},

@@ -15,8 +15,8 @@ from catalog.stock import start_counting
 from catalog.supply import supply_among, supply_of, supply_to_order
 from core.errors import Invalid, WrongState
 from inventory.models import Stock
-from tests.support.factories import api_client, make_product, make_set, make_variant
-from tests.support.shopping import pay, place
+from shop.testing.factories import api_client, make_product, make_set, make_variant
+from shop.testing.shopping import pay, place
 
 
 def parts(*variants, quantity=1):

@@ -14,11 +14,11 @@ from catalog.stock import start_counting
 from catalog.warehouse import counted_variants
 from inventory import polling
 from inventory.models import COUNTERS, LedgerEntry, Stock
+from shop.testing.factories import api_client, counters, make_customer, make_product, make_variant
+from shop.testing.racing import in_background, race
+from shop.testing.shopping import audit, cancel, pay, place, post, ship
 from tests.spreadsheets.samples import HEADER, send
 from tests.support.database import statements_of
-from tests.support.factories import api_client, counters, make_customer, make_product, make_variant
-from tests.support.racing import in_background, race
-from tests.support.shopping import audit, cancel, pay, place, post, ship
 
 STOCK, LEDGER = "/api/v1/staff/stock/", "/api/v1/staff/stock/ledger/"
 

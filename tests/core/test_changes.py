@@ -27,15 +27,15 @@ from newsletter.models import Confirmation
 from newsletter.unconfirmed import prune_unconfirmed
 from orders.customers.contacts import add_new_buyers
 from privacy.erasing import erase_by_email
+from shop.testing.factories import api_client, make_product, make_staff, make_variant
+from shop.testing.shopping import ADDRESS, pay, place, post
 from spreadsheets.catalog.product_import import import_products
 from spreadsheets.customers.customer_import import import_customers
 from tests.support.admin import submit
 from tests.support.candidates import open_raffle
 from tests.support.drops import drop_of
-from tests.support.factories import api_client, make_product, make_staff, make_variant
 from tests.support.guests import EMAIL, place_as_guest
 from tests.support.pictures import picture_file
-from tests.support.shopping import ADDRESS, pay, place, post
 
 API = "/api/v1/"
 TOPICS = [f"{a}.{b}" for a in ("product", "customer") for b in ("created", "updated", "deleted")]

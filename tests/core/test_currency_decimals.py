@@ -15,10 +15,10 @@ from core.errors import WrongState
 from core.models import StoredCurrency
 from core.money import format_money, to_major, to_minor
 from payments.gateways.stripe_amounts import from_stripe, to_stripe
+from shop.testing.factories import make_variant
+from shop.testing.shopping import audit, pay, place
 from tests.support.database import statements
-from tests.support.factories import make_variant
 from tests.support.migrating import migrated_back_to
-from tests.support.shopping import audit, pay, place
 
 
 @pytest.fixture

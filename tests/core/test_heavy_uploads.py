@@ -12,9 +12,9 @@ from catalog.photos import upload_photo
 from core.errors import Crowded, Invalid
 from core.uploads import Picture, store_picture, storing
 from server.priorities import Priority, priority_of
+from shop.testing.factories import make_product
 from tests.core.test_uploads import folder, store  # noqa: F401
 from tests.server.test_priorities import Process
-from tests.support.factories import make_product
 from tests.support.pictures import encoded, picture_file, stored
 
 

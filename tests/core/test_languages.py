@@ -22,8 +22,8 @@ from server.answers import Answer
 from server.application import _refuse
 from server.shortcut import Shortcut
 from server.thread_pools import ThreadPools
+from shop.testing.factories import make_product, make_variant
 from tests.server.test_page_cache import PUBLIC, asking, holding
-from tests.support.factories import make_product, make_variant
 from tests.support.languages import offer_languages
 
 KOREAN = {"Accept-Language": "ko-KR,ko;q=0.9,en;q=0.8"}

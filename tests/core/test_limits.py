@@ -6,10 +6,10 @@ from django.test import Client
 from psycopg_pool import PoolTimeout
 
 from core.rate_limits import count_request
+from shop.testing.factories import make_variant
+from shop.testing.racing import race, tally
+from shop.testing.shopping import post_order
 from tests.support.database import other_connection
-from tests.support.factories import make_variant
-from tests.support.racing import race, tally
-from tests.support.shopping import post_order
 
 
 @pytest.fixture

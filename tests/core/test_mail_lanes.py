@@ -17,9 +17,9 @@ from core.outbox import bulk_lane, bulk_pace, queue_mail, waiting_bulk_mail
 from core.outbox.dispatching import outbox_lag
 from core.sweeps import stopping
 from core.tasks import deliver_bulk_mail, deliver_to_handlers
-from tests.support.factories import make_customer, make_variant
+from shop.testing.factories import make_customer, make_variant
+from shop.testing.shopping import pay, place
 from tests.support.mail import mail_goes_to_a_server, send_all_mail
-from tests.support.shopping import pay, place
 
 
 @pytest.fixture

@@ -15,11 +15,12 @@ from core.outbox.dispatching import dispatch_events, outbox_lag, prune_events
 from core.outbox.webhooks import is_public
 from operations.runtime.programs import WORKER_THREADS
 from orders import tasks as order_tasks
+from shop.testing.factories import make_product, make_variant
+from shop.testing.racing import in_background
+from shop.testing.shopping import cancel, fresh, lapse, pay, place, ship
 from tests.support.admin import act
-from tests.support.factories import make_product, make_variant
 from tests.support.fake_service import FakeService
-from tests.support.racing import in_background, wait_until
-from tests.support.shopping import cancel, fresh, lapse, pay, place, ship
+from tests.support.racing import wait_until
 
 
 class Receiver(FakeService):

@@ -11,9 +11,9 @@ from django.test import Client
 from accounts.models import User
 from core import proof_of_work
 from drops.models import Entry, Place
+from shop.testing.factories import api_client, make_customer, make_product, make_variant
+from shop.testing.racing import race, tally
 from tests.support.candidates import all_held, open_raffle
-from tests.support.factories import api_client, make_customer, make_product, make_variant
-from tests.support.racing import race, tally
 
 REQUIRED = "proof_of_work_required"
 PASSWORD = "a long and odd phrase"

@@ -10,9 +10,9 @@ from catalog import services
 from catalog.collections import save_collection
 from catalog.models import Collection, Product
 from core.errors import Invalid
+from shop.testing.factories import make_product, make_variant
 from tests.spreadsheets.samples import as_csv, refusal, send
 from tests.support.admin import submit
-from tests.support.factories import make_product, make_variant
 from tests.support.migrating import migrated_back_to
 
 # A parser opens every unclosed tag again in each paragraph, with its attributes.

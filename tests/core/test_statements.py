@@ -10,8 +10,8 @@ from accounts.models import User
 from core.models import Event
 from core.statements import compiled, given, insert_all
 from orders.models import Order, OrderLine
-from tests.support.factories import make_customers, make_variant
-from tests.support.shopping import place
+from shop.testing.factories import make_customers, make_variant
+from shop.testing.shopping import place
 
 ODD_TEXT = "100%s '\"\\ \\u0000 한글 🧢"
 

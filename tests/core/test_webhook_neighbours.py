@@ -9,8 +9,9 @@ from core import tasks
 from core.models import Delivery, WebhookEndpoint
 from core.outbox import publish
 from core.outbox.dispatching import dispatch_events
+from shop.testing.racing import in_background
 from tests.core.test_outbox import Receiver
-from tests.support.racing import in_background, wait_until
+from tests.support.racing import wait_until
 
 
 @pytest.fixture

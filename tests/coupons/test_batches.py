@@ -17,13 +17,13 @@ from coupons.models import Claim, Coupon
 from coupons.services import claim_coupon, update_coupon
 from orders.limits.per_customer import OneOrderPerCoupon
 from orders.models import Order
+from shop.testing.factories import api_client, make_customers, make_staff, make_variant
+from shop.testing.racing import race, tally
+from shop.testing.shopping import audit, expire, place, post
 from tests.storefront.test_checkout import at_checkout
 from tests.support.admin import open_form, submit
 from tests.support.database import without_constraint
-from tests.support.factories import api_client, make_customers, make_staff, make_variant
 from tests.support.guests import EMAIL
-from tests.support.racing import race, tally
-from tests.support.shopping import audit, expire, place, post
 
 BODY = {"code": "SORRY", "amount_off": 100, "single_use_codes": 3}
 

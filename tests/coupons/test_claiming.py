@@ -4,10 +4,10 @@ import pytest
 from django.utils import timezone
 
 from coupons.models import Coupon
+from shop.testing.factories import api_client, make_coupon, make_customer
+from shop.testing.shopping import post
 from tests.support.admin import submit
 from tests.support.database import statements, statements_of
-from tests.support.factories import api_client, make_coupon, make_customer
-from tests.support.shopping import post
 
 
 def claim(client, code="drop"):

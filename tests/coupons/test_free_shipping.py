@@ -7,10 +7,10 @@ from orders import services
 from orders.models import Order, ShippingMethod, Surcharge, TaxRate
 from orders.selectors import claims_of
 from payments.models import Refund
+from shop.testing.factories import make_coupon, make_variant
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from tests.support.addresses import JEJU, SEOUL
-from tests.support.factories import make_coupon, make_variant
 from tests.support.order_changes import cancel_rest, redirect, send_back
-from tests.support.shopping import audit, fresh, pay, place, ship
 
 
 @pytest.fixture(autouse=True)

@@ -9,12 +9,12 @@ from coupons.errors import CouponNotUsable
 from coupons.models import Coupon
 from coupons.services import claim_coupon, create_coupon, update_coupon
 from orders.selectors import claims_of
+from shop.testing.factories import api_client, make_product, make_set, make_staff, make_variant
+from shop.testing.shopping import audit, pay, place, post
 from tests.support.admin import open_form, said, submit
 from tests.support.database import statements
 from tests.support.drops import days
-from tests.support.factories import api_client, make_product, make_set, make_staff, make_variant
 from tests.support.order_changes import cancel_some
-from tests.support.shopping import audit, pay, place, post
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import pytest
 from core.errors import ShopError
 from drops.selectors import drawn_entries
 from orders import services
+from shop.testing.factories import counters, make_product, make_variant
+from shop.testing.shopping import audit, cancel, pay, place, ship
 from tests.support.candidates import all_held, closed_raffle, join, run, serve, statuses
-from tests.support.factories import counters, make_product, make_variant
-from tests.support.shopping import audit, cancel, pay, place, ship
 
 BY_STAFF = {"request_id": "k", "actor": "staff"}
 

@@ -12,6 +12,8 @@ from orders.cart.guest_accounts import join_guest_orders
 from orders.models import Order
 from orders.services import reconcile_payments
 from privacy.erasing import erase_own_account
+from shop.testing.factories import make_customer, make_product, make_variant
+from shop.testing.shopping import cancel, expire, fresh, pay, place
 from tests.support.candidates import (
     all_held,
     close,
@@ -22,11 +24,9 @@ from tests.support.candidates import (
     run,
     serve,
 )
-from tests.support.factories import make_customer, make_product, make_variant
 from tests.support.guests import place_as_guest
 from tests.support.migrating import migrated_back_to
 from tests.support.order_changes import swap
-from tests.support.shopping import cancel, expire, fresh, pay, place
 
 
 def found():

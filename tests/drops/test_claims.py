@@ -13,11 +13,11 @@ from inventory import services as inventory
 from inventory.errors import OutOfStock
 from orders.changes.swaps import swap_variant
 from orders.services import reconcile_payments
+from shop.testing.factories import make_variant
+from shop.testing.racing import in_background
+from shop.testing.shopping import audit, cancel, expire, fresh, pay, place
 from tests.drops.test_waitlists import KnowsNoWaitlist, add_units, require_kept
 from tests.support.candidates import all_held, close, enter, join, open_raffle, run, serve, statuses
-from tests.support.factories import make_variant
-from tests.support.racing import in_background
-from tests.support.shopping import audit, cancel, expire, fresh, pay, place
 
 
 def sold_out_with_two_waiting():

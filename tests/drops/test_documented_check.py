@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from drops import services
 from drops.models import Entry, Raffle
-from tests.support.factories import make_customers, make_variant
+from shop.testing.factories import make_customers, make_variant
 
 MANUAL = Path(__file__).parents[2] / "docs" / "choosing-who-buys.md"
 

@@ -11,16 +11,10 @@ from drops.services import add_to_drop, delete_drop, end_drop, update_drop
 from orders.cart.rules import CartRules
 from orders.models import OrderLine
 from orders.services import get_cart, reconcile_payments, set_cart_line
+from shop.testing.factories import api_client, make_customer, make_product, make_staff, make_variant
+from shop.testing.shopping import audit, cancel, expire, fresh, pay, place, post
 from tests.spreadsheets.samples import refusal, run, send
 from tests.support.drops import days, drop_of, three_products
-from tests.support.factories import (
-    api_client,
-    make_customer,
-    make_product,
-    make_staff,
-    make_variant,
-)
-from tests.support.shopping import audit, cancel, expire, fresh, pay, place, post
 
 
 def outcome(*wanted, **terms):

@@ -16,13 +16,14 @@ from drops.models import Entry, Place
 from drops.services import waitlists
 from inventory.errors import OutOfStock
 from orders.errors import LimitReached
+from shop.testing.factories import make_customer, make_product, make_variant
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, cancel, pay, place
 from tests.drops.test_waitlists import add_units
 from tests.support.addresses import BERLIN, NEW_YORK
 from tests.support.candidates import all_held, enter, join, open_raffle, run, serve, statuses
 from tests.support.database import other_connection
-from tests.support.factories import make_customer, make_product, make_variant
-from tests.support.racing import in_background, race, tally, wait_for_lock_waiters
-from tests.support.shopping import audit, cancel, pay, place
+from tests.support.racing import wait_for_lock_waiters
 
 
 def kim_and_alias():

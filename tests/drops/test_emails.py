@@ -7,9 +7,9 @@ from django.utils import timezone
 from drops import services, tasks
 from drops.emails import unsubscribe_url
 from drops.models import Entry, Place, Raffle, Reminder
-from tests.support.factories import make_customer, make_customers, make_product, make_variant
+from shop.testing.factories import make_customer, make_customers, make_product, make_variant
+from shop.testing.shopping import audit, cancel, pay, place
 from tests.support.mail import send_all_mail
-from tests.support.shopping import audit, cancel, pay, place
 
 TITLE = "Tom & Jerry <Tee>"
 

@@ -1,9 +1,9 @@
 """Counting a raffle's entries for the public, and listing them for staff."""
 
 from drops import demand
+from shop.testing.factories import api_client, make_variant
+from shop.testing.shopping import post
 from tests.support.candidates import close, enter, open_raffle, run
-from tests.support.factories import api_client, make_variant
-from tests.support.shopping import post
 
 
 def test_only_a_large_count_may_lag_and_not_past_the_draw(client, monkeypatch):

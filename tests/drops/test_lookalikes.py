@@ -2,12 +2,12 @@ import pytest
 
 from accounts.models import User
 from drops.models import Entry
+from shop.testing.factories import make_customer, make_staff, make_variant
+from shop.testing.shopping import audit, cancel, fresh, pay, place
 from tests.backoffice.test_roles import member_of
 from tests.support.addresses import BERLIN, NEW_YORK
 from tests.support.admin import form_on, said, submit
 from tests.support.candidates import close, enter, open_raffle, run
-from tests.support.factories import make_customer, make_staff, make_variant
-from tests.support.shopping import audit, cancel, fresh, pay, place
 
 
 def kim():

@@ -18,9 +18,9 @@ from drops.selectors import drawn_entries
 from drops.services.drawing import draw
 from orders.errors import LimitReached
 from orders.models import Order
+from shop.testing.factories import counters, make_customers, make_product, make_variant
+from shop.testing.shopping import audit, cancel, expire, pay, place
 from tests.support.candidates import HOUR, close, closed_raffle, enter, open_raffle, run, statuses
-from tests.support.factories import counters, make_customers, make_product, make_variant
-from tests.support.shopping import audit, cancel, expire, pay, place
 
 
 @pytest.fixture

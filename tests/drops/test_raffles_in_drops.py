@@ -10,6 +10,8 @@ from core.errors import Invalid
 from drops import services
 from inventory.errors import OutOfStock
 from orders.errors import LimitReached
+from shop.testing.factories import api_client, make_customer, make_product, make_variant
+from shop.testing.shopping import audit, cancel, pay, place
 from tests.reports.test_demand import column
 from tests.support.candidates import (
     HOUR,
@@ -23,8 +25,6 @@ from tests.support.candidates import (
     statuses,
 )
 from tests.support.drops import drop_of
-from tests.support.factories import api_client, make_customer, make_product, make_variant
-from tests.support.shopping import audit, cancel, pay, place
 
 
 def secret_drop_of(*variants):

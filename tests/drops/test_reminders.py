@@ -20,11 +20,11 @@ from privacy.exporting import export
 from privacy.subjects import Subject
 from reports.models import Interest
 from reports.recording import write_down
+from shop.testing.factories import make_variant
 from tests.drops.test_emails import close, raffle_entered_by, upcoming, waiting_behind_a_hold
 from tests.newsletter.test_subscribing import FAN, follow, link_in, mailed_link
 from tests.support.buyers import new_mails
 from tests.support.drops import days, drop_of
-from tests.support.factories import make_variant
 from tests.support.guests import verified_customer
 from tests.support.mail import mail_goes_to_a_server, send_all_mail
 from tests.support.migrating import migrated_back_to

@@ -10,8 +10,8 @@ from catalog.collections import save_collection
 from catalog.early_access import set_early_access
 from catalog.services import create_product
 from drops.services import create_raffle
+from shop.testing.factories import api_client, make_variant
 from tests.support.drops import days, drop_of
-from tests.support.factories import api_client, make_variant
 from tests.support.guests import guest_client
 
 

@@ -18,9 +18,9 @@ from inventory.errors import OutOfStock, Shortage
 from inventory.models import Operation, Stock
 from inventory.strategies.base import Strategy
 from orders.services import reconcile_payments
+from shop.testing.factories import counters, make_product, make_variant
+from shop.testing.shopping import audit, cancel, expire, fresh, pay, place
 from tests.support.candidates import all_held, join, open_raffle, serve, statuses
-from tests.support.factories import counters, make_product, make_variant
-from tests.support.shopping import audit, cancel, expire, fresh, pay, place
 
 
 class KnowsNoWaitlist(Strategy):

@@ -12,10 +12,11 @@ import pytest
 from django.db import connection
 
 from orders.models import Order
+from shop.testing.factories import api_client, counters, make_customers, make_variant
+from shop.testing.racing import tally
+from shop.testing.shopping import audit, post, post_order
 from tests.support.database import other_connection
-from tests.support.factories import api_client, counters, make_customers, make_variant
-from tests.support.racing import tally, wait_until
-from tests.support.shopping import audit, post, post_order
+from tests.support.racing import wait_until
 
 BUYERS = 4
 COLUMNS = [

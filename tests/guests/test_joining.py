@@ -14,10 +14,10 @@ from coupons.services import claim_coupon
 from orders import services
 from orders.links import key_for
 from orders.models import Order
+from shop.testing.factories import api_client, make_coupon, make_variant
+from shop.testing.shopping import audit, cancel, fresh, pay, place, post_order
 from tests.accounts.buyers import PASSWORD, AppBuyer, PageBuyer
-from tests.support.factories import api_client, make_coupon, make_variant
 from tests.support.guests import EMAIL, bearer, guest_client, place_as_guest, verified_customer
-from tests.support.shopping import audit, cancel, fresh, pay, place, post_order
 
 
 def listed(account):

@@ -6,12 +6,12 @@ from accounts.models import User
 from accounts.services import change_email
 from orders import services
 from orders.cart.guest_accounts import join_guest_orders
+from shop.testing.factories import make_variant
+from shop.testing.shopping import expire, pay, place
 from tests.accounts.buyers import PASSWORD
 from tests.guests.test_links import link_to
-from tests.support.factories import make_variant
 from tests.support.guests import place_as_guest, verified_customer
 from tests.support.languages import offer_languages
-from tests.support.shopping import expire, pay, place
 from tests.support.tabs import Tab
 
 

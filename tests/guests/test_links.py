@@ -8,9 +8,9 @@ from django.test import Client
 from orders.links import key_for, private_url
 from orders.models import CartLine, Order
 from shop.logs import RequestContext
-from tests.support.factories import make_variant
+from shop.testing.factories import make_variant
+from shop.testing.shopping import expire, fresh, pay, ship
 from tests.support.guests import EMAIL, mailed_link, place_as_guest
-from tests.support.shopping import expire, fresh, pay, ship
 from tests.support.tabs import Tab
 
 

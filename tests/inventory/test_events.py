@@ -13,10 +13,10 @@ from inventory.models import Stock
 from inventory.strategies import BUILT_IN
 from inventory.strategies.base import Strategy
 from orders import services
+from shop.testing.factories import counters, make_customer, make_variant
+from shop.testing.racing import race, tally
+from shop.testing.shopping import cancel, expire, pay, place, ship
 from tests.support.database import statements
-from tests.support.factories import counters, make_customer, make_variant
-from tests.support.racing import race, tally
-from tests.support.shopping import cancel, expire, pay, place, ship
 
 SOLD_OUT, AVAILABLE = "stock.sold_out", "stock.available"
 

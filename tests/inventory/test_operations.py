@@ -6,7 +6,7 @@ from core.errors import Invalid
 from inventory import audit, services
 from inventory.errors import AlreadyApplied, InconsistentStock, Shortage
 from inventory.models import Stock
-from tests.support.factories import counters, make_variant
+from shop.testing.factories import counters, make_variant
 
 
 def run(operation, quantities, cause="order:1", **extra):

@@ -1,9 +1,9 @@
 import pytest
 
 from orders.models import ShippingMethod, TaxRate
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import fresh, pay, place
 from tests.support.addresses import BERLIN
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import fresh, pay, place
 
 
 @pytest.fixture(autouse=True)

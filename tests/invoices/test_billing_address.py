@@ -2,12 +2,12 @@ import pytest
 
 from addresses.billing import tidy_vat_id
 from orders.models import Order
+from shop.testing.factories import api_client, make_variant
+from shop.testing.shopping import post_order
 from tests.storefront.test_checkout import at_checkout
 from tests.support.addresses import BERLIN
-from tests.support.factories import api_client, make_variant
 from tests.support.guests import EMAIL
 from tests.support.invoices import papers
-from tests.support.shopping import post_order
 
 
 @pytest.mark.parametrize(

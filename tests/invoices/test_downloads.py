@@ -20,22 +20,16 @@ from orders.links import key_for
 from privacy.erasing import erase_own_account
 from privacy.exporting import export
 from privacy.subjects import Subject
+from shop.testing.factories import api_client, make_customer, make_product, make_staff, make_variant
+from shop.testing.shopping import audit, cancel, fresh, pay
 from spreadsheets.invoices import export_invoices
 from tests.accounts.buyers import PageBuyer
 from tests.privacy.people import account
 from tests.support import order_changes as changes
 from tests.support import reversals
 from tests.support.addresses import BERLIN, SEOUL
-from tests.support.factories import (
-    api_client,
-    make_customer,
-    make_product,
-    make_staff,
-    make_variant,
-)
 from tests.support.guests import bearer, place_as_guest
 from tests.support.invoices import pages_of, papers
-from tests.support.shopping import audit, cancel, fresh, pay
 
 COMPANY = {**BERLIN, "company": "Roth & <b>Söhne</b>", "vat_id": "DE136695976"}
 

@@ -15,14 +15,15 @@ from orders.refunds.send import record_refund_outcome
 from payments.gateways.base import Outcome, State
 from payments.models import MoneyEntry, Payment, Refund, SandboxCharge, SandboxRefund
 from payments.services import mark_paid_back
+from shop.testing.factories import make_coupon, make_set, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import audit, cancel, expire, fresh, pay, place, ship
 from tests.support import order_changes as changes
 from tests.support import reversals
 from tests.support.addresses import BERLIN, NEW_YORK
 from tests.support.database import statements
-from tests.support.factories import make_coupon, make_set, make_variant
 from tests.support.invoices import by_rate, papers
-from tests.support.racing import lock_waiters, race, wait_until
-from tests.support.shopping import audit, cancel, expire, fresh, pay, place, ship
+from tests.support.racing import lock_waiters, wait_until
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from accounts.models import User
 from catalog.models import Brand, Product
 from likes.models import Like
 from likes.services import like, prune_likes
+from shop.testing.factories import make_customers, make_product
+from shop.testing.shopping import audit
 from tests.support.database import statements_of
-from tests.support.factories import make_customers, make_product
-from tests.support.shopping import audit
 
 
 @pytest.fixture(params=["product", "brand"])

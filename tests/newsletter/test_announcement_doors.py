@@ -9,12 +9,12 @@ from catalog.models import Drop
 from newsletter.announcements.forecast import forecast, time_for
 from newsletter.announcements.services import draft_announcement
 from newsletter.models import Announcement
+from shop.testing.factories import make_staff, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import post
 from tests.support.admin import in_two_tabs, open_form, said, submit
 from tests.support.announcements import announce, make_subscribers, send_announcements
 from tests.support.drops import days, drop_of
-from tests.support.factories import make_staff, make_variant
-from tests.support.racing import race
-from tests.support.shopping import post
 
 LIST = "/admin/newsletter/announcement/"
 API = "/api/v1/staff/announcements/"

@@ -20,11 +20,11 @@ from newsletter import feeding
 from newsletter.announcements import letters, sending, services
 from newsletter.models import Announcement
 from newsletter.tasks import feed_announcements
+from shop.testing.factories import make_variant
+from shop.testing.racing import race
 from tests.support.announcements import announce, make_subscribers, send_announcements
 from tests.support.drops import days, drop_of
-from tests.support.factories import make_variant
 from tests.support.mail import mail_goes_to_a_server, send_all_mail
-from tests.support.racing import race
 
 
 @pytest.fixture(autouse=True)

@@ -17,13 +17,14 @@ from drops.services import update_drop
 from newsletter import feeding, invitations
 from newsletter.invitations import feed_invitations, mail_invitations, reach_of
 from privacy.erasing import erase_by_email
+from shop.testing.factories import make_variant
+from shop.testing.racing import in_background, race
+from shop.testing.shopping import pay, place, post
 from tests.support.admin import submit
 from tests.support.drops import days, drop_of
-from tests.support.factories import make_variant
 from tests.support.guests import EMAIL, place_as_guest, verified_customer
 from tests.support.mail import send_all_mail
-from tests.support.racing import in_background, lock_waiters, race, wait_until
-from tests.support.shopping import pay, place, post
+from tests.support.racing import lock_waiters, wait_until
 
 
 @pytest.fixture(autouse=True)

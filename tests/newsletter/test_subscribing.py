@@ -20,14 +20,14 @@ from newsletter.models import Confirmation
 from newsletter.unconfirmed import prune_unconfirmed
 from orders.models import Order
 from privacy.erasing import erase_by_email
+from shop.testing.factories import api_client, make_customer, make_variant
+from shop.testing.racing import race
 from tests.support.buyers import new_mails
 from tests.support.drops import days, drop_of
-from tests.support.factories import api_client, make_customer, make_variant
 from tests.support.guests import verified_customer
 from tests.support.languages import offer_languages
 from tests.support.mail import mail_goes_to_a_server, send_all_mail
 from tests.support.migrating import migrated_back_to
-from tests.support.racing import race
 from tests.support.tabs import Tab
 
 FAN = "fan@example.com"

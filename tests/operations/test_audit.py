@@ -11,9 +11,9 @@ from operations import tasks
 from operations.audit import differences_last_found, find_differences
 from orders import services
 from orders.models import ShippingMethod, TaxRate
-from tests.support.factories import make_coupon, make_customer, make_variant
-from tests.support.racing import race
-from tests.support.shopping import ADDRESS, audit, cancel, pay, place, ship
+from shop.testing.factories import make_coupon, make_customer, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import ADDRESS, audit, cancel, pay, place, ship
 
 
 @pytest.fixture(autouse=True)

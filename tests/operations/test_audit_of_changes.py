@@ -4,10 +4,10 @@ import pytest
 from django.db import connection
 
 from operations.audit import find_differences
+from shop.testing.shopping import audit, cancel, pay, place
 from tests.support import order_changes as changes
 from tests.support.addresses import BERLIN
 from tests.support.held_offers import charge_for_delivery
-from tests.support.shopping import audit, cancel, pay, place
 
 DAMAGE = {
     "order_units": [

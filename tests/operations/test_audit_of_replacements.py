@@ -7,10 +7,10 @@ from operations.audit import find_differences
 from orders.after_sale import Share
 from orders.changes import cancel_units, return_requests
 from orders.models import ShippingMethod
+from shop.testing.factories import make_variant
+from shop.testing.shopping import audit, pay, place, ship
 from tests.support import order_changes as changes
 from tests.support.addresses import BERLIN
-from tests.support.factories import make_variant
-from tests.support.shopping import audit, pay, place, ship
 
 RESHIPPED = "order_id IN (SELECT id FROM orders_order WHERE origin = 'reship')"
 DAMAGE = {

@@ -6,7 +6,7 @@ from branding.models import Branding, Page, TermsVersion
 from branding.selectors import read_brand
 from catalog.models import Collection, Drop, Product, Variant
 from operations.demo import load_demo
-from tests.support.shopping import post
+from shop.testing.shopping import post
 
 README = Path(__file__).parents[2] / "README.md"
 

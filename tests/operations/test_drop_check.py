@@ -14,7 +14,7 @@ from operations.drop_check import check_drop
 from orders.models import ShippingMethod
 from orders.tasks import expire_reservations
 from payments.refusals import note_refusal
-from tests.support.factories import make_product, make_staff, make_variant
+from shop.testing.factories import make_product, make_staff, make_variant
 
 
 def in_hours(hours):

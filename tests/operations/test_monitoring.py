@@ -16,8 +16,8 @@ from core.outbox import bulk_pace
 from operations import metrics
 from operations.models import BackupState
 from shop.logs import RequestContext
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import lapse, place, post_order
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import lapse, place, post_order
 from tests.waiting_room.support import Drop, redis_stopped
 
 

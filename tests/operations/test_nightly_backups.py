@@ -19,10 +19,10 @@ from operations.backups.schedule import claim_tonight
 from operations.backups.stored import Stored, every_backup, find
 from privacy import journal
 from shop.settings.backups import _place
+from shop.testing.factories import make_product, make_staff, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import place as place_order
 from tests.support.drops import drop_of
-from tests.support.factories import make_product, make_staff, make_variant
-from tests.support.racing import race
-from tests.support.shopping import place as place_order
 
 NOON = datetime(2030, 5, 10, 12, tzinfo=UTC)
 

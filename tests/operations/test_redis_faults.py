@@ -5,10 +5,10 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from django.core.checks import run_checks
 
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import post_order
 from tests.operations.test_monitoring import read_metrics
-from tests.support.factories import make_product, make_variant
 from tests.support.redis_servers import valkey, valkey_cluster, valkey_with_tls
-from tests.support.shopping import post_order
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from catalog.photos import upload_photo
 from core.models import TrackedUpload
 from operations.backups.archives import restore_uploads, with_uploads
 from operations.unused_photos import prune_photos
-from tests.support.factories import make_product
+from shop.testing.factories import make_product
 from tests.support.pictures import picture_file
 
 LIVE, STAGING = "https://shop.example", "https://staging.example"

@@ -19,11 +19,12 @@ from core.uploads import store_picture, storing
 from operations import unused_photos
 from operations.backups.archives import with_uploads
 from operations.tasks import prune
+from shop.testing.factories import make_product, make_variant
+from shop.testing.racing import in_background
 from tests.spreadsheets.samples import send
 from tests.support.admin import submit
-from tests.support.factories import make_product, make_variant
 from tests.support.pictures import picture_file
-from tests.support.racing import in_background, lock_waiters, wait_until
+from tests.support.racing import lock_waiters, wait_until
 
 FILES = 3  # The picture and two copies.
 

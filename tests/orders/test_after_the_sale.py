@@ -11,9 +11,9 @@ from inventory.models import Stock
 from orders import services, tasks
 from orders.models import Order, ShippingMethod, TaxRate
 from payments.models import SandboxRefund
+from shop.testing.factories import counters, make_coupon, make_customer, make_variant
+from shop.testing.shopping import ADDRESS, audit, expire, fresh, lapse, pay, place, post, ship
 from tests.support.database import statements, statements_of
-from tests.support.factories import counters, make_coupon, make_customer, make_variant
-from tests.support.shopping import ADDRESS, audit, expire, fresh, lapse, pay, place, post, ship
 
 
 def ask_return(client, order, quantity, key):

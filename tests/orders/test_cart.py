@@ -1,7 +1,7 @@
 from catalog.models import Product, Variant
+from shop.testing.factories import counters, make_product, make_variant
+from shop.testing.shopping import place, post
 from tests.support.database import other_connection, statements
-from tests.support.factories import counters, make_product, make_variant
-from tests.support.shopping import place, post
 
 
 def put(api, variant, quantity):

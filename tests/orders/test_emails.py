@@ -3,10 +3,10 @@ import pytest
 from orders import services
 from orders.links import private_url
 from orders.models import Order
+from shop.testing.shopping import cancel, pay, place, ship
 from tests.support.addresses import BERLIN
 from tests.support.buyers import approve, make_tees, new_mails, staff_do, units
 from tests.support.guests import place_as_guest
-from tests.support.shopping import cancel, pay, place, ship
 
 NEXT_DOOR = {**BERLIN, "line1": "O'Neil & Sons 2"}
 

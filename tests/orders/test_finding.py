@@ -11,14 +11,14 @@ from backoffice.orders.order_badges import order_badges
 from core.tasks import deliver_to_handlers
 from orders import services
 from orders.models import Order, StaffNote
+from shop.testing.factories import api_client, make_customer, make_product, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import ADDRESS, pay, place, post, ship
 from tests.backoffice.test_admin import ORDERS, page
 from tests.backoffice.test_roles import member_of
 from tests.orders.test_search import API
 from tests.support.admin import form_on, in_two_tabs, open_form, said
-from tests.support.factories import api_client, make_customer, make_product, make_variant
 from tests.support.guests import EMAIL, place_as_guest
-from tests.support.racing import race
-from tests.support.shopping import ADDRESS, pay, place, post, ship
 
 
 def notes_of(order):

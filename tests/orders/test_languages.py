@@ -7,13 +7,13 @@ from drops import services as drops
 from drops import tasks
 from drops.models import Entry, Place
 from orders.models import Order, TimelineEntry
+from shop.testing.factories import make_variant
+from shop.testing.shopping import cancel, fresh, pay, place, ship
 from tests.drops.test_emails import close, raffle_entered_by, upcoming, waiting_behind_a_hold
 from tests.orders import test_state_machine
-from tests.support.factories import make_variant
 from tests.support.languages import offer_languages
 from tests.support.mail import send_all_mail
 from tests.support.order_changes import reship
-from tests.support.shopping import cancel, fresh, pay, place, ship
 
 HANGUL = re.compile("[가-힣]")
 

@@ -11,8 +11,8 @@ from django.db import transaction
 from inventory.errors import Shortage
 from inventory.strategies import current_strategy
 from orders.models import Order
-from tests.support.factories import counters, make_variant
-from tests.support.shopping import place
+from shop.testing.factories import counters, make_variant
+from shop.testing.shopping import place
 
 
 def run_example(words):

@@ -16,9 +16,9 @@ from payments.gateways.base import NoAnswer, Outcome, State
 from payments.gateways.sandbox import SandboxGateway
 from payments.models import MoneyEntry, Payment, Refund, SandboxCharge, SandboxRefund
 from payments.selectors import payments_needing_attention, refunds_needing_attention
+from shop.testing.factories import counters, make_coupon, make_product, make_variant
+from shop.testing.shopping import audit, cancel, expire, fresh, lapse, pay, place, post
 from tests.support.database import statements
-from tests.support.factories import counters, make_coupon, make_product, make_variant
-from tests.support.shopping import audit, cancel, expire, fresh, lapse, pay, place, post
 
 
 def later(**time):

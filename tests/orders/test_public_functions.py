@@ -12,8 +12,8 @@ from coupons.services import claim_coupon
 from likes.services import like, unlike
 from orders import services
 from orders.models import Order
-from tests.support.factories import make_coupon, make_variant
-from tests.support.shopping import fresh, pay, place
+from shop.testing.factories import make_coupon, make_variant
+from shop.testing.shopping import fresh, pay, place
 
 
 def calls_about(order):

@@ -4,10 +4,10 @@ from core.errors import OrderRefused
 from core.models import Event
 from orders.errors import LimitReached
 from orders.models import ShippingMethod
+from shop.testing.factories import api_client, counters, make_customer, make_product, make_variant
+from shop.testing.shopping import audit, cancel, expire, fresh, lapse, pay, place, post
 from tests.support.addresses import BERLIN, OREGON
-from tests.support.factories import api_client, counters, make_customer, make_product, make_variant
 from tests.support.held_offers import charge_for_delivery, offer
-from tests.support.shopping import audit, cancel, expire, fresh, lapse, pay, place, post
 
 pytestmark = pytest.mark.usefixtures("db")
 

@@ -11,9 +11,9 @@ from catalog.stock import adjust_stock
 from inventory.models import LedgerEntry
 from orders import services
 from orders.models import TimelineEntry
-from tests.support.factories import make_variant
+from shop.testing.factories import make_variant
+from shop.testing.shopping import pay, place
 from tests.support.languages import offer_languages
-from tests.support.shopping import pay, place
 
 
 def read(client, path, language):

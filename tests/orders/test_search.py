@@ -13,12 +13,12 @@ from orders.cart.guest_accounts import join_guest_orders
 from orders.models import Order
 from orders.search import keys
 from orders.search.finding import OrderSearch
+from shop.testing.factories import make_variant
+from shop.testing.shopping import ADDRESS, pay, place, ship
 from tests.backoffice.test_admin import ORDERS
 from tests.support.admin import said
-from tests.support.factories import make_variant
 from tests.support.guests import place_as_guest, verified_customer
 from tests.support.migrating import migrated_back_to
-from tests.support.shopping import ADDRESS, pay, place, ship
 
 API = "/api/v1/staff/orders/"
 

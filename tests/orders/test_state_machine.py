@@ -5,13 +5,13 @@ from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test as run
 
 from orders.refunds.balances import balance_of
+from shop.testing.shopping import fresh
 from tests.orders.machine.bundling import Bundling
 from tests.orders.machine.changing import Changing
 from tests.orders.machine.couponing import Couponing
 from tests.orders.machine.drawing import Drawing
 from tests.orders.machine.dropping import Dropping
 from tests.orders.machine.promoting import Promoting
-from tests.support.shopping import fresh
 
 
 @pytest.fixture(autouse=True)

@@ -9,10 +9,10 @@ from django.db.models import F
 from orders.after_sale import Share
 from orders.changes import cancel_units
 from orders.models import Cancellation, Order, OrderLine, Return, ShippingMethod
+from shop.testing.factories import make_coupon, make_variant
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from tests.support import order_changes as changes
 from tests.support.addresses import BERLIN
-from tests.support.factories import make_coupon, make_variant
-from tests.support.shopping import audit, fresh, pay, place, ship
 
 MIGRATION = import_module("orders.migrations.0020_tie_earlier_replacements").Migration
 

@@ -7,12 +7,12 @@ from core.outbox.delivering import deliver_to_handlers
 from core.outbox.dispatching import dispatch_events
 from orders import services
 from orders.models import ShippingMethod, TaxRate
+from shop.testing.factories import make_coupon, make_set, make_variant
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from spreadsheets.orders import export_orders
 from tests.support import order_changes as changes
 from tests.support.addresses import SEOUL
-from tests.support.factories import make_coupon, make_set, make_variant
 from tests.support.promotions import make_promotion
-from tests.support.shopping import audit, fresh, pay, place, ship
 
 
 def a_cent_off(draft):

@@ -1,9 +1,9 @@
 import pytest
 
 from orders.models import TaxRate
+from shop.testing.factories import make_variant
+from shop.testing.shopping import ADDRESS, place
 from tests.payments.sales import Sale
-from tests.support.factories import make_variant
-from tests.support.shopping import ADDRESS, place
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from core.models import Event
 from orders import services
 from payments.models import MoneyEntry, Payment, Refund
 from payments.selectors import refunds_needing_attention
-from tests.support.shopping import audit, fresh
+from shop.testing.shopping import audit, fresh
 
 
 class Sale:

@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from shop.testing.factories import api_client, counters, make_product, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import fresh, place, post, ship
 from tests.payments.sales import Sale, owed, refunded_taxes
-from tests.support.factories import api_client, counters, make_product, make_variant
-from tests.support.racing import race
-from tests.support.shopping import fresh, place, post, ship
 
 
 def act(client, sale, action, body=None, key="k"):

@@ -11,11 +11,11 @@ from backoffice.dashboard.sales import PERIODS, sales_over
 from orders.paying import stuck
 from orders.refunds.flags import flag_details
 from payments.models import MoneyEntry
+from shop.testing.shopping import audit, ship
 from spreadsheets.orders.money import export_money
 from spreadsheets.orders.sales import export_orders
 from tests.support.migrating import migrated_back_to
 from tests.support.order_changes import send_back
-from tests.support.shopping import audit, ship
 
 pytestmark = pytest.mark.parametrize("gateway", ["sandbox"], indirect=True)
 

@@ -12,10 +12,10 @@ from orders import services
 from orders.refunds.send import book_reversals, left_to_refund
 from payments import calls
 from payments.models import Dispute
+from shop.testing.racing import race, tally
+from shop.testing.shopping import fresh, ship
 from spreadsheets.orders.money import export_money
 from tests.payments.sales import owed, published, refunded_taxes
-from tests.support.racing import race, tally
-from tests.support.shopping import fresh, ship
 
 both = pytest.mark.parametrize("gateway", ["sandbox", "stripe"], indirect=True)
 stripe_only = pytest.mark.parametrize("gateway", ["stripe"], indirect=True)

@@ -10,9 +10,9 @@ from django.urls import reverse
 from backoffice.orders.order_actions import refund_on_cancelling
 from backoffice.roles import create_roles
 from orders import services
+from shop.testing.factories import api_client, make_staff, make_variant
+from shop.testing.shopping import ADDRESS, fresh, lapse, pay, place, post
 from tests.support.admin import act, form_on, said, submit
-from tests.support.factories import api_client, make_staff, make_variant
-from tests.support.shopping import ADDRESS, fresh, lapse, pay, place, post
 
 pytestmark = pytest.mark.parametrize("gateway", ["sandbox"], indirect=True)
 

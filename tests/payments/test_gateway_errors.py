@@ -9,13 +9,14 @@ from django.utils import timezone
 from orders import services
 from payments.gateways.toss import TossGateway
 from payments.models import Payment, Refund
+from shop.testing.factories import make_variant
+from shop.testing.gateways import shop_books
+from shop.testing.racing import race
+from shop.testing.shopping import audit, cancel, fresh, lapse, place, post, ship
 from tests.support import fake_stripe as stripe_api
 from tests.support import fake_toss as toss_api
-from tests.support.factories import make_variant
 from tests.support.fake_service import Kept
-from tests.support.gateways import StripeDriver, TossDriver, shop_books
-from tests.support.racing import race
-from tests.support.shopping import audit, cancel, fresh, lapse, place, post, ship
+from tests.support.gateways import StripeDriver, TossDriver
 
 THROTTLED = stripe_api.error(429, "rate_limit")
 PROVIDER_ERROR = Kept(toss_api.error(400, "PROVIDER_ERROR"))

@@ -7,11 +7,11 @@ from django.utils import timezone
 from orders import services
 from payments.gateways.stripe import StripeGateway
 from payments.models import Payment
-from tests.support.factories import api_client, make_variant
+from shop.testing.factories import api_client, make_variant
+from shop.testing.racing import in_background
+from shop.testing.shopping import cancel, fresh, pay, place, post
 from tests.support.fake_stripe import error
 from tests.support.gateways import StripeDriver, TossDriver
-from tests.support.racing import in_background
-from tests.support.shopping import cancel, fresh, pay, place, post
 
 
 def test_a_slow_refund_keeps_no_buyer_from_the_stock(settings, fake_stripe, monkeypatch):

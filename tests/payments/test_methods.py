@@ -4,11 +4,11 @@ import pytest
 
 from orders import services
 from payments.models import Payment
+from shop.testing.factories import counters, make_variant
 from shop.testing.gateways import agreed_amounts, ask_return
+from shop.testing.shopping import expire, fresh, lapse, place, post, ship
 from tests.payments.test_checks import found
-from tests.support.factories import counters, make_variant
 from tests.support.gateways import toss_window_of
-from tests.support.shopping import expire, fresh, lapse, place, post, ship
 
 METHODS = ["stripe:card", "stripe:paypal", "stripe:klarna", "stripe:ideal"]
 METHODS += ["toss:card", "toss:transfer"]

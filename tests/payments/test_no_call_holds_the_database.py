@@ -7,9 +7,9 @@ from django.db.transaction import TransactionManagementError
 from orders import services
 from payments import calls
 from payments.models import Payment
-from tests.support.factories import make_variant
-from tests.support.gateways import GATEWAY_METHODS
-from tests.support.shopping import lapse, pay, place, post
+from shop.testing.factories import make_variant
+from shop.testing.gateways import GATEWAY_METHODS
+from shop.testing.shopping import lapse, pay, place, post
 
 sandbox_only = pytest.mark.parametrize("gateway", ["sandbox"], indirect=True)
 

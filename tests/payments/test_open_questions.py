@@ -17,14 +17,14 @@ from orders.refunds.balances import balance_of
 from orders.selectors import get_order
 from payments import calls
 from payments.models import Refund
+from shop.testing.factories import api_client, make_staff, make_variant
+from shop.testing.racing import race, tally
+from shop.testing.shopping import cancel, fresh, place, post, ship
 from tests.payments.sales import Sale, owed, published, refunded_taxes
 from tests.support.admin import act, form_on, said
 from tests.support.buyers import new_mails
-from tests.support.factories import api_client, make_staff, make_variant
 from tests.support.order_changes import ask_return, cancel_some, reship, ship_some
 from tests.support.order_page import filled, order_url, send, told, units
-from tests.support.racing import race, tally
-from tests.support.shopping import cancel, fresh, place, post, ship
 
 sandbox = pytest.mark.parametrize("gateway", ["sandbox"], indirect=True)
 UNIT = 2375

@@ -11,11 +11,11 @@ from orders.refunds import send
 from payments.gateways.base import Gateway
 from payments.gateways.sandbox import SandboxGateway
 from payments.models import OUTSIDE_CAUSE, Payment, Refund
+from shop.testing.factories import make_variant
+from shop.testing.racing import race, tally
+from shop.testing.shopping import cancel, fresh, place
 from tests.payments.sales import Sale, owed, published, refunded_taxes
-from tests.support.factories import make_variant
 from tests.support.fake_stripe import error
-from tests.support.racing import race, tally
-from tests.support.shopping import cancel, fresh, place
 
 
 def on(*names):

@@ -5,11 +5,11 @@ from django.test import Client
 
 from orders.after_sale import unshipped_units
 from orders.changes.cancel_units import price_cancellation
+from shop.testing.shopping import fresh, post
 from tests.payments.sales import owed, refunded_taxes
 from tests.support.admin import act
 from tests.support.order_changes import ask_return, cancel_some, send_back, ship_some
 from tests.support.order_page import order_url
-from tests.support.shopping import fresh, post
 
 pytestmark = pytest.mark.parametrize("gateway", ["sandbox"], indirect=True)
 UNIT = 2375

@@ -5,9 +5,9 @@ import pytest
 from backoffice.dashboard.attention import faults
 from payments.gateways.base import Outcome, State
 from payments.gateways.sandbox import SandboxGateway
-from tests.support.factories import make_variant
+from shop.testing.factories import make_variant
+from shop.testing.shopping import fresh, place, post
 from tests.support.fake_stripe import error
-from tests.support.shopping import fresh, place, post
 
 stripe = pytest.mark.parametrize("gateway", ["stripe"], indirect=True)
 

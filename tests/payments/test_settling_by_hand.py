@@ -19,12 +19,14 @@ from payments.selectors import (
     refundable_amount,
     refunds_needing_attention,
 )
+from shop.testing.factories import counters, make_staff, make_variant
+from shop.testing.gateways import shop_books
+from shop.testing.racing import in_background, race
+from shop.testing.shopping import audit, expire, fresh, lapse, place, post, ship
 from tests.support.admin import act, said
-from tests.support.factories import counters, make_staff, make_variant
 from tests.support.fake_service import Kept
-from tests.support.gateways import StripeDriver, shop_books
-from tests.support.racing import in_background, race, wait_for_lock_waiters
-from tests.support.shopping import audit, expire, fresh, lapse, place, post, ship
+from tests.support.gateways import StripeDriver
+from tests.support.racing import wait_for_lock_waiters
 
 
 @pytest.fixture

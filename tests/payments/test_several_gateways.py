@@ -15,14 +15,15 @@ from payments.gateways.base import Gateway
 from payments.gateways.stripe import StripeGateway
 from payments.models import Payment
 from payments.refusals import standing_refusal
+from shop.testing.factories import api_client, make_variant
+from shop.testing.gateways import shop_books
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, cancel, fresh, place, post
 from tests.payments.test_checks import found
 from tests.storefront.test_checkout import at_checkout
-from tests.support.factories import api_client, make_variant
 from tests.support.fake_stripe import error
-from tests.support.gateways import SandboxDriver, StripeDriver, TossDriver, shop_books
+from tests.support.gateways import SandboxDriver, StripeDriver, TossDriver
 from tests.support.guests import EMAIL
-from tests.support.racing import in_background, race, tally
-from tests.support.shopping import audit, cancel, fresh, place, post
 
 
 @pytest.fixture(autouse=True)

@@ -3,10 +3,10 @@
 import pytest
 
 from orders.models import ShippingMethod, TaxRate
+from shop.testing.factories import make_variant
+from shop.testing.shopping import ADDRESS, place, ship
 from tests.payments.sales import Sale, owed
-from tests.support.factories import make_variant
 from tests.support.order_changes import cancel_some, send_back
-from tests.support.shopping import ADDRESS, place, ship
 
 pytestmark = pytest.mark.parametrize("gateway", ["toss"], indirect=True)
 

@@ -5,9 +5,9 @@ from django.contrib.staticfiles import finders
 from django.utils import timezone
 
 from payments.models import Payment
-from tests.support.factories import make_variant
+from shop.testing.factories import make_variant
+from shop.testing.shopping import fresh, lapse, pay, place
 from tests.support.gateways import toss_window_of
-from tests.support.shopping import fresh, lapse, pay, place
 
 
 @pytest.fixture

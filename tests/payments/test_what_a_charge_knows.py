@@ -8,9 +8,9 @@ from payments import calls
 from payments.models import Payment
 from privacy.erasing import erase_own_account
 from privacy.open_business import OpenBusiness
-from tests.support.factories import make_coupon, make_set, make_variant
+from shop.testing.factories import make_coupon, make_set, make_variant
+from shop.testing.shopping import ADDRESS, cancel, fresh, pay, place
 from tests.support.gateways import toss_window_of
-from tests.support.shopping import ADDRESS, cancel, fresh, pay, place
 
 BERLIN = {**ADDRESS, "postal_code": "10115"}
 

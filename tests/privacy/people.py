@@ -20,13 +20,13 @@ from orders import services
 from orders.models import TaxRate, Withdrawal
 from payments.models import Dispute, Payment
 from reports.recording import write_down
+from shop.testing.factories import make_coupon, make_product, make_variant
+from shop.testing.shopping import fresh, pay, place, ship
 from tests.accounts.buyers import PASSWORD, AppBuyer, PageBuyer
 from tests.support.candidates import close, enter, join, open_raffle, run
 from tests.support.database import all_rows
 from tests.support.early_access import open_early, upcoming_variant
-from tests.support.factories import make_coupon, make_product, make_variant
 from tests.support.guests import place_as_guest
-from tests.support.shopping import fresh, pay, place, ship
 
 # Every personal value holds one of these.
 MARKS = ["zqmark", "2125550187", '"10118"']

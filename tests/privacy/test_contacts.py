@@ -19,11 +19,12 @@ from privacy.exporting import export
 from privacy.finishing import finish_erasures
 from privacy.models import Erasure
 from privacy.subjects import Subject
+from shop.testing.factories import make_variant
+from shop.testing.racing import in_background
 from tests.privacy.people import EMAIL, OLD_EMAIL, STAFF, account, regular, shipped_order, traces
 from tests.support.drops import days, drop_of
 from tests.support.early_access import open_early, upcoming_variant
-from tests.support.factories import make_variant
-from tests.support.racing import in_background, lock_waiters, wait_until
+from tests.support.racing import lock_waiters, wait_until
 
 
 @pytest.fixture(autouse=True)

@@ -10,13 +10,13 @@ from django.core import mail
 from django.utils import timezone
 
 from accounts.models import User
+from shop.testing.factories import api_client, make_customer, make_staff, make_variant
+from shop.testing.shopping import fresh, pay, place, post, ship
 from tests.accounts.buyers import PASSWORD, AppBuyer, PageBuyer
 from tests.backoffice.test_roles import member_of
 from tests.privacy.people import EMAIL, HOME, account, regular, shipped_order
 from tests.support.admin import form_on, open_form, said
-from tests.support.factories import api_client, make_customer, make_staff, make_variant
 from tests.support.guests import bearer, guest_client, place_as_guest
-from tests.support.shopping import fresh, pay, place, post, ship
 
 PAGE, ADMIN, USERS = "/accounts/data/", "/admin/privacy/erasure/", "/admin/accounts/user/"
 EXPORT = "/api/v1/account/export/"

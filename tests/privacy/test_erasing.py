@@ -24,6 +24,8 @@ from privacy.erasing import erase_by_email, erase_own_account
 from privacy.finishing import finish_erasures
 from privacy.models import Erasure
 from privacy.open_business import OpenBusiness
+from shop.testing.factories import make_coupon, make_product, make_staff, make_variant
+from shop.testing.shopping import audit, cancel, expire, fresh, pay, place
 from spreadsheets.orders.money import export_money
 from spreadsheets.orders.sales import export_orders
 from tests.accounts.buyers import PageBuyer
@@ -32,15 +34,8 @@ from tests.support.admin import submit
 from tests.support.candidates import close, enter, join, open_raffle, run, statuses
 from tests.support.database import all_rows
 from tests.support.early_access import open_early, upcoming_variant
-from tests.support.factories import (
-    make_coupon,
-    make_product,
-    make_staff,
-    make_variant,
-)
 from tests.support.guests import place_as_guest
 from tests.support.mail import send_all_mail
-from tests.support.shopping import audit, cancel, expire, fresh, pay, place
 
 USERS = "/admin/accounts/user/"
 DOORS = {

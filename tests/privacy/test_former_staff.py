@@ -9,9 +9,9 @@ from accounts.services import change_email
 from orders import services
 from orders.models import ShipDateChange
 from privacy.erasing import erase_accounts
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import pay, place
 from tests.privacy.people import EMAIL, OLD_EMAIL, STAFF, traces
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import pay, place
 
 
 @pytest.fixture

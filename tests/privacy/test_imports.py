@@ -8,15 +8,16 @@ from orders import services
 from orders.models import Shipment
 from privacy.erasing import erase_own_account
 from privacy.finishing import finish_erasures
+from shop.testing.factories import make_variant
+from shop.testing.racing import in_background
+from shop.testing.shopping import fresh, pay, place
 from spreadsheets import jobs
 from spreadsheets.models import FileImport
 from spreadsheets.tasks import run_imports
 from tests.backoffice.test_files import later, page_of_job, press, upload
 from tests.privacy.people import STAFF, TERMS, account, shipped_order, traces
 from tests.spreadsheets.samples import SHOES
-from tests.support.factories import make_variant
-from tests.support.racing import in_background, lock_waiters, wait_until
-from tests.support.shopping import fresh, pay, place
+from tests.support.racing import lock_waiters, wait_until
 
 
 @pytest.fixture

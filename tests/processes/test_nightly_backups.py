@@ -21,7 +21,7 @@ SELL = """
 from catalog.models import Variant
 from tests.privacy.people import *
 from tests.support.invoices import papers
-from tests.support.shopping import ship
+from shop.testing.shopping import ship
 variant = Variant.objects.first() or make_variant(stock=10)
 order = place(variant, customer=account("{}@example.com"))
 pay(order)

@@ -19,7 +19,7 @@ place(make_variant(), customer=account("staying@example.com"), address=NEW_YORK)
 ERASE = """
 from orders.models import Order
 from privacy.erasing import erase_by_email
-from tests.support.shopping import ship
+from shop.testing.shopping import ship
 ship(Order.objects.get(status="paid"))
 for name in ["now", "idle", "invited", "waiting"]:
     assert erase_by_email(email=f"zqmark.{name}@example.com", actor="clerk")

@@ -12,11 +12,12 @@ from orders.models import Order
 from orders.placing import batch as placing
 from orders.placing import submit
 from orders.placing.batch import place_orders
+from shop.testing.factories import counters, make_customers, make_variant
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, place
 from tests.support.batching import request_for
 from tests.support.database import other_connection
-from tests.support.factories import counters, make_customers, make_variant
-from tests.support.racing import in_background, race, tally, wait_for_lock_waiters, wait_until
-from tests.support.shopping import audit, place
+from tests.support.racing import wait_for_lock_waiters, wait_until
 
 LOCK = "SELECT 1 FROM inventory_stock WHERE id = %s FOR NO KEY UPDATE"
 

@@ -16,12 +16,12 @@ from likes import services as likes
 from likes.models import Like
 from orders.limits.per_customer import OneOrderPerCoupon
 from orders.models import Order
+from shop.testing.factories import make_coupon, make_customers, make_product, make_variant
+from shop.testing.racing import race, tally
+from shop.testing.shopping import audit, expire, place
 from spreadsheets.catalog import import_products
 from tests.support.admin import open_form
 from tests.support.database import without_constraint
-from tests.support.factories import make_coupon, make_customers, make_product, make_variant
-from tests.support.racing import race, tally
-from tests.support.shopping import audit, expire, place
 
 
 @pytest.fixture(params=["up", "flushed", "down"])

@@ -6,12 +6,13 @@ from accounts.models import User
 from audience.models import Contact
 from audience.unsubscribing import unsubscribe
 from privacy.erasing import erase_by_email
+from shop.testing.factories import make_variant
+from shop.testing.racing import in_background, race
+from shop.testing.shopping import pay, place
 from spreadsheets.customers import saving
 from tests.spreadsheets.test_customers import SHOPIFY, bring, mailable, statuses
 from tests.support.database import other_connection
-from tests.support.factories import make_variant
-from tests.support.racing import in_background, lock_waiters, race, wait_until
-from tests.support.shopping import pay, place
+from tests.support.racing import lock_waiters, wait_until
 
 ZOE = "zoe@example.com"
 

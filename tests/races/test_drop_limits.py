@@ -7,13 +7,14 @@ from catalog.models import Drop, Product
 from drops.services import drops, end_drop
 from orders.limits.early_access import EarlyAccessCap
 from orders.placing import batch
+from shop.testing.factories import make_customers, make_variant
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, pay, place
 from tests.races.test_orders import without_locking
 from tests.support.database import other_connection
 from tests.support.drops import days, drop_of, three_products
-from tests.support.factories import make_customers, make_variant
 from tests.support.limit_races import let_two_count_unlocked
-from tests.support.racing import in_background, queue_behind, race, tally, wait_for_lock_waiters
-from tests.support.shopping import audit, pay, place
+from tests.support.racing import queue_behind, wait_for_lock_waiters
 
 
 def one_of_each(variants, customer):

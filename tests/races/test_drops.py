@@ -17,6 +17,9 @@ from drops.services import drawing, offers, raffle_entries
 from inventory import services as inventory
 from inventory.models import Stock
 from orders.models import Order
+from shop.testing.factories import counters, make_variant
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, cancel, expire, pay, place
 from tests.support.candidates import (
     all_held,
     close,
@@ -29,17 +32,8 @@ from tests.support.candidates import (
     statuses,
 )
 from tests.support.database import other_connection
-from tests.support.factories import counters, make_variant
 from tests.support.mail import send_all_mail
-from tests.support.racing import (
-    in_background,
-    lock_waiters,
-    race,
-    tally,
-    wait_for_lock_waiters,
-    wait_until,
-)
-from tests.support.shopping import audit, cancel, expire, pay, place
+from tests.support.racing import lock_waiters, wait_for_lock_waiters, wait_until
 
 with_control = pytest.mark.parametrize("guarded", [True, False], ids=["held", "control"])
 

@@ -4,11 +4,11 @@ import pytest
 
 from orders.limits.early_access import EarlyAccessCap
 from orders.paying import outcomes
+from shop.testing.factories import counters
+from shop.testing.racing import race, tally
+from shop.testing.shopping import audit, place
 from tests.support.early_access import invite, open_to_all, upcoming_variant
-from tests.support.factories import counters
 from tests.support.limit_races import late_money_against_an_order, let_two_count_unlocked
-from tests.support.racing import race, tally
-from tests.support.shopping import audit, place
 
 
 def order_at_once(variant, customers):

@@ -9,11 +9,12 @@ from django.db import IntegrityError, connection
 from drops import services
 from drops.models import Entry
 from drops.services import offers, waitlists
+from shop.testing.factories import counters, make_variant
+from shop.testing.racing import in_background, race
+from shop.testing.shopping import audit, cancel
 from tests.races.test_drops import with_control
 from tests.support.candidates import all_held, enter, join, open_raffle, serve, statuses
-from tests.support.factories import counters, make_variant
-from tests.support.racing import in_background, lock_waiters, race, wait_until
-from tests.support.shopping import audit, cancel
+from tests.support.racing import lock_waiters, wait_until
 
 
 @pytest.fixture

@@ -10,11 +10,12 @@ from payments.models import Payment
 from privacy import erasing
 from privacy.erasing import erase_own_account
 from privacy.models import Erasure
+from shop.testing.factories import make_variant
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, fresh, pay, place
 from tests.privacy.people import HOME, TERMS, account, traces
 from tests.support.candidates import enter, open_raffle
-from tests.support.factories import make_variant
-from tests.support.racing import in_background, lock_waiters, race, tally, wait_until
-from tests.support.shopping import audit, fresh, pay, place
+from tests.support.racing import lock_waiters, wait_until
 
 
 def erase_and_meanwhile(monkeypatch, user, call, *, before):

@@ -8,7 +8,7 @@ from django_redis import get_redis_connection
 
 from core.redis import CircuitBreakerRedis
 from operations.runtime.network import LOOPBACK
-from tests.support.racing import race
+from shop.testing.racing import race
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ from accounts.guests import create_guest
 from orders.cart.guest_accounts import join_guest_orders
 from orders.limits.guests import UnpaidOrdersOfGuests
 from orders.models import Order
-from tests.support.factories import make_coupon, make_variant
+from shop.testing.factories import make_coupon, make_variant
+from shop.testing.racing import race, tally
+from shop.testing.shopping import audit, pay
 from tests.support.guests import place_as_guest, verified_customer
 from tests.support.limit_races import let_two_count_unlocked
-from tests.support.racing import race, tally
-from tests.support.shopping import audit, pay
 
 
 def new_guests_order(how_many):

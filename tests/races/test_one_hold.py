@@ -5,12 +5,12 @@ import pytest
 from accounts.guests import create_guest
 from orders.limits.hoarding import Hoarding
 from orders.services import Line, Terms, place_order
-from tests.support.factories import counters, make_variant
+from shop.testing.factories import counters, make_variant
+from shop.testing.racing import race, tally
+from shop.testing.shopping import audit
 from tests.support.hoards import HOLD
 from tests.support.hoards import wait as wait
 from tests.support.limit_races import let_two_count_unlocked
-from tests.support.racing import race, tally
-from tests.support.shopping import audit
 
 
 def order(variant, units, guest=None):

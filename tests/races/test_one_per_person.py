@@ -5,11 +5,11 @@ import pytest
 from accounts.models import User
 from orders.limits.one_per_person import UnitsPerPerson
 from orders.paying import outcomes
+from shop.testing.factories import make_product, make_variant
+from shop.testing.racing import race, tally
+from shop.testing.shopping import audit, place
 from tests.support.addresses import SEOUL
-from tests.support.factories import make_product, make_variant
 from tests.support.limit_races import late_money_against_an_order, let_two_count_unlocked
-from tests.support.racing import race, tally
-from tests.support.shopping import audit, place
 
 SAME_MAILBOX = [("kim@example.com", "010-1111-1111"), ("Kim+2@example.com", "010-2222-2222")]
 SAME_PHONE = [("kim@example.com", "010-1234-5678"), ("lee@example.com", "+82 10 1234 5678")]

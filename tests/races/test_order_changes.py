@@ -14,11 +14,12 @@ from orders.fulfilment import parcels
 from orders.models import Order
 from orders.refunds import send
 from payments.models import Refund
+from shop.testing.factories import counters, make_variant
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from tests.support import order_changes as changes
 from tests.support.addresses import NEW_YORK, OREGON
-from tests.support.factories import counters, make_variant
-from tests.support.racing import in_background, queue_behind, race, tally
-from tests.support.shopping import audit, fresh, pay, place, ship
+from tests.support.racing import queue_behind
 
 held_and_control = pytest.mark.parametrize("guarded", [True, False], ids=["held", "control"])
 

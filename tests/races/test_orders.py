@@ -16,24 +16,12 @@ from orders.models import Order
 from orders.paying import outcomes
 from orders.placing import batch as placing
 from payments.models import Payment, Refund
+from shop.testing.factories import counters, make_coupon, make_customers, make_product, make_variant
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, cancel, expire, fresh, pay, place, ship
 from tests.support.batching import request_for
 from tests.support.database import other_connection
-from tests.support.factories import (
-    counters,
-    make_coupon,
-    make_customers,
-    make_product,
-    make_variant,
-)
-from tests.support.racing import (
-    in_background,
-    lock_waiters,
-    race,
-    tally,
-    wait_for_lock_waiters,
-    wait_until,
-)
-from tests.support.shopping import audit, cancel, expire, fresh, pay, place, ship
+from tests.support.racing import lock_waiters, wait_for_lock_waiters, wait_until
 
 
 def twenty_orders_across_sizes(customer):

@@ -10,10 +10,11 @@ from orders.refunds import outside, send
 from orders.selectors import get_order
 from payments.gateways import sandbox_dashboard
 from payments.models import MoneyEntry, Payment, Refund
+from shop.testing.factories import make_variant
+from shop.testing.racing import in_background, race
+from shop.testing.shopping import audit, pay, place
 from tests.support.database import other_connection, without_constraint
-from tests.support.factories import make_variant
-from tests.support.racing import in_background, race, wait_for_lock_waiters
-from tests.support.shopping import audit, pay, place
+from tests.support.racing import wait_for_lock_waiters
 
 
 @pytest.fixture

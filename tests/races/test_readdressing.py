@@ -3,11 +3,11 @@ import pytest
 from orders import services
 from orders.changes import new_address
 from orders.paying import pay as paying
+from shop.testing.factories import make_variant
+from shop.testing.racing import in_background, tally
+from shop.testing.shopping import audit, fresh, pay, place
 from tests.support.addresses import BERLIN, OREGON
-from tests.support.factories import make_variant
 from tests.support.held_offers import charge_for_delivery
-from tests.support.racing import in_background, tally
-from tests.support.shopping import audit, fresh, pay, place
 
 
 @pytest.fixture

@@ -7,9 +7,10 @@ from redis_lock import Lock
 
 from inventory.strategies import redis_lock
 from inventory.strategies.redis_lock import RedisLock
-from tests.support.factories import counters, make_variant
-from tests.support.racing import in_background, race, tally, wait_until
-from tests.support.shopping import audit, place
+from shop.testing.factories import counters, make_variant
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, place
+from tests.support.racing import wait_until
 
 
 @pytest.fixture(autouse=True)

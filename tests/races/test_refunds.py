@@ -14,13 +14,14 @@ from payments import calls
 from payments.gateways import toss as toss_gateway
 from payments.gateways.toss import TossGateway
 from payments.models import MoneyEntry, Refund
+from shop.testing.factories import make_variant
+from shop.testing.racing import in_background, race
+from shop.testing.shopping import audit, fresh, place, ship
 from tests.support.database import other_connection
-from tests.support.factories import make_variant
 from tests.support.fake_service import Kept
 from tests.support.fake_toss import error
 from tests.support.gateways import TossDriver
-from tests.support.racing import in_background, race, wait_for_lock_waiters
-from tests.support.shopping import audit, fresh, place, ship
+from tests.support.racing import wait_for_lock_waiters
 
 
 @pytest.fixture

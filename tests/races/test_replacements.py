@@ -8,12 +8,13 @@ import pytest
 from orders.changes import replacements, return_requests
 from orders.locks import lock_order
 from orders.models import Order
+from shop.testing.factories import make_coupon
+from shop.testing.racing import race, tally
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from tests.support import order_changes as changes
 from tests.support.addresses import BERLIN
-from tests.support.factories import make_coupon
-from tests.support.racing import queue_behind, race, tally
+from tests.support.racing import queue_behind
 from tests.support.reversals import dispute
-from tests.support.shopping import audit, fresh, pay, place, ship
 
 held_and_control = pytest.mark.parametrize("guarded", [True, False], ids=["held", "control"])
 

@@ -2,9 +2,9 @@ from functools import partial
 
 from catalog.services import create_product
 from orders.models import Order
-from tests.support.racing import race, tally
+from shop.testing.racing import race, tally
+from shop.testing.shopping import audit, place
 from tests.support.retail import read_invoices, stock_with_best_sellers_short
-from tests.support.shopping import audit, place
 
 
 def test_three_days_of_real_invoices_are_held_whole_or_refused_whole(real_files, strategy):

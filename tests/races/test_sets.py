@@ -9,11 +9,12 @@ from catalog.models import SetPart
 from core.currency import fix_currency
 from orders.models import OrderLine
 from orders.placing import batch
+from shop.testing.factories import counters, make_product, make_set, make_variant
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, place
 from tests.races.test_orders import without_locking
 from tests.support.database import other_connection
-from tests.support.factories import counters, make_product, make_set, make_variant
-from tests.support.racing import in_background, race, tally, wait_for_lock_waiters
-from tests.support.shopping import audit, place
+from tests.support.racing import wait_for_lock_waiters
 
 
 def rush_for_albums_and_cards(piled_up=0):

@@ -16,10 +16,11 @@ from orders.paying.sharing import SharedStep
 from orders.services import expire_reservations
 from payments.gateways.base import Outcome, State
 from payments.models import MoneyEntry, Payment, SandboxCharge
+from shop.testing.factories import counters, make_variant
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, cancel, expire, fresh, lapse, pay, place
 from tests.support.database import other_connection
-from tests.support.factories import counters, make_variant
-from tests.support.racing import in_background, race, tally, wait_for_lock_waiters
-from tests.support.shopping import audit, cancel, expire, fresh, lapse, pay, place
+from tests.support.racing import wait_for_lock_waiters
 
 
 @pytest.fixture

@@ -12,10 +12,11 @@ from inventory.strategies import BUILT_IN, _load
 from orders import services
 from orders.models import Order
 from orders.placing import batch
+from shop.testing.factories import api_client, counters, make_customers, make_variant
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, cancel, fresh, lapse, pay, place, post_order
 from tests.support.database import other_connection, without_constraint
-from tests.support.factories import api_client, counters, make_customers, make_variant
-from tests.support.racing import in_background, race, tally, wait_for_lock_waiters, wait_until
-from tests.support.shopping import audit, cancel, fresh, lapse, pay, place, post_order
+from tests.support.racing import wait_for_lock_waiters, wait_until
 
 LOCK = "SELECT 1 FROM inventory_stock WHERE id = %s FOR NO KEY UPDATE"
 

@@ -7,12 +7,13 @@ from django.db import IntegrityError
 
 from orders.changes import returns, withdrawals
 from orders.models import ShippingMethod
+from shop.testing.factories import make_variant
+from shop.testing.racing import tally
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from tests.races.test_order_changes import held_and_control, without_the_orders_lock
 from tests.support import order_changes as changes
 from tests.support.addresses import BERLIN
-from tests.support.factories import make_variant
-from tests.support.racing import queue_behind, tally
-from tests.support.shopping import audit, fresh, pay, place, ship
+from tests.support.racing import queue_behind
 
 
 @pytest.fixture

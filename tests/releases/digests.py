@@ -7,8 +7,8 @@ from inventory.models import LedgerEntry
 from orders import services
 from orders.models import ShippingMethod
 from orders.services import Line, ReturnedUnits, Terms
-from tests.support.factories import make_coupon, make_customer, make_variant
-from tests.support.shopping import pay, ship
+from shop.testing.factories import make_coupon, make_customer, make_variant
+from shop.testing.shopping import pay, ship
 
 ADDRESS = {"name": "Zoë Buyer", "line1": "1 High Street", "city": "Berlin", "country": "DE"}
 

@@ -19,16 +19,17 @@ from orders.models import TaxRate
 from orders.refunds import send
 from payments.gateways import sandbox_dashboard
 from payments.models import Payment
+from shop.testing import shopping
+from shop.testing.shopping import fresh, pay, ship
 from spreadsheets import jobs
 from spreadsheets.tables import ReadOptions
 from tests.releases.small_shop import OWNER, PASSWORD, terms, user
 from tests.spreadsheets.samples import as_csv, records, run
-from tests.support import candidates, order_changes, shopping
+from tests.support import candidates, order_changes
 from tests.support.addresses import BERLIN
 from tests.support.early_access import open_early, upcoming_variant
 from tests.support.pages import write_page
 from tests.support.pictures import picture_file
-from tests.support.shopping import fresh, pay, ship
 
 CLERK, GUEST = "clerk@example.com", "guest@example.com"
 CAT, DAN, EVE = FANS = [f"{name}@example.com" for name in ["cat", "dan", "eve"]]

@@ -3,8 +3,8 @@
 from itertools import product
 
 from orders.models import ShippingMethod, TaxRate
-from tests.support.factories import api_client, make_coupon, make_customer, make_variant
-from tests.support.shopping import post_order
+from shop.testing.factories import api_client, make_coupon, make_customer, make_variant
+from shop.testing.shopping import post_order
 
 # Most of these lack something that their post wants, and all of them have been accepted.
 PLACES = {

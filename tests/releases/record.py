@@ -35,11 +35,11 @@ def real_password_hashers():
 
 def record(folder):
     from operations.runtime.binaries import program
+    from shop.testing.services import empty_database
     from tests.releases import drop_week, small_shop
     from tests.releases.digests import take_digests
     from tests.releases.prices import take_prices
     from tests.releases.surface import describe_surface
-    from tests.support.database import empty_database
 
     call_command("migrate", verbosity=0)
     with (
@@ -85,7 +85,7 @@ def main():
     isolate_environment(keep=())
     set_up_django("tests.settings")
     setup_test_environment()
-    from tests.support.services import own_services
+    from shop.testing.services import own_services
 
     with own_services():
         record(folder)

@@ -22,9 +22,9 @@ from orders import services
 from orders.models import Order, ShippingMethod, TaxRate
 from orders.services import Line, ReturnedUnits, Terms
 from payments.errors import PaymentDeclined
+from shop.testing.shopping import expire, pay, ship
 from spreadsheets import jobs
 from spreadsheets.tables import ReadOptions
-from tests.support.shopping import expire, pay, ship
 
 OWNER, PACKER, ANN, BEN = (f"{name}@example.com" for name in ["owner", "packer", "ann", "ben"])
 PASSWORD = "a password for tests"

@@ -7,6 +7,7 @@ from django.test import Client
 
 from drops.models import Place, Raffle
 from orders.models import Order
+from shop.testing.shopping import audit, expire, fresh, pay, ship
 from spreadsheets.models import FileImport
 from tests.releases import RECORDS, RELEASES
 from tests.releases import drop_week as week
@@ -14,7 +15,6 @@ from tests.releases import small_shop as shop
 from tests.releases.record import real_password_hashers
 from tests.support import candidates
 from tests.support.order_changes import line_counters, send_back
-from tests.support.shopping import audit, expire, fresh, pay, ship
 from tests.support.two_step import code_from
 
 pytestmark = [

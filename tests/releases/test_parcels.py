@@ -3,10 +3,10 @@
 import pytest
 
 from orders.models import Order
+from shop.testing.shopping import audit, fresh, ship
 from tests.releases import small_shop as shop
 from tests.spreadsheets.samples import records, run
 from tests.support.order_changes import cancel_rest, line_counters, ship_some
-from tests.support.shopping import audit, fresh, ship
 
 pytestmark = [pytest.mark.usefixtures("upgraded_shop"), pytest.mark.direct_connection]
 

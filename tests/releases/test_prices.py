@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from shop.testing.shopping import audit
 from tests.releases import RECORDS, RELEASES
 from tests.releases.prices import take_prices
-from tests.support.shopping import audit
 
 # These were sold without the tax that they could owe. The coupon of 40.01 makes a pin free.
 NOW_REFUSED = [

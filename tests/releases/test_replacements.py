@@ -4,10 +4,10 @@ import pytest
 
 from core.errors import Invalid
 from orders.models import Order, StaffNote
+from shop.testing.shopping import audit, ship
 from tests.releases import RELEASES
 from tests.releases import small_shop as shop
 from tests.support.order_changes import ask_return, cancel_rest, refunds, send_back
-from tests.support.shopping import audit, ship
 
 pytestmark = [
     pytest.mark.parametrize("upgrade", RELEASES[1:], indirect=True),

@@ -16,6 +16,7 @@ from likes.services import like
 from orders import services
 from orders.models import Order, Return
 from payments.models import Refund
+from shop.testing.shopping import audit, cancel, pay, ship
 from spreadsheets import jobs
 from spreadsheets.models import FileImport
 from tests.releases import RECORDS
@@ -24,7 +25,6 @@ from tests.releases.record import real_password_hashers
 from tests.releases.small_shop import ANN, BEN, OWNER, PASSWORD
 from tests.support.database import all_rows
 from tests.support.mail import send_all_mail
-from tests.support.shopping import audit, cancel, pay, ship
 
 pytestmark = [pytest.mark.usefixtures("upgraded_shop"), pytest.mark.direct_connection]
 

@@ -8,9 +8,9 @@ from drops.services import end_drop
 from inventory.errors import OutOfStock
 from reports.sales import Sale
 from reports.selectors import report_of
+from shop.testing.factories import make_customer
+from shop.testing.shopping import place
 from tests.support.drops import drop_of
-from tests.support.factories import make_customer
-from tests.support.shopping import place
 
 
 def report(subject):

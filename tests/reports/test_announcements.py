@@ -8,11 +8,11 @@ from django.urls import reverse
 from catalog import demand
 from reports.models import Arrival
 from reports.personal_data import forget_people, prune_notes
+from shop.testing.factories import api_client, make_customer, make_staff, make_variant
+from shop.testing.shopping import cancel, pay, place
 from tests.reports.support import report
 from tests.support.announcements import announce, make_subscribers, send_announcements
 from tests.support.drops import days, drop_of
-from tests.support.factories import api_client, make_customer, make_staff, make_variant
-from tests.support.shopping import cancel, pay, place
 
 
 def follow(announcement, customer=None, days_ago=0):

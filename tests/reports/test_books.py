@@ -10,10 +10,11 @@ from orders import services
 from orders.models import ShippingMethod, TaxRate
 from reports.sales import Sale
 from reports.selectors import earlier_drops
+from shop.testing.factories import make_variant
+from shop.testing.shopping import ADDRESS, cancel, expire, fresh, pay, place, ship
 from tests.reports.support import be_refused, column, drop_again, report
 from tests.support.database import statements
 from tests.support.drops import drop_of
-from tests.support.factories import make_variant
 from tests.support.guests import place_as_guest
 from tests.support.order_changes import (
     ask_return,
@@ -25,7 +26,6 @@ from tests.support.order_changes import (
     sizes,
 )
 from tests.support.reversals import close_dispute, dispute, refund_at_the_gateway
-from tests.support.shopping import ADDRESS, cancel, expire, fresh, pay, place, ship
 
 
 @pytest.fixture

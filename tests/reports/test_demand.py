@@ -14,14 +14,14 @@ from orders.cart.lines import add_to_cart, choose_variant
 from orders.errors import LimitReached
 from reports import tasks
 from reports.models import Interest
+from shop.testing.factories import api_client, make_customers, make_product, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import cancel, expire, pay, place, post, post_order
 from tests.reports.support import be_refused, column, drop_again, report, sale_of
 from tests.support.candidates import all_held, close, enter, join, open_raffle, run, serve
 from tests.support.drops import days, drop_of
-from tests.support.factories import api_client, make_customers, make_product, make_variant
 from tests.support.mail import send_all_mail
 from tests.support.order_changes import sizes, swap
-from tests.support.racing import race
-from tests.support.shopping import cancel, expire, pay, place, post, post_order
 from tests.support.tabs import Tab
 
 

@@ -6,11 +6,11 @@ import pytest
 from django.urls import reverse
 
 from backoffice.reports import views
+from shop.testing.factories import api_client, make_staff
+from shop.testing.shopping import pay, place
 from tests.reports.support import be_refused, drop_again
 from tests.support.drops import drop_of
-from tests.support.factories import api_client, make_staff
 from tests.support.order_changes import sizes
-from tests.support.shopping import pay, place
 
 
 @pytest.fixture

@@ -17,13 +17,14 @@ from privacy.exporting import export
 from privacy.subjects import Subject
 from reports import recording, tasks
 from reports.models import Arrival, Interest
+from shop.testing.factories import make_customers, make_variant
+from shop.testing.racing import in_background
+from shop.testing.shopping import cancel, pay, place, ship
 from tests.reports.support import be_refused, column, report, sale_of
 from tests.support.candidates import close, enter, open_raffle, run
 from tests.support.drops import drop_of
-from tests.support.factories import make_customers, make_variant
 from tests.support.guests import place_as_guest, verified_customer
-from tests.support.racing import in_background, lock_waiters, wait_until
-from tests.support.shopping import cancel, pay, place, ship
+from tests.support.racing import lock_waiters, wait_until
 from tests.support.tabs import Tab
 
 

@@ -3,11 +3,11 @@
 import pytest
 
 from orders import services
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from tests.orders.sets.test_after_the_sale import make_shop
 from tests.reports.support import be_refused, column, report
 from tests.support import order_changes as changes
 from tests.support.drops import drop_of
-from tests.support.shopping import audit, fresh, pay, place, ship
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import pytest
 from django.contrib.admindocs.views import extract_views_from_urlpatterns, simplify_regex
 
 from accounts.tokens import access_token_for
+from shop.testing.factories import make_variant
 from shop.urls import urlpatterns
 from storefront.forms import BrowseForm
 from tests.api.test_every_route import PATHS
-from tests.support.factories import make_variant
 
 ROUTES = sorted({simplify_regex(view[1]) for view in extract_views_from_urlpatterns(urlpatterns)})
 OF_PAGES = {*BrowseForm.base_fields, "q", "o", "p", "next", "key", "email", "product", "variant"}

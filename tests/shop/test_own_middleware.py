@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.factories import make_variant
-from tests.support.shopping import post_order
+from shop.testing.factories import make_variant
+from shop.testing.shopping import post_order
 
 
 class Stamp:

@@ -7,10 +7,10 @@ import time_machine
 from django.core.management import CommandError
 
 from orders.models import OrderLine, TaxRate
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import ADDRESS, cancel, pay, place
 from spreadsheets.tables import in_batches
 from tests.spreadsheets.samples import records, run
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import ADDRESS, cancel, pay, place
 
 
 def in_berlin(*parts):

@@ -9,12 +9,12 @@ import time_machine
 from django.core.management import CommandError
 
 from catalog.stock import adjust_stock
+from shop.testing.factories import make_variant
+from shop.testing.shopping import audit, pay, place, ship
 from spreadsheets.catalog import import_stock
 from tests.backoffice.test_files import form_on, press, upload
 from tests.spreadsheets.samples import as_csv, records, refusal, run, send
 from tests.spreadsheets.test_stock_take import counted, on_shelf
-from tests.support.factories import make_variant
-from tests.support.shopping import audit, pay, place, ship
 
 count = partial(send, importer=import_stock)
 MORNING = {"counted_from": "2027-06-01 10:00", "counted_until": "2027-06-01 10:30"}

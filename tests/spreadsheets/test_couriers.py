@@ -16,6 +16,9 @@ from addresses.countries import country_names, three_letter_code
 from addresses.streets import split_street
 from orders.models import Order, Shipment, ShippingMethod
 from orders.selectors import get_order
+from shop.testing.factories import make_product, make_set, make_staff, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import audit, pay, place, ship
 from spreadsheets.couriers.built_in import BUILT_IN
 from spreadsheets.couriers.fields import Field
 from spreadsheets.couriers.layouts import adapt_layout
@@ -25,10 +28,8 @@ from spreadsheets.orders import import_tracking
 from tests.spreadsheets.samples import as_file, as_xlsx, refusal, run, send
 from tests.support.addresses import BERLIN, NEW_YORK, SEOUL
 from tests.support.admin import form_on, open_form, said, submit
-from tests.support.factories import make_product, make_set, make_staff, make_variant
 from tests.support.order_changes import pre_order, release_pre_orders, reship
-from tests.support.racing import queue_behind, race
-from tests.support.shopping import audit, pay, place, ship
+from tests.support.racing import queue_behind
 
 EXPORTS, LAYOUTS = "/admin/spreadsheets/fileimport/exports/", "/admin/spreadsheets/courierlayout/"
 CUSTOMS = "Sendungsdokumente - "

@@ -14,11 +14,11 @@ from audience.selectors import subscribers
 from audience.unsubscribing import unsubscribe
 from core.models import Bounce
 from privacy.erasing import erase_by_email
+from shop.testing.factories import make_variant
+from shop.testing.shopping import pay, place
 from spreadsheets.customers import customer_import, import_customers
 from tests.spreadsheets.samples import as_csv, as_xlsx, cells, records, refusal, run, send
-from tests.support.factories import make_variant
 from tests.support.mail import send_all_mail
-from tests.support.shopping import pay, place
 
 SHOPIFY = (
     "Customer ID,First Name,Last Name,Email,Accepts Email Marketing,Default Address Zip,"

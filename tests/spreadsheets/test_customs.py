@@ -1,9 +1,9 @@
 """A variant's HS code and country of origin."""
 
 from catalog.models import Variant
+from shop.testing.factories import api_client, make_staff, make_variant
 from tests.spreadsheets.samples import run, send
 from tests.support.admin import submit
-from tests.support.factories import api_client, make_staff, make_variant
 
 
 def stored():

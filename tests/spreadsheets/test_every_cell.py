@@ -7,11 +7,11 @@ import pytest
 from django.db import transaction
 
 from catalog.models import Product, ProductImage, Variant
+from shop.testing.factories import make_product, make_variant
+from shop.testing.services import empty_database
+from shop.testing.shopping import audit, pay, place
 from spreadsheets.tables import BadFile
 from tests.spreadsheets.samples import as_csv, catalogue, records, refusal, run, send
-from tests.support.database import empty_database
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import audit, pay, place
 
 YES_OR_NO, NUMBER = ["true", "false"], ["7"]
 # What might be typed into each column, besides nothing. Any other column gets a word.

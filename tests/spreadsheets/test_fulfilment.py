@@ -4,11 +4,11 @@ import pytest
 
 from core.models import Event
 from orders.models import Order
+from shop.testing.factories import counters, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import ADDRESS, audit, cancel, fresh, pay, place
 from spreadsheets.orders import import_tracking, tracking
 from tests.spreadsheets.samples import as_csv, records, refusal, run, send
-from tests.support.factories import counters, make_variant
-from tests.support.racing import race
-from tests.support.shopping import ADDRESS, audit, cancel, fresh, pay, place
 
 
 @pytest.fixture

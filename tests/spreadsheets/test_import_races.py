@@ -10,14 +10,15 @@ from core import db
 from core.db import bounded_transaction
 from inventory.strategies import current_strategy
 from orders.models import Order
+from shop.testing.factories import counters, make_customers
+from shop.testing.racing import in_background, race, tally
+from shop.testing.shopping import audit, pay, place
 from spreadsheets import jobs
 from spreadsheets.catalog import import_stock, saving, stock_take
 from spreadsheets.models import FileImport
 from spreadsheets.tables import ReadOptions
 from tests.spreadsheets.samples import HEADER, SHOES, refusal, send, variant
-from tests.support.factories import counters, make_customers
-from tests.support.racing import in_background, race, tally, wait_for_lock_waiters
-from tests.support.shopping import audit, pay, place
+from tests.support.racing import wait_for_lock_waiters
 
 
 @contextmanager

@@ -4,8 +4,8 @@ import pytest
 
 from catalog.models import Product, Variant
 from core.errors import ShopError
+from shop.testing.shopping import audit, cancel, pay, place
 from tests.spreadsheets.samples import send, variant
-from tests.support.shopping import audit, cancel, pay, place
 
 
 def tees(enabled=1, *, stock="", shared="", parent=1, kind="variation"):

@@ -4,15 +4,15 @@ from django.test import Client
 from pypdfium2 import PdfDocument
 
 from orders.models import Order, OrderLine
+from shop.testing.factories import make_product, make_set, make_staff, make_variant
+from shop.testing.shopping import pay, place, ship
 from spreadsheets.orders import pick_list
 from spreadsheets.orders.packing_slips import open_pick_lists, packing_slips
 from tests.spreadsheets.samples import run
 from tests.support.addresses import BERLIN, SEOUL
 from tests.support.admin import said, submit
-from tests.support.factories import make_product, make_set, make_staff, make_variant
 from tests.support.languages import offer_languages
 from tests.support.order_changes import pre_order
-from tests.support.shopping import pay, place, ship
 
 ORDERS = "/admin/orders/order/"
 

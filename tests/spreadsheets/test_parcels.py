@@ -6,10 +6,12 @@ import pytest
 
 from core.models import Event
 from orders.models import Order, Shipment
+from shop.testing.factories import make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from spreadsheets.orders import import_tracking
 from tests.spreadsheets.samples import as_csv, records, refusal, run, send
 from tests.support.addresses import OREGON
-from tests.support.factories import make_variant
 from tests.support.order_changes import (
     cancel_some,
     line_counters,
@@ -19,8 +21,6 @@ from tests.support.order_changes import (
     sizes,
     swap,
 )
-from tests.support.racing import race
-from tests.support.shopping import audit, fresh, pay, place, ship
 
 upload = partial(send, importer=import_tracking)
 

@@ -7,10 +7,12 @@ import pytest
 from django.utils import timezone
 
 from orders.models import Order, OrderLine
+from shop.testing.factories import make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import fresh, pay, place, ship
 from spreadsheets.orders import pick_list
 from tests.spreadsheets.samples import records, run
 from tests.support.addresses import BERLIN, OREGON
-from tests.support.factories import make_variant
 from tests.support.order_changes import (
     cancel_some,
     pack,
@@ -23,8 +25,6 @@ from tests.support.order_changes import (
     sizes,
     swap,
 )
-from tests.support.racing import race
-from tests.support.shopping import fresh, pay, place, ship
 
 
 @pytest.fixture

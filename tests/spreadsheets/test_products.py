@@ -5,6 +5,9 @@ import pytest
 from django.core.management import CommandError
 
 from catalog.models import Product, Variant
+from shop.testing.factories import counters, make_product, make_variant
+from shop.testing.services import empty_database
+from shop.testing.shopping import audit, pay, place
 from spreadsheets.catalog import import_products
 from tests.spreadsheets.samples import (
     HEADER,
@@ -17,9 +20,7 @@ from tests.spreadsheets.samples import (
     send,
     variant,
 )
-from tests.support.database import empty_database, statements
-from tests.support.factories import counters, make_product, make_variant
-from tests.support.shopping import audit, pay, place
+from tests.support.database import statements
 
 
 def test_skus_keep_their_zeros():

@@ -9,9 +9,9 @@ from django.db.models.functions import Coalesce
 from catalog.models import Product, Variant
 from core.money import to_major
 from inventory.models import Stock
+from shop.testing.shopping import audit
 from spreadsheets.catalog import import_products
 from tests.support.database import statements
-from tests.support.shopping import audit
 
 SHOPIFY = [
     ("partners-apparel", 25, 96, 457, "10388.00"),

@@ -4,9 +4,9 @@ import pytest
 
 from catalog.models import Product, Variant
 from catalog.stock import adjust_stock
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import audit, pay, place
 from tests.spreadsheets.samples import HEADER, SHOES, as_csv, records, refusal, run, send, variant
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import audit, pay, place
 
 
 def coat(colour="Grey", sku="C-1", quantity=10, handle="coat"):

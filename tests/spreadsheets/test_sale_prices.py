@@ -1,7 +1,7 @@
 from catalog.models import Promotion, Variant
 from orders.order_items import read_listings
+from shop.testing.factories import api_client
 from tests.spreadsheets.samples import send
-from tests.support.factories import api_client
 
 HEADER = "Name,SKU,Regular price,Sale price,Date sale price ends\n"
 SALE = f"{HEADER}Tee,T,20,15,2099-06-20\nCap,C,18,17,2099-06-20\n"

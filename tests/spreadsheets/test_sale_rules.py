@@ -7,10 +7,10 @@ import pytest
 from accounts.models import User
 from catalog.models import Product
 from orders.errors import LimitReached
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import place
 from tests.spreadsheets.samples import as_xlsx, refusal, send
 from tests.spreadsheets.test_products import round_trip
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import place
 
 RULES = {
     "limit_by": ["phone", "email"],

@@ -3,8 +3,8 @@
 import pytest
 
 from catalog.models import Product, Variant
+from shop.testing.factories import make_variant
 from tests.spreadsheets.samples import run, send
-from tests.support.factories import make_variant
 
 SHOPIFY = "Handle,Title,Price,{}\ncap,Cap,5,{}\n"
 WOOCOMMERCE = "SKU,Name,Regular price,Published,{}\nCAP,Cap,5,1,{}\n"

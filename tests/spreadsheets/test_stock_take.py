@@ -4,11 +4,11 @@ from functools import partial
 import pytest
 
 from inventory.models import LedgerEntry
+from shop.testing.factories import counters, make_variant
+from shop.testing.racing import race, tally
+from shop.testing.shopping import audit, pay, place, ship
 from spreadsheets.catalog import import_stock
 from tests.spreadsheets.samples import as_csv, as_xlsx, cells, records, refusal, run, send
-from tests.support.factories import counters, make_variant
-from tests.support.racing import race, tally
-from tests.support.shopping import audit, pay, place, ship
 
 
 @pytest.fixture

@@ -4,13 +4,13 @@ from functools import partial
 
 import pytest
 
+from shop.testing.factories import make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import audit, pay, place
 from spreadsheets.orders import import_tracking
 from tests.spreadsheets.samples import refusal
 from tests.spreadsheets.test_parcels import filled, outcome, parcels, picked, upload
-from tests.support.factories import make_variant
 from tests.support.order_changes import ship_some
-from tests.support.racing import race
-from tests.support.shopping import audit, pay, place
 
 
 @pytest.fixture

@@ -16,12 +16,12 @@ from inventory.models import LedgerEntry
 from orders import services
 from orders.errors import LimitReached
 from orders.models import Order
+from shop.testing.factories import make_coupon, make_customers
+from shop.testing.racing import race, tally
+from shop.testing.shopping import ADDRESS, audit, expire, pay, place
 from spreadsheets.catalog import import_stock
 from spreadsheets.orders import import_tracking
 from tests.spreadsheets.samples import HEADER, as_csv, records, run, send
-from tests.support.factories import make_coupon, make_customers
-from tests.support.racing import race, tally
-from tests.support.shopping import ADDRESS, audit, expire, pay, place
 
 OPENING = datetime(2027, 6, 10, 10, tzinfo=UTC)
 SIZES = {40: 40, 41: 80, 42: 120, 43: 120, 44: 90, 45: 50}

@@ -5,9 +5,9 @@ import time_machine
 
 from catalog.models import Product, Variant
 from orders.order_items import read_listings
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import pay, place
 from tests.spreadsheets.samples import refusal, send, variant
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import pay, place
 
 TEES = r"""ID,Type,SKU,Name,Published,Description,In stock?,Stock,Sale price,Regular price,Parent,Attribute 1 name,Attribute 1 value(s),Attribute 2 name,Attribute 2 value(s)
 1,variation,T-S,Tee - S,1,,1,,,20,id:2,Colour,"Red\, dark",Size,S

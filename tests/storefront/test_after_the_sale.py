@@ -5,10 +5,10 @@ from orders import services
 from orders.carriers import tracking_url
 from orders.links import key_for
 from orders.models import Order, TaxRate
+from shop.testing.factories import make_customer
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from tests.support.addresses import BERLIN, OREGON
 from tests.support.buyers import approve, make_tees, staff_do, tab_on, units
-from tests.support.factories import make_customer
-from tests.support.shopping import audit, fresh, pay, place, ship
 
 NEXT_DOOR = {**BERLIN, "line1": "Torstraße 2"}
 

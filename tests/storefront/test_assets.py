@@ -1,7 +1,7 @@
 import re
 
+from shop.testing.factories import make_variant
 from tests.support.drops import drop_of
-from tests.support.factories import make_variant
 
 
 def test_a_page_needs_one_sheet_and_one_script_that_are_kept_for_a_year(client):

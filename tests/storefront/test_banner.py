@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from catalog.services import update_product
-from tests.support.factories import make_product, make_variant
+from shop.testing.factories import make_product, make_variant
 
 
 def drop(opens_in_days, *, stock=10, **fields):

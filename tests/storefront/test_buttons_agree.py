@@ -20,10 +20,10 @@ from catalog.models import EarlyAccess, Product
 from catalog.services import update_product
 from core.errors import ShopError
 from drops import buyers, services
+from shop.testing.factories import make_product, make_set, make_variant
+from shop.testing.shopping import cancel, pay, place
 from tests.support import candidates
 from tests.support.drops import days, drop_of
-from tests.support.factories import make_product, make_set, make_variant
-from tests.support.shopping import cancel, pay, place
 from waiting_room import tasks
 from waiting_room.services import join
 

@@ -6,9 +6,9 @@ import pytest
 from django.db.models import F
 
 from orders.models import CartLine, Order, ShippingMethod
-from tests.support.factories import counters, make_coupon, make_product, make_variant
-from tests.support.racing import race
-from tests.support.shopping import expire, lapse, pay, place
+from shop.testing.factories import counters, make_coupon, make_product, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import expire, lapse, pay, place
 from tests.support.tabs import Tab
 
 HOME = {

@@ -3,12 +3,12 @@ import pytest
 from accounts.models import User
 from orders import services
 from orders.models import Order, ShippingMethod, TaxRate
+from shop.testing.factories import api_client, make_coupon, make_variant
+from shop.testing.shopping import audit, pay, post
 from tests.accounts.buyers import PASSWORD
 from tests.storefront.test_cart_faults import HOME, in_cart, looking_at, sizes
 from tests.support.database import statements
-from tests.support.factories import api_client, make_coupon, make_variant
 from tests.support.guests import EMAIL, place_as_guest, verified_customer
-from tests.support.shopping import audit, pay, post
 from tests.support.tabs import Tab
 
 NEW_YORK = {

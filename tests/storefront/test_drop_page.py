@@ -19,12 +19,12 @@ from drops.services import (
     update_drop,
 )
 from orders.models import Order
+from shop.testing.factories import make_customer, make_product, make_staff, make_variant
+from shop.testing.shopping import place
 from tests.support.buyers import new_mails
 from tests.support.candidates import open_raffle
 from tests.support.database import statements
-from tests.support.factories import make_customer, make_product, make_staff, make_variant
 from tests.support.live_pages import polled, seen, tab_of
-from tests.support.shopping import place
 from tests.support.tabs import Tab
 
 PATH = "/drops/autumn/"

@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from shop.testing.factories import make_variant
+from shop.testing.shopping import pay, place
 from tests.support.early_access import invite, open_early, upcoming_variant
-from tests.support.factories import make_variant
 from tests.support.guests import verified_customer
-from tests.support.shopping import pay, place
 from tests.support.tabs import Tab
 
 

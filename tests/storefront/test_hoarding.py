@@ -1,6 +1,6 @@
 from orders.models import Order
+from shop.testing.factories import make_variant
 from tests.storefront.test_checkout import at_checkout
-from tests.support.factories import make_variant
 from tests.support.guests import EMAIL
 from tests.support.hoards import HOLD, Buyer
 from tests.support.hoards import wait as wait

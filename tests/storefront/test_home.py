@@ -13,9 +13,9 @@ from catalog.cache import forget_on_commit
 from catalog.collections import save_collection
 from core.models import TrackedUpload
 from drops.services import create_drop, end_drop, update_drop
+from shop.testing.factories import make_product, make_staff, make_variant
 from tests.support.admin import form_on, open_form, submit
 from tests.support.database import statements
-from tests.support.factories import make_product, make_staff, make_variant
 from tests.support.pictures import picture_file
 
 LIST = "/admin/branding/homesection/"

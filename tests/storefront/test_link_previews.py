@@ -8,8 +8,8 @@ from django.core.exceptions import ImproperlyConfigured
 from catalog.collections import save_collection
 from core.safe_html import plain_text, sanitise
 from shop.settings.environment import host_names
+from shop.testing.factories import make_product, make_variant
 from storefront.views import sitemaps
-from tests.support.factories import make_product, make_variant
 from tests.support.pages import write_page
 
 

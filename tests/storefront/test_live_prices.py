@@ -6,8 +6,8 @@ import pytest
 import time_machine
 
 from catalog.promotions import delete_promotions
+from shop.testing.factories import make_variant
 from tests.support.database import statements
-from tests.support.factories import make_variant
 from tests.support.promotions import make_promotion
 
 START = datetime(2031, 5, 5, 18, tzinfo=UTC)

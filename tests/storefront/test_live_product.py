@@ -8,9 +8,9 @@ from django.utils.html import strip_tags
 
 from catalog.services import update_product
 from orders import services
+from shop.testing.factories import make_customer, make_product, make_variant
+from shop.testing.shopping import pay, place
 from tests.support.database import statements
-from tests.support.factories import make_customer, make_product, make_variant
-from tests.support.shopping import pay, place
 from waiting_room.services import join, poll
 
 YOUR_TURN = "It is your turn"

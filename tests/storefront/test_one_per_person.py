@@ -1,7 +1,7 @@
 from orders.models import Order
+from shop.testing.factories import make_customer, make_product, make_variant
 from tests.storefront.test_cart_faults import HOME
 from tests.storefront.test_checkout import at_checkout, signed_in
-from tests.support.factories import make_customer, make_product, make_variant
 
 
 def test_checkout_asks_for_the_phone_of_a_ticket_and_refuses_its_second_account():

@@ -4,10 +4,10 @@ import pytest
 
 from orders import services
 from orders.links import private_url
+from shop.testing.factories import make_customer, make_variant
+from shop.testing.shopping import fresh, pay
 from tests.support.addresses import BERLIN, OREGON
-from tests.support.factories import make_customer, make_variant
 from tests.support.held_offers import charge_for_delivery, offer
-from tests.support.shopping import fresh, pay
 
 
 @pytest.fixture

@@ -14,14 +14,14 @@ from orders.services import set_cart_line
 from server.answers import Answer
 from server.page_cache import PageCache
 from shop.checks import check_fast_paths
+from shop.testing.factories import make_customer, make_product, make_variant
+from shop.testing.shopping import place
 from storefront.views.own_parts import answer_own_parts
 from tests.support.database import statements
 from tests.support.drops import days, drop_of
 from tests.support.early_access import invite, upcoming_variant
-from tests.support.factories import make_customer, make_product, make_variant
 from tests.support.languages import offer_languages
 from tests.support.live_pages import tab_of
-from tests.support.shopping import place
 from tests.support.tabs import Tab
 from waiting_room.services import join
 

@@ -7,11 +7,11 @@ from django.test import Client
 from catalog.services import update_product
 from orders import services
 from orders.models import CartLine, Order, ShippingMethod, TaxRate
+from shop.testing.factories import make_coupon, make_product, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import ADDRESS, fresh, pay, place
 from tests.support.admin import open_form, said
 from tests.support.database import statements, statements_of
-from tests.support.factories import make_coupon, make_product, make_variant
-from tests.support.racing import race
-from tests.support.shopping import ADDRESS, fresh, pay, place
 from waiting_room.services import join
 
 

@@ -1,5 +1,5 @@
 from branding.models import Branding
-from tests.support.factories import make_customer
+from shop.testing.factories import make_customer
 
 
 def test_it_is_off_by_default(client):

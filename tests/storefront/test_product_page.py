@@ -19,10 +19,10 @@ from catalog.models import Brand
 from catalog.services import update_product, update_variant
 from core.shared_pages import FOR_EVERYBODY_HEADER
 from orders import services
+from shop.testing.factories import make_coupon, make_customer, make_product, make_variant
+from shop.testing.racing import race
+from shop.testing.shopping import place
 from tests.support.admin import open_form, said
-from tests.support.factories import make_coupon, make_customer, make_product, make_variant
-from tests.support.racing import race
-from tests.support.shopping import place
 
 
 @pytest.fixture(autouse=True)

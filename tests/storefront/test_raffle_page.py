@@ -5,8 +5,8 @@ import hashlib
 from django.db.models import F
 
 from catalog.models import Product
+from shop.testing.factories import make_variant
 from tests.support.candidates import all_held, closed_raffle, open_raffle, run
-from tests.support.factories import make_variant
 
 
 def test_a_draw_can_be_checked_by_hand(client):

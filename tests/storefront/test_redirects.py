@@ -6,11 +6,11 @@ from branding.models import Page, Redirect
 from catalog.cache import forget_on_commit
 from catalog.models import Product
 from core.shared_pages import has_own_middleware
+from shop.testing.factories import make_variant
 from spreadsheets.redirects import import_redirects
 from tests.backoffice.test_files import press, upload
 from tests.spreadsheets.samples import refusal, run, send
 from tests.support.admin import submit
-from tests.support.factories import make_variant
 
 HEADER = "Redirect from,Redirect to\n"
 ADD = "/admin/branding/redirect/add/"

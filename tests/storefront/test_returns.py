@@ -7,10 +7,10 @@ from django.utils.dateformat import format as format_date
 
 from orders import services
 from orders.models import Return
+from shop.testing.factories import make_variant
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from tests.support.buyers import approve, make_tees, staff_do, tab_on, units
-from tests.support.factories import make_variant
 from tests.support.guests import place_as_guest
-from tests.support.shopping import audit, fresh, pay, place, ship
 
 
 @pytest.fixture

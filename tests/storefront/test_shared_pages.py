@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from django.test import Client
 
 from likes.models import Like
+from shop.testing.factories import make_product, make_variant
 from tests.support.admin import open_form
-from tests.support.factories import make_product, make_variant
 
 PUBLIC = "public, max-age=1"
 OWN_ORIGIN = {"Origin": "http://testserver"}

@@ -11,11 +11,11 @@ from drops import services
 from drops.models import Entry, Place, Raffle, Reminder
 from drops.services.drawing import draw as rank_tickets
 from orders.models import ShippingMethod
+from shop.testing.factories import make_customer, make_product, make_variant
+from shop.testing.shopping import cancel, fresh, pay, place
 from tests.support.addresses import BERLIN
 from tests.support.candidates import enter, join
-from tests.support.factories import make_customer, make_product, make_variant
 from tests.support.mail import send_all_mail
-from tests.support.shopping import cancel, fresh, pay, place
 
 HOUR = timedelta(hours=1)
 

@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from catalog.services import update_product, update_variant
 from orders.services import set_cart_line
+from shop.testing.factories import make_customer, make_product, make_variant
+from shop.testing.shopping import cancel, pay, place
 from tests.support.candidates import HOUR, open_raffle
 from tests.support.early_access import invite, upcoming_variant
-from tests.support.factories import make_customer, make_product, make_variant
 from tests.support.live_pages import polled, seen, tab_of
-from tests.support.shopping import cancel, pay, place
 from tests.support.tabs import Tab
 from waiting_room import tasks
 from waiting_room.services import join

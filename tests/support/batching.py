@@ -10,7 +10,7 @@ from orders.placing import submit
 from orders.placing.batch import batch_size
 from orders.placing.requests import OrderRequest
 from orders.services import Line, Terms
-from tests.support.factories import make_customer
+from shop.testing.factories import make_customer
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from django.core import mail
 from core.models import Delivery
 from orders import services
 from orders.links import key_for
-from tests.support.factories import make_product, make_variant
+from shop.testing.factories import make_product, make_variant
 from tests.support.mail import send_all_mail
 from tests.support.tabs import Tab
 

@@ -7,8 +7,8 @@ from django.utils import timezone
 from drops import services
 from drops.models import Raffle
 from drops.selectors import drawn_entries
-from tests.support.factories import make_customer, make_product, make_variant
-from tests.support.shopping import place
+from shop.testing.factories import make_customer, make_product, make_variant
+from shop.testing.shopping import place
 
 HOUR = timedelta(hours=1)
 

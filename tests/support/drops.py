@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from drops.services import create_drop
-from tests.support.factories import make_variant
+from shop.testing.factories import make_variant
 
 
 def days(count):

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from catalog.early_access import set_early_access
 from catalog.models import Product
-from tests.support.factories import make_customers, make_product, make_variant
+from shop.testing.factories import make_customers, make_product, make_variant
 
 
 def upcoming_variant(stock=10, **fields):

@@ -5,9 +5,9 @@ from django.core import mail
 from rest_framework.test import APIClient
 
 from accounts.guests import create_guest, token_for
-from tests.support.factories import make_customer
+from shop.testing.factories import make_customer
+from shop.testing.shopping import place
 from tests.support.mail import send_all_mail
-from tests.support.shopping import place
 
 EMAIL = "kim@example.com"
 

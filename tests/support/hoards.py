@@ -9,9 +9,9 @@ from accounts.guests import create_guest
 from drops.services import serve_waitlists
 from orders.models import Order
 from orders.services import expire_reservations
-from tests.support.factories import api_client, make_customer
+from shop.testing.factories import api_client, make_customer
+from shop.testing.shopping import post_order
 from tests.support.guests import guest_client
-from tests.support.shopping import post_order
 
 HOLD = 600
 HOARDER, ELSEWHERE = "203.0.113.7", "198.51.100.20"

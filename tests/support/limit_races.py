@@ -6,9 +6,10 @@ from functools import partial
 from orders import events
 from orders.placing import batch
 from orders.services import reconcile_payments
-from tests.support.factories import make_variant
-from tests.support.racing import in_background, lock_waiters, wait_until
-from tests.support.shopping import expire, fresh, pay, place
+from shop.testing.factories import make_variant
+from shop.testing.racing import in_background
+from shop.testing.shopping import expire, fresh, pay, place
+from tests.support.racing import lock_waiters, wait_until
 
 
 def let_two_count_unlocked(monkeypatch, limit):

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from orders import services
 from orders.models import OrderLine
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import fresh
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import fresh
 
 
 def sizes(*stocks, price=1000, **product_fields):

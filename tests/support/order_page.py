@@ -2,8 +2,8 @@
 
 from django.contrib.messages import get_messages
 
+from shop.testing.factories import make_product, make_variant
 from tests.support.admin import open_form
-from tests.support.factories import make_product, make_variant
 
 
 def order_url(order, page="change"):

@@ -26,18 +26,18 @@ from newsletter.invitations import feed_invitations, mail_invitations
 from newsletter.models import Confirmation
 from orders import services
 from orders.models import ShippingMethod, TaxRate
+from shop.testing.factories import make_coupon, make_product, make_set, make_staff, make_variant
+from shop.testing.shopping import cancel, expire, pay, place, ship
 from tests.support import candidates, early_access
 from tests.support import order_changes as changes
 from tests.support.addresses import JEJU, SEOUL
 from tests.support.drops import days, drop_of
-from tests.support.factories import make_coupon, make_product, make_set, make_staff, make_variant
 from tests.support.gateways import running_toss
 from tests.support.guests import mailed_link, place_as_guest, verified_customer
 from tests.support.languages import offer_languages
 from tests.support.mail import send_all_mail
 from tests.support.pages import write_page
 from tests.support.promotions import make_promotion
-from tests.support.shopping import cancel, expire, pay, place, ship
 from tests.support.two_step import code_from
 from tests.support.walk import Walk
 

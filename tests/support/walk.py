@@ -6,10 +6,10 @@ from typing import NamedTuple
 from django.test import Client
 from django.test.signals import template_rendered
 
+from shop.testing.shopping import place
 from tests.support.addresses import SEOUL
 from tests.support.guests import verified_customer
 from tests.support.mail import send_all_mail
-from tests.support.shopping import place
 
 
 class Seen(NamedTuple):

@@ -21,11 +21,7 @@ from drops.services import create_drop
 from orders.emails.small_print import small_print
 from orders.models import Order
 from orders.pricing.rates import save_shipping_method
-from spreadsheets.catalog import export_products
-from spreadsheets.tables import csv_chunks
-from tests.spreadsheets.samples import as_csv, records, send
-from tests.support.admin import open_form, submit
-from tests.support.factories import (
+from shop.testing.factories import (
     api_client,
     make_customer,
     make_product,
@@ -33,6 +29,10 @@ from tests.support.factories import (
     make_staff,
     make_variant,
 )
+from spreadsheets.catalog import export_products
+from spreadsheets.tables import csv_chunks
+from tests.spreadsheets.samples import as_csv, records, send
+from tests.support.admin import open_form, submit
 from tests.support.languages import offer_languages
 
 GERMAN = {"Accept-Language": "de"}

@@ -6,7 +6,7 @@ import time_machine
 from django_redis import get_redis_connection
 from redis.commands.core import Script
 
-from tests.support.factories import make_product, make_variant
+from shop.testing.factories import make_product, make_variant
 from tests.waiting_room.support import Drop
 from waiting_room import queue, tasks
 

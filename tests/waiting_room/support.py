@@ -5,8 +5,8 @@ from django.test import override_settings
 
 from catalog.services import update_product
 from core.errors import ShopError
-from tests.support.factories import make_customers
-from tests.support.shopping import place
+from shop.testing.factories import make_customers
+from shop.testing.shopping import place
 from waiting_room import services
 
 

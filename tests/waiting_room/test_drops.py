@@ -11,10 +11,10 @@ from catalog.services import update_product
 from catalog.stock import adjust_stock
 from drops.services import end_drop, update_drop
 from orders.services import expire_reservations
+from shop.testing.factories import api_client, make_customers, make_product, make_variant
+from shop.testing.shopping import audit, cancel, pay, place
 from tests.support.drops import drop_of, three_products
 from tests.support.early_access import invite
-from tests.support.factories import api_client, make_customers, make_product, make_variant
-from tests.support.shopping import audit, cancel, pay, place
 from tests.waiting_room.support import Drop as Room
 from tests.waiting_room.support import redis_stopped
 from waiting_room.errors import NotAdmitted

@@ -6,9 +6,9 @@ import pytest
 from django.utils import timezone
 
 from catalog.errors import NotOnSale
+from shop.testing.factories import api_client, make_customers, make_product, make_variant
+from shop.testing.shopping import pay, place, post
 from tests.support.early_access import invite, open_early
-from tests.support.factories import api_client, make_customers, make_product, make_variant
-from tests.support.shopping import pay, place, post
 from waiting_room import services
 from waiting_room.errors import NotAdmitted
 

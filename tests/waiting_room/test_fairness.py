@@ -8,7 +8,7 @@ from django_redis import get_redis_connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.factories import make_customers
+from shop.testing.factories import make_customers
 from waiting_room.models import Turn
 
 TURN_SECONDS = 20

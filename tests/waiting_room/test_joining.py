@@ -9,9 +9,9 @@ from django.test import Client, RequestFactory
 from django.utils import timezone
 
 from catalog import demand
+from shop.testing.factories import make_customer, make_customers
 from storefront.views.joining import answer_joins
 from tests.support.database import statements
-from tests.support.factories import make_customer, make_customers
 from waiting_room import stamps
 from waiting_room.joining import lot_of
 

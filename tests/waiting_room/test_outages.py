@@ -10,9 +10,9 @@ from django_redis import get_redis_connection
 from core.redis import CircuitBreaker, CircuitBreakerRedis
 from orders.models import Order
 from shop.settings.environment import whole_number_or_never
-from tests.support.factories import api_client, make_customers
-from tests.support.racing import race, tally
-from tests.support.shopping import cancel, pay, post_order
+from shop.testing.factories import api_client, make_customers
+from shop.testing.racing import race, tally
+from shop.testing.shopping import cancel, pay, post_order
 from tests.waiting_room.support import redis_stopped
 from waiting_room import outages, tasks
 

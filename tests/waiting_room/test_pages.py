@@ -7,10 +7,10 @@ import pytest
 from django.utils import timezone
 
 from core.redis import CircuitBreakerRedis
+from shop.testing.factories import make_customer
+from shop.testing.shopping import pay, place
 from storefront.views.queue_polls import poll_url
 from tests.support.database import statements
-from tests.support.factories import make_customer
-from tests.support.shopping import pay, place
 from tests.waiting_room.support import redis_stopped
 from waiting_room import tasks
 from waiting_room.tickets import Ticket

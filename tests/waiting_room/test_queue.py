@@ -10,11 +10,11 @@ from django_redis import get_redis_connection
 
 from catalog.models import Product, Variant
 from catalog.services import delete_product
+from shop.testing.factories import api_client, make_customers, make_product
+from shop.testing.racing import race, tally
+from shop.testing.shopping import pay, post, post_order
 from tests.spreadsheets.samples import send
 from tests.support.database import statements
-from tests.support.factories import api_client, make_customers, make_product
-from tests.support.racing import race, tally
-from tests.support.shopping import pay, post, post_order
 from tests.waiting_room.support import Drop
 from waiting_room import tasks
 from waiting_room.queue import _key, ask_queue, queue_length

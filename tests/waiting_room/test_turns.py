@@ -13,11 +13,11 @@ from orders.models import Order
 from orders.paying.outcomes import settle_payment
 from orders.placing.batch import place_orders
 from payments.gateways.base import Outcome, State
+from shop.testing.factories import make_customer, make_product, make_variant
+from shop.testing.racing import race, tally
+from shop.testing.shopping import audit, cancel, expire, fresh, pay, place
 from tests.support.batching import request_for
 from tests.support.database import statements
-from tests.support.factories import make_customer, make_product, make_variant
-from tests.support.racing import race, tally
-from tests.support.shopping import audit, cancel, expire, fresh, pay, place
 from tests.waiting_room.support import Drop
 from waiting_room.models import Turn
 from waiting_room.turns import prune_turns

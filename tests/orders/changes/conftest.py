@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.shopping import audit
+from shop.testing.shopping import audit
 
 
 @pytest.fixture(autouse=True)

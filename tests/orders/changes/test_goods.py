@@ -9,11 +9,12 @@ from orders.errors import LimitReached
 from orders.limits.early_access import units_left
 from orders.limits.lookalikes import lookalike_orders
 from orders.order_items import read_listings
+from shop.testing.factories import counters, make_variant
+from shop.testing.shopping import cancel, fresh, pay, place, ship
 from tests.support import candidates
 from tests.support.addresses import BERLIN, NEW_YORK, OREGON
 from tests.support.database import all_rows
 from tests.support.early_access import invite, upcoming_variant
-from tests.support.factories import counters, make_variant
 from tests.support.order_changes import (
     approve,
     ask_return,
@@ -27,7 +28,6 @@ from tests.support.order_changes import (
     sizes,
     swap,
 )
-from tests.support.shopping import cancel, fresh, pay, place, ship
 
 
 def exchange(order, variant, **more):

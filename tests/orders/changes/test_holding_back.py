@@ -3,6 +3,7 @@
 import pytest
 
 from orders import services
+from shop.testing.shopping import fresh, pay, place, post, ship
 from spreadsheets.orders.picking import pick_list
 from tests.support.addresses import BERLIN
 from tests.support.order_changes import (
@@ -16,7 +17,6 @@ from tests.support.order_changes import (
     sizes,
 )
 from tests.support.reversals import dispute, refund_at_the_gateway
-from tests.support.shopping import fresh, pay, place, post, ship
 
 NEXT_DOOR = BERLIN | {"line1": "Torstraße 2"}
 

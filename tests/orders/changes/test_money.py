@@ -4,8 +4,9 @@ import pytest
 
 from core.errors import Invalid, WrongState
 from orders.models import ShippingMethod, TaxRate
+from shop.testing.factories import counters, make_coupon, make_variant
+from shop.testing.shopping import cancel, fresh, pay, place, ship
 from tests.support.addresses import BERLIN
-from tests.support.factories import counters, make_coupon, make_variant
 from tests.support.order_changes import (
     ask_return,
     cancel_rest,
@@ -16,7 +17,6 @@ from tests.support.order_changes import (
     send_back,
     ship_some,
 )
-from tests.support.shopping import cancel, fresh, pay, place, ship
 
 
 def taxed_order(customer, *, included=False):

@@ -6,9 +6,9 @@ from core.errors import Invalid
 from orders import services
 from orders.errors import PriceChanged
 from orders.models import ShippingMethod, TaxRate
+from shop.testing.factories import make_variant
+from shop.testing.shopping import audit, fresh, pay, place
 from tests.support.addresses import BERLIN, JEJU, SEOUL, without
-from tests.support.factories import make_variant
-from tests.support.shopping import audit, fresh, pay, place
 
 BUDAPEST = BERLIN | {"city": "Budapest", "postal_code": "1051", "country": "HU"}
 NICOSIA = BERLIN | {"city": "Nicosia", "postal_code": "1010", "country": "CY"}

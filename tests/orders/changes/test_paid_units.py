@@ -6,8 +6,9 @@ from core.errors import Invalid, WrongState
 from orders import services
 from orders.models import ShippingMethod, TaxRate
 from payments.gateways.base import DisputeState
+from shop.testing.factories import api_client, counters, make_coupon, make_variant
+from shop.testing.shopping import fresh, pay, place, post, ship
 from tests.support.addresses import BERLIN
-from tests.support.factories import api_client, counters, make_coupon, make_variant
 from tests.support.order_changes import (
     approve,
     ask_return,
@@ -22,7 +23,6 @@ from tests.support.order_changes import (
     swap,
 )
 from tests.support.reversals import close_dispute, dispute
-from tests.support.shopping import fresh, pay, place, post, ship
 
 
 def exchanged(order, variant, units=1, **more):

@@ -10,8 +10,9 @@ from core.models import Event
 from orders import services
 from orders.errors import LimitReached, PriceChanged
 from orders.models import Shipment
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import fresh, pay, place, ship
 from tests.support.addresses import BERLIN, NEW_YORK, OREGON
-from tests.support.factories import make_product, make_variant
 from tests.support.held_offers import charge_for_delivery
 from tests.support.order_changes import (
     approve,
@@ -23,7 +24,6 @@ from tests.support.order_changes import (
     ship_some,
     sizes,
 )
-from tests.support.shopping import fresh, pay, place, ship
 
 
 def test_an_order_is_packing_until_its_last_parcel():

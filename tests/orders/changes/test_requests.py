@@ -4,9 +4,9 @@ import pytest
 
 from core.errors import IdempotencyKeyReused, Invalid, NotFound, WrongState
 from orders import services
+from shop.testing.shopping import cancel, pay, place, ship
 from tests.support import order_changes as changes
 from tests.support.database import all_rows
-from tests.support.shopping import cancel, pay, place, ship
 
 # Each takes an order, its product's sizes, and a number that makes the request differ.
 CHANGES = {

@@ -18,14 +18,14 @@ from orders.fulfilment.packing import NOT_FLAGGED, lines_to_pick
 from orders.links import private_url
 from orders.models import Order, OrderLine, Return, Shipment, ShippingMethod, TaxRate, Withdrawal
 from orders.refunds.balances import balance_of
+from shop.testing.factories import counters, make_coupon, make_set, make_variant
+from shop.testing.shopping import audit, fresh, pay, place, post, ship
 from spreadsheets.orders import export_money
 from tests.support import order_changes as changes
 from tests.support import reversals
 from tests.support.addresses import BERLIN
 from tests.support.buyers import new_mails
-from tests.support.factories import counters, make_coupon, make_set, make_variant
 from tests.support.languages import offer_languages
-from tests.support.shopping import audit, fresh, pay, place, post, ship
 
 
 @pytest.fixture(autouse=True)

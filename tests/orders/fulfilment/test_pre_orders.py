@@ -14,12 +14,12 @@ from core.models import Event
 from orders import services, tasks
 from orders.fulfilment import ship_dates
 from orders.models import MovedOrder, OrderLine, ShipDateChange, TimelineEntry
+from shop.testing.factories import api_client, make_staff, make_variant
+from shop.testing.shopping import audit, cancel, fresh, pay, place, post, ship
 from tests.support.admin import form_on, open_form, said, submit
 from tests.support.buyers import make_tees, new_mails, tab_on
 from tests.support.database import other_connection
-from tests.support.factories import api_client, make_staff, make_variant
 from tests.support.racing import queue_behind
-from tests.support.shopping import audit, cancel, fresh, pay, place, post, ship
 from tests.support.tabs import Tab
 
 MARCH, MAY = date(2040, 3, 1), date(2040, 5, 1)

@@ -10,11 +10,11 @@ from catalog.models import EarlyAccess
 from core.models import Event
 from orders import services
 from orders.models import Order
+from shop.testing.factories import api_client, make_staff, make_variant
+from shop.testing.shopping import audit, cancel, expire, fresh, pay, place, post, post_order
 from tests.support.admin import open_form, submit
 from tests.support.early_access import invite, open_early, open_to_all, upcoming_variant
-from tests.support.factories import api_client, make_staff, make_variant
 from tests.support.guests import guest_client, place_as_guest, verified_customer
-from tests.support.shopping import audit, cancel, expire, fresh, pay, place, post, post_order
 from tests.support.tabs import Tab
 
 

@@ -6,12 +6,12 @@ from audience.models import Contact
 from catalog.errors import NotOnSale
 from catalog.models import EarlyAccess
 from orders.limits.early_access import Invitations, may_queue_early
+from shop.testing.factories import make_customer, make_variant
+from shop.testing.shopping import audit, place, post
 from tests.support.admin import open_form, said, submit
 from tests.support.drops import days, drop_of
 from tests.support.early_access import open_early, upcoming_variant
-from tests.support.factories import make_customer, make_variant
 from tests.support.guests import EMAIL, place_as_guest, verified_customer
-from tests.support.shopping import audit, place, post
 
 
 def known(user, **facts):

@@ -6,9 +6,9 @@ from orders.models import Order
 from orders.placing.batch import place_orders
 from orders.placing.requests import Allocation
 from orders.services import cancel_order_as_staff
+from shop.testing.factories import api_client, make_customer, make_product, make_variant
+from shop.testing.shopping import cancel, expire, lapse, pay, place, post_order
 from tests.support.batching import request_for
-from tests.support.factories import api_client, make_customer, make_product, make_variant
-from tests.support.shopping import cancel, expire, lapse, pay, place, post_order
 
 
 def guarded(holds=1):

@@ -5,9 +5,9 @@ from orders import tasks
 from orders.errors import LimitReached
 from orders.placing.batch import place_orders
 from orders.placing.prepare import prepare_orders
+from shop.testing.factories import make_product, make_variant
+from shop.testing.shopping import place
 from tests.support.batching import request_for
-from tests.support.factories import make_product, make_variant
-from tests.support.shopping import place
 
 
 def test_an_order_that_was_on_its_way_when_limit_by_was_set_counts():

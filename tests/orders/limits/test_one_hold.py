@@ -9,12 +9,12 @@ from drops.models import Place
 from orders import tasks
 from orders.models import Order, OrderLine
 from privacy.erasing import erase_own_account
+from shop.testing.factories import counters, make_product, make_variant
+from shop.testing.shopping import audit, cancel, fresh, pay, place, post
 from tests.support.database import all_rows, statements
-from tests.support.factories import counters, make_product, make_variant
 from tests.support.guests import verified_customer
 from tests.support.hoards import ELSEWHERE, HOARDER, HOLD, Buyer, seconds_held, unverified
 from tests.support.hoards import wait as wait
-from tests.support.shopping import audit, cancel, fresh, pay, place, post
 
 DAY = 86_400
 

@@ -12,17 +12,12 @@ from orders.limits.base import Occasion
 from orders.models import OrderIdentity
 from orders.placing.batch import place_orders
 from orders.services import reconcile_payments
+from shop.testing.factories import api_client, make_customer, make_product, make_variant
+from shop.testing.racing import tally
+from shop.testing.shopping import audit, cancel, expire, fresh, pay, place, post_order
 from tests.support.addresses import BERLIN, NEW_YORK, SEOUL
 from tests.support.batching import request_for
-from tests.support.factories import (
-    api_client,
-    make_customer,
-    make_product,
-    make_variant,
-)
 from tests.support.guests import place_as_guest
-from tests.support.racing import tally
-from tests.support.shopping import audit, cancel, expire, fresh, pay, place, post_order
 
 _tags = count(1)
 

@@ -12,9 +12,9 @@ from orders.models import OrderLine
 from orders.models.lines import USES_UP_LIMITS
 from orders.placing.batch import place_orders
 from orders.services import reconcile_payments
+from shop.testing.factories import make_variant
+from shop.testing.shopping import expire, fresh, pay, place
 from tests.support.batching import request_for
-from tests.support.factories import make_variant
-from tests.support.shopping import expire, fresh, pay, place
 
 
 class OneUnitOverAllProducts(Limit):

@@ -11,12 +11,12 @@ from hypothesis.stateful import invariant, rule
 from inventory.errors import OutOfStock
 from orders import services
 from orders.audit.sets import differences
+from shop.testing import shopping
+from shop.testing.factories import make_customer, make_product, make_set
 from tests.orders.machine.buying import Buying
 from tests.orders.machine.changing import Changing
 from tests.orders.machine.model import PAID, TICKETS, given_some, one_of, picks
 from tests.orders.machine.refunding import ways
-from tests.support import shopping
-from tests.support.factories import make_customer, make_product, make_set
 
 UNITS = (2, 1)
 

@@ -15,10 +15,10 @@ from core.errors import ShopError, WrongState
 from inventory.errors import OutOfStock
 from orders.errors import LimitReached
 from payments.models import MoneyEntry
+from shop.testing import shopping
+from shop.testing.factories import make_customer
 from spreadsheets.orders import export_money
 from tests.orders.machine.model import PAID, TICKETS, Model, given_some, one_of, picks, quantities
-from tests.support import shopping
-from tests.support.factories import make_customer
 
 
 class Buying(Model):

@@ -12,10 +12,10 @@ from hypothesis.stateful import rule
 from core.errors import Invalid, WrongState
 from inventory.errors import OutOfStock
 from orders import services
+from shop.testing import shopping
 from tests.orders.machine.model import PAID, given_some, one_of, picks, quantities
 from tests.orders.machine.refunding import Refunding, ways
 from tests.support import order_changes as changes
-from tests.support import shopping
 from tests.support.addresses import BERLIN
 
 

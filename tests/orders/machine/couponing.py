@@ -11,10 +11,10 @@ from hypothesis.stateful import rule
 from coupons.batches import create_batch
 from coupons.errors import CouponNotUsable
 from coupons.services import update_coupon
+from shop.testing import shopping
+from shop.testing.factories import make_customer
 from tests.orders.machine.buying import Buying
 from tests.orders.machine.model import TICKETS, quantities
-from tests.support import shopping
-from tests.support.factories import make_customer
 
 
 class Couponing(Buying):

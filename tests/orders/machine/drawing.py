@@ -13,11 +13,12 @@ from core.errors import WrongState
 from drops import services
 from inventory.errors import OutOfStock
 from orders.models import Order
+from shop.testing import shopping
+from shop.testing.factories import make_customer
 from tests.orders.machine.buying import Buying
 from tests.orders.machine.model import PRIZE, one_of, picks
-from tests.support import candidates, shopping
+from tests.support import candidates
 from tests.support.addresses import BERLIN
-from tests.support.factories import make_customer
 
 
 class Drawing(Buying):

@@ -13,12 +13,12 @@ from orders.models import Order, OrderLine, ShippingMethod, TaxRate
 from orders.refunds.balances import balance_of
 from payments.models import MoneyEntry
 from payments.selectors import revenue_entries
+from shop.testing import shopping
+from shop.testing.factories import make_customer, make_product, make_variant
+from shop.testing.services import empty_database
 from spreadsheets.orders import export_money
-from tests.support import shopping
 from tests.support.addresses import BERLIN
-from tests.support.database import empty_database
 from tests.support.drops import drop_of
-from tests.support.factories import make_customer, make_product, make_variant
 from tests.support.invoices import papers
 from tests.support.order_changes import sizes
 

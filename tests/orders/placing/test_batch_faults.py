@@ -6,9 +6,9 @@ from django.db import connection
 from core.errors import Invalid
 from orders.placing.batch import place_orders
 from orders.placing.prepare import prepare_orders
+from shop.testing.factories import make_variant
+from shop.testing.shopping import cancel, place
 from tests.support.batching import request_for
-from tests.support.factories import make_variant
-from tests.support.shopping import cancel, place
 
 
 def test_an_old_look_at_the_stock_does_not_refuse_those_who_saw_more():

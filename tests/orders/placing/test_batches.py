@@ -12,9 +12,7 @@ from orders import services
 from orders.models import CartLine, Order, ShippingMethod, TaxRate
 from orders.placing.batch import place_orders
 from orders.placing.requests import OrderRequest
-from tests.support.batching import request_for
-from tests.support.database import statements
-from tests.support.factories import (
+from shop.testing.factories import (
     counters,
     make_coupon,
     make_customer,
@@ -22,7 +20,9 @@ from tests.support.factories import (
     make_product,
     make_variant,
 )
-from tests.support.shopping import ADDRESS, audit, place
+from shop.testing.shopping import ADDRESS, audit, place
+from tests.support.batching import request_for
+from tests.support.database import statements
 
 
 def outcomes(requests):

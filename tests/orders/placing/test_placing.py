@@ -6,8 +6,7 @@ from django.utils import timezone
 from catalog.models import Product, Variant
 from core.models import Event
 from orders.models import Order, ShippingMethod, TaxRate
-from tests.support.database import statements
-from tests.support.factories import (
+from shop.testing.factories import (
     api_client,
     counters,
     make_coupon,
@@ -15,7 +14,8 @@ from tests.support.factories import (
     make_product,
     make_variant,
 )
-from tests.support.shopping import ADDRESS, audit, cancel, expire, place, post, post_order
+from shop.testing.shopping import ADDRESS, audit, cancel, expire, place, post, post_order
+from tests.support.database import statements
 
 
 def test_an_order_holds_its_quantity_and_is_priced_on_the_server(api):

@@ -9,8 +9,8 @@ from django.db import connection
 
 from core.errors import Unavailable
 from orders.models import Order
-from tests.support.factories import counters, make_variant
-from tests.support.shopping import ADDRESS, post, post_order
+from shop.testing.factories import counters, make_variant
+from shop.testing.shopping import ADDRESS, post, post_order
 
 seen = []
 

@@ -5,12 +5,12 @@ import pytest
 from drops.models import Entry, Place
 from orders import services
 from orders.models import Order, ShippingMethod, TaxRate
+from shop.testing.factories import make_coupon, make_product, make_variant
+from shop.testing.shopping import fresh, pay, place, post, post_order
 from tests.storefront.test_checkout import at_checkout
 from tests.support.addresses import BERLIN, HONG_KONG, JEJU, NEW_YORK, OREGON, without
 from tests.support.candidates import close, enter, open_raffle, run
-from tests.support.factories import make_coupon, make_product, make_variant
 from tests.support.guests import EMAIL
-from tests.support.shopping import fresh, pay, place, post, post_order
 
 VAGUE = without(NEW_YORK, "region", "postal_code")
 BOTH = ["address.region", "address.postal_code"]

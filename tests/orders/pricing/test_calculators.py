@@ -16,10 +16,10 @@ from orders import calculators
 from orders.calculators import Taxes
 from orders.models import Order, OrderLine, ShippingMethod, TaxRate
 from orders.placing import submit
+from shop.testing.factories import counters, make_variant
+from shop.testing.racing import in_background
+from shop.testing.shopping import audit, place, post, post_order
 from tests.support.addresses import BERLIN, NEW_YORK
-from tests.support.factories import counters, make_variant
-from tests.support.racing import in_background
-from tests.support.shopping import audit, place, post, post_order
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "extending.md").read_text()
 

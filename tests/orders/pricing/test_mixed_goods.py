@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from orders import services
 from orders.models import Order, OrderLine, ShippingMethod, TaxRate
+from shop.testing.factories import make_coupon, make_customer, make_variant
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from tests.spreadsheets.samples import records, run
 from tests.support.addresses import NEW_YORK
-from tests.support.factories import make_coupon, make_customer, make_variant
 from tests.support.order_changes import cancel_some
 from tests.support.reversals import refund_at_the_gateway
-from tests.support.shopping import audit, fresh, pay, place, ship
 
 GOODS = st.lists(
     st.tuples(st.integers(1, 20_000), st.integers(1, 3), st.booleans(), st.booleans()),

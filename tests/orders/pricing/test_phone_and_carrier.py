@@ -6,10 +6,10 @@ from django.test import Client
 from core.errors import Invalid
 from orders import services
 from orders.models import ShippingMethod
+from shop.testing.factories import api_client, make_customer, make_staff, make_variant
+from shop.testing.shopping import pay, place, ship
 from tests.support.addresses import SEOUL
-from tests.support.factories import api_client, make_customer, make_staff, make_variant
 from tests.support.order_changes import redirect
-from tests.support.shopping import pay, place, ship
 
 REACHABLE = SEOUL | {"phone": "010-1234-5678"}
 

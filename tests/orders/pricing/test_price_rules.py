@@ -11,10 +11,10 @@ from core.errors import Unavailable
 from orders import services
 from orders.cart.review import Reviewer
 from orders.models import Order
+from shop.testing.factories import make_customer, make_product, make_variant
+from shop.testing.shopping import cancel, place
 from tests.support.candidates import join, serve
-from tests.support.factories import make_customer, make_product, make_variant
 from tests.support.promotions import make_promotion
-from tests.support.shopping import cancel, place
 
 _DOCS = (Path(__file__).parents[3] / "docs" / "extending.md").read_text()
 _HOW_TO = {}

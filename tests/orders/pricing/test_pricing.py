@@ -8,8 +8,8 @@ from core.money import percent_of, split, to_minor
 from coupons.models import Coupon
 from orders.models import ShippingMethod, TaxRate
 from payments.models import SandboxCharge
-from tests.support.factories import make_coupon, make_variant
-from tests.support.shopping import ADDRESS, audit, pay, place, post, post_order
+from shop.testing.factories import make_coupon, make_variant
+from shop.testing.shopping import ADDRESS, audit, pay, place, post, post_order
 
 
 def test_yen_reach_the_gateway_whole(settings, customer):

@@ -5,12 +5,12 @@ import pytest
 from addresses.countries import country_names
 from addresses.library import rules_for
 from orders.models import ShippingMethod, Surcharge, TaxRate
+from shop.testing.factories import make_variant
+from shop.testing.shopping import audit, fresh, pay, place, post
 from tests.backoffice.test_rates import METHODS, RATES, rows
 from tests.spreadsheets.samples import records, run
 from tests.support.addresses import BERLIN, NEW_YORK
 from tests.support.admin import submit
-from tests.support.factories import make_variant
-from tests.support.shopping import audit, fresh, pay, place, post
 
 
 @pytest.mark.parametrize(

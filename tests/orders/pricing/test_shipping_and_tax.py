@@ -8,15 +8,9 @@ from orders.placing.batch import place_orders
 from orders.placing.requests import OrderRequest
 from orders.pricing.totals import reprice_order
 from orders.services import Line, Terms
+from shop.testing.factories import api_client, make_coupon, make_customers, make_staff, make_variant
+from shop.testing.shopping import audit, fresh, place, post, post_order
 from tests.support.addresses import BERLIN, JEJU, NEW_YORK, OREGON, SEOUL
-from tests.support.factories import (
-    api_client,
-    make_coupon,
-    make_customers,
-    make_staff,
-    make_variant,
-)
-from tests.support.shopping import audit, fresh, place, post, post_order
 
 BANDS = [{"up_to_grams": 3000, "price": 1200}, {"up_to_grams": 500, "price": 500}]
 ISLAND = {"country": "KR", "postal_from": "63000", "postal_to": "63644", "amount": 3000}

@@ -7,12 +7,12 @@ from drops.models import Entry
 from orders.errors import LimitReached
 from orders.models import OrderIdentity, ShippingMethod, TaxRate
 from orders.pricing.rates import stray_surcharges, stray_tax_rates
+from shop.testing.factories import make_variant
+from shop.testing.shopping import place
 from tests.orders.limits.test_one_per_person import limited
 from tests.support.addresses import BERLIN, NEW_YORK
 from tests.support.candidates import enter, open_raffle
-from tests.support.factories import make_variant
 from tests.support.migrating import migrated_back_to
-from tests.support.shopping import place
 
 pytestmark = pytest.mark.direct_connection
 

@@ -15,9 +15,7 @@ from orders.models import Order, OrderLine, ShippingMethod, TaxRate
 from orders.models.tax_by_rate import refund_by_rate
 from orders.pricing.rates import save_tax_rate
 from orders.pricing.tax import tax_free_amount
-from tests.spreadsheets.samples import records, run
-from tests.support.addresses import BERLIN, NEW_YORK
-from tests.support.factories import (
+from shop.testing.factories import (
     api_client,
     make_coupon,
     make_customer,
@@ -25,8 +23,10 @@ from tests.support.factories import (
     make_staff,
     make_variant,
 )
+from shop.testing.shopping import audit, fresh, pay, place
+from tests.spreadsheets.samples import records, run
+from tests.support.addresses import BERLIN, NEW_YORK
 from tests.support.order_changes import cancel_some
-from tests.support.shopping import audit, fresh, pay, place
 
 
 @pytest.fixture

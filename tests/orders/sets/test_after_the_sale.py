@@ -15,11 +15,11 @@ from orders import services
 from orders.audit.sets import differences
 from orders.models import Order, OrderLine, TaxRate
 from privacy.exporting import _order as exported
+from shop.testing.factories import api_client, counters, make_product, make_set, make_variant
+from shop.testing.shopping import audit, fresh, pay, place, post, post_order, ship
 from tests.backoffice.test_roles import member_of
 from tests.support import order_changes as changes
 from tests.support.addresses import BERLIN
-from tests.support.factories import api_client, counters, make_product, make_set, make_variant
-from tests.support.shopping import audit, fresh, pay, place, post, post_order, ship
 
 
 def make_shop():

@@ -12,9 +12,9 @@ from orders import services
 from orders.errors import LimitReached
 from orders.order_items import Item, read_listings
 from orders.pricing.lines import lines_for
+from shop.testing.factories import counters, make_product, make_set, make_variant
+from shop.testing.shopping import audit, expire, fresh, pay, place, ship
 from tests.support.drops import drop_of
-from tests.support.factories import counters, make_product, make_set, make_variant
-from tests.support.shopping import audit, expire, fresh, pay, place, ship
 
 
 @pytest.fixture

@@ -12,15 +12,15 @@ from core.outbox.dispatching import dispatch_events
 from orders import services
 from orders.models import Order, Return
 from orders.search.finding import with_product
+from shop.testing.factories import make_set
+from shop.testing.shopping import audit, fresh, pay, place, ship
 from spreadsheets.orders import export_orders, import_tracking
 from tests.orders.sets.test_after_the_sale import make_shop
 from tests.spreadsheets.samples import as_csv, records, run
 from tests.spreadsheets.samples import send as upload
 from tests.support import order_changes as changes
 from tests.support.buyers import tab_on
-from tests.support.factories import make_set
 from tests.support.order_page import filled, order_url, send, told
-from tests.support.shopping import audit, fresh, pay, place, ship
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 

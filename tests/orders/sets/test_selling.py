@@ -19,10 +19,10 @@ from orders.cart.lines import add_to_cart
 from orders.cart.reorder import refill_cart
 from orders.errors import LimitReached
 from orders.placing.prepare import quote_order
+from shop.testing.factories import counters, make_product, make_set, make_variant
+from shop.testing.shopping import ADDRESS, audit, expire, fresh, pay, place
 from tests.support import candidates
 from tests.support.drops import days, drop_of
-from tests.support.factories import counters, make_product, make_set, make_variant
-from tests.support.shopping import ADDRESS, audit, expire, fresh, pay, place
 from waiting_room.errors import NotAdmitted
 from waiting_room.services import join
 
