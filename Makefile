@@ -15,7 +15,7 @@ run: $(INSTALLED)
 test: $(INSTALLED)
 	$(PYTEST) -m "not slow" $(ARGS)
 
-# Drills, fuzzers, and the tests that need Chromium, nginx, PgBouncer or SeaweedFS.
+# Drills, fuzzers, and the tests that need a program which .ci/run installs.
 test-slow: $(INSTALLED)
 	$(PYTEST) -m slow $(ARGS)
 

@@ -84,7 +84,7 @@ API = {
         r"GET (orders|returns|products|variants|stock|coupons|promotions|raffles|drops)/"
         r"(?!ledger|.*/invit|.*/codes/).*"
         r"|POST (orders|returns)/.*|PATCH orders/.*|POST customers/export/|POST raffles/.*/remove/"
-        r"|GET invoices/.*|\w+ withdrawals/.*"
+        r"|GET (invoices/.*|customers/\{id\}/)|\w+ withdrawals/.*"
         r"|\w+ subscribers/.*"
     ),
     "Merchandiser": (
