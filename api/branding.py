@@ -53,7 +53,7 @@ class FooterPageSerializer(InReadersLanguage, serializers.Serializer[Page]):
 
 class HomeSectionSerializer(InReadersLanguage, serializers.Serializer[HomeSection]):
     kind = serializers.CharField(help_text=", ".join(f"`{k}`" for k in HomeSection.Kind.values))
-    heading = serializers.CharField()
+    heading = serializers.SerializerMethodField()
     text = serializers.SerializerMethodField(help_text="Sanitised HTML.")
     picture = serializers.SerializerMethodField()
     picture_alt = serializers.SerializerMethodField()
@@ -62,6 +62,9 @@ class HomeSectionSerializer(InReadersLanguage, serializers.Serializer[HomeSectio
     collection = serializers.SerializerMethodField(help_text="Its slug.")
 
     # A section keeps what was typed while it was of another kind, and no page shows that.
+    def get_heading(self, section: HomeSection) -> str:
+        return "" if section.kind == HomeSection.Kind.NEXT_DROP else section.heading
+
     def get_text(self, section: HomeSection) -> str:
         return section.safe_text if section.is_written else ""
 

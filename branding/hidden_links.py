@@ -1,29 +1,35 @@
 """A link to what buyers cannot see yet is left out, since its words would give that away."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
 from urllib.parse import unquote, urlsplit
+
+from django.db.models import QuerySet
 
 from branding.models import Page
 from catalog.collections import published_collections
 from catalog.models import Drop, Product, public_now
 from catalog.selectors import public_drops
-from core.frontend import own_hosts
+from core.frontend import own_hosts, values_in
 
 # /collections/all/ lists every product, unless a published collection has this name.
 ALL_PRODUCTS = "all"
 
 _RECORD = re.compile(r"/(collections|drops|pages|products)/(.+?)/?")
+# The kind of record that each placeholder of `SHOP_FRONTEND_URLS` names.
+_NAMED_BY = {"handle": "products", "slug": "drops", "product": "product ids", "drop": "drop ids"}
 
 
 def hidden_among(addresses: Iterable[str]) -> set[str]:
     """One query for each kind of record that they lead to."""
-    records = {each: found for each in addresses if (found := _RECORD.fullmatch(own_path(each)))}
-    hidden = {
-        kind: _hidden_names(kind, {each[2] for each in records.values() if each[1] == kind})
-        for kind in {each[1] for each in records.values()}
-    }
-    return {address for address, found in records.items() if found[2] in hidden[found[1]]}
+    records = [(address, *record) for address in addresses for record in _records_at(address)]
+    names: dict[str, set[str]] = defaultdict(set)
+    for _address, kind, name in records:
+        names[kind].add(name)
+    hidden = {kind: _hidden_names(kind, some) for kind, some in names.items()}
+    return {address for address, kind, name in records if name in hidden[kind]}
 
 
 def own_path(address: str) -> str:
@@ -33,16 +39,27 @@ def own_path(address: str) -> str:
     return unquote(parts.path) if is_own else ""
 
 
+def _records_at(address: str) -> Iterator[tuple[str, str]]:
+    if found := _RECORD.fullmatch(own_path(address)):
+        yield found[1], found[2]
+    for page in ("product", "drop", "early_access"):
+        for placeholder, name in values_in(address, page).items():
+            yield _NAMED_BY[placeholder], name
+
+
 def _hidden_names(kind: str, names: set[str]) -> set[str]:
     match kind:
         case "collections":
             shown = published_collections().filter(slug__in=names).values_list("slug", flat=True)
             return names - {ALL_PRODUCTS, *shown}
-        case "products":
-            products = Product.objects.filter(handle__in=names).exclude(public_now())
-            return set(products.values_list("handle", flat=True))
-        case "drops":
-            drops = Drop.objects.filter(slug__in=names).exclude(pk__in=public_drops())
-            return set(drops.values_list("slug", flat=True))
-    pages = Page.objects.filter(slug__in=names, is_published=False)
-    return set(pages.values_list("slug", flat=True))
+        case "products" | "product ids":
+            field = "handle" if kind == "products" else "pk"
+            return _found(Product.objects.exclude(public_now()), field, names)
+        case "drops" | "drop ids":
+            field = "slug" if kind == "drops" else "pk"
+            return _found(Drop.objects.exclude(pk__in=public_drops()), field, names)
+    return _found(Page.objects.filter(is_published=False), "slug", names)
+
+
+def _found(records: QuerySet[Any], field: str, names: set[str]) -> set[str]:
+    return set(map(str, records.filter(**{f"{field}__in": names}).values_list(field, flat=True)))

@@ -2,7 +2,7 @@
 
 import re
 from typing import NamedTuple
-from urllib.parse import quote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -36,6 +36,7 @@ KINDS = {
 }
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_IDS = frozenset({"product", "drop", "raffle", "order"})
 # No placeholder in the host, and nothing at which a mail program would end the link.
 _TEMPLATE = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?([/?#][!#-;=?-~]*)?", re.ASCII)
 
@@ -56,6 +57,37 @@ def page_url(kind: str, **values: object) -> str:
         return frontend_url(kind, **values)
     arguments = [values[name] for name in KINDS[kind].placeholders[:1]]
     return settings.SHOP_URL + reverse(KINDS[kind].page, args=arguments)
+
+
+def values_in(address: str, kind: str) -> dict[str, str]:
+    """By placeholder, if it leads to the front end's page of this kind. It may be only a path."""
+    if not is_mapped(kind):
+        return {}
+    template, given = urlsplit(settings.SHOP_FRONTEND_URLS[kind]), urlsplit(address)
+    if given.netloc not in {"", template.netloc}:
+        return {}
+    query = dict(parse_qsl(given.query))
+    parts = [(unquote(template.path), unquote(given.path))]
+    parts += [
+        (text, query.get(name, "")) for name, text in parse_qsl(template.query) if "{" in text
+    ]
+    if "{" in template.fragment:
+        parts.append((unquote(template.fragment), unquote(given.fragment)))
+    values: dict[str, str] = {}
+    for pattern, text in parts:
+        if not (found := re.fullmatch(_expression_for(pattern), text)):
+            return {}
+        values |= zip(_PLACEHOLDER.findall(pattern), found.groups(), strict=True)
+    return values
+
+
+def _expression_for(pattern: str) -> str:
+    """A last slash makes no difference, and nor does a query inside a fragment."""
+    expression = ""
+    for index, piece in enumerate(_PLACEHOLDER.split(pattern.rstrip("/"))):
+        value = "([0-9]{1,18})" if piece in _IDS else r"([^/?&\0]+)"
+        expression += value if index % 2 else re.escape(piece)
+    return expression + "/?(?:[?&].*)?"
 
 
 def own_hosts() -> set[str]:

@@ -11,7 +11,7 @@ from catalog.models import Collection, Product
 from drops import services
 from drops.models import Reminder
 from drops.selectors import position_of
-from shop.testing.factories import api_client, make_customer, make_variant
+from shop.testing.factories import api_client, make_customer, make_product, make_variant
 from shop.testing.shopping import cancel, post
 from tests.support.candidates import all_held, enter, join, open_raffle, serve
 from tests.support.drops import days, drop_of
@@ -167,3 +167,33 @@ def test_branding_is_translated_and_gives_away_nothing_that_is_hidden(settings):
     assert (shown["logo"]["url"], shown["logo"]["width"]) == (settings.SHOP_URL + row.logo, 400)
     assert [each["heading"] for each in shown["home"]] == ["", "Wir"]
     assert shown["languages"][1] == {"code": "de", "name": "Deutsch"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "template", "link"),
+    [
+        ("drop", "https://front.example/d/{slug}", "https://front.example/d/{slug}/?utm_source=a"),
+        ("drop", "https://front.example/d/{drop}/", "/d/{drop}"),
+        ("drop", "https://front.example/#/d/{slug}", "https://front.example#/d/{slug}?a=b"),
+        ("product", "https://front.example/p?h={handle}", "https://front.example/p?a=b&h={handle}"),
+        ("product", "https://front.example/{handle}-{product}", "/{handle}-{product}#sizes"),
+        ("early_access", "https://front.example/early/{product}", "/early/{product}"),
+    ],
+)
+def test_a_link_to_the_front_ends_page_waits_for_the_announcement(settings, kind, template, link):
+    settings.SHOP_FRONTEND_URLS = {kind: template}
+    row = Branding.objects.create()
+    for title, announced_at in [("Secret thing", days(1)), ("Known thing", days(-1))]:
+        product = (variant := make_variant(product=make_product(title=title))).product
+        drop = drop_of(variant, title=title, starts_at=days(2), announced_at=announced_at)
+        url = link.format(slug=drop.slug, drop=drop.pk, handle=product.handle, product=product.pk)
+        MenuLink.objects.create(branding=row, label=title, url=url)
+        HomeSection.objects.create(kind="campaign", heading=title, link=url)
+    shown = api_client().get(API + "branding/").json()
+    assert [each["label"] for each in shown["menu"]] == ["Known thing"]
+    assert [each["heading"] for each in shown["home"]] == ["Known thing"]
+
+
+def test_a_banner_for_the_next_drop_does_not_give_the_heading_of_its_former_kind():
+    HomeSection.objects.create(kind="next_drop", heading="Secret")
+    assert api_client().get(API + "branding/").json()["home"][0]["heading"] == ""
