@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from audience.erased import lock_out_erasures
-from audience.events import watch_contacts
+from audience.events import customers_are_watched, note_new_contact, watch_contacts
 from audience.models import FROM_AN_ORDER, Contact
 from audience.selectors import copied_from_orders
 from core.db import bounded_transaction
@@ -61,8 +61,12 @@ def _add_buyers_of(orders: QuerySet[Order]) -> None:
                 )
                 for email, name, language, paid_at in rows
             ]
-            watch_contacts([contact.email for contact in contacts])
             Contact.objects.bulk_create(contacts, ignore_conflicts=True)
+            if customers_are_watched():
+                # One who has subscribed meanwhile has another source, and has had their event.
+                added = Contact.objects.filter(email__in=[each.email for each in contacts])
+                for email in added.filter(source=FROM_AN_ORDER).values_list("email", flat=True):
+                    note_new_contact(email)
 
 
 def _of_unknown_buyers(orders: QuerySet[Order]) -> QuerySet[Order]:

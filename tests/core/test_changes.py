@@ -28,6 +28,7 @@ from newsletter.unconfirmed import prune_unconfirmed
 from orders.customers.contacts import add_new_buyers
 from privacy.erasing import erase_by_email
 from shop.testing.factories import api_client, make_product, make_staff, make_variant
+from shop.testing.racing import in_background
 from shop.testing.shopping import ADDRESS, pay, place, post
 from spreadsheets.catalog.product_import import import_products
 from spreadsheets.customers.customer_import import import_customers
@@ -36,6 +37,7 @@ from tests.support.candidates import open_raffle
 from tests.support.drops import drop_of
 from tests.support.guests import EMAIL, place_as_guest
 from tests.support.pictures import picture_file
+from tests.support.racing import wait_for_lock_waiters
 
 API = "/api/v1/"
 TOPICS = [f"{a}.{b}" for a in ("product", "customer") for b in ("created", "updated", "deleted")]
@@ -189,6 +191,17 @@ def test_a_guest_is_a_customer_once_they_have_paid_and_again_with_an_account():
     assert heard() == [("created", None, contact.pk)]
     user = User.objects.create_user(EMAIL)
     assert heard() == [("created", user.pk, contact.pk)]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_buyer_who_subscribes_during_the_sweep_is_created_once():
+    pay(place_as_guest(make_variant()))
+    with bounded_transaction():
+        subscribing.ask_for_news(email=EMAIL, source="api")
+        sweep = in_background(add_new_buyers)
+        wait_for_lock_waiters()
+    sweep.result(20)
+    assert heard() == [("created", None, Contact.objects.get().pk)]
 
 
 def test_subscribing_tagging_and_never_confirming():
