@@ -1,5 +1,10 @@
-import pytest
+import re
+from pathlib import Path
 
+import pytest
+from drf_spectacular.generators import EndpointEnumerator
+
+from api.base.public import PublicView
 from catalog.services import update_product
 from shop.testing.factories import api_client, make_variant
 from tests.support.languages import offer_languages
@@ -16,6 +21,14 @@ def test_a_proxy_may_keep_a_public_read_and_a_repeat_gets_304(route):
     assert first["Cache-Control"] == "public, max-age=0, s-maxage=1"
     assert (again.status_code, again.content) == (304, b"")
     assert all(again[name] == first[name] for name in ("Cache-Control", "ETag", "Vary"))
+
+
+def test_the_shipped_nginx_keeps_every_public_read():
+    [kept] = re.findall(r"location ~ (\^/api/v1/\S+) \{", Path("docs/nginx.conf").read_text())
+    routes = EndpointEnumerator().get_api_endpoints()
+    public = {path for path, *_, view in routes if issubclass(view.cls, PublicView)}
+    assert f"{API}products/" in public
+    assert [path for path in public if not re.match(kept, path)] == []
 
 
 def test_an_edit_changes_the_etag_at_once():
