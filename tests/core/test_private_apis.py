@@ -93,7 +93,9 @@ def test_django_takes_each_pooled_connection_through_get_new_connection():
 @pytest.mark.parametrize("is_pooled", [True, False])
 def test_django_configures_each_new_connection_through_configure_connection(monkeypatch, is_pooled):
     monkeypatch.setattr(psycopg.ConnectionInfo, "hostaddr", "127.0.0.1")  # As if it were TCP.
-    other = connection.copy("configured")
+    connection.close()
+    connection.close_pool()
+    other = connection.copy()
     if not is_pooled:
         del other.settings_dict["OPTIONS"]["pool"]
     other.connect()
@@ -102,7 +104,8 @@ def test_django_configures_each_new_connection_through_configure_connection(monk
         assert len(other.connection.execute(set_here).fetchall()) == 3
     finally:
         other.close()
-        other.close_pool()
+        connection.close()
+        connection.close_pool()
 
 
 def test_django_keeps_a_querysets_ordering_as_names():
