@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce, Now
 from django.dispatch import Signal
 from django.urls import reverse
 
-from audience.events import watch_contacts
+from audience.events import note_new_contact, watch_contacts
 from audience.models import Contact
 from core.db import bounded_transaction
 from core.frontend import frontend_url
@@ -26,8 +26,10 @@ def unsubscribe(*, email: str) -> None:
     """Safe to send twice. An address that the shop did not know is kept, for later imports."""
     email = email.lower()
     with bounded_transaction():
-        watch_contacts([email])
-        Contact.objects.bulk_create([Contact(email=email)], ignore_conflicts=True)
+        if Contact.objects.get_or_create(email=email)[1]:
+            note_new_contact(email)
+        else:
+            watch_contacts([email])
         Contact.objects.filter(email=email).update(
             status=Contact.Status.UNSUBSCRIBED, unsubscribed_at=Coalesce("unsubscribed_at", Now())
         )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from branding.models import Page
 from catalog.collections import published_collections
@@ -17,9 +17,15 @@ from core.frontend import own_hosts, values_in
 # /collections/all/ lists every product, unless a published collection has this name.
 ALL_PRODUCTS = "all"
 
-_RECORD = re.compile(r"/(collections|drops|pages|products)/(.+?)/?")
+_RECORD = re.compile(r"/(collections|drops|pages|products|raffles)/(.+?)/?")
 # The kind of record that each placeholder of `SHOP_FRONTEND_URLS` names.
-_NAMED_BY = {"handle": "products", "slug": "drops", "product": "product ids", "drop": "drop ids"}
+_NAMED_BY = {
+    "handle": "products",
+    "slug": "drops",
+    "product": "product ids",
+    "drop": "drop ids",
+    "raffle": "raffles",
+}
 
 
 def hidden_among(addresses: Iterable[str]) -> set[str]:
@@ -42,7 +48,7 @@ def own_path(address: str) -> str:
 def _records_at(address: str) -> Iterator[tuple[str, str]]:
     if found := _RECORD.fullmatch(own_path(address)):
         yield found[1], found[2]
-    for page in ("product", "drop", "early_access"):
+    for page in ("product", "drop", "early_access", "raffle"):
         for placeholder, name in values_in(address, page).items():
             yield _NAMED_BY[placeholder], name
 
@@ -58,6 +64,9 @@ def _hidden_names(kind: str, names: set[str]) -> set[str]:
         case "drops" | "drop ids":
             field = "slug" if kind == "drops" else "pk"
             return _found(Drop.objects.exclude(pk__in=public_drops()), field, names)
+        case "raffles":  # A draw can still be checked after its product is archived.
+            secret = Product.objects.exclude(public_now() | Q(status=Product.Status.ARCHIVED))
+            return _found(secret, "raffles", {n for n in names if n.isdecimal() and len(n) < 19})
     return _found(Page.objects.filter(is_published=False), "slug", names)
 
 

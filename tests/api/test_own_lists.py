@@ -194,6 +194,18 @@ def test_a_link_to_the_front_ends_page_waits_for_the_announcement(settings, kind
     assert [each["heading"] for each in shown["home"]] == ["Known thing"]
 
 
+@pytest.mark.parametrize("link", ["/raffles/{}/", "https://front.example/r/{}"])
+def test_a_link_to_a_raffle_waits_for_its_product(settings, link):
+    settings.SHOP_FRONTEND_URLS = {"raffle": "https://front.example/r/{raffle}"}
+    row = Branding.objects.create()
+    for status in ["draft", "published", "archived"]:
+        raffle = open_raffle(make_variant())
+        Product.objects.filter(pk=raffle.product_id).update(status=status)
+        MenuLink.objects.create(branding=row, label=status, url=link.format(raffle.pk))
+    shown = api_client().get(API + "branding/").json()
+    assert [each["label"] for each in shown["menu"]] == ["published", "archived"]
+
+
 def test_a_banner_for_the_next_drop_does_not_give_the_heading_of_its_former_kind():
     HomeSection.objects.create(kind="next_drop", heading="Secret")
     assert api_client().get(API + "branding/").json()["home"][0]["heading"] == ""

@@ -204,6 +204,16 @@ def test_a_buyer_who_subscribes_during_the_sweep_is_created_once():
     assert heard() == [("created", None, Contact.objects.get().pk)]
 
 
+@pytest.mark.django_db(transaction=True)
+def test_someone_who_unsubscribes_as_they_are_added_is_created_once():
+    with bounded_transaction():
+        subscribing.ask_for_news(email=EMAIL, source="api")
+        leaving = in_background(lambda: unsubscribe(email=EMAIL))
+        wait_for_lock_waiters()
+    leaving.result(20)
+    assert [event[0] for event in heard()] == ["created", "updated"]
+
+
 def test_subscribing_tagging_and_never_confirming():
     for email in (EMAIL, EMAIL, "stranger@example.com"):
         subscribing.ask_for_news(email=email, source="api")
