@@ -14,7 +14,7 @@ class FollowingConnection(psycopg.Connection[Any]):
     _gave_up_on_standby = False
 
     @classmethod
-    def connect(cls, conninfo: str = "", **options: Any) -> Self:  # type: ignore[override]
+    def connect(cls, conninfo: str = "", **options: Any) -> Self:
         """Or every new connection would first wait for a primary that is gone."""
         connection = super().connect(conninfo, **_trying_first(cls._last_reached, options))
         FollowingConnection._last_reached = connection.info.host, str(connection.info.port)

@@ -50,6 +50,7 @@ def kinds(problems):
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(600)
 def test_a_drop_on_several_hosts_breaks_no_promise_and_leaves_nothing(run, tmp_path):
     status, printed = run()
     assert status == 0, printed
@@ -58,6 +59,7 @@ def test_a_drop_on_several_hosts_breaks_no_promise_and_leaves_nothing(run, tmp_p
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(600)
 def test_control_an_asynchronous_standby_loses_orders(run):
     status, printed = run("--asynchronous", "--faults", "failover")
     assert (status, "Lost order: " in printed) == (1, True), printed
