@@ -1,7 +1,8 @@
 """What a restore must not take back, kept beside the backups and seconds behind the shop.
 
 Each host writes only to its own folder, `ADDRESS/journals/DATABASE-HOST/`, so none can overwrite
-what another knew. A restore reads them all.
+what another knew. A restore reads them all. A data folder that was copied or rolled back has the
+same HOST, so whatever is stored there is taken in before it is replaced.
 """
 
 import fcntl
@@ -74,14 +75,30 @@ class JournalCopier:
             "invoices": noted_numbers(),
         }
         if self._seen.get(name := f"{self._folder}/{_NUMBERS}") != numbers:
-            self._place.write(name, json.dumps(numbers).encode())
+            self._place.write(name, json.dumps(self._with_stored_numbers(numbers)).encode())
             self._seen[name] = numbers
         for each in _JOURNALS:
-            with suppress(FileNotFoundError), Path(settings.SHOP_DATA_DIR, each).open("rb") as file:
-                size, name = Path(file.name).stat().st_size, f"{self._folder}/{each}"
-                if self._seen.get(name) != size:
-                    self._place.write(name, file.read())
-                    self._seen[name] = size
+            path, name = Path(settings.SHOP_DATA_DIR, each), f"{self._folder}/{each}"
+            if path.exists() and self._seen.get(name) != path.stat().st_size:
+                if not path.read_bytes().startswith(stored := self._stored(each)):
+                    _add_entries(each, journal.parse(stored.decode().splitlines()))
+                self._place.write(name, content := path.read_bytes())
+                self._seen[name] = len(content)
+
+    def _with_stored_numbers(self, numbers: dict[str, Any]) -> dict[str, Any]:
+        stored = {}
+        with suppress(ValueError):  # There are none yet.
+            stored = json.loads(self._stored(_NUMBERS))
+        invoices = stored.get("invoices", {})
+        if any(last > numbers["invoices"].get(kind, 0) for kind, last in invoices.items()):
+            note_numbers(invoices)
+        reached = stored.get("sequences", {})
+        highest = {name: max(last, reached.get(name, 0)) for name, last in self._sequences.items()}
+        return numbers | {"sequences": highest, "invoices": noted_numbers()}
+
+    def _stored(self, name: str) -> bytes:
+        is_there = name in self._place.listing(self._folder)[1]
+        return self._place.read(f"{self._folder}/{name}") if is_there else b""
 
     def _read_database(self) -> None:
         """It also knows what hosts without a worker did."""
@@ -176,11 +193,15 @@ def fetch_journals(place: Place, addresses: Iterable[str]) -> list[HostJournals]
 def add_to_own_journals(hosts: Iterable[HostJournals]) -> None:
     for host in hosts:
         for name, entries in host.entries.items():
-            known = journal.read(name)
-            new = {at: sorted(set(marks) - set(known.get(at, []))) for at, marks in entries.items()}
-            journal.append({at: marks for at, marks in new.items() if marks}, name)
+            _add_entries(name, entries)
         if invoices := host.numbers.get("invoices"):
             note_numbers(invoices)
+
+
+def _add_entries(name: str, entries: journal.Entries) -> None:
+    known = journal.read(name)
+    new = {at: sorted(set(marks) - set(known.get(at, []))) for at, marks in entries.items()}
+    journal.append({at: marks for at, marks in new.items() if marks}, name)
 
 
 def ids_to_skip(hosts: Iterable[HostJournals]) -> dict[str, int]:

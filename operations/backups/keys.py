@@ -1,12 +1,10 @@
 """Tells whether a backup was made under a SECRET_KEY that this shop has."""
 
-import re
 from collections.abc import Iterable
 
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-MARK = re.compile(r"key-[0-9a-f]{16}")
 WITHOUT_THE_KEY = (
     "Without it, people who unsubscribed since are subscribed again, erased people return to the "
     "mailing lists, authenticators stop working, and so do sign-ins and the links in sent mail."

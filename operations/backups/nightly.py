@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,7 +15,7 @@ from django.utils import timezone
 from operations.backups import state, tools
 from operations.backups.archives import count_uploads, with_uploads
 from operations.backups.disk import require_room, work_folder
-from operations.backups.journals import JournalCopier
+from operations.backups.journals import JournalCopier, issued_ids
 from operations.backups.keys import key_mark
 from operations.backups.places import configured_place
 from operations.backups.proving import Contents, contents, prove
@@ -54,13 +54,14 @@ def _run(backup: Stored, work: Path) -> dict[str, Any]:
     place = backup.place
     for ending in ["backup", "json"]:
         place.discard_parts(backup.address, f"-{backup.database}.{ending}")
+    ids = issued_ids()
     draft, expected, database_size = _snapshot(work)
     size, digest, uploads = draft.stat().st_size, digest_of(draft), count_uploads(draft)
     place.require_fit_for(backup.address, size)
     with draft.open("rb") as content:
         place.put(backup.name, content)
     draft.unlink()
-    _delete_tonights_earlier_tries(backup)
+    _delete_failed_tries(backup)
     JournalCopier(place).copy(with_database=True)
 
     # The fetched file, its dump, the script, and the scratch database.
@@ -71,6 +72,7 @@ def _run(backup: Stored, work: Path) -> dict[str, Any]:
         "sha256": digest,
         "bytes": size,
         "orders": expected["orders_order"][0],
+        "last_ids": [ids["orders_order_id_seq"], ids["catalog_product_id_seq"]],
         "rows": sum(rows for rows, _ in expected.values()),
         "uploads": uploads,
         "audit_differences": differences,
@@ -102,19 +104,22 @@ def _snapshot(work: Path) -> tuple[Path, Contents, int]:
     return draft, expected, size
 
 
-def _delete_tonights_earlier_tries(backup: Stored) -> None:
-    """Or a proof that keeps failing would add a file every few hours."""
+def _delete_failed_tries(backup: Stored) -> None:
+    """Tonight's and the expired, or a proof that keeps failing would fill the disk."""
     for each in _earlier(backup):
-        if not each.is_proved and each.taken_at >= last_night():
+        if not each.is_proved and not _kept_since(backup) <= each.taken_at < last_night():
             each.delete()
 
 
 def delete_expired(proved: Stored) -> None:
-    # An hour less, so that the minute at which a night's backup began does not decide.
-    limit = proved.taken_at - timedelta(days=settings.SHOP_BACKUP_DAYS, hours=-1)
     for each in _earlier(proved):
-        if each.taken_at < limit:
+        if each.taken_at < _kept_since(proved):
             each.delete()
+
+
+def _kept_since(newest: Stored) -> datetime:
+    # An hour less, so that the minute at which a night's backup began does not decide.
+    return newest.taken_at - timedelta(days=settings.SHOP_BACKUP_DAYS, hours=-1)
 
 
 def _earlier(backup: Stored) -> list[Stored]:

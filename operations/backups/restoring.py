@@ -42,11 +42,14 @@ def restore(
         stack.enter_context(tools.sole_backup_or_restore(lambda: warn("Waiting for a backup.")))
         work = stack.enter_context(work_folder())
         file = backup if isinstance(backup, Path) else _fetch(backup, work, warn)
-        hosts = _journals_for(backup)
         with dump_in(file, work) as dump:
             if not re.search(r"TABLE DATA \S+ inventory_stock ", tools.unpack("--list", str(dump))):
                 raise CommandError(f"{backup} is not a backup of a Rushcart shop.")
-            _check_keys(backup, dump, hosts, without_key=without_key, warn=warn)
+            dumped = _state_in(dump)
+            hosts = _journals_for(backup, dumped.get("address", ""))
+            _check_keys(
+                backup, dumped.get("key_mark", ""), hosts, without_key=without_key, warn=warn
+            )
             tools.unpack_in_full(dump, script := work / "restore.sql")
         confirm()
         restore_uploads(file)
@@ -82,24 +85,42 @@ def _fetch(backup: Stored, work: Path, warn: Callable[[str], object]) -> Path:
     return backup.fetch(work, digest=proof.get("sha256"))
 
 
-def _journals_for(backup: Stored | Path) -> list[HostJournals]:
-    """The shop may have had another address when the backup was taken."""
-    own = {state.given_address()} - {""}
+def _state_in(dump: Path) -> dict[str, str]:
+    """The row of `BackupState`, which older backups lack."""
+    table = f"--table={BackupState._meta.db_table}"
+    script = tools.unpack("--data-only", table, "--file=-", str(dump))
+    if not (copy := re.search(r"^COPY \S+ \((.*)\) FROM stdin;\n(.*\t.*)", script, re.MULTILINE)):
+        return {}
+    return dict(zip(copy[1].split(", "), copy[2].split("\t"), strict=True))
+
+
+def _journals_for(backup: Stored | Path, address_then: str) -> list[HostJournals]:
+    """The shop may have no address yet, or another, and the file may have been downloaded."""
+    addresses, places = {address_then, state.given_address()} - {""}, {}
+    if state.is_enabled():
+        places[settings.SHOP_BACKUPS] = configured_place()
     if isinstance(backup, Stored):
-        return journals.fetch_journals(backup.place, {backup.address, *own})
-    return journals.fetch_journals(configured_place(), own) if state.is_enabled() else []
+        places[backup.place.location] = backup.place
+        addresses.add(backup.address)
+    try:
+        return [
+            host for each in places.values() for host in journals.fetch_journals(each, addresses)
+        ]
+    except CommandError as error:
+        raise CommandError(
+            f"{error} To do without its journals, restore a file with SHOP_BACKUPS=off."
+        ) from None
 
 
 def _check_keys(
     backup: Stored | Path,
-    dump: Path,
+    mark: str,
     hosts: list[HostJournals],
     *,
     without_key: bool,
     warn: Callable[[str], object],
 ) -> None:
-    table = f"--table={BackupState._meta.db_table}"
-    marks = keys.MARK.findall(tools.unpack("--data-only", table, "--file=-", str(dump)))
+    marks = [mark] if mark else []
     if isinstance(backup, Stored):  # The key may have been changed since.
         later = [host for host in hosts if host.has_entries_since(backup.taken_at)]
         marks += [host.numbers["key"] for host in later if "key" in host.numbers]

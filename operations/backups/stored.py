@@ -104,13 +104,28 @@ def find(wanted: str) -> Stored | Path:
 
 
 def _latest(place: Place, address: str) -> Stored:
-    proved = [each for each in every_backup(place) if each.is_proved]
-    addresses = sorted({each.address for each in proved})
-    if not address and given_address() in addresses:
-        address = given_address()
-    if not address and len(addresses) > 1:
-        choices = " or ".join(f"{each}/{LATEST}" for each in addresses)
-        raise CommandError(f"Several shops have backups in {place}. Ask for {choices}.")
-    if not (proved := [each for each in proved if address in {"", each.address}]):
-        raise CommandError(f"There is no proved backup in {place}/{address}.")
-    return proved[-1]
+    backups = every_backup(place)
+    address = address or given_address()
+    if not address and len(addresses := {each.address for each in backups}) == 1:
+        [address] = addresses
+    proved = [each for each in backups if each.is_proved]
+    if own := [each for each in proved if each.address == address]:
+        return _newest_of(own)
+    if not proved:
+        raise CommandError(f"There is no proved backup in {place}.")
+    choices = " or ".join(sorted({f"{each.address}/{LATEST}" for each in proved}))
+    problem = f"{address} has no proved backup" if address else "Several shops have backups"
+    raise CommandError(f"{problem} in {place}. Ask for {choices}.")
+
+
+def _newest_of(backups: list[Stored]) -> Stored:
+    """A restore never takes ids back. So lower ones are those of an empty shop, of a disk that
+    was rolled back, or of an old host that still runs.
+    """
+    furthest = max(reversed(backups), key=lambda each: list(each.proof().get("last_ids", [])))
+    if furthest != backups[-1]:
+        raise CommandError(
+            f"The newest backup, {backups[-1].name}, is of a shop that is behind that of "
+            f"{furthest.name}. Name the one that you want."
+        )
+    return furthest

@@ -1,5 +1,6 @@
 """When a backup starts, what it deletes, and what the dashboard says of it."""
 
+import json
 import shutil
 from datetime import UTC, datetime, timedelta
 from threading import Barrier
@@ -10,8 +11,10 @@ import time_machine
 from django.core.cache import cache
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management.base import CommandError
+from django.db import connection
 from django.utils import timezone
 
+from invoices.after_restore import note_numbers
 from operations.backups import last_proved_at, nightly, schedule, state, tools
 from operations.backups.journals import JournalCopier, fetch_journals
 from operations.backups.places import Folder
@@ -48,13 +51,13 @@ def since_noon():
     assert not starts(0)
 
 
-def store(place, *, days_ago, address=None, database=None, proved=True):
+def store(place, *, days_ago, address=None, database=None, proved=True, **proof):
     own = state.current_state()
     taken_at = (timezone.now() - timedelta(days=days_ago)).replace(microsecond=0)
     backup = Stored(place, address or own.address, taken_at, database or own.database)
     place.write(backup.name, b"")
     if proved:
-        place.write(backup.proof_name, b"{}")
+        place.write(backup.proof_name, json.dumps(proof).encode())
     return backup
 
 
@@ -164,6 +167,61 @@ def test_latest_does_not_guess_between_shops(place):
     with pytest.raises(CommandError, match=r"shop\.example\.com/latest or staging"):
         find("latest")
     assert find("shop.example.com/latest") == find(live.name) == live
+
+
+def test_latest_is_never_another_shops_although_this_one_has_none(place, settings):
+    settings.SHOP_URL = "https://shop.example.com"
+    store(place, days_ago=2, proved=False)
+    staging = store(place, days_ago=1, address="staging.example.com")
+    with pytest.raises(CommandError, match=r"Ask for staging\.example\.com/latest"):
+        find("latest")
+    assert find("staging.example.com/latest") == staging
+
+
+@pytest.mark.parametrize(
+    ("database", "last_ids"),
+    [("0" * 8, [0, 1]), (None, [70, 9]), (None, [80, 8])],
+    ids=["a new host that was started empty", "a disk that was rolled back", "before any sale"],
+)
+def test_latest_does_not_take_a_newer_backup_of_an_older_shop(place, database, last_ids):
+    full = store(place, days_ago=2, last_ids=[80, 9])
+    behind = store(place, days_ago=1, database=database, last_ids=last_ids)
+    with pytest.raises(CommandError, match=f"{behind.name}.*{full.name}"):
+        find("latest")
+    restored = store(place, days_ago=0, database="1" * 8, last_ids=[100_080, 100_009])
+    assert find("latest") == restored
+
+
+def test_backups_that_no_night_proves_do_not_pile_up(place, monkeypatch):
+    store(place, days_ago=15, proved=False)
+    kept = [store(place, days_ago=30), store(place, days_ago=13, proved=False)]
+    monkeypatch.setattr(Folder, "get", lambda self, name, into: into.write(b"PGDMP"))
+    with pytest.raises(CommandError, match="is damaged"):
+        nightly.back_up_and_prove()
+    assert every_backup(place)[:-1] == kept
+
+
+def test_an_older_copy_of_the_data_folder_takes_back_no_journal(place, settings, tmp_path):
+    """Such as a disk that was rolled back, or the old host of a folder that was moved."""
+
+    def work_on(folder, erased, invoice):
+        settings.SHOP_DATA_DIR = tmp_path / folder
+        journal.append({timezone.now(): [erased]})
+        note_numbers({"invoice": invoice})
+        JournalCopier(place).copy(with_database=True)
+
+    work_on("live", "first", 1)
+    shutil.copytree(tmp_path / "live", tmp_path / "older")
+    product = make_product()
+    work_on("live", "second", 9)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT setval('catalog_product_id_seq', %s, false)", [product.pk + 1])
+    work_on("older", "third", 2)
+
+    [host] = fetch_journals(place, [state.current_state().address])
+    assert sorted(host.entries[journal.ERASURES].values()) == [["first"], ["second"], ["third"]]
+    assert host.numbers["invoices"] == {"invoice": 9}
+    assert host.numbers["sequences"]["catalog_product_id_seq"] == product.pk
 
 
 def test_a_host_with_an_empty_data_folder_overwrites_no_journal(place, settings, tmp_path):

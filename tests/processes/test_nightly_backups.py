@@ -1,5 +1,6 @@
 """A night's backup is made by the worker, and restored on a host that has nothing else."""
 
+import json
 import shutil
 import subprocess
 from contextlib import contextmanager
@@ -81,6 +82,8 @@ def first_host(tmp_path_factory):
 def test_the_workers_backup_is_proved_and_private_and_leaves_nothing_behind(first_host):
     shop, place = first_host
     assert state(shop, "proved_at")
+    [proof] = place.glob("*/*Z-*.json")
+    assert json.loads(proof.read_text())["last_ids"] == [1, 1]
     assert shop.manage("backup", "--list").stdout.endswith(".backup  proved\n")
     assert {path.stat().st_mode & 0o077 for path in place.rglob("*")} == {0}
     assert not (shop.folder.path / "backup-work").exists()
@@ -118,6 +121,22 @@ def test_a_new_host_brings_back_nobody_and_no_number(first_host, tmp_path):
         assert int(order) > int(lost_order)
         assert (lost_invoice, invoice) == ("INV-000002", "INV-000003")
         assert new.audit() == []
+
+
+@pytest.mark.slow
+def test_a_downloaded_backup_finds_its_journals_on_a_host_that_has_no_address_yet(
+    first_host, tmp_path
+):
+    place = shutil.copytree(first_host[1], tmp_path / "place")
+    [numbers] = place.glob("*/journals/*/numbers.json")
+    numbers.write_text(json.dumps({**json.loads(numbers.read_text()), "invoices": {"invoice": 7}}))
+    file = shutil.copy(next(place.glob("*/*.backup")), tmp_path)
+
+    settings = {"SHOP_BACKUPS": str(place), **SETTINGS}
+    restored = manage(tmp_path / "new", "restore", file, "--noinput", **settings)
+
+    assert restored.returncode == 0, restored.stderr
+    assert "lacks INV-000002 to INV-000007" in restored.stdout
 
 
 def test_a_stored_backup_that_was_damaged_is_refused(first_host, tmp_path):
