@@ -100,6 +100,26 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/branding/:
+    get:
+      operationId: branding_retrieve
+      description: What a front end shows around every page. It may be a second old.
+      tags:
+      - branding
+      security:
+      - bearer: []
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Branding'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/brands/:
     get:
       operationId: brands_list
@@ -380,6 +400,12 @@ paths:
         description: Number of results to return per page.
         schema:
           type: integer
+      - in: query
+        name: slug
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
       tags:
       - drops
       security:
@@ -448,6 +474,38 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/EarlyAccess'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/entries/:
+    get:
+      operationId: entries_list
+      description: Your raffle entries, the newest first.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - entries
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedOwnEntryList'
           description: ''
         4XX:
           $ref: '#/components/responses/Problem'
@@ -986,6 +1044,104 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/orders/{id}/withdrawals/:
+    get:
+      operationId: orders_withdrawals_list
+      description: Besides its customer's token, the key of the order's private link
+        is a bearer token here.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - orders
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedWithdrawalList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/orders/{id}/withdrawals/{withdrawal}/confirm/:
+    post:
+      operationId: orders_withdrawals_confirm_create
+      description: One that was sent with no sign-in is yours, so it need not wait.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: withdrawal
+        schema:
+          type: integer
+        required: true
+      tags:
+      - orders
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Withdrawal'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/orders/{id}/withdrawals/{withdrawal}/take-back/:
+    post:
+      operationId: orders_withdrawals_take_back_create
+      description: One that was sent with no sign-in is not yours.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: withdrawal
+        schema:
+          type: integer
+        required: true
+      tags:
+      - orders
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Withdrawal'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/orders/delivery/:
     post:
       operationId: orders_delivery_create
@@ -1430,6 +1586,145 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedTicketList'
           description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/reminders/:
+    get:
+      operationId: reminders_list
+      description: Yours, the newest first. Each goes once its mail is sent.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - reminders
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedReminderList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/reminders/{product}/:
+    get:
+      operationId: reminders_retrieve
+      parameters:
+      - in: path
+        name: product
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reminders
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Reminder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    put:
+      operationId: reminders_update
+      description: Any product of a drop leads to the drop's one reminder. It needs
+        an opening ahead.
+      parameters:
+      - in: path
+        name: product
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reminders
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewReminderRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Reminder'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: reminders_destroy
+      parameters:
+      - in: path
+        name: product
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reminders
+      security:
+      - bearer: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/reminders/{product}/by-email/:
+    post:
+      operationId: reminders_by_email_create
+      description: With no account. An address that was never confirmed is first mailed
+        a link.
+      parameters:
+      - in: path
+        name: product
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reminders
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSubscriberRequest'
+        required: true
+      security:
+      - {}
+      responses:
+        '202':
+          headers:
+            Retry-After:
+              schema:
+                type: integer
+              description: Present if nothing was done, because this network has asked
+                too often.
+          description: No response body
         4XX:
           $ref: '#/components/responses/Problem'
         '503':
@@ -1917,6 +2212,31 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PaginatedSingleUseCodeList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/staff/customers/{id}/:
+    get:
+      operationId: staff_customers_retrieve
+      description: The account that an event names as its `customer`.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - staff
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StaffCustomer'
           description: ''
         4XX:
           $ref: '#/components/responses/Problem'
@@ -4698,6 +5018,56 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/subscribers/confirm/:
+    post:
+      operationId: subscribers_confirm_create
+      description: Send it when the reader presses a button, because scanners open
+        the links in a mail.
+      tags:
+      - subscribers
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SubscriptionKeyRequest'
+        required: true
+      security:
+      - {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Confirmed'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/subscribers/unsubscribe/:
+    post:
+      operationId: subscribers_unsubscribe_create
+      description: |-
+        A token that starts with `news-` ends news and reminders.
+
+        Any other ends an account's mails about drops, and its places on waitlists.
+      tags:
+      - subscribers
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/UnsubscribeRequest'
+        required: true
+      security:
+      - {}
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/terms/:
     get:
       operationId: terms_current
@@ -4852,6 +5222,39 @@ paths:
           $ref: '#/components/responses/Problem'
         '503':
           $ref: '#/components/responses/Problem'
+  /api/v1/waitlist/:
+    get:
+      operationId: waitlist_list
+      description: Your places on waitlists, the newest first, with those that have
+        ended.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - waitlist
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedOwnPlaceList'
+          description: ''
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
   /api/v1/waitlist/{variant}/:
     get:
       operationId: waitlist_retrieve
@@ -4926,6 +5329,38 @@ paths:
       - bearer: []
       responses:
         '204':
+          description: No response body
+        4XX:
+          $ref: '#/components/responses/Problem'
+        '503':
+          $ref: '#/components/responses/Problem'
+  /api/v1/withdrawals/:
+    post:
+      operationId: withdrawals_create
+      description: With no sign-in. The answer is the same whether or not there is
+        such an order.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 257
+        description: Up to 255 characters, bare or quoted. Send the same key when
+          you retry.
+        required: true
+      tags:
+      - withdrawals
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WithdrawalByEmailRequest'
+        required: true
+      security:
+      - {}
+      responses:
+        '202':
           description: No response body
         4XX:
           $ref: '#/components/responses/Problem'
@@ -6267,6 +6702,104 @@ components:
       - id
       - like_count
       - name
+    Branding:
+      type: object
+      properties:
+        name:
+          type: string
+        logo:
+          allOf:
+          - $ref: '#/components/schemas/Picture'
+          nullable: true
+        dark_logo:
+          allOf:
+          - $ref: '#/components/schemas/Picture'
+          nullable: true
+        icon:
+          allOf:
+          - $ref: '#/components/schemas/Picture'
+          nullable: true
+        colours:
+          $ref: '#/components/schemas/Shades'
+        dark_colours:
+          $ref: '#/components/schemas/Shades'
+        theme:
+          type: string
+          description: '`system` or `light`.'
+        typeface:
+          type: string
+        announcement:
+          type: string
+        announcement_link:
+          type: string
+          readOnly: true
+        menu:
+          type: array
+          items:
+            $ref: '#/components/schemas/Link'
+        social_links:
+          type: array
+          items:
+            $ref: '#/components/schemas/Link'
+        footer_pages:
+          type: array
+          items:
+            $ref: '#/components/schemas/FooterPage'
+        business_details:
+          type: array
+          items:
+            type: string
+        price_note:
+          type: string
+          readOnly: true
+        shows_likes:
+          type: boolean
+        shows_coupons:
+          type: boolean
+        languages:
+          type: array
+          items:
+            $ref: '#/components/schemas/Language'
+          readOnly: true
+          description: The default is first.
+        currency:
+          type: string
+          readOnly: true
+        currency_decimals:
+          type: integer
+          readOnly: true
+        time_zone:
+          type: string
+          readOnly: true
+        home:
+          type: array
+          items:
+            $ref: '#/components/schemas/HomeSection'
+          readOnly: true
+          description: The home page's sections, in order.
+      required:
+      - announcement
+      - announcement_link
+      - business_details
+      - colours
+      - currency
+      - currency_decimals
+      - dark_colours
+      - dark_logo
+      - footer_pages
+      - home
+      - icon
+      - languages
+      - logo
+      - menu
+      - name
+      - price_note
+      - shows_coupons
+      - shows_likes
+      - social_links
+      - theme
+      - time_zone
+      - typeface
     Brought:
       type: object
       properties:
@@ -6553,6 +7086,18 @@ components:
       - description
       - id
       - slug
+      - title
+    Confirmed:
+      type: object
+      properties:
+        purpose:
+          type: string
+          description: '`news` or `reminder`.'
+        title:
+          type: string
+          description: Of a reminder's sale. Empty once that has opened.
+      required:
+      - purpose
       - title
     Coupon:
       type: object
@@ -6929,6 +7474,16 @@ components:
       - refunds
       - unexplained
       - version
+    FooterPage:
+      type: object
+      properties:
+        slug:
+          type: string
+        title:
+          type: string
+      required:
+      - slug
+      - title
     Funnel:
       type: object
       properties:
@@ -6956,6 +7511,46 @@ components:
           description: A bearer token. It ends after 30 days without use.
       required:
       - token
+    HomeSection:
+      type: object
+      properties:
+        kind:
+          type: string
+          description: '`campaign`, `next_drop`, `collection`, `text`, `products`,
+            `past_drops`, `subscribe`'
+        heading:
+          type: string
+          readOnly: true
+        text:
+          type: string
+          readOnly: true
+          description: Sanitised HTML.
+        picture:
+          type: string
+          readOnly: true
+        picture_alt:
+          type: string
+          readOnly: true
+        button:
+          type: string
+          readOnly: true
+        link:
+          type: string
+          readOnly: true
+        collection:
+          type: string
+          nullable: true
+          readOnly: true
+          description: Its slug.
+      required:
+      - button
+      - collection
+      - heading
+      - kind
+      - link
+      - picture
+      - picture_alt
+      - text
     Image:
       type: object
       properties:
@@ -7042,6 +7637,16 @@ components:
           minimum: 1
           format: int64
           nullable: true
+    Language:
+      type: object
+      properties:
+        code:
+          type: string
+        name:
+          type: string
+      required:
+      - code
+      - name
     LedgerEntry:
       type: object
       properties:
@@ -7173,6 +7778,17 @@ components:
       required:
       - line
       - quantity
+    Link:
+      type: object
+      properties:
+        label:
+          type: string
+        url:
+          type: string
+          description: As staff typed it, so it may be a path.
+      required:
+      - label
+      - url
     NewAnnouncementRequest:
       type: object
       properties:
@@ -7640,6 +8256,18 @@ components:
       required:
       - amount
       - reason
+    NewReminderRequest:
+      type: object
+      properties:
+        variants:
+          type: array
+          items:
+            type: integer
+            maximum: 9223372036854775807
+            minimum: 1
+            format: int64
+          description: The sizes that they are after, for the drop's report.
+          maxItems: 2048
     NewReplacementRequest:
       type: object
       properties:
@@ -8368,6 +8996,116 @@ components:
       - min_subtotal
       - percent_off
       - products
+    OwnEntry:
+      type: object
+      properties:
+        variant:
+          type: integer
+        status:
+          $ref: '#/components/schemas/CandidateStatus'
+        order:
+          type: integer
+          nullable: true
+          description: The order to pay, once a unit is offered.
+        product:
+          type: integer
+        title:
+          type: string
+          nullable: true
+          readOnly: true
+          description: Null while it is not on show.
+        pay_by:
+          type: string
+          format: date-time
+          nullable: true
+          description: Null unless `offered`.
+        needs_address:
+          type: boolean
+          readOnly: true
+          description: '`PATCH` the order with an address before paying.'
+        created_at:
+          type: string
+          format: date-time
+        ticket:
+          type: string
+        rank:
+          type: integer
+          nullable: true
+          description: From 1, over all sizes. Null until the draw.
+        raffle:
+          type: integer
+        entries_close_at:
+          type: string
+          format: date-time
+        can_withdraw:
+          type: boolean
+          readOnly: true
+        called_off:
+          type: boolean
+        removed:
+          type: boolean
+          readOnly: true
+          description: By staff.
+      required:
+      - called_off
+      - can_withdraw
+      - created_at
+      - entries_close_at
+      - needs_address
+      - order
+      - pay_by
+      - product
+      - raffle
+      - rank
+      - removed
+      - status
+      - ticket
+      - title
+      - variant
+    OwnPlace:
+      type: object
+      properties:
+        variant:
+          type: integer
+        status:
+          $ref: '#/components/schemas/CandidateStatus'
+        order:
+          type: integer
+          nullable: true
+          description: The order to pay, once a unit is offered.
+        product:
+          type: integer
+        title:
+          type: string
+          nullable: true
+          readOnly: true
+          description: Null while it is not on show.
+        pay_by:
+          type: string
+          format: date-time
+          nullable: true
+          description: Null unless `offered`.
+        needs_address:
+          type: boolean
+          readOnly: true
+          description: '`PATCH` the order with an address before paying.'
+        created_at:
+          type: string
+          format: date-time
+        position:
+          type: integer
+          nullable: true
+          description: 1 is next. Null unless `waiting`.
+      required:
+      - created_at
+      - needs_address
+      - order
+      - pay_by
+      - position
+      - product
+      - status
+      - title
+      - variant
     PackRequest:
       type: object
       properties:
@@ -8599,6 +9337,44 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/OwnCoupon'
+    PaginatedOwnEntryList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/OwnEntry'
+    PaginatedOwnPlaceList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/OwnPlace'
     PaginatedPageList:
       type: object
       required:
@@ -8675,6 +9451,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Raffle'
+    PaginatedReminderList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reminder'
     PaginatedReturnList:
       type: object
       required:
@@ -9612,6 +10407,19 @@ components:
           maxLength: 512
       required:
       - file
+    Picture:
+      type: object
+      properties:
+        url:
+          type: string
+        width:
+          type: integer
+        height:
+          type: integer
+      required:
+      - height
+      - url
+      - width
     Product:
       type: object
       properties:
@@ -10085,6 +10893,34 @@ components:
       required:
       - amount
       - id
+    Reminder:
+      type: object
+      properties:
+        product:
+          type: integer
+          nullable: true
+          description: What to cancel it by. For a drop, one of its products.
+        drop:
+          type: integer
+          nullable: true
+        title:
+          type: string
+          nullable: true
+          description: Null while it is not on show.
+        opens_at:
+          type: string
+          format: date-time
+          nullable: true
+          description: Null while it is paused or not on show.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - created_at
+      - drop
+      - opens_at
+      - product
+      - title
     RemoveEntryRequest:
       type: object
       properties:
@@ -10370,6 +11206,25 @@ components:
       - quantity
       - title
       - variant
+    Shades:
+      type: object
+      properties:
+        accent:
+          type: string
+        on_accent:
+          type: string
+        accent_edge:
+          type: string
+        accent_text:
+          type: string
+        accent_on_banner:
+          type: string
+      required:
+      - accent
+      - accent_edge
+      - accent_on_banner
+      - accent_text
+      - on_accent
     ShipDateChange:
       type: object
       properties:
@@ -10572,6 +11427,37 @@ components:
       - slug
       - title
       - translations
+    StaffCustomer:
+      type: object
+      properties:
+        id:
+          type: integer
+        email:
+          type: string
+          format: email
+        is_active:
+          type: boolean
+        created_at:
+          type: string
+          format: date-time
+        subscriber:
+          type: integer
+          nullable: true
+          readOnly: true
+          description: Its id in `staff/subscribers/`.
+        address:
+          allOf:
+          - $ref: '#/components/schemas/Address'
+          nullable: true
+          readOnly: true
+          description: The saved one. Null if you may not see orders.
+      required:
+      - address
+      - created_at
+      - email
+      - id
+      - is_active
+      - subscriber
     StaffDrop:
       type: object
       properties:
@@ -11456,6 +12342,14 @@ components:
       required:
       - sku
       - variant
+    SubscriptionKeyRequest:
+      type: object
+      properties:
+        key:
+          type: string
+          format: uuid
+      required:
+      - key
     SubscriptionStatus:
       enum:
       - pending
@@ -11655,6 +12549,15 @@ components:
         * `processing` - Processing
         * `succeeded` - Succeeded
         * `failed` - Failed
+    UnsubscribeRequest:
+      type: object
+      properties:
+        token:
+          type: string
+          minLength: 1
+          maxLength: 200
+      required:
+      - token
     UploadedPhoto:
       type: object
       properties:
@@ -11871,6 +12774,31 @@ components:
       - lines
       - order
       - returns
+    WithdrawalByEmailRequest:
+      type: object
+      properties:
+        order:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+        email:
+          type: string
+          format: email
+          minLength: 1
+          maxLength: 254
+        name:
+          type: string
+          default: ''
+          maxLength: 100
+        items:
+          type: string
+          default: ''
+          description: In words. Leave it out to withdraw from everything.
+          maxLength: 500
+      required:
+      - email
+      - order
     WithdrawalStatus:
       enum:
       - waiting

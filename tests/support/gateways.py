@@ -14,7 +14,6 @@ from django.test import Client
 from payments.gateways import sandbox_dashboard
 from payments.models import Refund, SandboxDispute, SandboxRefund
 from shop.testing import gateways
-from shop.testing.gateways import GATEWAY_METHODS, shop_books  # noqa: F401
 from tests.support.fake_stripe import FakeStripe
 from tests.support.fake_toss import APPROVED, FakeToss
 

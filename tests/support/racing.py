@@ -2,7 +2,7 @@
 
 import time
 
-from shop.testing.racing import in_background, race, tally  # noqa: F401
+from shop.testing.racing import in_background
 from tests.support.database import other_connection
 
 

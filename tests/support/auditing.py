@@ -1,1 +1,0 @@
-from shop.testing.auditing import *  # noqa: F403

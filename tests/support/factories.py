@@ -1,1 +1,0 @@
-from shop.testing.factories import *  # noqa: F403

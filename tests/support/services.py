@@ -1,1 +1,0 @@
-from shop.testing.services import *  # noqa: F403

@@ -1,1 +1,0 @@
-from shop.testing.shopping import *  # noqa: F403
