@@ -11,6 +11,7 @@ from core.own_apps import own_apps
 from shop.checks import check_fast_paths, check_languages, check_mail, check_proxy
 from shop.installing import install_own_apps, require_installed
 from shop.own_app_checks import check_own_urls, check_schedule
+from shop.under_pytest import before_apps
 
 
 class ShopConfig(AppConfig):
@@ -18,6 +19,7 @@ class ShopConfig(AppConfig):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        before_apps()
         install_own_apps()
 
     def ready(self) -> None:

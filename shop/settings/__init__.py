@@ -1,6 +1,12 @@
 """Settings, one module a topic. Environment variables are described in docs/settings.md."""
 
+# ruff: noqa: E402
+
 import django_stubs_ext
+
+from shop.under_pytest import before_settings as _before_settings
+
+_before_settings()
 
 from shop.settings.accounts import *
 from shop.settings.admin import *

@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import Any
 
 import django
+import pytest
 from django.apps import apps
 from django.conf import global_settings, settings
 from django.core.exceptions import ImproperlyConfigured
@@ -35,53 +36,65 @@ _OWN_CODE = (
 # The settings that lead out of the tests. Whatever a settings module says of them is undone.
 _LEADS_OUT = re.compile(
     r"DATABASE|CACHES|REDIS_URL|CELERY_(BROKER|RESULT)_|MEDIA_ROOT|STORAGES|EMAIL_|ANYMAIL|STRIPE_"
-    r"|TOSS_|SECRET_KEY|SECURE_SSL_REDIRECT|(SHOP_)?SENTRY"
+    r"|TOSS_|AWS_|SECRET_KEY|SECURE_SSL_REDIRECT|(SHOP_)?SENTRY"
     r"|SHOP_(DATA_DIR|EMBEDDED_|GATEWAY$|BACKUP|S3_|UPLOADS_URL|URL$|CDN)"
 )
 
-_is_isolated = False
-_is_set_up = False
+# What the tests' environment holds in the place of the shop's variables.
+_variables: dict[str, str] = {}
+_are_settings_safe = False
 
 
 def isolate_environment(keep: Collection[str] = _OWN_CODE) -> None:
-    global _is_isolated
-    if _is_isolated:
+    """Until the settings are safe, each call also undoes what a `.env` file has added since."""
+    if _are_settings_safe:
         return
-    _is_isolated = True
+    if not _variables:
+        if settings.configured or hasattr(sys.modules.get("shop.settings"), "DATABASES"):
+            raise pytest.UsageError(
+                "The real shop's settings were read before shop.testing could replace them."
+                " Run pytest with `-p shop.testing`."
+            )
+        _variables.update(
+            SHOP_DATA_DIR=f"{tempfile.gettempdir()}/rushcart-test-{uuid.uuid4().hex[:8]}",
+            DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
+            REDIS_URL=os.environ.get("TEST_REDIS_URL", ""),
+            SECRET_KEY="for-tests-only-" + "x" * 50,
+            RUSHCART_DEFAULT_POOL_SIZE=str(WEB_POOL_SIZE),
+            # A crowd's outcome must not depend on the machine's speed.
+            SHOP_POOL_WAIT_SECONDS="90",
+            SHOP_BULK_MAILS_PER_MINUTE="600000",
+        )
     clean = {k: v for k, v in environment_without_settings().items() if not _LEADS_OUT.match(k)}
     clean |= {k: v for k, v in os.environ.items() if k in {*keep, "DJANGO_SETTINGS_MODULE"}}
     os.environ.clear()
-    os.environ.update(
-        clean,
-        SHOP_DATA_DIR=f"{tempfile.gettempdir()}/rushcart-test-{uuid.uuid4().hex[:8]}",
-        DATABASE_URL=clean.get("TEST_DATABASE_URL", ""),
-        REDIS_URL=clean.get("TEST_REDIS_URL", ""),
-        SECRET_KEY="for-tests-only-" + "x" * 50,
-        RUSHCART_DEFAULT_POOL_SIZE=str(WEB_POOL_SIZE),
-        # A crowd's outcome must not depend on the machine's speed.
-        SHOP_POOL_WAIT_SECONDS="90",
-        SHOP_BULK_MAILS_PER_MINUTE="600000",
-    )
+    os.environ.update(clean | _variables)
+
+
+def isolate_settings() -> None:
+    """Before any app of the shop's own is imported, since it may keep a key or a client."""
+    global _are_settings_safe
+    if _are_settings_safe:
+        return
+    if not hasattr(settings, "SHIPPED_APPS"):
+        raise ImproperlyConfigured("The settings must begin with `from shop.settings import *`.")
+    isolate_environment()
+    _apply(_safe_settings())
+    _are_settings_safe = True
 
 
 def set_up_django(settings_module: str = "") -> None:
-    global _is_set_up
-    if _is_set_up:
-        return
-    _is_set_up = True
     isolate_environment()
     if not settings.configured:
         named = settings_module or os.environ.get("DJANGO_SETTINGS_MODULE")
         os.environ["DJANGO_SETTINGS_MODULE"] = named or "shop.settings"
-    if not hasattr(settings, "SHIPPED_APPS"):
-        raise ImproperlyConfigured("The settings must begin with `from shop.settings import *`.")
-    _apply(_safe_settings())
+    isolate_settings()
     if not apps.ready:
         django.setup()
 
 
 def _safe_settings() -> dict[str, Any]:
-    """The shipped settings are read anew, since they may have seen the real environment."""
+    """The shipped settings are read anew, since a shop's own may have changed them in place."""
     safe = _shipped_settings()
     changes = {
         # One that only the shop's own code knows is left to it.
