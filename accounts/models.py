@@ -99,3 +99,16 @@ class ApiKey(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class FormerGuest(models.Model):
+    """A guest whose orders joined an account, and who holds rows of own apps that could not."""
+
+    guest = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    account = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Former guest {self.guest_id}"

@@ -11,6 +11,7 @@ from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.own_rows import erase_rows_of_orders
 from audience.erased import remember_erased
 from core.db import bounded_transaction
 from core.errors import Forbidden
@@ -103,6 +104,8 @@ def _carry_out(
     erasing.send(Erasure, order_ids=erasure.order_ids)
     theirs = {"customer_ids": erasure.customer_ids, "order_ids": erasure.order_ids}
     ask_own_apps("erase_personal_data", **theirs)
+    for guest_id in sorted(customer_ids.difference(erasure.customer_ids)):
+        erase_rows_of_orders(erasure.order_ids, guest_id=guest_id)
     forget_people(erasure.customer_ids)
     scrubbing.scrub_orders(orders)
     scrubbing.scrub_candidacies(entries, places)

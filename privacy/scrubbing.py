@@ -1,5 +1,6 @@
 """What an erasure writes in each table. The caller holds the locks."""
 
+import re
 from collections.abc import Collection, Sequence
 from urllib.parse import quote
 
@@ -14,6 +15,7 @@ from addresses import Address
 from addresses.library import rules_for
 from catalog.cache import forget_on_commit
 from core.models import FormSubmission
+from core.own_apps import own_apps
 from core.phrases import phrase
 from drops.models import Entry, Place, Stage
 from orders.limits.hoarding import anonymised
@@ -107,8 +109,10 @@ def delete_users(users: Sequence[User], *, emails: Collection[str]) -> None:
     for user in users:
         rename_actor(user)
     scrub_admin_log(log_about_users().filter(object_id__in=map(str, ids)))
+    own_log = LogEntry.objects.filter(content_type__app_label__in=[app.label for app in own_apps()])
     for email in emails:
         scrub_admin_log(LogEntry.objects.filter(object_repr__iexact=email))
+        scrub_admin_log(own_log.filter(object_repr__iregex=rf"(^|[^\w.+-]){re.escape(email)}"))
         # The list that a saved form led back to may have been a search for the address.
         searches = Q(location__icontains=quote(email)) | Q(location__icontains=quote(quote(email)))
         FormSubmission.objects.filter(searches).update(location="")

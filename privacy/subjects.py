@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from accounts.models import User
+from accounts.models import FormerGuest, User
 from accounts.verification import owned_addresses_of
 from audience.models import Contact
 from catalog.models import EarlyAccess, LimitBy
@@ -51,7 +51,10 @@ class Subject:
     def customer_ids(self) -> set[int]:
         """The accounts, and the guests who placed any of the orders."""
         buyers = self.orders().values_list("customer", flat=True)
-        return {*self.accounts().values_list("pk", flat=True), *filter(None, buyers)}
+        ids = {*self.accounts().values_list("pk", flat=True), *filter(None, buyers)}
+        # One who has ordered again may be somebody else at the same browser.
+        former = FormerGuest.objects.filter(account__in=self.account_ids, guest__orders=None)
+        return ids.union(former.values_list("guest", flat=True))
 
     def entries(self) -> QuerySet[Entry]:
         keys = {identities_of(email, None)[LimitBy.EMAIL] for email in self.emails} - {""}

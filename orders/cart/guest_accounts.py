@@ -15,7 +15,7 @@ from django.http import HttpRequest
 
 from accounts.guests import guest_of, idle_guests
 from accounts.models import User
-from accounts.own_rows import move_own_rows, without_protected
+from accounts.own_rows import move_own_rows, move_rows_of_orders, without_protected
 from accounts.verification import owned_addresses_of
 from catalog import demand
 from core.db import bounded_transaction
@@ -86,13 +86,20 @@ def _join(account: User, guest_id: int, order_ids: Collection[int]) -> int:
         used = Claim.objects.filter(pk__in={order.coupon_claim_id for order in orders})
         for claim in used.filter(customer=guest_id).exclude(orders__customer=guest_id):
             hand_over_claim(claim, to=account)
-        # A guest who also ordered under another address may be two people.
-        if orders and own_apps() and not Order.objects.filter(customer=guest_id).exists():
-            ask_own_apps("merge_guest", guest_id=guest_id, account_id=account.pk)
-            move_own_rows(guest_id=guest_id, account_id=account.pk)
+        if orders and own_apps():
+            _hand_over_own_rows(orders, guest_id=guest_id, account_id=account.pk)
     if orders:
         demand.note_same_person(guest_id, customer_id=account.pk)
     return len(orders)
+
+
+def _hand_over_own_rows(orders: list[Order], **people: int) -> None:
+    if Order.objects.filter(customer=people["guest_id"]).exists():
+        # A guest who also ordered under another address may be two people.
+        move_rows_of_orders([order.pk for order in orders], **people)
+    else:
+        ask_own_apps("merge_guest", **people)
+        move_own_rows(**people)
 
 
 def prune_guests() -> None:
