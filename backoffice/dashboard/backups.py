@@ -33,7 +33,7 @@ def _warnings(state: BackupState) -> list[str]:
 
 def _lines(state: BackupState) -> list[str]:
     if state.proved_at:
-        text = _("The last backup was proved by restoring it on %(time)s. It is in %(place)s.")
+        text = _("The last good backup was proved by restoring it on %(time)s. It is in %(place)s.")
         lines = [text % {"time": format_moment(state.proved_at), "place": state.place}]
     else:
         lines = [_("No backup has been proved yet. The shop makes one every night.")]
