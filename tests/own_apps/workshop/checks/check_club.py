@@ -1,14 +1,16 @@
 """Run by tests/own_apps/test_plugin.py, as a shop's own tests would be."""
 
 import os
+import re
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
 from allauth.account.models import EmailAddress
-from club.models import Card, Debt, Stamp, Visit
+from club.models import Card, Debt, Review, Stamp, Visit
 from django.apps import apps
 from django.conf import settings
+from django.contrib.admin.models import ADDITION, LogEntry
 from django.contrib.auth.models import Group, Permission
 from django.core.management import call_command
 from django.db import transaction
@@ -19,11 +21,11 @@ from core.events import Event, handles, record_event
 from core.models import Delivery, WebhookEndpoint
 from core.shared_pages import has_own_code, may_know_other_languages
 from orders.cart.guest_accounts import join_guest_orders, prune_guests
-from privacy.erasing import erase_own_account
+from privacy.erasing import erase_by_email, erase_own_account
 from privacy.exporting import export
 from privacy.subjects import Subject
-from shop.testing.factories import make_staff, make_variant
-from shop.testing.shopping import pay, place
+from shop.testing.factories import make_customers, make_staff, make_variant
+from shop.testing.shopping import pay, place, ship
 
 
 @pytest.mark.django_db
@@ -32,6 +34,11 @@ def test_nothing_leads_to_the_real_shop(run_outbox, mailoutbox):
     assert settings.MEDIA_ROOT.parent == settings.SHOP_DATA_DIR
     assert (settings.STRIPE_SECRET_KEY, settings.TOSS_SECRET_KEY) == ("", "")
     assert "TOSS_SECRET_KEY" not in os.environ
+    assert "AWS_SECRET_ACCESS_KEY" not in os.environ
+    seen_by_apps = repr(apps.get_app_config("club").settings_at_start)
+    assert not re.findall(
+        r"/nonexistent|live_|/real\b|shop\.example", seen_by_apps.replace("live_settings", "")
+    )
     assert pay(place(make_variant())).status == "paid"
     run_outbox()
     assert len(mailoutbox) == 1
@@ -64,6 +71,13 @@ def test_a_plain_model_admin_gets_the_theme_and_works(admin_client, customer):
     Visit.objects.create(visitor=customer)
     for model in ["card", "visit"]:
         assert 'x-model="action"' in admin_client.get(f"/admin/club/{model}/").text
+
+
+@pytest.mark.parametrize("model", ["card", "visit"])
+def test_a_plain_form_does_not_list_every_customer(admin_client, customer, model):
+    page = admin_client.get(f"/admin/club/{model}/add/").text
+    assert "related-lookup" in page
+    assert customer.email not in page
 
 
 def test_the_menu_shows_each_their_own_pages(client):
@@ -130,6 +144,55 @@ def test_a_guests_rows_join_the_account_unless_they_clash(customer):
     assert apps.get_app_config("club").merged == [(guest.pk, customer.pk)]
     assert Debt.objects.get().debtor == customer
     assert [Card.objects.get(owner=owner) for owner in (guest, customer)] == cards
+
+
+def verify(account):
+    EmailAddress.objects.create(user=account, email=account.email, verified=True, primary=True)
+    return join_guest_orders(account=account)
+
+
+def test_a_row_that_could_not_join_is_kept_exported_and_erased_with_the_account(customer):
+    guest = idle_guest()
+    ship(pay(place(make_variant(), customer=guest, email=customer.email)))
+    Card.objects.create(owner=guest, nickname="As a guest")
+    Card.objects.create(owner=customer, nickname="Jo")
+    verify(customer)
+    prune_guests()
+    exported = export(Subject.of_accounts([customer]), for_staff=False)
+    assert {card["nickname"] for card in exported["apps"]["club"]} == {"As a guest", "Jo"}
+    erase_own_account(customer)
+    assert not Card.objects.exists()
+    assert not User.objects.exists()
+
+
+def reviews_of_one_guest(*emails):
+    guest = idle_guest()
+    orders = [ship(pay(place(make_variant(), customer=guest, email=email))) for email in emails]
+    return [Review.objects.create(author=guest, order=order) for order in orders]
+
+
+def test_two_people_at_one_browser_each_get_the_rows_of_their_own_orders():
+    accounts = make_customers(2)
+    reviews_of_one_guest(*(account.email for account in accounts))
+    assert [verify(account) for account in accounts] == [1, 1]
+    assert [review.author for review in Review.objects.order_by("order")] == accounts
+
+
+def test_erasing_one_of_two_people_at_a_browser_takes_the_rows_of_their_orders():
+    _erased, kept = reviews_of_one_guest("one@example.com", "other@example.com")
+    erase_by_email(email="one@example.com", actor="me")
+    assert list(Review.objects.all()) == [kept]
+    assert list(User.objects.all()) == [kept.author]
+
+
+def test_erasure_takes_the_address_out_of_the_admins_log(customer, staff):
+    LogEntry.objects.log_actions(staff.pk, [Visit.objects.create(visitor=customer)] * 2, ADDITION)
+    theirs, anothers = LogEntry.objects.order_by("pk")
+    theirs.object_repr, anothers.object_repr = f"Visit of {customer}", f"Visit of a{customer}"
+    LogEntry.objects.bulk_update([theirs, anothers], ["object_repr"])
+    erase_own_account(customer)
+    left = LogEntry.objects.order_by("pk").values_list("object_repr", flat=True)
+    assert list(left) == ["(Erased)", anothers.object_repr]
 
 
 def test_pruning_spares_only_guests_with_protected_rows():

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.conf import settings
 
 from backoffice.roles import grant
 
@@ -12,6 +13,7 @@ class ClubConfig(AppConfig):
         add_topic("club.joined")
         grant("Packer", "club.view_card")
         self.merged = []
+        self.settings_at_start = {name: getattr(settings, name) for name in dir(settings)}
 
     def export_personal_data(self, customer_ids, order_ids):
         return list(self._cards(customer_ids).values("nickname"))

@@ -18,3 +18,8 @@ class Visit(models.Model):
 
 class Debt(models.Model):
     debtor = models.ForeignKey("accounts.User", models.PROTECT)
+
+
+class Review(models.Model):
+    author = models.ForeignKey("accounts.User", models.CASCADE)
+    order = models.ForeignKey("orders.Order", models.CASCADE)

@@ -1,0 +1,3 @@
+from django.urls import include, path
+
+urlpatterns = [path("club/", include("club.urls")), path("", include("shop.urls"))]
