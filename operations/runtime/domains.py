@@ -48,6 +48,16 @@ def site_for(
     return Site(name, url, http_port, https_port, authority)
 
 
+def require_staying_public(served_url: str, site: Site | None) -> None:
+    """At a local address, a real shop would still mail its buyers, with links that lead nowhere."""
+    name = urlsplit(served_url).hostname
+    if name and _is_public(name) and not (site and site.is_public):
+        raise CannotStart(
+            f"This is the shop at {served_url}. Start it with --domain {name}, "
+            "or set SHOP_URL to move it. To practise, use another SHOP_DATA_DIR."
+        )
+
+
 def _is_public(name: str) -> bool:
     return not f".{name}".endswith(".localhost")
 

@@ -1,11 +1,23 @@
 """Reads environment variables, naming the variable when its value is wrong."""
 
+import os
 import re
+from typing import Any
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-env = environ.Env()
+
+class _LiteralEnv(environ.Env):
+    """django-environ takes `$abc` for another variable's name, but a password can begin so."""
+
+    def get_value(self, var: str, cast: Any = None, *args: Any, **kwargs: Any) -> Any:
+        if (text := os.environ.get(var, "")).startswith("$"):
+            return self.parse_value(text, cast)
+        return super().get_value(var, cast, *args, **kwargs)
+
+
+env = _LiteralEnv()
 
 
 def whole_number(name: str, default: int, *, minimum: int = 1) -> int:

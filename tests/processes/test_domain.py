@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from operations.runtime import caddy, network, programs
-from operations.runtime.domains import LETS_ENCRYPT, site_for
+from operations.runtime.domains import LETS_ENCRYPT, require_staying_public, site_for
 from operations.runtime.folders import DataFolder
 from operations.runtime.network import LOOPBACK, free_port
 from operations.runtime.programs import CannotStart
@@ -101,6 +101,30 @@ def test_a_port_that_needs_a_right_says_which(monkeypatch):
     monkeypatch.setattr(socket, "create_server", forbid)
     with pytest.raises(CannotStart, match=r"CAP_NET_BIND_SERVICE.*--http-port"):
         network.require_free(80, option="--http-port")
+
+
+@pytest.mark.parametrize("options", [[], ["--domain", NAME]])
+def test_a_public_shop_does_not_start_at_a_local_address(tmp_path, options):
+    folder = DataFolder(tmp_path)
+    folder.remember_url("https://shop.example")
+    with socket.create_server((LOOPBACK, 0)) as busy:  # So that nothing could start anyway.
+        port = busy.getsockname()[1]
+        up = ["up", "--port", port]
+        ports = ["--http-port", free_port(), "--https-port", free_port()] if options else []
+        line = refusal(manage(tmp_path, *up, *options, *ports, **READY))
+        assert "Start it with --domain shop.example" in line
+        assert folder.served_url() == "https://shop.example"
+        if not options:
+            moved = manage(tmp_path, *up, SHOP_URL=f"http://{LOOPBACK}:{port}")
+            assert f"Port {port} is taken" in refusal(moved)
+
+
+def test_only_leaving_the_public_is_refused():
+    require_staying_public("", None)
+    require_staying_public(f"https://{NAME}:8443", None)
+    require_staying_public("https://shop.example", site_for("other.example"))
+    with pytest.raises(CannotStart, match=r"--domain shop\.example,"):
+        require_staying_public("https://shop.example:8443", None)
 
 
 def test_a_cdn_may_add_to_the_proxy_count(tmp_path):

@@ -20,6 +20,13 @@ def test_production_settings_pass_the_deployment_check(tmp_path):
     assert finished.returncode == 0, finished.stderr
 
 
+def test_a_secret_may_begin_with_a_dollar_sign(tmp_path):
+    show = "from django.conf import settings as s; print(s.SECRET_KEY, *s.SECRET_KEY_FALLBACKS)"
+    keys = {"SECRET_KEY": "$new", "SECRET_KEY_FALLBACKS": "$old,older"}
+    shown = manage(tmp_path, "shell", "-v0", "-c", show, **keys)
+    assert shown.stdout.split() == ["$new", "$old", "older"]
+
+
 def test_an_unknown_strategy_stops_a_start(tmp_path):
     finished = manage(tmp_path, "up", "--port", free_port(), SHOP_STOCK_STRATEGY="hope")
     assert finished.returncode == 1

@@ -20,7 +20,7 @@ from core.commands import refusals_as_messages, whole_number
 from core.currency import check_currency
 from operations.demo import load_demo
 from operations.runtime import caddy, embedded, programs
-from operations.runtime.domains import Site, site_for
+from operations.runtime.domains import Site, require_staying_public, site_for
 from operations.runtime.folders import DataFolder
 from operations.runtime.network import LOOPBACK, listening_hosts, require_free
 from operations.runtime.programs import CannotStart, Program
@@ -58,11 +58,15 @@ class Command(BaseCommand):
     def handle(self, *args: Any, port: int, workers: int, demo: bool, **options: Any) -> None:
         folder, site = DataFolder(settings.SHOP_DATA_DIR), _chosen_site(options)
         admin_email = _admin_email(options["admin_email"], site)
+        if not os.environ.get("SHOP_URL"):
+            require_staying_public(folder.served_url(), site)
         if site:
             self._check_site(site, demo=demo)
         with sole_use_of(folder):
             _require_ports(port, site)
             proxies = [caddy.server(site, folder, port)] if site else []
+            self.stdout.write("Preparing the database, which is slow only when it has to change.")
+            self.stdout.flush()
             services = self._embedded_services(folder, workers)
             with self._database(folder, services):
                 call_command("migrate", verbosity=0)
