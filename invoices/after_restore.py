@@ -29,12 +29,17 @@ def note_stored_numbers() -> None:
 
 
 @transaction.atomic
-def skip_lost_numbers() -> list[tuple[str, str]]:
-    """After a restore. Returns the first and last of each run of numbers that it lost."""
+def skip_lost_numbers(*, unseen: int = 0) -> list[tuple[str, str]]:
+    """After a restore. Returns the first and last of each run of numbers that it skips.
+
+    A run grows by the `unseen` that may have followed the last note. Where no paper is known to be
+    lost, as after a planned move, the series stays whole.
+    """
     runs = []
     for kind, last in noted_numbers().items():
         series, _created = Series.objects.select_for_update().get_or_create(kind=kind)
         if last > series.last:
+            last += unseen
             runs.append((number_of(kind, series.last + 1), number_of(kind, last)))
             series.lost, series.last = series.lost + last - series.last, last
             series.save()

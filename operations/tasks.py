@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from celery import shared_task
-from celery.signals import worker_ready
+from celery.signals import worker_ready, worker_shutdown
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
@@ -22,6 +22,8 @@ from operations.unused_photos import prune_photos
 from orders.cart.guest_accounts import prune_guests
 from reports.personal_data import prune_notes
 from waiting_room.turns import prune_turns
+
+_LAST_COPY_SECONDS = 5  # A worker gets ten to stop.
 
 logger = logging.getLogger(__name__)
 
@@ -59,4 +61,12 @@ def back_up() -> None:
 @worker_ready.connect
 def start_copying_journals(**details: Any) -> None:
     if is_enabled():
-        threading.Thread(target=keep_copying, name="journals", daemon=True).start()
+        ending = threading.Event()
+        thread = threading.Thread(target=keep_copying, args=[ending], name="journals", daemon=True)
+        thread.start()
+
+        def finish(**details: Any) -> None:
+            ending.set()
+            thread.join(_LAST_COPY_SECONDS)
+
+        worker_shutdown.connect(finish, weak=False)

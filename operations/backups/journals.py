@@ -16,6 +16,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from django.conf import settings
@@ -24,7 +25,6 @@ from django.db import Error, connection
 from django.db.models import Count, Max
 
 from audience.models import Contact
-from core.sweeps import stopping
 from invoices.after_restore import note_numbers, note_stored_numbers, noted_numbers
 from operations.backups import state
 from operations.backups.disk import clear_up_after_killed_run
@@ -40,6 +40,8 @@ _JOURNALS, _NUMBERS = (journal.ERASURES, journal.UNSUBSCRIBES), "numbers.json"
 _FILES_SECONDS, _DATABASE_SECONDS = 2, 60
 # More ids than a shop can use between two looks at its database.
 UNSEEN_IDS = 100_000
+# More papers than it can number between two copies.
+UNSEEN_PAPERS = 10_000
 _SEQUENCES = """
     SELECT sequencename, coalesce(last_value, 0) FROM pg_sequences
     WHERE schemaname = 'public' AND data_type = 'bigint'::regtype"""
@@ -127,11 +129,12 @@ def _this_host() -> str:
     return name
 
 
-def keep_copying() -> None:
-    """A thread of every worker, since a task would reach only one host."""
-    copier, look_at, failure = None, time.monotonic() + _FILES_SECONDS, ""
-    while not stopping.wait(_DATABASE_SECONDS if failure else _FILES_SECONDS):
-        if with_database := time.monotonic() >= look_at:
+def keep_copying(ending: Event) -> None:
+    """A thread of every worker, since a task would reach only one host. It ends with a copy."""
+    copier, look_at, failure, is_last = None, time.monotonic() + _FILES_SECONDS, "", False
+    while not is_last:
+        is_last = ending.wait(_DATABASE_SECONDS if failure else _FILES_SECONDS)
+        if with_database := is_last or time.monotonic() >= look_at:
             look_at = time.monotonic() + _DATABASE_SECONDS
         try:
             copier = copier or JournalCopier(configured_place())

@@ -59,7 +59,7 @@ def restore(
             tools.replace_everything(script)
             journals.skip_ids(used_ids)
             call_command("migrate", verbosity=0)
-        return _repeat_what_was_lost(warn)
+        return _repeat_what_was_lost(warn, was_database_lost=bool(used_ids))
 
 
 @contextmanager
@@ -158,9 +158,13 @@ def _keeping_backup_state() -> Iterator[None]:
     state.current_state()
 
 
-def _repeat_what_was_lost(warn: Callable[[str], object]) -> list[str]:
-    for first, last in skip_lost_numbers():
-        warn(f"The backup lacks {first} to {last}. These numbers will not be used again.")
+def _repeat_what_was_lost(warn: Callable[[str], object], *, was_database_lost: bool) -> list[str]:
+    unseen = journals.UNSEEN_PAPERS if was_database_lost else 0
+    margin = (
+        f" The last {unseen:,} are a margin for the lost host's last seconds." if unseen else ""
+    )
+    for first, last in skip_lost_numbers(unseen=unseen):
+        warn(f"The backup lacks {first} to {last}. These numbers will not be used again.{margin}")
     cache.delete_pattern("*")  # type: ignore[attr-defined]
     try:
         return repeat_lost_erasures()

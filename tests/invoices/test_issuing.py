@@ -323,7 +323,7 @@ def test_numbers_that_a_restore_lost_are_not_used_again(buy):
     Invoice.objects.filter(position__gt=1).delete()
     Series.objects.filter(kind="invoice").update(last=1)
     assert skip_lost_numbers() == [("INV-000002", "INV-000003")]
-    assert skip_lost_numbers() == []
+    assert skip_lost_numbers() == skip_lost_numbers(unseen=10) == []
     assert [each.position for each in papers()] == [1, 4, 5]
 
 

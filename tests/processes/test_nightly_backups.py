@@ -92,17 +92,12 @@ def test_the_workers_backup_is_proved_and_private_and_leaves_nothing_behind(firs
 def test_a_new_host_brings_back_nobody_and_no_number(first_host, tmp_path):
     shop, place = first_host
     shop.start("worker", programs.worker())
-    lost_order, lost_invoice = run(shop, SELL.format("late") + LEAVE).split()
-    shop.stop("worker")
-    shop.start("worker", programs.worker())  # It looks at the database at once.
-
-    def is_copied():
-        [folder] = place.glob("*/journals/*")
-        numbers = (folder / "numbers.json").read_text()
-        return len(list(folder.glob("*.jsonl"))) == 2 and '"orders_order_id_seq": 2' in numbers
-
-    wait_until(is_copied, seconds=90)
-    shop.stop("worker")
+    [folder] = place.glob("*/journals/*")
+    lost_order, lost_invoice = run(shop, SELL.format("late")).split()
+    wait_until(lambda: '"invoice": 2' in (folder / "numbers.json").read_text(), seconds=90)
+    run(shop, LEAVE)
+    shop.stop("worker")  # At once, so only its last copy can have all that happened.
+    assert '"orders_order_id_seq": 2' in (folder / "numbers.json").read_text()
 
     said = refusal(manage(tmp_path, "restore", "latest", "--noinput", SHOP_BACKUPS=str(place)))
     assert "needs a SECRET_KEY" in said
@@ -111,7 +106,7 @@ def test_a_new_host_brings_back_nobody_and_no_number(first_host, tmp_path):
     settings = {"SHOP_BACKUPS": str(place), **SETTINGS}
     restored = manage(tmp_path, "restore", "latest", typed="yes\n", **settings)
     assert restored.returncode == 0, restored.stderr
-    assert f"lacks {lost_invoice} to {lost_invoice}" in restored.stdout
+    assert f"lacks {lost_invoice} to INV-010002" in restored.stdout
     assert (tmp_path / "uploads" / PHOTO).read_bytes() == b"a photo"
     with started(tmp_path, **settings) as new:
         assert sql(new, "SELECT id FROM accounts_user WHERE email = 'early@example.com'") == []
@@ -119,7 +114,8 @@ def test_a_new_host_brings_back_nobody_and_no_number(first_host, tmp_path):
         assert state(new, "proved_at") is None
         order, invoice = run(new, SELL.format("next")).split()
         assert int(order) > int(lost_order)
-        assert (lost_invoice, invoice) == ("INV-000002", "INV-000003")
+        # The lost host may have given out INV-000003 before its next copy.
+        assert (lost_invoice, invoice) == ("INV-000002", "INV-010003")
         assert new.audit() == []
 
 
@@ -136,7 +132,7 @@ def test_a_downloaded_backup_finds_its_journals_on_a_host_that_has_no_address_ye
     restored = manage(tmp_path / "new", "restore", file, "--noinput", **settings)
 
     assert restored.returncode == 0, restored.stderr
-    assert "lacks INV-000002 to INV-000007" in restored.stdout
+    assert "lacks INV-000002 to INV-010007" in restored.stdout
 
 
 def test_a_stored_backup_that_was_damaged_is_refused(first_host, tmp_path):

@@ -307,6 +307,7 @@ def test_a_sign_up_is_one_event_and_coming_back_is_none(shop, arrive, person):
         return shop.manage("shell", "-v0", "--command", f"from core.models import *; {command}")
 
     topics = ["customer.created", "customer.updated"]
+    shell("Event.objects.all().delete()")  # Other tests share this shop.
     shell(f"WebhookEndpoint.objects.create(url='https://erp.invalid/', topics={topics})")
     for _ in range(2):
         arrive().press("google", with_mailbox_at("gmail.com", person))
