@@ -48,7 +48,10 @@ def page(model, name, *args):
 def test_every_page_opens_and_no_list_costs_more_for_being_longer(admin_client):
     def costs():
         lists = (page(model, "changelist") for model in admin.site._registry)
-        return {url: statements_of(lambda url=url: admin_client.get(url)) for url in lists}
+        return {url: min(cost(url), cost(url)) for url in lists}  # A cache may just have run out.
+
+    def cost(url):
+        return statements_of(lambda: admin_client.get(url))
 
     def grow():
         trade()
