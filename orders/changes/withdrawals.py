@@ -41,9 +41,9 @@ from payments.models import Refund
 
 Status = Withdrawal.Status
 
-# For each e-mail address, whether or not it has an order. It bounds both guesses and mails.
 # A match has work to do, so every answer takes this long, or its speed would reveal the order.
 _ANSWER_SECONDS = 0.5
+# For each e-mail address, whether or not it has an order. It bounds both guesses and mails.
 _TRIES_A_DAY = 5
 
 
