@@ -18,6 +18,7 @@ from django.db import (
     connection,
     transaction,
 )
+from django.db.models import Model
 from django.db.transaction import TransactionManagementError
 
 from core.errors import Busy, DatabaseUnavailable, ShopError
@@ -172,14 +173,16 @@ def check_foreign_keys_now() -> None:
         _execute(_CHECK_FOREIGN_KEYS)
 
 
-def await_standby(table: str, keys: Collection[int]) -> None:
+def await_standby(model: type[Model], keys: Collection[int]) -> None:
     """Before acknowledging rows that were only read.
 
     A commit whose wait for a synchronous standby was cut short is visible, yet a failover would
     lose it. A row lock is logged, so its commit waits for the standby, and for all before it.
     """
+    if settings.SHOP_EMBEDDED_POSTGRES:
+        return
     has_standby = "current_setting('synchronous_standby_names') <> ''"
-    rows = f"{connection.ops.quote_name(table)} WHERE id = ANY(%s)"
+    rows = f"{connection.ops.quote_name(model._meta.db_table)} WHERE id = ANY(%s)"
     _execute(f"SELECT FROM {rows} AND {has_standby} FOR KEY SHARE", [list(keys)])
 
 

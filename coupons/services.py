@@ -11,7 +11,7 @@ from accounts.customers import require_customer_id
 from accounts.errors import AccountRequired
 from accounts.models import User
 from core.currency import fix_currency
-from core.db import bounded_transaction, violated_constraint, violates_foreign_key
+from core.db import await_standby, bounded_transaction, violated_constraint, violates_foreign_key
 from core.errors import Invalid, NotFound
 from core.row_queue import queue_for_row
 from core.validation import clean_fields, require_valid
@@ -51,6 +51,7 @@ def claim_coupon(*, customer_id: int, code: str) -> Claim:
         raise
     except IntegrityError as error:
         if violated_constraint(error) == "one_claim_per_customer":
+            await_standby(Coupon, [coupon.pk])
             known.note_claimed()
             raise CouponAlreadyClaimed from None
         if violates_foreign_key(error):

@@ -5,7 +5,7 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from accounts.customers import require_customer_id
-from core.db import bounded_transaction, violated_constraint
+from core.db import await_standby, bounded_transaction, violated_constraint
 from core.errors import NotFound
 from core.row_queue import queue_for_row
 from likes.models import TARGET_MODELS, Like, Target
@@ -27,6 +27,7 @@ def like(*, user_id: int, target_type: str, target_id: int) -> int:
     except IntegrityError as error:
         if violated_constraint(error) != "one_like_per_target":
             raise NotFound(_("The account has just been deleted.")) from error
+        await_standby(TARGET_MODELS[target_type], [target_id])
         return like_count(target_type, target_id)
     return stored_count(target_type, target_id)
 
@@ -40,6 +41,8 @@ def unlike(*, user_id: int, target_type: str, target_id: int) -> int:
         if removed:
             target = TARGET_MODELS[target_type].objects.filter(pk=target_id, like_count__gt=0)
             target.update(like_count=F("like_count") - 1)
+        else:
+            await_standby(TARGET_MODELS[target_type], [target_id])
     return like_count(target_type, target_id)
 
 

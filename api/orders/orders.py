@@ -23,6 +23,7 @@ from api.orders.base import (
     wants_news,
 )
 from api.orders.outputs import OrderSerializer, QuoteSerializer
+from core.db import await_standby
 from core.errors import Invalid
 from core.rate_limits import network_digest
 from newsletter.subscribing import ask_for_news_with
@@ -104,7 +105,9 @@ class OrderQuote(APIView):
 class OrderDetail(OneOrderView):
     @extend_schema(responses=OrderSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return order_response(selectors.get_order(id, customer=signed_in_user(request)))
+        order = selectors.get_order(id, customer=signed_in_user(request))
+        await_standby(Order, [order.pk])  # This is how a client learns what a 503 came to.
+        return order_response(order)
 
     @extend_schema(request=inputs.OrderAddressSerializer, responses=OrderSerializer)
     def patch(self, request: Request, id: int) -> Response:

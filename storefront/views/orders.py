@@ -13,6 +13,7 @@ from accounts.guests import guest_id_in
 from accounts.models import User
 from accounts.verification import is_confirmed_elsewhere
 from branding.consent import ticked_in
+from core.db import await_standby
 from core.errors import WrongState
 from invoices.selectors import invoices_context
 from orders import services
@@ -52,6 +53,7 @@ def order_list(request: HttpRequest) -> HttpResponse:
 
 @order_page
 def order_detail(request: HttpRequest, opened: OpenedOrder) -> HttpResponse:
+    await_standby(Order, [opened.order.pk])
     refused = request.session.pop(refused_return_key(opened.order), {})
     return show_order(request, opened, typed_return=refused)
 

@@ -4,9 +4,12 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from socketserver import BaseRequestHandler
+from urllib.parse import urlsplit
 
 import psycopg
+import pytest
 
 from benchmarks.support import sql
 from core.postgres.failover import FollowingConnection
@@ -17,6 +20,7 @@ from tests.processes.test_silent_database import as_a_worker
 from tests.support.racing import wait_until
 
 CANCEL_COMMITS = "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+PRIVATE_LINK = "from orders.links import private_url; print(private_url(Order.objects.get(pk={})))"
 
 
 @contextmanager
@@ -49,6 +53,13 @@ def standby_away_and_commits_cancelled(shop):
             over.set()
 
 
+@pytest.fixture(scope="module")
+def till(shop, till):
+    """The embedded database never has a standby."""
+    yield replace(till, port=shop.start_web("outside", DATABASE_URL=shop.folder.database_url))
+    shop.stop("outside")
+
+
 def test_an_order_that_only_the_primary_has_is_never_acknowledged(shop, till):
     """The retry for a last unit is refused before any lock, and then finds its order by reading."""
     last_unit, plenty = till.new_variant(1), till.new_variant(9)
@@ -66,6 +77,29 @@ def test_an_order_that_only_the_primary_has_is_never_acknowledged(shop, till):
         assert sql(shop, stored) == [(2,)]
         assert answers() == [503, 503]
     assert answers() == [200, 200]
+
+
+def test_nor_is_a_claim_a_like_or_a_cancellation_that_is_found_afterwards(shop, till):
+    with closing(Client(till.port)) as client:
+        product = client.new_product(till.staff, 9)
+        order = till.order(product["variants"][0]["id"]).json["id"]
+        coupon = {"code": "STANDBY", "amount_off": 100}
+        assert client.call("POST", "staff/coupons/", till.staff, coupon).status == 201
+        made = shop.manage("shell", "-v0", "-c", PRIVATE_LINK.format(order)).stdout.strip()
+
+        def answers():
+            return [
+                client.call("POST", "coupons/STANDBY/claim/", till.customer).status,
+                client.call("PUT", f"likes/product/{product['id']}/", till.customer).status,
+                client.call("POST", f"orders/{order}/cancel/", till.customer).status,
+                client.call("GET", f"orders/{order}/", till.customer).status,
+                client.send("GET", f"/orders/{order}/?{urlsplit(made).query}", None, {}).status,
+            ]
+
+        with standby_away_and_commits_cancelled(shop):
+            answers()
+            assert answers() == [503] * 5
+        assert answers() == [409, 200, 200, 200, 200]
 
 
 def test_a_worker_leaves_a_frozen_primary_although_another_server_answers(shop, tmp_path):
