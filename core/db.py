@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar, Token
 from typing import Any
@@ -18,10 +18,9 @@ from django.db import (
     connection,
     transaction,
 )
-from django.db.models import Model
 from django.db.transaction import TransactionManagementError
 
-from core.errors import Busy, DatabaseUnavailable, ShopError
+from core.errors import Busy, Conflict, DatabaseUnavailable, ShopError
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +41,8 @@ _SET_LIMITS = f"""SELECT set_config('lock_timeout', %s, true),
 _READ_LIMITS = f"""SELECT current_setting('lock_timeout'),
   current_setting('statement_timeout'), current_setting({_TRANSACTION_LIMIT})"""
 _CHECK_FOREIGN_KEYS = "SET CONSTRAINTS ALL IMMEDIATE"
+_AWAIT_STANDBY = """SELECT pg_logical_emit_message(true, 'rushcart', '')
+  WHERE current_setting('synchronous_standby_names') <> ''"""
 
 _WAITED_TOO_LONG = (psycopg.errors.LockNotAvailable, psycopg.errors.QueryCanceled)
 _RAN_TOO_LONG = (psycopg.errors.TransactionTimeout, psycopg.errors.IdleInTransactionSessionTimeout)
@@ -68,7 +69,11 @@ def bounded_transaction(
         _checks_foreign_keys.set(not defer_foreign_keys),
     ]
     try:
-        with transaction.atomic(), _restoring_limits() if is_callers else nullcontext():
+        with (
+            nullcontext() if is_callers else _lasting_refusals(),
+            transaction.atomic(),
+            _restoring_limits() if is_callers else nullcontext(),
+        ):
             also = "" if defer_foreign_keys else f"; {_CHECK_FOREIGN_KEYS}"
             _execute(_SET_LIMITS + also, _limits(seconds))
             yield
@@ -173,17 +178,25 @@ def check_foreign_keys_now() -> None:
         _execute(_CHECK_FOREIGN_KEYS)
 
 
-def await_standby(model: type[Model], keys: Collection[int]) -> None:
-    """Before acknowledging rows that were only read.
+def await_standby() -> None:
+    """Before acknowledging what was only read.
 
     A commit whose wait for a synchronous standby was cut short is visible, yet a failover would
-    lose it. A row lock is logged, so its commit waits for the standby, and for all before it.
+    lose it. An empty message is logged, so its commit waits for the standby, and for all before it.
     """
-    if settings.SHOP_EMBEDDED_POSTGRES:
-        return
-    has_standby = "current_setting('synchronous_standby_names') <> ''"
-    rows = f"{connection.ops.quote_name(model._meta.db_table)} WHERE id = ANY(%s)"
-    _execute(f"SELECT FROM {rows} AND {has_standby} FOR KEY SHARE", [list(keys)])
+    if not settings.SHOP_EMBEDDED_POSTGRES:
+        _execute(_AWAIT_STANDBY)
+
+
+@contextmanager
+def _lasting_refusals() -> Iterator[None]:
+    """A rollback waits for no standby, but "it has been shipped" must outlast a failover too."""
+    try:
+        yield
+    except Conflict as refusal:
+        if refusal.is_final:
+            await_standby()
+        raise
 
 
 def release_connection() -> None:

@@ -52,10 +52,11 @@ class Conflict(ShopError):
     """The request is well formed, but the shop as it stands cannot grant it."""
 
     status = 409
+    is_final = False  # Whether it tells the caller that asking again is no use.
 
 
 class WrongState(Conflict):
-    code = "wrong_state"
+    code, is_final = "wrong_state", True
 
 
 class OrderRefused(Conflict):

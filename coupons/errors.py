@@ -4,7 +4,7 @@ from core.errors import Conflict
 
 
 class CouponExhausted(Conflict):
-    code = "coupon_exhausted"
+    code, is_final = "coupon_exhausted", True
     default_detail = _("All of these coupons have been claimed.")
 
 

@@ -39,6 +39,7 @@ def claim_coupon(*, customer_id: int, code: str) -> Claim:
     if known.is_claimed:
         raise CouponAlreadyClaimed
     if known.seems_exhausted and is_exhausted_for(customer_id, code):
+        await_standby()
         raise CouponExhausted
     coupon = get_claimable(code)
     require_in_date(coupon, timezone.now())
@@ -51,7 +52,7 @@ def claim_coupon(*, customer_id: int, code: str) -> Claim:
         raise
     except IntegrityError as error:
         if violated_constraint(error) == "one_claim_per_customer":
-            await_standby(Coupon, [coupon.pk])
+            await_standby()
             known.note_claimed()
             raise CouponAlreadyClaimed from None
         if violates_foreign_key(error):

@@ -27,7 +27,7 @@ def like(*, user_id: int, target_type: str, target_id: int) -> int:
     except IntegrityError as error:
         if violated_constraint(error) != "one_like_per_target":
             raise NotFound(_("The account has just been deleted.")) from error
-        await_standby(TARGET_MODELS[target_type], [target_id])
+        await_standby()
         return like_count(target_type, target_id)
     return stored_count(target_type, target_id)
 
@@ -42,7 +42,7 @@ def unlike(*, user_id: int, target_type: str, target_id: int) -> int:
             target = TARGET_MODELS[target_type].objects.filter(pk=target_id, like_count__gt=0)
             target.update(like_count=F("like_count") - 1)
         else:
-            await_standby(TARGET_MODELS[target_type], [target_id])
+            await_standby()
     return like_count(target_type, target_id)
 
 

@@ -17,7 +17,7 @@ class PriceChanged(Conflict):
 
 
 class OrderExpired(Conflict):
-    code = "order_expired"
+    code, is_final = "order_expired", True
     default_detail = _("The time to pay for this order has run out.")
 
 

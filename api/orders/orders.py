@@ -106,7 +106,7 @@ class OrderDetail(OneOrderView):
     @extend_schema(responses=OrderSerializer)
     def get(self, request: Request, id: int) -> Response:
         order = selectors.get_order(id, customer=signed_in_user(request))
-        await_standby(Order, [order.pk])  # This is how a client learns what a 503 came to.
+        await_standby()  # This is how a client learns what a 503 came to.
         return order_response(order)
 
     @extend_schema(request=inputs.OrderAddressSerializer, responses=OrderSerializer)

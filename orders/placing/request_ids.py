@@ -23,7 +23,7 @@ from orders.placing.requests import Answers, OrderRequest, Placed, answering, re
 
 def find_by_request(customer: User, request_id: str) -> Order | None:
     if order := Order.objects.filter(customer=customer, request_id=request_id).first():
-        await_standby(Order, [order.pk])
+        await_standby()
     return order
 
 
@@ -56,7 +56,7 @@ def answer_retries_among(refusals: Answers) -> Answers:
     try:
         accounts = open_accounts(User.objects.filter(pk__in={r.customer_id for r in requests}))
         if earlier := find_earlier_orders(requests):
-            await_standby(Order, [order.pk for order in earlier.values()])
+            await_standby()
     except Error as error:  # Others of the batch are placed, and must be told so.
         refusal = as_refusal(error)
         return answers | refuse_all(requests, type(refusal)) if refusal else answers

@@ -53,7 +53,7 @@ def order_list(request: HttpRequest) -> HttpResponse:
 
 @order_page
 def order_detail(request: HttpRequest, opened: OpenedOrder) -> HttpResponse:
-    await_standby(Order, [opened.order.pk])
+    await_standby()
     refused = request.session.pop(refused_return_key(opened.order), {})
     return show_order(request, opened, typed_return=refused)
 

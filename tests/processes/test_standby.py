@@ -102,6 +102,26 @@ def test_nor_is_a_claim_a_like_or_a_cancellation_that_is_found_afterwards(shop, 
         assert answers() == [409, 200, 200, 200, 200]
 
 
+def test_nor_does_a_final_refusal_rest_on_it(shop, till):
+    order, ([other], _) = till.buy(till.new_variant(1)), shop.tokens(1)
+    with closing(Client(till.port)) as client:
+        coupon = {"code": "LAST", "amount_off": 100, "quantity": 1}
+        assert client.call("POST", "staff/coupons/", till.staff, coupon).status == 201
+
+        def refusals():
+            cancel = client.call("POST", f"orders/{order}/cancel/", till.customer)
+            claims = [client.call("POST", "coupons/LAST/claim/", other) for _ in range(2)]
+            return [each.code for each in [cancel, *claims]]
+
+        with standby_away_and_commits_cancelled(shop):
+            assert client.call("POST", f"staff/orders/{order}/ship/", till.staff, {}).status == 503
+            assert client.call("POST", "coupons/LAST/claim/", till.customer).status == 503
+            assert refusals() == ["unavailable"] * 3
+        assert refusals() == ["wrong_state", "coupon_exhausted", "coupon_exhausted"]
+        with standby_away_and_commits_cancelled(shop):  # Redis now remembers that none is left.
+            assert refusals() == ["unavailable"] * 3
+
+
 def test_a_worker_leaves_a_frozen_primary_although_another_server_answers(shop, tmp_path):
     with freezing_proxy(shop.folder, tmp_path, at=b"freeze") as url:
         both = f"{url},{shop.folder.postgres_sockets}"
