@@ -77,6 +77,7 @@ class OrderList(ReplaysFirst, ListAPIView[Order]):
         page = super().paginate_queryset(queryset) or []
         selectors.load_details(page)
         prefetch_related_objects(page, "shipments__lines")
+        await_standby()
         return page
 
     @extend_schema(request=OrderWithEmailSerializer, responses=PLACED, parameters=[IDEMPOTENCY_KEY])

@@ -45,6 +45,7 @@ def order_list(request: HttpRequest) -> HttpResponse:
     pages = Paginator(orders_in_reach(request).order_by("-id"), 20)
     shown = pages.get_page(request.GET.get("page"))
     load_details(orders := list(shown))
+    await_standby()
     unproven = isinstance(request.user, User) and is_confirmed_elsewhere(request.user)
     rows = list(zip(orders, standings_of(orders), strict=True))
     context = {"orders": orders, "rows": rows, "page": shown, "confirmed_elsewhere": unproven}

@@ -93,13 +93,14 @@ def test_nor_is_a_claim_a_like_or_a_cancellation_that_is_found_afterwards(shop, 
                 client.call("PUT", f"likes/product/{product['id']}/", till.customer).status,
                 client.call("POST", f"orders/{order}/cancel/", till.customer).status,
                 client.call("GET", f"orders/{order}/", till.customer).status,
+                client.call("GET", "orders/", till.customer).status,
                 client.send("GET", f"/orders/{order}/?{urlsplit(made).query}", None, {}).status,
             ]
 
         with standby_away_and_commits_cancelled(shop):
             answers()
-            assert answers() == [503] * 5
-        assert answers() == [409, 200, 200, 200, 200]
+            assert answers() == [503] * 6
+        assert answers() == [409, 200, 200, 200, 200, 200]
 
 
 def test_nor_does_a_final_refusal_rest_on_it(shop, till):
